@@ -1,0 +1,81 @@
+//! The one error type that every layer returns.
+
+use std::fmt;
+use std::panic::Location;
+
+/// `Result` with this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong and, where a line of Rust is to blame, that line.
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+    location: Option<&'static Location<'static>>,
+}
+
+/// The broad cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A shader breaks a rule that rustc cannot see, such as a stage rule or recursion.
+    Shader,
+    /// A limit of this crate or of the device is exceeded.
+    Limit,
+    /// Evaluation on the CPU stopped: a failed check, or something only a GPU can do.
+    Eval,
+    /// An argument does not fit the call, such as a target of zero size.
+    Usage,
+    /// Patches or settings of a material contradict each other.
+    Material,
+    /// A picture could not be read or written.
+    Image,
+    /// The machine has no usable graphics adapter.
+    NoAdapter,
+    /// The device failed or was lost.
+    Device,
+    /// This crate made something invalid. That is a bug here, not in the calling code.
+    Internal,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), location: None }
+    }
+
+    pub(crate) fn at(mut self, location: &'static Location<'static>) -> Self {
+        self.location = Some(location);
+        self
+    }
+
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The cause in words, without the location.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The Rust file, line and column to blame.
+    pub fn location(&self) -> Option<&'static Location<'static>> {
+        self.location
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(location) = self.location {
+            write!(f, "{location}: ")?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+// `unwrap` and a `main` that returns `Err` show `Debug`, and should read as well as `Display`.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

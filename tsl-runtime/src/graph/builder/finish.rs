@@ -1,0 +1,121 @@
+//! Completes a function: drops what nothing needs, and sums up what the rest uses.
+
+use std::sync::Arc;
+
+use super::Builder;
+use crate::graph::fingerprint::Structure;
+use crate::graph::*;
+
+impl Builder {
+    /// Ends the function. Every path of one with a `result` must have returned.
+    pub fn finish(mut self, result: Type) -> Arc<Function> {
+        let mut body = std::mem::take(&mut self.blocks[0].statements);
+        self.sweep(&mut body);
+        self.function.body = body;
+        self.seal(result)
+    }
+
+    /// Ends a function that has only parameters and textures, as one that `wgsl` defines.
+    pub fn finish_foreign(mut self, result: Type, wgsl: Arc<str>) -> Arc<Function> {
+        self.function.foreign = Some(wgsl);
+        self.function.resources.iter_mut().for_each(|used| used.read = true);
+        // We cannot see whether it discards or waits at a barrier.
+        self.function.effects.writes = true;
+        self.seal(result)
+    }
+
+    fn seal(mut self, result: Type) -> Arc<Function> {
+        self.function.result = result;
+        self.function.fingerprint = Fingerprint::of(&Structure(&self.function));
+        Arc::new(self.function)
+    }
+
+    /// Walks backwards, so that all uses of a value are counted when its `Let` is reached.
+    fn sweep(&mut self, block: &mut Block) {
+        let mut kept = block.len();
+        for position in (0..block.len()).rev() {
+            let stmt = &mut block[position];
+            stmt.blocks_mut().rev().for_each(|block| self.sweep(block));
+            if self.keep(stmt) {
+                kept -= 1;
+                block.swap(position, kept);
+            }
+        }
+        block.drain(..kept);
+    }
+
+    fn keep(&mut self, stmt: &Stmt) -> bool {
+        match stmt {
+            Stmt::Let(value) => return self.keep_value(*value),
+            Stmt::If { then, otherwise, .. } if then.is_empty() && otherwise.is_empty() => return false,
+            Stmt::Store { place, .. } => self.note_place(place, true),
+            Stmt::Debug { .. } | Stmt::Assert { .. } => self.function.effects.debugs = true,
+            _ => {}
+        }
+        stmt.operands(|operand| self.note_use(operand));
+        true
+    }
+
+    fn keep_value(&mut self, value: ValueId) -> bool {
+        let effects = self.effects(&self.function[value].expr);
+        if self.function[value].uses == 0 && !effects.writes && !effects.debugs {
+            return false;
+        }
+        let expr = std::mem::replace(&mut self.function.values[value.index()].expr, Expr::Counter);
+        expr.operands(|operand| self.note_use(operand));
+        match &expr {
+            Expr::Load(place) => self.note_place(place, false),
+            Expr::Atomic(_, place, _) | Expr::UniformLoad(place) => {
+                self.note_place(place, false);
+                self.note_place(place, true);
+            }
+            Expr::Texture(call) => {
+                self.note_resource(call.texture, effects.writes);
+                self.function.effects.reads |= effects.reads;
+            }
+            Expr::Call(callee, _) => self.note_call(*callee),
+            _ => self.function.effects.writes |= effects.writes,
+        }
+        self.function.values[value.index()].expr = expr;
+        true
+    }
+
+    fn note_use(&mut self, id: ValueId) {
+        let value = &mut self.function.values[id.index()];
+        value.uses += 1;
+        match value.expr {
+            Expr::Input(input) => self.function.inputs.insert(input),
+            Expr::Uniform(resource) | Expr::BufferLength(resource) => self.note_resource(resource, false),
+            _ => {}
+        }
+    }
+
+    fn note_place(&mut self, place: &Place, written: bool) {
+        if let Root::Resource(resource) = place.root {
+            self.note_resource(resource, written);
+            self.function.effects.reads |= !written;
+        }
+    }
+
+    fn note_resource(&mut self, id: ResourceId, written: bool) {
+        let used = &mut self.function.resources[id.index()];
+        used.read |= !written;
+        used.written |= written;
+        self.function.effects.writes |= written;
+    }
+
+    fn note_call(&mut self, id: CalleeId) {
+        let Function { callees, resources, inputs, effects, call_depth, .. } = &mut self.function;
+        let callee = &callees[id.index()];
+        inputs.extend(callee.inputs);
+        effects.reads |= callee.effects.reads;
+        effects.writes |= callee.effects.writes;
+        effects.debugs |= callee.effects.debugs;
+        *call_depth = (*call_depth).max(callee.call_depth + 1);
+        for theirs in callee.resources.iter().filter(|used| used.read || used.written) {
+            let ours = &mut resources[self.resource_ids[&theirs.resource].index()];
+            ours.read |= theirs.read;
+            ours.written |= theirs.written;
+        }
+    }
+}

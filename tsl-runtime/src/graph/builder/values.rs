@@ -1,0 +1,143 @@
+//! Pure values: constants, operations, and putting values together and taking them apart.
+
+use super::Builder;
+use crate::graph::*;
+
+impl Builder {
+    pub fn constant(&mut self, ty: Type, words: Words) -> ValueId {
+        self.value(Expr::Const(words), ty)
+    }
+
+    pub fn float(&mut self, value: f32) -> ValueId {
+        self.scalar(Scalar::F32, value.to_bits())
+    }
+
+    pub fn scalar(&mut self, scalar: Scalar, bits: u32) -> ValueId {
+        self.constant(Type::Scalar(scalar), Words::from_slice(&[bits]))
+    }
+
+    pub fn zero(&mut self, ty: Type) -> ValueId {
+        self.constant(ty, Words::from_elem(0, ty.words()))
+    }
+
+    /// The words of `value`, if it is a constant.
+    pub fn as_constant(&self, value: ValueId) -> Option<&[u32]> {
+        if let Expr::Const(words) = &self.function[value].expr { Some(words) } else { None }
+    }
+
+    /// As [`Self::as_constant`], but a constant that the user named keeps its name.
+    fn foldable(&self, value: ValueId) -> Option<&[u32]> {
+        self.as_constant(value).filter(|_| self.function[value].name.is_none())
+    }
+
+    pub fn input(&mut self, input: Input) -> ValueId {
+        self.value(Expr::Input(input), input.ty())
+    }
+
+    /// Applies `op`, after widening the scalars that its [`Rule`] wants as vectors.
+    pub fn op(&mut self, op: Op, operands: &[ValueId]) -> ValueId {
+        let mut operands = Operands::from_slice(operands);
+        let widened = match op.rule() {
+            Rule::Componentwise | Rule::Comparison | Rule::Reduction => operands.len(),
+            Rule::Leading(count) => count,
+            _ => 0,
+        };
+        let width = operands.iter().map(|&operand| self.ty(operand).width()).max().unwrap_or(1);
+        for operand in &mut operands[..widened] {
+            if let Type::Scalar(scalar) = self.ty(*operand) {
+                *operand = self.splat(Type::vector(scalar, width), *operand);
+            }
+        }
+        let [first, last] =
+            [operands.first(), operands.last()].map(|end| end.map_or(Type::Unit, |&end| self.ty(end)));
+        self.value(Expr::Op(op, operands), op.rule().result(first, last))
+    }
+
+    /// A vector or array of type `ty` with `value` in every part. A `value` of type `ty` stays.
+    pub fn splat(&mut self, ty: Type, value: ValueId) -> ValueId {
+        match (ty, self.foldable(value)) {
+            _ if self.ty(value) == ty => value,
+            (Type::Vector(_, width), Some(&[word])) => {
+                self.constant(ty, Words::from_elem(word, width.into()))
+            }
+            _ => self.value(Expr::Splat(value), ty),
+        }
+    }
+
+    /// See [`Expr::Construct`].
+    pub fn construct(&mut self, ty: Type, parts: &[ValueId]) -> ValueId {
+        if let [whole] = *parts
+            && self.ty(whole) == ty
+        {
+            return whole;
+        }
+        if parts.iter().all(|&part| self.foldable(part).is_some()) {
+            let words = parts.iter().filter_map(|&part| self.foldable(part)).flatten().copied().collect();
+            return self.constant(ty, words);
+        }
+        self.value(Expr::Construct(Operands::from_slice(parts)), ty)
+    }
+
+    /// The component, column, element or field at `index`, which must be in range. A scalar is its
+    /// own component 0.
+    pub fn part(&mut self, base: ValueId, index: u32) -> ValueId {
+        let whole = self.ty(base);
+        let ty = whole.part(index);
+        if let Some(place) = self.current_place(base).filter(|_| whole.parts() > 0) {
+            return self.load(place.then(Step::Part(index)));
+        }
+        match &self.function[base] {
+            _ if whole.parts() == 0 => base,
+            Value { expr: Expr::Const(words), name: None, .. } => {
+                let words = Words::from_slice(&words[whole.word_offset(index)..][..ty.words()]);
+                self.constant(ty, words)
+            }
+            Value { expr: Expr::Construct(parts), name: None, .. }
+                if parts.len() == whole.parts() as usize =>
+            {
+                parts[index as usize]
+            }
+            Value { expr: Expr::Swizzle(source, components), name: None, .. } => {
+                self.part(*source, components[index as usize].into())
+            }
+            _ => self.value(Expr::Part(base, index), ty),
+        }
+    }
+
+    /// The component, column or element at an integer position.
+    pub fn index(&mut self, base: ValueId, index: ValueId) -> ValueId {
+        if let Some(&[position]) = self.foldable(index)
+            && position < self.ty(base).parts()
+        {
+            return self.part(base, position);
+        }
+        match self.current_place(base) {
+            Some(place) => self.load(place.then(Step::Index(index))),
+            None => self.value(Expr::Index(base, index), self.ty(base).part(0)),
+        }
+    }
+
+    /// One to four components of a vector or a scalar.
+    pub fn swizzle(&mut self, base: ValueId, components: &[u8]) -> ValueId {
+        let whole = self.ty(base);
+        let ty = Type::vector(whole.scalar().unwrap_or(Scalar::F32), components.len() as u8);
+        match *components {
+            [component] => self.part(base, component.into()),
+            _ if whole.width() == 1 => self.splat(ty, base),
+            _ if components.iter().copied().eq(0..whole.width()) => base,
+            _ => self.value(Expr::Swizzle(base, components.into()), ty),
+        }
+    }
+
+    /// Converts each component to `scalar` by value.
+    pub fn cast(&mut self, value: ValueId, scalar: Scalar) -> ValueId {
+        let ty = Type::vector(scalar, self.ty(value).width());
+        if self.ty(value) == ty { value } else { self.value(Expr::Cast(value), ty) }
+    }
+
+    /// Reads the bits of each component as `scalar`.
+    pub fn bitcast(&mut self, value: ValueId, scalar: Scalar) -> ValueId {
+        let ty = Type::vector(scalar, self.ty(value).width());
+        if self.ty(value) == ty { value } else { self.value(Expr::Bitcast(value), ty) }
+    }
+}

@@ -1,0 +1,78 @@
+//! The values that the GPU hands to a stage.
+
+use super::{Scalar, Stage, Type};
+
+macro_rules! inputs {
+    ($($(#[$doc:meta])* $variant:ident $name:literal $stage:ident $ty:expr;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Input {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl Input {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// The name that shaders use.
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+
+            /// The stage that has it.
+            pub const fn stage(self) -> Stage {
+                match self {
+                    $(Self::$variant => Stage::$stage,)*
+                }
+            }
+
+            pub const fn ty(self) -> Type {
+                match self {
+                    $(Self::$variant => $ty,)*
+                }
+            }
+        }
+    };
+}
+
+const UVEC3: Type = Type::Vector(Scalar::U32, 3);
+
+inputs! {
+    VertexIndex "vertex_index" Vertex Type::U32;
+    InstanceIndex "instance_index" Vertex Type::U32;
+    /// WGSL's `position`.
+    FragCoord "frag_coord" Fragment Type::Vector(Scalar::F32, 4);
+    FrontFacing "front_facing" Fragment Type::BOOL;
+    SampleIndex "sample_index" Fragment Type::U32;
+    SampleMask "sample_mask" Fragment Type::U32;
+    /// The target's size in pixels. WGSL has no such builtin, so it travels with the uniforms and
+    /// vertex shaders may read it too.
+    ScreenSize "screen_size" Fragment Type::Vector(Scalar::F32, 2);
+    GlobalInvocationId "global_invocation_id" Compute UVEC3;
+    LocalInvocationId "local_invocation_id" Compute UVEC3;
+    LocalInvocationIndex "local_invocation_index" Compute Type::U32;
+    WorkgroupId "workgroup_id" Compute UVEC3;
+    NumWorkgroups "num_workgroups" Compute UVEC3;
+}
+
+/// A set of [`Input`]s.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Inputs(u16);
+
+impl Inputs {
+    pub fn insert(&mut self, input: Input) {
+        self.0 |= 1 << input as u16;
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+
+    pub fn contains(self, input: Input) -> bool {
+        self.0 & (1 << input as u16) != 0
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Input> {
+        Input::ALL.iter().copied().filter(move |&input| self.contains(input))
+    }
+}

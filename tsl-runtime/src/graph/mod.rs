@@ -1,0 +1,37 @@
+//! The untyped core: what a shader is once its Rust has run.
+//!
+//! A [`Function`] is a DAG of immutable values and a tree of statements that says when each is
+//! computed. Only a [`Builder`] makes one, and it upholds these invariants:
+//!
+//! - A value's operands have lower ids than it has.
+//! - A value is computed by its one [`Stmt::Let`], and is visible from there to the end of that
+//!   block. [Leaves](Expr::is_leaf) are visible everywhere and have a `Let` only if the user named
+//!   them. Values that no statement needs have no `Let` and a use count of zero.
+//! - A variable starts at its one [`Stmt::Declare`], or is a `&mut` parameter.
+//! - Nothing follows a statement that cannot complete, and a function with a result never reaches
+//!   its end.
+//! - The operands of an [`Op`] have the types that its [`Rule`] states.
+//! - Calls form a DAG, and the `&mut` arguments of one call are distinct whole variables.
+
+mod builder;
+mod fingerprint;
+mod function;
+mod input;
+mod ops;
+mod program;
+mod resource;
+mod texture;
+mod types;
+
+pub use builder::{Argument, Builder, Closed};
+pub use fingerprint::Fingerprint;
+pub use function::*;
+pub use input::{Input, Inputs};
+pub use ops::{Op, Rule};
+pub use program::{Entry, Program, Stage};
+pub use resource::*;
+pub use texture::*;
+pub use types::*;
+
+/// The place in the user's Rust that something came from.
+pub type Location = &'static std::panic::Location<'static>;

@@ -1,0 +1,51 @@
+//! Functions in the roles of pipeline stages.
+
+use std::sync::Arc;
+
+use super::Function;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stage {
+    Vertex,
+    Fragment,
+    Compute,
+}
+
+/// What becomes one WGSL module.
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub entry: Entry,
+    /// The first bind group to use. Those below it are the app's.
+    pub first_group: u32,
+}
+
+/// Where execution starts.
+///
+/// Values cross a stage boundary flattened, depth first, into one location for each scalar or
+/// vector: structs and tuples by field, arrays by element and matrices by column.
+#[derive(Clone, Debug)]
+pub enum Entry {
+    /// Any function, in no particular stage and with no entry point.
+    Function(Arc<Function>),
+    Render {
+        /// Each parameter is one vertex buffer, and each attribute resource is one more after them.
+        /// The result is the clip position, or a pair of that and the varyings.
+        vertex: Arc<Function>,
+        /// Takes the varyings, or nothing. Each location of its result is a colour target.
+        fragment: Option<Arc<Function>>,
+    },
+    /// Takes and gives nothing.
+    Compute { function: Arc<Function>, workgroup_size: [u32; 3] },
+}
+
+impl Entry {
+    /// The functions that execution starts in, each with its stage.
+    pub fn roots(&self) -> impl Iterator<Item = (Option<Stage>, &Arc<Function>)> {
+        let (first, fragment) = match self {
+            Self::Function(function) => ((None, function), None),
+            Self::Render { vertex, fragment } => ((Some(Stage::Vertex), vertex), fragment.as_ref()),
+            Self::Compute { function, .. } => ((Some(Stage::Compute), function), None),
+        };
+        std::iter::once(first).chain(fragment.map(|function| (Some(Stage::Fragment), function)))
+    }
+}

@@ -1,0 +1,116 @@
+//! The types of textures, and what shaders do with them.
+
+use super::{ResourceId, Scalar, Type, ValueId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TextureType {
+    pub dimension: Dimension,
+    pub class: TextureClass,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Dimension {
+    D1,
+    D2,
+    D2Array,
+    D3,
+    Cube,
+    CubeArray,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TextureClass {
+    Color {
+        scalar: Scalar,
+        multisampled: bool,
+    },
+    Depth {
+        multisampled: bool,
+    },
+    /// `format` is WGSL's name for the texel format.
+    Storage {
+        scalar: Scalar,
+        format: &'static str,
+    },
+}
+
+/// One of WGSL's `texture*` functions. Each texture brings its own sampler, and a sampler that
+/// compares.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct TextureCall {
+    pub texture: ResourceId,
+    pub op: TextureOp,
+    /// Floats to sample or gather, integers to load or store, and none to ask about the texture.
+    pub coordinate: Option<ValueId>,
+    /// An `i32` or `u32`, present if there is a coordinate and the texture is an array.
+    pub layer: Option<ValueId>,
+    /// In texels, each in -8..=7. All zero for none.
+    pub offset: [i8; 3],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TextureOp {
+    /// At the level that neighbouring pixels imply. Fragment stage only, like the next two.
+    Sample,
+    SampleBias(ValueId),
+    SampleCompare(ValueId),
+    /// The level is an `f32`, or an integer in a depth texture.
+    SampleLevel(ValueId),
+    SampleGrad(ValueId, ValueId),
+    SampleCompareLevel(ValueId),
+    /// The component to gather, which is 0 in a depth texture.
+    Gather(u8),
+    GatherCompare(ValueId),
+    /// The integer level or sample index; none in a storage texture.
+    Load(Option<ValueId>),
+    /// The texel.
+    Store(ValueId),
+    /// The integer level; none for level 0.
+    Size(Option<ValueId>),
+    Levels,
+    Layers,
+    Samples,
+}
+
+impl TextureCall {
+    pub fn operands(&self) -> impl Iterator<Item = ValueId> {
+        let mut op = self.op;
+        let extra = op.operands_mut().map(|operand| operand.copied());
+        [self.coordinate, self.layer].into_iter().chain(extra).flatten()
+    }
+
+    /// The type of its result on a texture of type `texture`.
+    pub fn result(&self, texture: TextureType) -> Type {
+        let (scalar, width) = match texture.class {
+            TextureClass::Color { scalar, .. } | TextureClass::Storage { scalar, .. } => (scalar, 4),
+            TextureClass::Depth { .. } => (Scalar::F32, 1),
+        };
+        match self.op {
+            TextureOp::Gather(_) | TextureOp::GatherCompare(_) => Type::Vector(scalar, 4),
+            TextureOp::Store(_) => Type::Unit,
+            TextureOp::Size(_) => match texture.dimension {
+                Dimension::D1 => Type::U32,
+                Dimension::D3 => Type::Vector(Scalar::U32, 3),
+                _ => Type::Vector(Scalar::U32, 2),
+            },
+            TextureOp::Levels | TextureOp::Layers | TextureOp::Samples => Type::U32,
+            _ => Type::vector(scalar, width),
+        }
+    }
+}
+
+impl TextureOp {
+    pub fn operands_mut(&mut self) -> [Option<&mut ValueId>; 2] {
+        match self {
+            Self::SampleBias(value) | Self::SampleCompare(value) | Self::SampleLevel(value) => {
+                [Some(value), None]
+            }
+            Self::SampleCompareLevel(value) | Self::GatherCompare(value) | Self::Store(value) => {
+                [Some(value), None]
+            }
+            Self::SampleGrad(x, y) => [Some(x), Some(y)],
+            Self::Load(level) | Self::Size(level) => [level.as_mut(), None],
+            Self::Sample | Self::Gather(_) | Self::Levels | Self::Layers | Self::Samples => [None, None],
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! The types of shader values.
+
+use std::fmt;
+
+use smallvec::SmallVec;
+
+/// A value as its scalars in declaration order, matrices by column, one word each and no padding.
+/// Floats are their bits and bools are 0 or 1.
+pub type Words = SmallVec<[u32; 4]>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scalar {
+    F32,
+    I32,
+    U32,
+    Bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// The result of something that only has effects. No variable, field or parameter has it.
+    Unit,
+    Scalar(Scalar),
+    Vector(Scalar, u8),
+    Matrix {
+        columns: u8,
+        rows: u8,
+    },
+    /// Never of length zero.
+    Array(&'static Type, u32),
+    /// Tuples too. Never without fields.
+    Struct(&'static Struct),
+    /// Only meaningful in a buffer or in workgroup memory.
+    Atomic(Scalar),
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Struct {
+    /// The Rust name without generic arguments, so not unique. Empty for a tuple.
+    pub name: &'static str,
+    pub fields: &'static [Field],
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Field {
+    /// The Rust name: digits in a tuple or tuple struct.
+    pub name: &'static str,
+    pub ty: Type,
+    /// The arguments of WGSL's `@interpolate` when the field is a varying, or empty for the default.
+    pub interpolate: &'static str,
+}
+
+impl Type {
+    pub const F32: Self = Self::Scalar(Scalar::F32);
+    pub const I32: Self = Self::Scalar(Scalar::I32);
+    pub const U32: Self = Self::Scalar(Scalar::U32);
+    pub const BOOL: Self = Self::Scalar(Scalar::Bool);
+
+    /// A vector of `width` components, or the scalar itself for a width of one.
+    pub const fn vector(scalar: Scalar, width: u8) -> Self {
+        if width == 1 { Self::Scalar(scalar) } else { Self::Vector(scalar, width) }
+    }
+
+    /// The component type of a scalar, vector, matrix or atomic.
+    pub const fn scalar(self) -> Option<Scalar> {
+        match self {
+            Self::Scalar(scalar) | Self::Vector(scalar, _) | Self::Atomic(scalar) => Some(scalar),
+            Self::Matrix { .. } => Some(Scalar::F32),
+            Self::Unit | Self::Array(..) | Self::Struct(_) => None,
+        }
+    }
+
+    /// The number of components of a vector, and one for anything else.
+    pub const fn width(self) -> u8 {
+        if let Self::Vector(_, width) = self { width } else { 1 }
+    }
+
+    /// How many components, columns, elements or fields it has.
+    pub const fn parts(self) -> u32 {
+        match self {
+            Self::Vector(_, count) | Self::Matrix { columns: count, .. } => count as u32,
+            Self::Array(_, length) => length,
+            Self::Struct(ty) => ty.fields.len() as u32,
+            Self::Unit | Self::Scalar(_) | Self::Atomic(_) => 0,
+        }
+    }
+
+    /// The type of one component, column, element or field.
+    pub const fn part(self, index: u32) -> Self {
+        match self {
+            Self::Vector(scalar, _) => Self::Scalar(scalar),
+            Self::Matrix { rows, .. } => Self::Vector(Scalar::F32, rows),
+            Self::Array(element, _) => *element,
+            Self::Struct(ty) => ty.fields[index as usize].ty,
+            Self::Unit | Self::Scalar(_) | Self::Atomic(_) => self,
+        }
+    }
+
+    /// The length of its [`Words`].
+    pub fn words(self) -> usize {
+        match self {
+            Self::Unit => 0,
+            Self::Scalar(_) | Self::Atomic(_) => 1,
+            _ => self.word_offset(self.parts()),
+        }
+    }
+
+    /// Where a part starts in its [`Words`].
+    pub fn word_offset(self, index: u32) -> usize {
+        match self {
+            Self::Struct(ty) => ty.fields[..index as usize].iter().map(|field| field.ty.words()).sum(),
+            _ => self.part(0).words().saturating_mul(index as usize),
+        }
+    }
+
+    /// Whether `test` holds for the type or for any type inside it.
+    pub fn contains(self, test: &impl Fn(Self) -> bool) -> bool {
+        test(self)
+            || match self {
+                Self::Struct(ty) => ty.fields.iter().any(|field| field.ty.contains(test)),
+                _ => self.parts() > 0 && self.part(0).contains(test),
+            }
+    }
+}
+
+/// The Rust spelling, for messages.
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = |scalar| ["f32", "i32", "u32", "bool"][scalar as usize];
+        match *self {
+            Self::Unit => f.write_str("()"),
+            Self::Scalar(scalar) => f.write_str(name(scalar)),
+            Self::Vector(scalar, width) => write!(f, "{}Vec{width}", ["", "I", "U", "B"][scalar as usize]),
+            Self::Matrix { columns, rows } if columns == rows => write!(f, "Mat{columns}"),
+            Self::Matrix { columns, rows } => write!(f, "Mat{columns}x{rows}"),
+            Self::Array(element, length) => write!(f, "[{element}; {length}]"),
+            Self::Struct(Struct { name: "", fields }) => {
+                let fields: Vec<_> = fields.iter().map(|field| field.ty.to_string()).collect();
+                write!(f, "({})", fields.join(", "))
+            }
+            Self::Struct(ty) => f.write_str(ty.name),
+            Self::Atomic(scalar) => write!(f, "Atomic<{}>", name(scalar)),
+        }
+    }
+}
