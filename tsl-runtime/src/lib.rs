@@ -2,6 +2,7 @@
 
 mod error;
 mod graph;
+mod wgsl;
 
 pub use error::{Error, ErrorKind, Result};
 pub use glam;

@@ -1,0 +1,212 @@
+//! What a WGSL module expects from the pipeline that runs it, as plain data.
+
+use super::Layout;
+use crate::graph::{Location, Resource, Scalar, Stage, TextureType};
+
+/// The entry points, bindings and layouts of a program.
+///
+/// The uniform block has the program's first bind group to itself. Buffers, textures and samplers
+/// share the next group, or the first if there are no uniforms. Whatever the code does not use is
+/// left out.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Interface {
+    /// The vertex stage of a render program.
+    pub vertex: Option<VertexStage>,
+    /// The fragment stage of a render program, unless it only draws depth.
+    pub fragment: Option<FragmentStage>,
+    /// The stage of a compute program.
+    pub compute: Option<ComputeStage>,
+    /// The one block that holds all uniforms.
+    pub uniforms: Option<UniformBlock>,
+    /// Buffers, textures and samplers, numbered from zero in one group.
+    pub bindings: Vec<Binding>,
+}
+
+/// A vertex entry point.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct VertexStage {
+    /// Its name in the WGSL.
+    pub entry_point: String,
+    /// By slot: one for each parameter, then one for each attribute handle that the code reads.
+    pub buffers: Vec<VertexBuffer>,
+    /// How many locations its varyings take.
+    pub varyings: u32,
+}
+
+/// A fragment entry point.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct FragmentStage {
+    /// Its name in the WGSL.
+    pub entry_point: String,
+    /// What it writes to each colour target, by location.
+    pub targets: Vec<Components>,
+    /// Whether it sets the fragment's depth.
+    pub writes_depth: bool,
+    /// How many of `front_facing`, `sample_index` and `sample_mask` it reads. Each counts as a
+    /// varying against a device's limit.
+    pub builtin_varyings: u32,
+    /// Whether it runs once for each sample, because it reads `sample_index` or interpolates there.
+    pub per_sample: bool,
+}
+
+/// A compute entry point.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ComputeStage {
+    /// Its name in the WGSL.
+    pub entry_point: String,
+    /// The invocations in a workgroup, along x, y and z.
+    pub workgroup_size: [u32; 3],
+    /// The bytes of workgroup memory, counted as WebGPU counts them against its limit.
+    pub workgroup_memory: u32,
+}
+
+/// The type of a scalar or a vector at a stage boundary. A `bool` crosses as a `u32`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Components {
+    /// The type of each component.
+    pub scalar: Scalar,
+    /// How many there are, from 1 to 4.
+    pub count: u8,
+}
+
+/// A buffer of tightly packed vertices or instances.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct VertexBuffer {
+    /// The name of the parameter or the attribute handle in Rust.
+    pub name: &'static str,
+    /// The bytes from one element to the next.
+    pub stride: u32,
+    /// One for each scalar, vector or matrix column in an element.
+    pub attributes: Vec<VertexAttribute>,
+    /// The attribute handle behind it, or none for a parameter.
+    pub(crate) resource: Option<Resource>,
+    pub(crate) at: Location,
+}
+
+/// One location of a [`VertexBuffer`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct VertexAttribute {
+    /// Its `@location`.
+    pub location: u32,
+    /// The bytes before it in an element.
+    pub offset: u32,
+    /// Its type.
+    pub components: Components,
+}
+
+/// The stages that use a binding.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Visibility {
+    /// Whether the vertex stage does.
+    pub vertex: bool,
+    /// Whether the fragment stage does.
+    pub fragment: bool,
+    /// Whether the compute stage does.
+    pub compute: bool,
+}
+
+impl Visibility {
+    pub(crate) fn insert(&mut self, stage: Option<Stage>) {
+        self.vertex |= stage == Some(Stage::Vertex);
+        self.fragment |= stage == Some(Stage::Fragment);
+        self.compute |= stage == Some(Stage::Compute);
+    }
+}
+
+/// The uniform buffer of a program, meant to be bound at a dynamic offset.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct UniformBlock {
+    /// Its `@group`.
+    pub group: u32,
+    /// Its `@binding`.
+    pub binding: u32,
+    /// The stages that read it.
+    pub visibility: Visibility,
+    /// Its size in bytes, a multiple of 16.
+    pub size: u32,
+    /// Its members, by offset.
+    pub members: Vec<UniformMember>,
+}
+
+/// One uniform in a [`UniformBlock`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct UniformMember {
+    /// Its name in the WGSL.
+    pub name: String,
+    /// The bytes before it in the block.
+    pub offset: u32,
+    /// Its size in bytes.
+    pub size: u32,
+    /// The uniform behind it, or none for the target's size in pixels, a `Vec2`.
+    pub(crate) resource: Option<Resource>,
+    pub(crate) layout: Layout,
+    pub(crate) at: Location,
+}
+
+/// A storage buffer, a texture or a sampler.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Binding {
+    /// Its name in the WGSL.
+    pub name: String,
+    /// Its `@group`.
+    pub group: u32,
+    /// Its `@binding`.
+    pub binding: u32,
+    /// The stages that use it.
+    pub visibility: Visibility,
+    /// What must be bound.
+    pub kind: BindingKind,
+    /// For a sampler, the texture that brings it.
+    pub(crate) resource: Resource,
+    pub(crate) at: Location,
+}
+
+/// What a [`Binding`] takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BindingKind {
+    /// A storage buffer in WGSL's natural layout, with each `bool` as a `u32`.
+    Buffer {
+        /// `Read` or `ReadWrite`.
+        access: Access,
+        /// The bytes from one element to the next, and so the least size that can be bound.
+        stride: u32,
+    },
+    /// A texture of any kind.
+    Texture {
+        /// Its type.
+        ty: TextureType,
+        /// `Read`, unless it is a storage texture.
+        access: Access,
+        /// Whether a sampler that does not compare is used with it.
+        sampled: bool,
+    },
+    /// The sampler of the texture before it.
+    Sampler {
+        /// Whether it is a `sampler_comparison`.
+        comparison: bool,
+    },
+}
+
+/// What a program does with a resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Access {
+    /// It only reads.
+    Read,
+    /// It only writes.
+    Write,
+    /// It may do both.
+    ReadWrite,
+}
