@@ -48,6 +48,12 @@ impl Error {
         self
     }
 
+    /// Blames the first caller that is not `#[track_caller]` itself.
+    #[track_caller]
+    pub(crate) fn here(self) -> Self {
+        self.at(Location::caller())
+    }
+
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
         self.kind

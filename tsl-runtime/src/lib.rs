@@ -2,10 +2,12 @@
 
 mod error;
 mod graph;
+mod image;
 mod wgsl;
 
 pub use error::{Error, ErrorKind, Result};
 pub use glam;
+pub use image::Image;
 #[cfg(feature = "wgpu")]
 pub use wgpu;
 

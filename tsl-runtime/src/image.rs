@@ -1,0 +1,222 @@
+//! Pictures in host memory, and their files.
+
+use std::fmt;
+use std::io::Cursor;
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::Vec4;
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits, RgbaImage};
+
+use crate::{Error, ErrorKind, Result};
+
+/// A grid of RGBA pixels, with (0, 0) at the top left. Never empty, and cheap to clone.
+///
+/// An image holds numbers and does not interpret them: those that a shader returned, or those in a
+/// file, scaled to 0..=1. A texture made from it says whether they are sRGB-encoded.
+///
+/// ```
+/// use tsl_runtime::Image;
+/// use tsl_runtime::glam::Vec4;
+///
+/// let ramp = Image::from_fn(2, 1, |x, _| Vec4::new(x as f32 * 0.5, 0.0, 0.0, 1.0))?;
+/// assert_eq!(ramp.pixel(1, 0).x, 0.5);
+/// assert_eq!(ramp.to_rgba8()[4], 188);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
+#[derive(Clone, PartialEq)]
+pub struct Image {
+    width: u32,
+    height: u32,
+    pixels: Arc<Pixels>,
+}
+
+/// Row by row. Integers are a file's numbers, which [`Image::save`] must not encode again.
+#[derive(PartialEq)]
+pub(crate) enum Pixels {
+    Bytes(Vec<u8>),
+    Shorts(Vec<u16>),
+    Floats(Vec<Vec4>),
+}
+
+impl Image {
+    /// 16,384 squared, or as many floats as a 32-bit address space takes.
+    const MAX_PIXELS: u64 = if usize::BITS > 32 { 1 << 28 } else { 1 << 26 };
+
+    /// Reads a PNG or JPEG file, whatever its extension, and turns it upright as its EXIF data says.
+    #[track_caller]
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        match std::fs::read(path).map_err(Into::into).and_then(|bytes| Self::read(&bytes)) {
+            Ok(image) => Ok(image),
+            Err(cause) => Err(file_error(format!("cannot open `{}`: {cause}", path.display()))),
+        }
+    }
+
+    /// As [`open`](Self::open), from the bytes of a file.
+    #[track_caller]
+    pub fn decode(file: &[u8]) -> Result<Self> {
+        match Self::read(file) {
+            Ok(image) => Ok(image),
+            Err(cause) => Err(file_error(format!("cannot decode the image: {cause}"))),
+        }
+    }
+
+    fn read(file: &[u8]) -> ImageResult<Self> {
+        let mut decoder = ImageReader::new(Cursor::new(file)).with_guessed_format()?.into_decoder()?;
+        // `from_decoder` allocates whatever the header claims.
+        Limits::default().reserve(decoder.total_bytes())?;
+        let orientation = decoder.orientation()?;
+        let mut image = DynamicImage::from_decoder(decoder)?;
+        image.apply_orientation(orientation);
+        let (width, height, color) = (image.width(), image.height(), image.color());
+        let pixels = if color.bytes_per_pixel() == color.channel_count() {
+            Pixels::Bytes(image.into_rgba8().into_raw())
+        } else {
+            Pixels::Shorts(image.into_rgba16().into_raw())
+        };
+        Ok(Self { width, height, pixels: Arc::new(pixels) })
+    }
+
+    /// Calls `pixel(x, y)` for each pixel, row by row.
+    #[track_caller]
+    pub fn from_fn(width: u32, height: u32, mut pixel: impl FnMut(u32, u32) -> Vec4) -> Result<Self> {
+        let mut pixels = Vec::with_capacity(Self::pixel_count(width, height)?);
+        for y in 0..height {
+            pixels.extend((0..width).map(|x| pixel(x, y)));
+        }
+        Self::from_pixels(width, height, pixels)
+    }
+
+    /// Takes `width * height` pixels, row by row.
+    #[track_caller]
+    pub fn from_pixels(width: u32, height: u32, pixels: Vec<Vec4>) -> Result<Self> {
+        expect_length(pixels.len(), Self::pixel_count(width, height)?, "pixels", [width, height])?;
+        Ok(Self { width, height, pixels: Arc::new(Pixels::Floats(pixels)) })
+    }
+
+    /// Takes four bytes for each pixel, row by row, as a file would hold them.
+    #[track_caller]
+    pub fn from_rgba8(width: u32, height: u32, bytes: Vec<u8>) -> Result<Self> {
+        expect_length(bytes.len(), 4 * Self::pixel_count(width, height)?, "bytes", [width, height])?;
+        Ok(Self { width, height, pixels: Arc::new(Pixels::Bytes(bytes)) })
+    }
+
+    /// The number of pixels in an image of this size, if there can be one.
+    #[track_caller]
+    pub(crate) fn pixel_count(width: u32, height: u32) -> Result<usize> {
+        let (kind, problem) = match u64::from(width) * u64::from(height) {
+            0 => (ErrorKind::Usage, "is empty".to_owned()),
+            count @ ..=Self::MAX_PIXELS => return Ok(count as usize),
+            _ => (ErrorKind::Limit, format!("is over the limit of {} pixels", Self::MAX_PIXELS)),
+        };
+        Err(Error::new(kind, format!("an image of {width} x {height} pixels {problem}")).here())
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// The pixel in column `x` of row `y`.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such pixel, as indexing a slice does.
+    #[track_caller]
+    pub fn pixel(&self, x: u32, y: u32) -> Vec4 {
+        assert!(x < self.width && y < self.height, "{self:?} has no pixel ({x}, {y})");
+        self.nth(y as usize * self.width as usize + x as usize)
+    }
+
+    /// All pixels, row by row.
+    pub fn pixels(&self) -> impl ExactSizeIterator<Item = Vec4> + DoubleEndedIterator + Clone {
+        (0..self.width as usize * self.height as usize).map(|index| self.nth(index))
+    }
+
+    fn nth(&self, index: usize) -> Vec4 {
+        use std::array::from_fn;
+        match &*self.pixels {
+            Pixels::Bytes(bytes) => from_fn(|c| f32::from(bytes[4 * index + c]) / 255.0).into(),
+            Pixels::Shorts(shorts) => from_fn(|c| f32::from(shorts[4 * index + c]) / 65535.0).into(),
+            Pixels::Floats(floats) => floats[index],
+        }
+    }
+
+    /// The four bytes of each pixel that [`save`](Self::save) writes.
+    pub fn to_rgba8(&self) -> Vec<u8> {
+        self.quantize(if matches!(*self.pixels, Pixels::Floats(_)) { encode_srgb } else { |raw| raw })
+    }
+
+    /// Writes a PNG or JPEG file with 8 bits a channel, as the extension says.
+    ///
+    /// Computed pixels are taken as linear: they are clamped to 0..=1 and, but for alpha, encoded as
+    /// sRGB. Pixels from a file or from bytes are written as they are. JPEG has no alpha.
+    #[track_caller]
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.write(path.as_ref(), self.to_rgba8())
+    }
+
+    /// As [`save`](Self::save) without the sRGB encoding, for data such as normals.
+    #[track_caller]
+    pub fn save_raw(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.write(path.as_ref(), self.quantize(|raw| raw))
+    }
+
+    fn quantize(&self, transfer: fn(Vec4) -> Vec4) -> Vec<u8> {
+        if let Pixels::Bytes(bytes) = &*self.pixels {
+            return bytes.clone();
+        }
+        self.pixels().flat_map(|pixel| transfer(pixel).to_array().map(to_byte)).collect()
+    }
+
+    #[track_caller]
+    fn write(&self, path: &Path, bytes: Vec<u8>) -> Result<()> {
+        let image = RgbaImage::from_raw(self.width, self.height, bytes).expect("four bytes for each pixel");
+        // Encoding in memory first leaves an existing file whole if the format refuses the image.
+        let mut file = Cursor::new(Vec::new());
+        let written = ImageFormat::from_path(path)
+            .and_then(|format| DynamicImage::from(image).write_to(&mut file, format))
+            .and_then(|()| Ok(std::fs::write(path, file.into_inner())?));
+        match written {
+            Ok(()) => Ok(()),
+            Err(cause) => Err(file_error(format!("cannot save `{}`: {cause}", path.display()))),
+        }
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Image({} x {})", self.width, self.height)
+    }
+}
+
+#[track_caller]
+fn file_error(message: String) -> Error {
+    Error::new(ErrorKind::Image, message).here()
+}
+
+#[track_caller]
+fn expect_length(given: usize, needed: usize, unit: &str, [width, height]: [u32; 2]) -> Result<()> {
+    if given == needed {
+        return Ok(());
+    }
+    let message = format!("an image of {width} x {height} takes {needed} {unit}, not {given}");
+    Err(Error::new(ErrorKind::Usage, message).here())
+}
+
+/// The cast saturates, and takes NaN to zero.
+pub(crate) fn to_byte(unit: f32) -> u8 {
+    (unit * 255.0).round() as u8
+}
+
+/// The transfer function of IEC 61966-2-1, on all but alpha.
+pub(crate) fn encode_srgb(linear: Vec4) -> Vec4 {
+    let encode = |c: f32| if c <= 0.003_130_8 { 12.92 * c } else { 1.055 * c.powf(1.0 / 2.4) - 0.055 };
+    linear.truncate().map(encode).extend(linear.w)
+}
