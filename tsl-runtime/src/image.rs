@@ -220,3 +220,9 @@ pub(crate) fn encode_srgb(linear: Vec4) -> Vec4 {
     let encode = |c: f32| if c <= 0.003_130_8 { 12.92 * c } else { 1.055 * c.powf(1.0 / 2.4) - 0.055 };
     linear.truncate().map(encode).extend(linear.w)
 }
+
+/// The inverse of [`encode_srgb`].
+pub(crate) fn decode_srgb(encoded: Vec4) -> Vec4 {
+    let decode = |c: f32| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) };
+    encoded.truncate().map(decode).extend(encoded.w)
+}

@@ -14,22 +14,26 @@
 //! - Calls form a DAG, and the `&mut` arguments of one call are distinct whole variables.
 
 mod builder;
+mod data;
 mod fingerprint;
 mod function;
 mod input;
 mod ops;
 mod program;
 mod resource;
+mod sampler;
 mod texture;
 mod types;
 
 pub use builder::{Argument, Builder, Closed};
+pub use data::*;
 pub use fingerprint::Fingerprint;
 pub use function::*;
 pub use input::{Input, Inputs};
 pub use ops::{Op, Rule};
 pub use program::{Entry, Program, Stage};
 pub use resource::*;
+pub use sampler::*;
 pub use texture::*;
 pub use types::*;
 

@@ -1,11 +1,12 @@
 //! What a shader refers to outside itself: an identity, a type and the data it points at now.
 
-use std::any::Any;
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::ops::{Deref, DerefMut};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{TextureType, Type, Words};
+use super::{BufferData, Sampler, TextureData, TextureType, Type, Words};
 
 /// Clones are the same resource, and compare equal.
 #[derive(Clone)]
@@ -14,6 +15,7 @@ pub struct Resource(Arc<Shared>);
 struct Shared {
     kind: ResourceKind,
     contents: Mutex<Contents>,
+    version: AtomicU64,
 }
 
 /// The part of a resource that shader code depends on. It never changes.
@@ -42,86 +44,48 @@ pub enum Contents {
     Texture(Arc<TextureData>, Sampler),
 }
 
-/// Where a backend keeps its copy of some data, so that the copy lives exactly as long.
-pub type DeviceCopy = Mutex<Option<Box<dyn Any + Send + Sync>>>;
-
-pub struct BufferData {
-    /// In elements.
-    pub length: u32,
-    /// The elements' [`Words`], one after another, unless the data exists on a device alone.
-    pub host: Mutex<Option<Vec<u32>>>,
-    pub device: DeviceCopy,
-}
-
-pub struct TextureData {
-    /// Width, height, and depth or layers (six for each cube) of level 0.
-    pub size: [u32; 3],
-    pub levels: u32,
-    pub samples: u32,
-    /// Each level's texels, x fastest, unless the data exists on a device alone. A texel is the
-    /// [`Words`] that a shader loads: sRGB is already decoded.
-    pub host: Mutex<Option<Vec<Vec<[u32; 4]>>>>,
-    pub device: DeviceCopy,
-}
-
-/// How a texture is filtered and wrapped.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Sampler {
-    pub magnify: Filter,
-    pub minify: Filter,
-    pub mipmap: Filter,
-    pub wrap: [Wrap; 3],
-    pub compare: Compare,
-}
-
-/// How neighbouring texels or levels are combined.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Filter {
-    /// The closest one.
-    Nearest,
-    /// A blend, by distance.
-    #[default]
-    Linear,
-}
-
-/// What lies outside 0..1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Wrap {
-    /// The texel at the edge.
-    #[default]
-    Clamp,
-    /// The texture again.
-    Repeat,
-    /// The texture again, mirrored every other time.
-    Mirror,
-}
-
-/// When a comparing sample gives 1: if the reference stands in this relation to the stored depth.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[allow(missing_docs, reason = "the names say it all")]
-pub enum Compare {
-    Never,
-    Less,
-    Equal,
-    #[default]
-    LessEqual,
-    Greater,
-    NotEqual,
-    GreaterEqual,
-    Always,
+/// Locked [`Contents`]. Changing them through it advances [`Resource::version`].
+pub struct ContentsGuard<'a> {
+    contents: MutexGuard<'a, Contents>,
+    version: &'a AtomicU64,
 }
 
 impl Resource {
     pub fn new(kind: ResourceKind, contents: Contents) -> Self {
-        Self(Arc::new(Shared { kind, contents: Mutex::new(contents) }))
+        Self(Arc::new(Shared { kind, contents: Mutex::new(contents), version: AtomicU64::new(1) }))
     }
 
     pub fn kind(&self) -> ResourceKind {
         self.0.kind
     }
 
-    pub fn contents(&self) -> MutexGuard<'_, Contents> {
-        lock(&self.0.contents)
+    pub fn contents(&self) -> ContentsGuard<'_> {
+        ContentsGuard { contents: lock(&self.0.contents), version: &self.0.version }
+    }
+
+    /// Never zero, and higher after each change of the contents, so that a draw can see without a
+    /// lock that it has them already. Read it before the contents.
+    #[inline]
+    pub fn version(&self) -> u64 {
+        self.0.version.load(Ordering::Relaxed)
+    }
+}
+
+impl Deref for ContentsGuard<'_> {
+    type Target = Contents;
+
+    #[inline]
+    fn deref(&self) -> &Contents {
+        &self.contents
+    }
+}
+
+impl DerefMut for ContentsGuard<'_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Contents {
+        // The lock keeps other writers out.
+        self.version.store(self.version.load(Ordering::Relaxed) + 1, Ordering::Relaxed);
+        &mut self.contents
     }
 }
 
@@ -142,6 +106,7 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl PartialEq for Resource {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }

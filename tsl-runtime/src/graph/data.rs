@@ -1,0 +1,110 @@
+//! The elements of buffers and the texels of textures, wherever they are kept.
+
+use std::any::Any;
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
+
+use glam::Vec4;
+
+use super::lock;
+use crate::image::{decode_srgb, encode_srgb, to_byte};
+
+pub struct BufferData {
+    /// In elements.
+    pub length: u32,
+    /// On the host, the elements' [`Words`](super::Words), one after another.
+    pub copies: Copies<Vec<u32>>,
+}
+
+pub struct TextureData {
+    /// Width, height, and depth or layers (six for each cube) of level 0.
+    pub size: [u32; 3],
+    pub levels: u32,
+    pub samples: u32,
+    /// On the host, the texels of each level.
+    pub copies: Copies<Vec<Texels>>,
+}
+
+/// Some data in each place that has it. All agree: whoever changes one drops the others.
+pub struct Copies<T>(Mutex<Places<T>>);
+
+pub struct Places<T> {
+    pub host: Option<Arc<T>>,
+    /// Kept here by a backend, so that they live exactly as long as the data.
+    pub devices: Vec<Arc<dyn Any + Send + Sync>>,
+}
+
+/// One level of a texture, x fastest.
+#[derive(Clone)]
+pub enum Texels {
+    Unorm(Vec<[u8; 4]>),
+    Srgb(Vec<[u8; 4]>),
+    /// Linear colours, which a device that cannot filter them may keep at half precision.
+    Colors(Vec<Vec4>),
+    /// Exactly what a shader loads. Depth is in the first word.
+    Words(Vec<[u32; 4]>),
+}
+
+impl BufferData {
+    pub fn new(length: u32, words: Vec<u32>) -> Arc<Self> {
+        Arc::new(Self { length, copies: Copies::new(Some(words)) })
+    }
+}
+
+impl TextureData {
+    pub fn new(size: [u32; 3], levels: Vec<Texels>) -> Arc<Self> {
+        Arc::new(Self { size, levels: levels.len() as u32, samples: 1, copies: Copies::new(Some(levels)) })
+    }
+}
+
+impl<T: Clone> Copies<T> {
+    pub fn new(host: Option<T>) -> Self {
+        Self(Mutex::new(Places { host: host.map(Arc::new), devices: Vec::new() }))
+    }
+
+    /// A snapshot of the data, unless it exists on a device alone.
+    pub fn host(&self) -> Option<Arc<T>> {
+        self.lock().host.clone()
+    }
+
+    /// Changes the data on the host, unless it exists on a device alone.
+    pub fn edit<R>(&self, change: impl FnOnce(&mut T) -> R) -> Option<R> {
+        let Places { host, devices } = &mut *self.lock();
+        let host = Arc::make_mut(host.as_mut()?);
+        devices.clear();
+        Some(change(host))
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, Places<T>> {
+        lock(&self.0)
+    }
+}
+
+impl Texels {
+    /// The words that a shader loads.
+    #[inline]
+    pub fn get(&self, index: usize) -> [u32; 4] {
+        static LINEAR: LazyLock<[f32; 256]> =
+            LazyLock::new(|| std::array::from_fn(|byte| decode_srgb(Vec4::splat(byte as f32 / 255.0)).x));
+        let unit = |byte: u8| f32::from(byte) / 255.0;
+        bytemuck::cast(match self {
+            Self::Unorm(texels) => texels[index].map(unit),
+            Self::Srgb(texels) => {
+                let ([r, g, b, a], linear) = (texels[index], &*LINEAR);
+                [linear[usize::from(r)], linear[usize::from(g)], linear[usize::from(b)], unit(a)]
+            }
+            Self::Colors(texels) => texels[index].to_array(),
+            Self::Words(texels) => return texels[index],
+        })
+    }
+
+    /// Stores what a shader writes, rounded as the format demands.
+    pub fn set(&mut self, index: usize, words: [u32; 4]) {
+        let color = Vec4::from_array(bytemuck::cast(words));
+        match self {
+            Self::Unorm(texels) => texels[index] = color.to_array().map(to_byte),
+            Self::Srgb(texels) => texels[index] = encode_srgb(color).to_array().map(to_byte),
+            Self::Colors(texels) => texels[index] = color,
+            Self::Words(texels) => texels[index] = words,
+        }
+    }
+}

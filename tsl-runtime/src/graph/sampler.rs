@@ -1,0 +1,96 @@
+//! How textures are sampled.
+
+/// How a texture is filtered and wrapped. The default is [`Sampler::LINEAR`].
+///
+/// Depth is filtered by comparing samples alone; other samples of it take the nearest texel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Sampler {
+    /// Between texels that are larger than a pixel.
+    pub magnify: Filter,
+    /// Between texels that are smaller than a pixel.
+    pub minify: Filter,
+    /// Between levels.
+    pub mipmap: Filter,
+    /// Along each axis.
+    pub wrap: [Wrap; 3],
+    /// What comparing samples of a depth texture test.
+    pub compare: Compare,
+    /// The most samples to take along a slanted surface, from 1 to 16. It counts only on a GPU,
+    /// and only if every filter is linear.
+    pub anisotropy: u8,
+}
+
+impl Sampler {
+    /// Blends texels and levels, and clamps at the edges.
+    pub const LINEAR: Self = Self::filtering(Filter::Linear);
+    /// Takes the closest texel, and clamps at the edges.
+    pub const NEAREST: Self = Self::filtering(Filter::Nearest);
+
+    const fn filtering(filter: Filter) -> Self {
+        let (wrap, compare) = ([Wrap::Clamp; 3], Compare::LessEqual);
+        Self { magnify: filter, minify: filter, mipmap: filter, wrap, compare, anisotropy: 1 }
+    }
+
+    /// The same, wrapping in this way along every axis.
+    #[must_use]
+    pub const fn wrap(self, wrap: Wrap) -> Self {
+        Self { wrap: [wrap; 3], ..self }
+    }
+
+    /// The same, with this comparison.
+    #[must_use]
+    pub const fn compare(self, compare: Compare) -> Self {
+        Self { compare, ..self }
+    }
+
+    /// The same, with this anisotropy.
+    #[must_use]
+    pub const fn anisotropy(self, anisotropy: u8) -> Self {
+        Self { anisotropy, ..self }
+    }
+}
+
+impl Default for Sampler {
+    fn default() -> Self {
+        Self::LINEAR
+    }
+}
+
+/// How neighbouring texels or levels are combined.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Filter {
+    /// The closest one.
+    Nearest,
+    /// A blend, by distance.
+    #[default]
+    Linear,
+}
+
+/// What lies outside 0..1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Wrap {
+    /// The texel at the edge.
+    #[default]
+    Clamp,
+    /// The texture again.
+    Repeat,
+    /// The texture again, mirrored every other time.
+    Mirror,
+}
+
+/// When a comparing sample gives 1: if the reference stands in this relation to the stored depth.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Compare {
+    Never,
+    Less,
+    Equal,
+    #[default]
+    LessEqual,
+    Greater,
+    NotEqual,
+    GreaterEqual,
+    Always,
+}
