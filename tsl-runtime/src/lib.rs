@@ -3,11 +3,16 @@
 mod error;
 mod graph;
 mod image;
+mod lang;
+mod shader;
 mod wgsl;
 
 pub use error::{Error, ErrorKind, Result};
 pub use glam;
 pub use image::Image;
+pub use lang::{Attribute, Buffer, Uniform, Value, Varying, Workgroup};
+pub use lang::{Mat2x3, Mat2x4, Mat3x2, Mat3x4, Mat4x2, Mat4x3};
+pub use shader::{Shader, Signature};
 #[cfg(feature = "wgpu")]
 pub use wgpu;
 

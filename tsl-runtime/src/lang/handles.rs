@@ -1,0 +1,159 @@
+//! Handles to what lives outside a shader. A shader that captures one refers to it.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use super::Value;
+use super::value::{part_type, words_of};
+use crate::graph::{BufferData, Contents, Resource, ResourceKind, Words};
+
+macro_rules! handles {
+    ($($(#[$doc:meta])* $name:ident)*) => {$(
+        $(#[$doc])*
+        ///
+        /// Clones refer to the same thing, and compare equal.
+        pub struct $name<T> {
+            pub(crate) resource: Resource,
+            value: PhantomData<T>,
+        }
+
+        impl<T> $name<T> {
+            pub(crate) fn with(kind: ResourceKind, contents: Contents) -> Self {
+                Self { resource: Resource::new(kind, contents), value: PhantomData }
+            }
+        }
+
+        impl<T> Clone for $name<T> {
+            fn clone(&self) -> Self {
+                Self { resource: self.resource.clone(), value: PhantomData }
+            }
+        }
+
+        impl<T> PartialEq for $name<T> {
+            fn eq(&self, other: &Self) -> bool {
+                self.resource == other.resource
+            }
+        }
+
+        impl<T> Eq for $name<T> {}
+
+        impl<T> fmt::Debug for $name<T> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{}<{}>", stringify!($name), self.resource.kind().ty())
+            }
+        }
+    )*};
+}
+
+handles! {
+    /// A value that the host can change without rebuilding the shaders that read it.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let gain = Uniform::new(2.0_f32);
+    /// let amplify = shader!(|x: f32| x * gain);
+    /// gain.set(3.0);
+    /// assert_eq!(amplify.eval(5.0)?, 15.0);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
+    Uniform
+
+    /// Any number of elements, which shaders read and write as `buffer[i]` and count with
+    /// `buffer.len()`.
+    Buffer
+
+    /// A value that the invocations of one workgroup share. It starts as zero.
+    Workgroup
+
+    /// A value that the vertex stage assigns and the fragment stage reads, interpolated unless it
+    /// holds integers.
+    Varying
+
+    /// A value that the vertex stage reads for each vertex or instance, from a buffer of its own.
+    Attribute
+}
+
+impl<T: Value> Uniform<T> {
+    /// A uniform that holds `value` until it is set.
+    pub fn new(value: T) -> Self {
+        Self::with(ResourceKind::Uniform(const { part_type::<T>() }), Contents::Value(words_of(&value)))
+    }
+
+    /// Changes the value for everything that is evaluated or recorded from now on.
+    pub fn set(&self, value: T) {
+        *self.resource.contents() = Contents::Value(words_of(&value));
+    }
+
+    /// The value that it holds now.
+    pub fn get(&self) -> T {
+        match &*self.resource.contents() {
+            Contents::Value(words) => T::read(&mut &words[..]),
+            _ => T::read(&mut &[][..]),
+        }
+    }
+}
+
+impl<T: Value + Default> Default for Uniform<T> {
+    fn default() -> Self {
+        Self::new(T::default())
+    }
+}
+
+impl<T: Value> Buffer<T> {
+    /// A buffer that starts with these elements.
+    pub fn new(elements: &[T]) -> Self {
+        let buffer = Self::with(ResourceKind::Buffer(const { part_type::<T>() }), Contents::None);
+        buffer.set(elements);
+        buffer
+    }
+
+    /// Points it at a new buffer with these elements. Work that is already recorded keeps the old.
+    pub fn set(&self, elements: &[T]) {
+        let mut words = Words::with_capacity(elements.len() * T::TYPE.words());
+        elements.iter().for_each(|element| element.write(&mut words));
+        let length = u32::try_from(elements.len()).unwrap_or(u32::MAX);
+        *self.resource.contents() = Contents::Buffer(BufferData::new(length, words.into_vec()));
+    }
+}
+
+impl<T: Value> Workgroup<T> {
+    /// Workgroup memory that is distinct from all other.
+    pub fn new() -> Self {
+        Self::with(ResourceKind::Workgroup(const { part_type::<T>() }), Contents::None)
+    }
+}
+
+impl<T: Value> Default for Workgroup<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T: Value> Varying<T> {
+    /// A varying that is distinct from all others.
+    pub fn new() -> Self {
+        Self::with(ResourceKind::Varying(const { part_type::<T>() }), Contents::None)
+    }
+}
+
+impl<T: Value> Default for Varying<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T: Value> Attribute<T> {
+    /// An attribute with one value for each vertex.
+    pub fn per_vertex() -> Self {
+        Self::stepping(false)
+    }
+
+    /// An attribute with one value for each instance.
+    pub fn per_instance() -> Self {
+        Self::stepping(true)
+    }
+
+    fn stepping(per_instance: bool) -> Self {
+        Self::with(ResourceKind::Attribute { ty: const { part_type::<T>() }, per_instance }, Contents::None)
+    }
+}
