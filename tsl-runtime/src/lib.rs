@@ -4,6 +4,7 @@ mod error;
 mod graph;
 mod image;
 mod lang;
+mod passes;
 mod shader;
 mod wgsl;
 
@@ -15,6 +16,7 @@ pub use lang::{Mat2x3, Mat2x4, Mat3x2, Mat3x4, Mat4x2, Mat4x3};
 pub use shader::{Shader, Signature};
 #[cfg(feature = "wgpu")]
 pub use wgpu;
+pub use wgsl::Compiled;
 
 /// What `shader!` expands to. Not part of the public interface.
 #[doc(hidden)]

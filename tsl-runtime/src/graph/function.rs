@@ -42,7 +42,7 @@ ids! {
 pub type Operands = SmallVec<[ValueId; 4]>;
 pub type Block = Vec<Stmt>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Function {
     /// The Rust name, so neither unique nor safe in WGSL. The same holds for all names here.
     pub name: &'static str,
@@ -84,6 +84,13 @@ impl Function {
         state.finish()
     }
 
+    pub fn param_type(&self, param: Param) -> Type {
+        match param {
+            Param::Value(id) => self[id].ty,
+            Param::Mut(id) => self[id].ty,
+        }
+    }
+
     /// The type of what is stored at `place`.
     pub fn place_type(&self, place: &Place) -> Type {
         let (root, path) = match place.root {
@@ -105,6 +112,13 @@ pub enum Param {
     /// The value is an [`Expr::Param`].
     Value(ValueId),
     Mut(VariableId),
+}
+
+impl Param {
+    /// The variable behind a `&mut`.
+    pub fn lent(self) -> Option<VariableId> {
+        if let Self::Mut(id) = self { Some(id) } else { None }
+    }
 }
 
 #[derive(Clone, Debug)]

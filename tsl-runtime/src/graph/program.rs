@@ -1,5 +1,6 @@
 //! Functions in the roles of pipeline stages.
 
+use std::fmt;
 use std::sync::Arc;
 
 use super::Function;
@@ -9,6 +10,12 @@ pub enum Stage {
     Vertex,
     Fragment,
     Compute,
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["vertex", "fragment", "compute"][*self as usize])
+    }
 }
 
 /// What becomes one WGSL module.

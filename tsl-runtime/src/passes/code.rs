@@ -1,0 +1,224 @@
+//! The functions and resources that a program reaches, each once.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use hashbrown::HashTable;
+use rustc_hash::FxHashMap;
+
+use super::{Action, actions, jumps, limits, prune};
+use crate::graph::*;
+use crate::{Error, Result};
+
+/// What a GPU runs of a program.
+pub struct Code {
+    /// Callees come before their callers.
+    pub routines: Vec<Routine>,
+    pub resources: Vec<Usage>,
+    /// The routines that execution starts in, in the order of [`Entry::roots`].
+    pub roots: Vec<(Option<Stage>, usize)>,
+}
+
+/// A function without dead code, `dbg!` and `assert!`, in which each jump names the innermost
+/// statement that can take it. The summaries in `function` may overstate; those here are exact.
+pub struct Routine {
+    pub function: Arc<Function>,
+    pub actions: Vec<(Action, Location)>,
+    /// The inputs that it or its callees read.
+    pub inputs: Inputs,
+    /// Whether it or a callee compares neighbouring pixels.
+    pub needs_neighbours: bool,
+    /// The stages that reach it.
+    pub stages: Stages,
+    callees: Vec<usize>,
+    resources: Vec<usize>,
+}
+
+/// What a program does with one resource.
+pub struct Usage {
+    pub resource: Resource,
+    pub name: &'static str,
+    pub at: Location,
+    pub stages: Stages,
+    pub read: Stages,
+    pub written: Stages,
+    pub sampled: bool,
+    pub compared: bool,
+}
+
+/// A set of stages. A function that is compiled by itself is in the stage `None`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stages(u8);
+
+impl Stages {
+    pub fn of(stage: Option<Stage>) -> Self {
+        Self(1 << stage.map_or(3, |stage| stage as u8))
+    }
+
+    pub fn contains(self, stage: Stage) -> bool {
+        self.0 & Self::of(Some(stage)).0 != 0
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Stage> {
+        [Stage::Vertex, Stage::Fragment, Stage::Compute]
+            .into_iter()
+            .filter(move |&stage| self.contains(stage))
+    }
+}
+
+impl Routine {
+    /// The position in [`Code::routines`] of a function that it calls.
+    pub fn callee(&self, id: CalleeId) -> usize {
+        self.callees[id.index()]
+    }
+
+    /// The position in [`Code::resources`] of a resource that it uses.
+    pub fn resource(&self, id: ResourceId) -> usize {
+        self.resources[id.index()]
+    }
+
+    /// The position of the routine behind each call, and where the call is.
+    pub fn calls(&self) -> impl Iterator<Item = (usize, Location)> {
+        self.actions.iter().filter_map(|&(action, at)| match action {
+            Action::Call(id) => Some((self.callee(id), at)),
+            _ => None,
+        })
+    }
+}
+
+impl Usage {
+    /// Whether it is bound with write access. WGSL demands that for atomics even if they are idle.
+    pub fn is_writable(&self) -> bool {
+        !self.written.is_empty() || self.resource.kind().ty().contains(&|ty| matches!(ty, Type::Atomic(_)))
+    }
+
+    pub fn note(&mut self, action: Action, stages: Stages) {
+        self.stages.extend(stages);
+        match action {
+            Action::Write(_) => self.written.extend(stages),
+            Action::Read(_) | Action::UniformLoad(_) => self.read.extend(stages),
+            Action::Sample { compares: true, .. } => self.compared = true,
+            Action::Sample { compares: false, .. } => self.sampled = true,
+            _ => {}
+        }
+    }
+}
+
+/// The functions seen so far, as they were recorded, each with its hash and its routine.
+type Seen<'a> = HashTable<(u64, &'a Function, usize)>;
+
+const UNUSED: usize = usize::MAX;
+
+impl Code {
+    pub(super) fn gather(entry: &Entry) -> Result<Self> {
+        let mut code = Self { routines: Vec::new(), resources: Vec::new(), roots: Vec::new() };
+        let mut seen = Seen::new();
+        for (stage, function) in entry.roots() {
+            limits::check_call_depth(function)?;
+            let root = code.add(function, &mut seen)?;
+            code.routines[root].stages.extend(Stages::of(stage));
+            code.roots.push((stage, root));
+        }
+        code.note_usage();
+        Ok(code)
+    }
+
+    fn add<'a>(&mut self, recorded: &'a Arc<Function>, seen: &mut Seen<'a>) -> Result<usize> {
+        let hash = recorded.identity_hash();
+        if let Some(&(.., position)) = seen.find(hash, |(_, other, _)| other.same_as(recorded)) {
+            return Ok(position);
+        }
+        let mut function = recorded.clone();
+        limits::check_recorded_nesting(&function)?;
+        prune::run(&mut function);
+        jumps::run(&mut function);
+        limits::check_function(&function)?;
+
+        let actions = actions::list(&function);
+        let mut callees = vec![UNUSED; function.callees.len()];
+        let (mut inputs, mut needs_neighbours) = (Inputs::default(), false);
+        for &(action, _) in &actions {
+            match action {
+                Action::Call(id) if callees[id.index()] == UNUSED => {
+                    callees[id.index()] = self.add(&recorded[id], seen)?;
+                    let callee = &self.routines[callees[id.index()]];
+                    inputs.extend(callee.inputs);
+                    needs_neighbours |= callee.needs_neighbours;
+                }
+                Action::Input(input) => inputs.insert(input),
+                _ => needs_neighbours |= action.needs_neighbours(),
+            }
+        }
+        let resources = vec![UNUSED; function.resources.len()];
+        let stages = Stages::default();
+        seen.insert_unique(hash, (hash, recorded, self.routines.len()), |&(hash, ..)| hash);
+        self.routines.push(Routine {
+            function,
+            actions,
+            inputs,
+            needs_neighbours,
+            stages,
+            callees,
+            resources,
+        });
+        Ok(self.routines.len() - 1)
+    }
+
+    fn note_usage(&mut self) {
+        for position in (0..self.routines.len()).rev() {
+            let (earlier, rest) = self.routines.split_at_mut(position);
+            rest[0].calls().for_each(|(callee, _)| earlier[callee].stages.extend(rest[0].stages));
+        }
+        let mut positions = FxHashMap::default();
+        for Routine { function, actions, stages, resources, .. } in &mut self.routines {
+            for &(action, at) in &*actions {
+                let Some(id) = action.resource() else { continue };
+                let ResourceUse { resource, name, .. } = &function[id];
+                if resources[id.index()] == UNUSED {
+                    resources[id.index()] =
+                        *positions.entry(resource.clone()).or_insert(self.resources.len());
+                }
+                if resources[id.index()] == self.resources.len() {
+                    let none = Stages::default();
+                    self.resources.push(Usage {
+                        resource: resource.clone(),
+                        name,
+                        at,
+                        stages: none,
+                        read: none,
+                        written: none,
+                        sampled: false,
+                        compared: false,
+                    });
+                }
+                let usage = &mut self.resources[resources[id.index()]];
+                usage.note(action, *stages);
+                if usage.name.is_empty() {
+                    usage.name = name;
+                }
+            }
+        }
+    }
+
+    /// A [`Shader`](crate::ErrorKind::Shader) error `at` a line of a routine. It names the calls by
+    /// which `stage` gets there, because that line may be deep in someone else's library.
+    pub fn blame(&self, mut routine: usize, stage: Stage, at: Location, mut message: String) -> Error {
+        for (position, caller) in self.routines.iter().enumerate().skip(routine + 1) {
+            if caller.stages.contains(stage)
+                && let Some((_, call)) = caller.calls().find(|&(callee, _)| callee == routine)
+            {
+                _ = write!(message, "\n  in `{}`, called at {call}", self.routines[routine].function.name);
+                routine = position;
+            }
+        }
+        super::stages::refuse(at, message)
+    }
+}

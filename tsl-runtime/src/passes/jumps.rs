@@ -1,0 +1,226 @@
+//! Reshapes control flow into what WGSL has.
+//!
+//! WGSL has no labels, so a jump that passes other loops or switches sets a flag and breaks out of
+//! one after another. And Tint counts each `else if` as a level of nesting, so a long chain becomes
+//! a row of `if`s in a block that they break out of, while a short row becomes a chain.
+
+use std::mem::take;
+use std::sync::Arc;
+
+use crate::graph::*;
+
+/// The most arms in a chain of `else if`s.
+const LONGEST_CHAIN: usize = 12;
+
+pub fn run(function: &mut Arc<Function>) {
+    if !needs_work(&function.body, None, None) {
+        return;
+    }
+    let function = Arc::make_mut(function);
+    let mut body = take(&mut function.body);
+    reshape_chains(function, &mut body, &mut { u32::MAX });
+    Unnester { function, scopes: Vec::new() }.block(&mut body);
+    function.body = body;
+}
+
+fn needs_work(block: &Block, breaks: Option<Label>, continues: Option<Label>) -> bool {
+    block.iter().any(|stmt| match *stmt {
+        Stmt::Break(label) => Some(label) != breaks,
+        Stmt::Continue(label) => Some(label) != continues,
+        Stmt::Loop { label, ref body, .. } => needs_work(body, Some(label), Some(label)),
+        Stmt::Switch { label, ref cases, .. } => {
+            cases.is_empty() || stmt.blocks().any(|block| needs_work(block, Some(label), continues))
+        }
+        Stmt::If { .. } => {
+            is_long_chain(stmt) || stmt.blocks().any(|block| needs_work(block, breaks, continues))
+        }
+        _ => false,
+    })
+}
+
+fn is_long_chain(stmt: &Stmt) -> bool {
+    let mut arms = std::iter::successors(Some(stmt), |arm| match arm {
+        Stmt::If { otherwise, .. } => otherwise.last(),
+        _ => None,
+    });
+    matches!(arms.nth(LONGEST_CHAIN), Some(Stmt::If { .. }))
+}
+
+/// New labels count down from `unused`, away from the builder's.
+fn reshape_chains(function: &mut Function, block: &mut Block, unused: &mut u32) {
+    for mut stmt in take(block) {
+        if let Stmt::If { at, .. } = stmt
+            && is_long_chain(&stmt)
+        {
+            *unused -= 1;
+            let (label, selector) = (Label(*unused), constant(function, Type::I32, 0, at));
+            stmt =
+                Stmt::Switch { label, selector, cases: Vec::new(), default: chain_to_row(stmt, label), at };
+        }
+        stmt.blocks_mut().for_each(|block| reshape_chains(function, block, unused));
+        match stmt {
+            Stmt::Switch { label, ref cases, default, .. }
+                if cases.is_empty() && is_short_row(&default, label) =>
+            {
+                block.append(&mut row_to_chain(default, label));
+            }
+            _ => block.push(stmt),
+        }
+    }
+}
+
+fn chain_to_row(chain: Stmt, label: Label) -> Block {
+    let mut row = vec![chain];
+    while let Some(Stmt::If { then, otherwise, .. }) = row.last_mut()
+        && !otherwise.is_empty()
+    {
+        if !matches!(then.last(), Some(Stmt::Break(_) | Stmt::Continue(_) | Stmt::Return(_))) {
+            then.push(Stmt::Break(label));
+        }
+        let mut rest = take(otherwise);
+        row.append(&mut rest);
+    }
+    row
+}
+
+/// Whether `stmt` is `if .. { ..; break label }`.
+fn is_arm(stmt: &Stmt, label: Label) -> bool {
+    matches!(stmt, Stmt::If { then, otherwise, .. } if otherwise.is_empty() && ends_in_break(then, label))
+}
+
+fn ends_in_break(block: &Block, label: Label) -> bool {
+    matches!(block.last(), Some(Stmt::Break(target)) if *target == label)
+}
+
+/// Whether only a few arms, and the end of `row`, break out of it.
+fn is_short_row(row: &Block, label: Label) -> bool {
+    let arms = row.iter().filter(|stmt| is_arm(stmt, label)).count();
+    arms < LONGEST_CHAIN && count_breaks(row, label) == arms + usize::from(ends_in_break(row, label))
+}
+
+fn count_breaks(block: &Block, label: Label) -> usize {
+    let count = |stmt: &Stmt| match stmt {
+        Stmt::Break(target) => usize::from(*target == label),
+        _ => stmt.blocks().map(|block| count_breaks(block, label)).sum(),
+    };
+    block.iter().map(count).sum()
+}
+
+fn row_to_chain(mut row: Block, label: Label) -> Block {
+    if ends_in_break(&row, label) {
+        row.pop();
+    }
+    if let Some(first) = row.iter().position(|stmt| is_arm(stmt, label)) {
+        let rest = row_to_chain(row.split_off(first + 1), label);
+        if let Some(Stmt::If { then, otherwise, .. }) = row.last_mut() {
+            then.pop();
+            *otherwise = rest;
+        }
+    }
+    row
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Jump {
+    target: Label,
+    continues: bool,
+}
+
+/// An enclosing loop or switch.
+struct Scope {
+    label: Label,
+    is_loop: bool,
+    at: Location,
+    /// The jumps that pass through it, each with its flag.
+    passing: Vec<(Jump, VariableId)>,
+}
+
+struct Unnester<'a> {
+    function: &'a mut Function,
+    scopes: Vec<Scope>,
+}
+
+impl Unnester<'_> {
+    fn block(&mut self, block: &mut Block) {
+        for mut stmt in take(block) {
+            match stmt {
+                Stmt::Break(target) => self.jump(Jump { target, continues: false }, block),
+                Stmt::Continue(target) => self.jump(Jump { target, continues: true }, block),
+                Stmt::Loop { label, at, .. } | Stmt::Switch { label, at, .. } => {
+                    let is_loop = matches!(stmt, Stmt::Loop { .. });
+                    self.scopes.push(Scope { label, is_loop, at, passing: Vec::new() });
+                    stmt.blocks_mut().for_each(|block| self.block(block));
+                    let passing = self.scopes.pop().map(|scope| scope.passing).unwrap_or_default();
+                    self.relay(stmt, &passing, at, block);
+                }
+                _ => {
+                    stmt.blocks_mut().for_each(|block| self.block(block));
+                    block.push(stmt);
+                }
+            }
+        }
+    }
+
+    fn jump(&mut self, jump: Jump, block: &mut Block) {
+        let passed = self.passed(jump);
+        if let Some(outermost) = self.scopes.get(passed) {
+            let at = outermost.at;
+            let known = outermost.passing.iter().find(|(other, _)| *other == jump).map(|&(_, flag)| flag);
+            let flag = known.unwrap_or_else(|| {
+                let name = if jump.continues { "continue_outer" } else { "break_outer" };
+                self.function.variables.push(Variable { name, ty: Type::BOOL, at });
+                VariableId(self.function.variables.len() as u32 - 1)
+            });
+            for scope in
+                self.scopes[passed..].iter_mut().filter(|scope| !scope.passing.contains(&(jump, flag)))
+            {
+                scope.passing.push((jump, flag));
+            }
+            let value = constant(self.function, Type::BOOL, 1, at);
+            block.push(Stmt::Store { place: flag.into(), value, at });
+        }
+        block.push(self.step(jump));
+    }
+
+    /// Adds `stmt`, and after it what carries on the jumps that have left it.
+    fn relay(&mut self, stmt: Stmt, passing: &[(Jump, VariableId)], at: Location, block: &mut Block) {
+        for &(jump, flag) in passing {
+            if self.passed(jump) == self.scopes.len() {
+                block.push(Stmt::Declare(flag, constant(self.function, Type::BOOL, 0, at)));
+            }
+        }
+        block.push(stmt);
+        for &(jump, flag) in passing {
+            let condition = value(self.function, Expr::Load(flag.into()), Type::BOOL, at);
+            block.push(Stmt::Let(condition));
+            block.push(Stmt::If { condition, then: vec![self.step(jump)], otherwise: Vec::new(), at });
+        }
+    }
+
+    /// The position of the outermost scope that `jump` must break out of on its way, or the number
+    /// of scopes if WGSL can say it directly.
+    fn passed(&self, jump: Jump) -> usize {
+        let inside = self.scopes.iter().rposition(|scope| scope.label == jump.target).map_or(0, |at| at + 1);
+        // A `continue` gets through switches by itself.
+        let blocks = |scope: &Scope| scope.is_loop || !jump.continues;
+        inside + self.scopes[inside..].iter().take_while(|scope| !blocks(scope)).count()
+    }
+
+    /// `jump` itself, or the first `break` on its way.
+    fn step(&self, jump: Jump) -> Stmt {
+        match self.scopes[self.passed(jump)..].last() {
+            Some(innermost) => Stmt::Break(innermost.label),
+            None if jump.continues => Stmt::Continue(jump.target),
+            None => Stmt::Break(jump.target),
+        }
+    }
+}
+
+fn constant(function: &mut Function, ty: Type, word: u32, at: Location) -> ValueId {
+    value(function, Expr::Const(Words::from_slice(&[word])), ty, at)
+}
+
+fn value(function: &mut Function, expr: Expr, ty: Type, at: Location) -> ValueId {
+    function.values.push(Value { expr, ty, name: None, at, uses: 1 });
+    ValueId(function.values.len() as u32 - 1)
+}

@@ -1,0 +1,413 @@
+//! Checks that all invocations of a workgroup reach each barrier together.
+//!
+//! This is the uniformity analysis of the WGSL specification, which browsers enforce
+//! and naga does not. Each function becomes a graph of what depends on what: the nodes are values
+//! and states of control flow. No barrier may depend on anything that differs between invocations.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::stages::{describe, refuse, snake_case};
+use super::{Code, Routine};
+use crate::Result;
+use crate::graph::*;
+
+pub fn check(code: &Code) -> Result<()> {
+    if !code.routines.iter().flat_map(|routine| &routine.actions).any(|(action, _)| action.is_barrier()) {
+        return Ok(());
+    }
+    let mut summaries = Vec::with_capacity(code.routines.len());
+    for routine in &code.routines {
+        let summary = Analysis::new(code, routine, &summaries).summarize()?;
+        summaries.push(summary);
+    }
+    Ok(())
+}
+
+type Node = usize;
+
+/// Control flow on entry to the function. The parameters follow, in order.
+const START: Node = 0;
+
+/// Something that may differ between invocations.
+#[derive(Clone, Copy)]
+enum Source {
+    Input(Input),
+    /// A position in [`Code::resources`].
+    Memory(usize),
+    Call(&'static str),
+}
+
+#[derive(Clone, Copy)]
+struct Barrier {
+    name: &'static str,
+    at: Location,
+}
+
+/// What a function asks of its callers, and gives them. Both name [`START`] and parameters alone.
+#[derive(Default)]
+struct Summary {
+    demands: Vec<(Node, Barrier)>,
+    /// The result, then what each `&mut` parameter holds afterwards.
+    outputs: Vec<Reach>,
+}
+
+#[derive(Default)]
+struct Reach {
+    entries: Vec<Node>,
+    /// With the first branch on the way to it.
+    source: Option<(Source, Option<Location>)>,
+}
+
+#[derive(Default)]
+struct Dependencies {
+    on: SmallVec<[Node; 3]>,
+    source: Option<Source>,
+    branch: Option<Location>,
+}
+
+/// How a statement can end.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Ends {
+    next: bool,
+    breaks: bool,
+    continues: bool,
+    returns: bool,
+}
+
+const NEXT: Ends = Ends { next: true, breaks: false, continues: false, returns: false };
+
+impl Ends {
+    fn or(self, other: Self) -> Self {
+        Self {
+            next: self.next || other.next,
+            breaks: self.breaks || other.breaks,
+            continues: self.continues || other.continues,
+            returns: self.returns || other.returns,
+        }
+    }
+}
+
+/// Where paths meet: a node for each variable that they may have changed.
+type Join = Vec<(VariableId, Node)>;
+
+struct Analysis<'a> {
+    code: &'a Code,
+    routine: &'a Routine,
+    summaries: &'a [Summary],
+    nodes: Vec<Dependencies>,
+    /// Control flow at the current statement.
+    flow: Node,
+    values: Vec<Node>,
+    /// What each declared variable holds now.
+    variables: Vec<Option<Node>>,
+    /// The joins after each open loop or switch, and at the start of each loop.
+    targets: FxHashMap<(Label, bool), Join>,
+    result: Node,
+    lent: Join,
+    /// What must be uniform, for which barrier, and the line here that leads to it.
+    demands: Vec<(Node, Barrier, Location)>,
+}
+
+impl<'a> Analysis<'a> {
+    fn new(code: &'a Code, routine: &'a Routine, summaries: &'a [Summary]) -> Self {
+        let function = &*routine.function;
+        Self {
+            code,
+            routine,
+            summaries,
+            nodes: (0..=function.params.len() + 1).map(|_| Dependencies::default()).collect(),
+            flow: START,
+            values: vec![START; function.values.len()],
+            variables: vec![None; function.variables.len()],
+            targets: FxHashMap::default(),
+            result: function.params.len() + 1,
+            lent: Vec::new(),
+            demands: Vec::new(),
+        }
+    }
+
+    fn summarize(mut self) -> Result<Summary> {
+        let function = &*self.routine.function;
+        for (node, param) in (1..).zip(&function.params) {
+            match *param {
+                Param::Value(value) => self.values[value.index()] = node,
+                Param::Mut(variable) => {
+                    self.variables[variable.index()] = Some(node);
+                    let after = self.node(&[]);
+                    self.lent.push((variable, after));
+                }
+            }
+        }
+        for (id, value) in function.values.iter().enumerate() {
+            if let Expr::Input(input) = value.expr
+                && !matches!(input, Input::WorkgroupId | Input::NumWorkgroups | Input::ScreenSize)
+            {
+                self.values[id] = self.source(Source::Input(input));
+            }
+        }
+        let outputs: Vec<_> =
+            [self.result].into_iter().chain(self.lent.iter().map(|&(_, node)| node)).collect();
+        if let Some(wgsl) = &function.foreign {
+            // Beside its arguments, it can only see private variables of its own.
+            let hidden =
+                if wgsl.contains("private") { self.source(Source::Call(function.name)) } else { START };
+            for &output in &outputs {
+                self.nodes[output].on.extend((1..self.result).chain([hidden]));
+            }
+        } else if self.block(&function.body).next {
+            self.arrive(&self.lent.clone());
+        }
+
+        let mut summary = Summary::default();
+        let mut visited = vec![false; self.nodes.len()];
+        for &(node, barrier, at) in &self.demands {
+            let reach = self.reach(node, &mut visited);
+            if let Some((source, branch)) = reach.source {
+                return Err(refuse(at, self.explain(barrier, at, source, branch)));
+            }
+            summary.demands.extend(reach.entries.iter().map(|&entry| (entry, barrier)));
+        }
+        summary.outputs =
+            outputs.iter().map(|&node| self.reach(node, &mut vec![false; self.nodes.len()])).collect();
+        Ok(summary)
+    }
+
+    fn reach(&self, from: Node, visited: &mut [bool]) -> Reach {
+        let mut reach = Reach::default();
+        let mut pending = vec![(from, None)];
+        while let Some((node, branch)) = pending.pop() {
+            if std::mem::replace(&mut visited[node], true) {
+                continue;
+            }
+            let here = &self.nodes[node];
+            let branch = here.branch.or(branch);
+            reach.entries.extend((node < self.result).then_some(node));
+            reach.source = reach.source.or(here.source.map(|source| (source, branch)));
+            pending.extend(here.on.iter().map(|&next| (next, branch)));
+        }
+        reach
+    }
+
+    fn explain(&self, barrier: Barrier, at: Location, source: Source, branch: Option<Location>) -> String {
+        let mut barrier_name = format!("`{}`", snake_case(barrier.name));
+        if barrier.at != at {
+            barrier_name = format!("the {barrier_name} at {}", barrier.at);
+        }
+        let source = match source {
+            Source::Input(input) => format!("`{}`", input.name()),
+            Source::Memory(position) => describe(&self.code.resources[position]),
+            Source::Call(name) => format!("the result of `{name}`"),
+        };
+        let subject = branch.map_or("it".into(), |branch| format!("the branch at {branch}"));
+        format!(
+            "all invocations of a workgroup must reach {barrier_name} together, but {subject} depends on {source}, \
+             which can differ between them; move the barrier out of the branch, or make the condition uniform"
+        )
+    }
+
+    fn block(&mut self, block: &Block) -> Ends {
+        let mut ends = NEXT;
+        for stmt in block {
+            if ends.next {
+                ends = Ends { next: false, ..ends }.or(self.stmt(stmt));
+            }
+        }
+        ends
+    }
+
+    fn stmt(&mut self, stmt: &Stmt) -> Ends {
+        let mut operands = SmallVec::<[Node; 4]>::from_slice(&[self.flow]);
+        stmt.operands(|operand| operands.push(self.values[operand.index()]));
+        match *stmt {
+            Stmt::Let(value) if !self.routine.function[value].expr.is_leaf() => {
+                self.values[value.index()] = self.value(&self.routine.function[value]);
+            }
+            Stmt::Declare(variable, _) => self.variables[variable.index()] = Some(self.node(&operands)),
+            Stmt::Store { place: Place { root: Root::Variable(variable), ref path }, .. } => {
+                operands.extend(self.variables[variable.index()].filter(|_| !path.is_empty()));
+                self.variables[variable.index()] = Some(self.node(&operands));
+            }
+            Stmt::If { at, .. } => return self.branch(stmt, None, &operands, at),
+            Stmt::Switch { label, at, .. } => return self.branch(stmt, Some(label), &operands, at),
+            Stmt::Loop { label, range, ref body, at } => {
+                let (before, after, start) = (self.flow, self.join(stmt), self.join(stmt));
+                self.arrive(&start);
+                self.resume(&start);
+                let turn = self.node(&operands);
+                self.nodes[turn].branch = range.map(|_| at);
+                self.flow = turn;
+                if let Some(range) = range {
+                    self.values[range.counter.index()] = turn;
+                    self.arrive(&after);
+                }
+                self.targets.extend([((label, false), after.clone()), ((label, true), start.clone())]);
+                let ends = self.block(body);
+                if ends.next {
+                    self.arrive(&start);
+                }
+                if range.is_none() && !ends.breaks {
+                    // It is printed as `while true`, which the analysis believes can end.
+                    self.resume(&start);
+                    self.arrive(&after);
+                }
+                if ends.next || ends.continues {
+                    self.nodes[turn].on.push(self.flow);
+                }
+                self.resume(&after);
+                self.flow = if ends.returns { self.node(&[turn, self.flow]) } else { before };
+                return Ends { returns: ends.returns, ..NEXT };
+            }
+            Stmt::Break(label) | Stmt::Continue(label) => {
+                let continues = matches!(stmt, Stmt::Continue(_));
+                self.arrive(&self.targets[&(label, continues)].clone());
+                return Ends { breaks: !continues, continues, ..Ends::default() };
+            }
+            Stmt::Return(_) => {
+                self.nodes[self.result].on.extend(operands);
+                self.arrive(&self.lent.clone());
+                return Ends { returns: true, ..Ends::default() };
+            }
+            _ => {}
+        }
+        NEXT
+    }
+
+    /// An `if`, or a switch with its label.
+    fn branch(&mut self, stmt: &Stmt, label: Option<Label>, operands: &[Node], at: Location) -> Ends {
+        let (before, after) = (self.flow, self.join(stmt));
+        let entry: Join =
+            after.iter().filter_map(|&(id, _)| Some((id, self.variables[id.index()]?))).collect();
+        self.targets.extend(label.map(|label| ((label, false), after.clone())));
+        let (condition, merged) = (self.node(operands), self.node(&[]));
+        self.nodes[condition].branch = Some(at);
+        let mut ends = Ends::default();
+        for block in stmt.blocks() {
+            self.flow = condition;
+            self.resume(&entry);
+            let arm = self.block(block);
+            if arm.next {
+                self.arrive(&after);
+            }
+            self.nodes[merged].on.push(self.flow);
+            ends = ends.or(arm);
+        }
+        if label.is_some() {
+            ends = Ends { next: ends.next || ends.breaks, breaks: false, ..ends };
+        }
+        self.resume(&after);
+        // Invocations come together again only if none can have jumped away.
+        self.flow = if ends == NEXT { before } else { merged };
+        ends
+    }
+
+    fn value(&mut self, value: &Value) -> Node {
+        let node = self.node(&[self.flow]);
+        match &value.expr {
+            Expr::Call(callee, arguments) => {
+                return self.call(self.routine.callee(*callee), arguments, value.at);
+            }
+            Expr::Op(op, _) if op.is_barrier() => self.demand(node, op.name(), value.at),
+            Expr::UniformLoad(_) => self.demand(node, "uniformLoad", value.at),
+            Expr::Load(Place { root: Root::Variable(id), .. }) => {
+                self.nodes[node].on.extend(self.variables[id.index()])
+            }
+            Expr::Load(Place { root: Root::Resource(id), .. })
+            | Expr::Atomic(_, Place { root: Root::Resource(id), .. }, _) => {
+                self.read(node, *id);
+            }
+            Expr::Texture(call) if matches!(call.op, TextureOp::Load(_)) => self.read(node, call.texture),
+            _ => {}
+        }
+        value.expr.operands(|operand| self.nodes[node].on.push(self.values[operand.index()]));
+        node
+    }
+
+    fn read(&mut self, node: Node, id: ResourceId) {
+        let position = self.routine.resource(id);
+        let usage = &self.code.resources[position];
+        if usage.is_writable()
+            || !matches!(usage.resource.kind(), ResourceKind::Buffer(_) | ResourceKind::Texture(_))
+        {
+            self.nodes[node].source = Some(Source::Memory(position));
+        }
+    }
+
+    fn demand(&mut self, node: Node, name: &'static str, at: Location) {
+        self.demands.push((node, Barrier { name, at }, at));
+    }
+
+    fn call(&mut self, callee: usize, arguments: &[Param], at: Location) -> Node {
+        let summary = &self.summaries[callee];
+        let mut entries = vec![self.flow];
+        let mut lent = Vec::new();
+        for argument in arguments {
+            let passed = match *argument {
+                Param::Value(value) => self.values[value.index()],
+                Param::Mut(variable) => {
+                    lent.push(variable);
+                    self.variables[variable.index()].unwrap_or(START)
+                }
+            };
+            entries.push(self.node(&[self.flow, passed]));
+        }
+        self.demands.extend(summary.demands.iter().map(|&(entry, barrier)| (entries[entry], barrier, at)));
+        let result = self.nodes.len();
+        for reach in &summary.outputs {
+            let on = reach.entries.iter().map(|&entry| entries[entry]).chain([self.flow]).collect();
+            self.nodes.push(Dependencies {
+                on,
+                source: reach.source.map(|(source, _)| source),
+                branch: None,
+            });
+        }
+        for (variable, node) in lent.into_iter().zip(result + 1..) {
+            self.variables[variable.index()] = Some(node);
+        }
+        result
+    }
+
+    /// A join for the variables from outside `stmt` that it may change.
+    fn join(&mut self, stmt: &Stmt) -> Join {
+        let mut changed = Vec::new();
+        self.list_changed(stmt, &mut changed);
+        changed.retain(|id| self.variables[id.index()].is_some());
+        changed.sort_unstable();
+        changed.dedup();
+        changed.into_iter().map(|id| (id, self.node(&[]))).collect()
+    }
+
+    fn list_changed(&self, stmt: &Stmt, changed: &mut Vec<VariableId>) {
+        match *stmt {
+            Stmt::Store { place: Place { root: Root::Variable(id), .. }, .. } => changed.push(id),
+            Stmt::Let(value) => {
+                if let Expr::Call(_, arguments) = &self.routine.function[value].expr {
+                    changed.extend(arguments.iter().filter_map(|argument| argument.lent()));
+                }
+            }
+            _ => stmt.blocks().flatten().for_each(|stmt| self.list_changed(stmt, changed)),
+        }
+    }
+
+    fn arrive(&mut self, join: &Join) {
+        for &(variable, node) in join {
+            self.nodes[node].on.extend(self.variables[variable.index()]);
+        }
+    }
+
+    fn resume(&mut self, join: &Join) {
+        for &(variable, node) in join {
+            self.variables[variable.index()] = Some(node);
+        }
+    }
+
+    fn node(&mut self, on: &[Node]) -> Node {
+        self.nodes.push(Dependencies { on: on.into(), ..Dependencies::default() });
+        self.nodes.len() - 1
+    }
+
+    fn source(&mut self, source: Source) -> Node {
+        self.nodes.push(Dependencies { source: Some(source), ..Dependencies::default() });
+        self.nodes.len() - 1
+    }
+}

@@ -1,0 +1,65 @@
+//! The public face of a compiled module.
+
+use std::fmt;
+use std::panic::Location;
+use std::sync::Arc;
+
+use super::{Interface, Module};
+use crate::Result;
+use crate::graph::Program;
+
+/// A shader or a program as validated WGSL, with what it needs bound and where each line came from.
+///
+/// Clones share one copy. The features `spirv`, `msl`, `hlsl` and `glsl` each add a method of that
+/// name, which translates it.
+#[derive(Clone)]
+pub struct Compiled(pub(crate) Arc<Module>);
+
+impl Compiled {
+    #[doc(hidden)]
+    pub fn new(program: &Program) -> Result<Self> {
+        super::compile(program).map(|module| Self(Arc::new(module)))
+    }
+
+    /// The whole module. Its entry points are `vs_main`, `fs_main` and `cs_main`.
+    pub fn wgsl(&self) -> &str {
+        &self.0.text
+    }
+
+    /// The entry points, bindings and memory layouts.
+    pub fn interface(&self) -> &Interface {
+        &self.0.interface
+    }
+
+    /// The Rust that a line of the WGSL came from. Lines count from 1, as in compilers' messages.
+    /// Empty lines, types and generated helpers have none.
+    pub fn rust_location(&self, line: usize) -> Option<&'static Location<'static>> {
+        *self.0.source_map.get(line.checked_sub(1)?)?
+    }
+}
+
+/// The WGSL. With `{:#}`, a comment gives the Rust file and line wherever they change.
+impl fmt::Display for Compiled {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !f.alternate() {
+            return f.write_str(self.wgsl());
+        }
+        let mut previous = None;
+        for (line, at) in self.wgsl().lines().zip(&self.0.source_map) {
+            let at = at.map(|at| (at.file(), at.line()));
+            match at.filter(|_| at != previous && line.trim() != "}") {
+                // Escaped, a file name cannot end the comment.
+                Some((file, number)) => writeln!(f, "{line} // {}:{number}", file.escape_debug())?,
+                None => writeln!(f, "{line}")?,
+            }
+            previous = at;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Compiled {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Compiled").field("wgsl", &self.wgsl()).field("interface", self.interface()).finish()
+    }
+}

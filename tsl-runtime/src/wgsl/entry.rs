@@ -1,0 +1,356 @@
+//! The entry points: they gather a stage's inputs, call the user's function and spread its result.
+
+use std::fmt::Write;
+
+use super::names::Names;
+use super::printer::Printer;
+use super::stored::without_bools;
+use super::types::{Members, spell_builtin};
+use super::*;
+use crate::graph::*;
+use crate::passes::{Routine, Usage};
+
+const VERTEX: &str = "vs_main";
+const FRAGMENT: &str = "fs_main";
+const COMPUTE: &str = "cs_main";
+
+/// One scalar or vector of a value that crosses a stage boundary.
+struct Leaf {
+    /// What selects it from the value, such as `.bones[1]`.
+    path: String,
+    /// A word for it.
+    wish: &'static str,
+    ty: Type,
+    interpolate: &'static str,
+}
+
+impl Leaf {
+    fn components(&self) -> Components {
+        Components { scalar: without_bools(self.ty).scalar().unwrap_or(Scalar::F32), count: self.ty.width() }
+    }
+
+    fn spelling(&self) -> &'static str {
+        spell_builtin(without_bools(self.ty))
+    }
+
+    /// Its value in `whole`, ready to cross.
+    fn sent(&self, whole: &str) -> String {
+        let is_bool = self.ty.scalar() == Some(Scalar::Bool);
+        let (open, close) = if is_bool { ([self.spelling(), "("], ")") } else { (["", ""], "") };
+        [open[0], open[1], whole, &self.path, close].concat()
+    }
+}
+
+/// An entry point in the making.
+#[derive(Default)]
+struct Shell {
+    params: Vec<String>,
+    body: String,
+    arguments: Vec<String>,
+}
+
+/// The struct that carries the clip position and the varyings.
+struct Varyings<'a> {
+    name: String,
+    position: String,
+    /// The member for each leaf: first those of the vertex function's result, then the handles'.
+    members: Vec<String>,
+    /// The leaves of the result.
+    returned: Vec<Leaf>,
+    handles: Vec<(String, &'a Usage, Vec<Leaf>)>,
+    per_sample: bool,
+}
+
+impl<'a> Printer<'a> {
+    /// Apps refer to these names, so they come before the user's.
+    pub fn reserve_entry_points(&mut self, entry: &Entry) {
+        for stage in entry.roots().filter_map(|(stage, _)| stage) {
+            self.names.global([VERTEX, FRAGMENT, COMPUTE][stage as usize]);
+        }
+    }
+
+    pub fn entry_points(&mut self, entry: &Entry) {
+        let roots = &self.code.roots;
+        match entry {
+            Entry::Function(_) => {}
+            Entry::Compute { workgroup_size, .. } => self.compute(roots[0].1, *workgroup_size),
+            Entry::Render { .. } => {
+                let varyings = self.varyings(&self.code.routines[roots[0].1].function);
+                self.vertex(roots[0].1, &varyings);
+                if let Some(&(_, root)) = roots.get(1) {
+                    self.fragment(root, &varyings);
+                }
+            }
+        }
+    }
+
+    fn compute(&mut self, root: usize, workgroup_size: [u32; 3]) {
+        let (scope, mut shell) = (self.names.open(), Shell::default());
+        self.pass_inputs(&self.code.routines[root], "", &mut shell);
+        let [x, y, z] = workgroup_size;
+        self.finish(&format!("@compute @workgroup_size({x}, {y}, {z})\nfn {COMPUTE}"), root, shell, None);
+        self.names.close(scope);
+
+        let sizes = self.code.resources.iter().map(|usage| match usage.resource.kind() {
+            ResourceKind::Workgroup(ty) => Memory::Storage.extent(ty).padded(16),
+            _ => 0,
+        });
+        let workgroup_memory = sizes.fold(0, u32::saturating_add);
+        self.interface.compute =
+            Some(ComputeStage { entry_point: COMPUTE.into(), workgroup_size, workgroup_memory });
+    }
+
+    fn varyings(&mut self, vertex: &Function) -> Varyings<'a> {
+        let returned = match vertex.result {
+            Type::Struct(_) => self.leaves(vertex.result, "varying").split_off(1),
+            _ => Vec::new(),
+        };
+        let mut handles = Vec::new();
+        for (variable, usage) in self.handles() {
+            if let ResourceKind::Varying(ty) = usage.resource.kind()
+                && usage.read.contains(Stage::Fragment)
+            {
+                handles.push((variable, usage, self.leaves(ty, usage.name)));
+            }
+        }
+
+        let (mut declared, mut names, mut members) = (Members::default(), Names::for_fields(), Vec::new());
+        let position = names.global("clip");
+        declared.add("@builtin(position) ", &names[position], "vec4f");
+        let mut per_sample = false;
+        for leaf in returned.iter().chain(handles.iter().flat_map(|(.., leaves)| leaves)) {
+            let mut attributes = format!("@location({}) ", members.len());
+            let must_be_flat = leaf.ty.scalar() != Some(Scalar::F32) && !leaf.interpolate.starts_with("flat");
+            let interpolate = if must_be_flat { "flat" } else { leaf.interpolate };
+            if !interpolate.is_empty() {
+                _ = write!(attributes, "@interpolate({interpolate}) ");
+            }
+            per_sample |= interpolate.ends_with("sample");
+            let name = names.global(leaf.wish);
+            declared.add(&attributes, &names[name], leaf.spelling());
+            members.push(names[name].to_owned());
+        }
+        let name = self.global("VertexOutput");
+        self.types.declare(None, &declared.finish(&name));
+        Varyings { name, position: names[position].to_owned(), members, returned, handles, per_sample }
+    }
+
+    fn vertex(&mut self, root: usize, varyings: &Varyings) {
+        let routine = &self.code.routines[root];
+        let function = &*routine.function;
+        let (scope, mut shell, mut buffers) = (self.names.open(), Shell::default(), Vec::new());
+        for &param in &function.params {
+            let Param::Value(id) = param else { continue };
+            let (name, ty) = (function[id].name.unwrap_or_default(), function[id].ty);
+            let value = self.vertex_buffer(name, ty, None, function.at, &mut shell, &mut buffers);
+            shell.arguments.push(value);
+        }
+        for (variable, usage) in self.handles() {
+            if let ResourceKind::Attribute { ty, .. } = usage.resource.kind() {
+                let resource = Some(usage.resource.clone());
+                let value = self.vertex_buffer(usage.name, ty, resource, usage.at, &mut shell, &mut buffers);
+                _ = writeln!(shell.body, "    {variable} = {value};");
+            }
+        }
+        self.pass_inputs(routine, "", &mut shell);
+
+        let out = self.local("out");
+        let mut sent = vec![match function.result {
+            Type::Struct(ty) => format!("{out}.{}", self.structs.field(ty, 0)),
+            _ => out.clone(),
+        }];
+        sent.extend(varyings.returned.iter().map(|leaf| leaf.sent(&out)));
+        for (variable, _, leaves) in &varyings.handles {
+            sent.extend(leaves.iter().map(|leaf| leaf.sent(variable)));
+        }
+        self.finish(&format!("@vertex\nfn {VERTEX}"), root, shell, Some((&varyings.name, &out, sent)));
+        self.names.close(scope);
+        let varyings = varyings.members.len() as u32;
+        self.interface.vertex = Some(VertexStage { entry_point: VERTEX.into(), buffers, varyings });
+    }
+
+    /// Takes a value of type `ty` from a buffer of its own, and gives the expression for it.
+    fn vertex_buffer(
+        &mut self,
+        name: &'static str,
+        ty: Type,
+        resource: Option<Resource>,
+        at: Location,
+        shell: &mut Shell,
+        buffers: &mut Vec<VertexBuffer>,
+    ) -> String {
+        let (mut stride, mut attributes, mut received) = (0, Vec::new(), Vec::new());
+        for leaf in self.leaves(ty, name) {
+            let (location, param) = (shell.params.len() as u32, self.local(leaf.wish));
+            shell.params.push(format!("@location({location}) {param}: {}", leaf.spelling()));
+            attributes.push(VertexAttribute { location, offset: stride, components: leaf.components() });
+            stride += Memory::Vertex.extent(leaf.ty).size;
+            received.push(param);
+        }
+        buffers.push(VertexBuffer { name, stride, attributes, resource, at });
+        self.assemble(ty, &mut received.into_iter())
+    }
+
+    fn fragment(&mut self, root: usize, varyings: &Varyings) {
+        let routine = &self.code.routines[root];
+        let function = &*routine.function;
+        let (scope, mut shell) = (self.names.open(), Shell::default());
+        let (input, out) = (self.local("in"), self.local("out"));
+        shell.params.push(format!("{input}: {}", varyings.name));
+        let member = |member: &String| [&input, ".", member].concat();
+        let (returned, handles) = varyings.members.split_at(varyings.returned.len());
+        for &param in &function.params {
+            shell.arguments.push(self.assemble(function.param_type(param), &mut returned.iter().map(member)));
+        }
+        let mut received = handles.iter().map(member);
+        for (variable, usage, _) in &varyings.handles {
+            _ = writeln!(
+                shell.body,
+                "    {variable} = {};",
+                self.assemble(usage.resource.kind().ty(), &mut received)
+            );
+        }
+        let position = member(&varyings.position);
+        self.pass_inputs(routine, &position, &mut shell);
+
+        let targets = self.leaves(function.result, "color");
+        let (mut declared, mut names) = (Members::default(), Names::for_fields());
+        let mut sent = Vec::new();
+        for (location, leaf) in targets.iter().enumerate() {
+            let name = names.global(leaf.wish);
+            declared.add(&format!("@location({location}) "), &names[name], leaf.spelling());
+            sent.push(leaf.sent(&out));
+        }
+        let builtins = [
+            (self.bound.frag_depth, "frag_depth", "f32", [&position, ".z"]),
+            (self.bound.sample_mask, "sample_mask", "u32", ["0xffffffffu", ""]),
+        ];
+        for (variable, builtin, ty, initial) in builtins.into_iter().filter(|(name, ..)| !name.is_empty()) {
+            let name = names.global(builtin);
+            declared.add(&format!("@builtin({builtin}) "), &names[name], ty);
+            _ = writeln!(shell.body, "    {} = {};", &self.names[variable], initial.concat());
+            sent.push(self.names[variable].to_owned());
+        }
+
+        let head = format!("@fragment\nfn {FRAGMENT}");
+        if sent.is_empty() {
+            self.finish(&head, root, shell, None);
+        } else if sent == [out.as_str()] {
+            self.finish(
+                &head,
+                root,
+                shell,
+                Some((&format!("@location(0) {}", targets[0].spelling()), "", sent)),
+            );
+        } else {
+            let name = self.global("FragmentOutput");
+            self.types.declare(None, &declared.finish(&name));
+            self.finish(&head, root, shell, Some((&name, &out, sent)));
+        }
+        self.names.close(scope);
+
+        let counted = [Input::FrontFacing, Input::SampleIndex, Input::SampleMask];
+        self.interface.fragment = Some(FragmentStage {
+            entry_point: FRAGMENT.into(),
+            targets: targets.iter().map(Leaf::components).collect(),
+            writes_depth: !self.bound.frag_depth.is_empty(),
+            builtin_varyings: counted.iter().filter(|&&input| routine.inputs.contains(input)).count() as u32,
+            per_sample: varyings.per_sample || routine.inputs.contains(Input::SampleIndex),
+        });
+    }
+
+    fn pass_inputs(&mut self, routine: &Routine, position: &str, shell: &mut Shell) {
+        for input in function::passed_inputs(routine) {
+            if input == Input::FragCoord {
+                shell.arguments.push(position.to_owned());
+            } else {
+                let name = self.local(input.name());
+                shell.params.push(format!(
+                    "@builtin({}) {name}: {}",
+                    input.name(),
+                    spell_builtin(input.ty())
+                ));
+                shell.arguments.push(name);
+            }
+        }
+    }
+
+    /// `result` is the type to return, the local for what the root returns, and the members to
+    /// build that type from. Without a local, what the root returns is handed on as it is.
+    fn finish(&mut self, head: &str, root: usize, shell: Shell, result: Option<(&str, &str, Vec<String>)>) {
+        let function = &self.code.routines[root].function;
+        let mut text = match &shell.params[..] {
+            [] | [_] => [head, "(", &shell.params.concat(), ")"].concat(),
+            params => [head, "(\n    ", &params.join(",\n    "), ",\n)"].concat(),
+        };
+        if let Some((ty, ..)) = result {
+            text.extend([" -> ", ty]);
+        }
+        text.extend([" {\n", &shell.body, "    "]);
+        match result {
+            Some((_, "", _)) => text.push_str("return "),
+            Some((_, out, _)) if function.result != Type::Unit => text.extend(["let ", out, " = "]),
+            _ => {}
+        }
+        text.extend([&self.names[self.functions[root]], "(", &shell.arguments.join(", "), ");\n"]);
+        if let Some((ty, _, members)) = result.filter(|(_, out, _)| !out.is_empty()) {
+            text.extend(["    return ", ty, "(", &members.join(", "), ");\n"]);
+        }
+        text.push_str("}\n");
+        self.out.declare(Some(function.at), &text);
+    }
+
+    fn leaves(&mut self, ty: Type, wish: &'static str) -> Vec<Leaf> {
+        let mut leaves = Vec::new();
+        self.add_leaves(Leaf { path: String::new(), wish, ty, interpolate: "" }, &mut leaves);
+        leaves
+    }
+
+    fn add_leaves(&mut self, whole: Leaf, leaves: &mut Vec<Leaf>) {
+        if let Type::Scalar(_) | Type::Vector(..) = whole.ty {
+            return leaves.push(whole);
+        }
+        for index in 0..whole.ty.parts() {
+            let mut part = Leaf { path: whole.path.clone(), ty: whole.ty.part(index), ..whole };
+            if let Type::Struct(ty) = whole.ty {
+                let Field { name, interpolate, .. } = ty.fields[index as usize];
+                part.path.extend([".", self.structs.field(ty, index)]);
+                part.wish = if name.starts_with(|c: char| c.is_ascii_digit()) { whole.wish } else { name };
+                part.interpolate = if interpolate.is_empty() { whole.interpolate } else { interpolate };
+            } else {
+                _ = write!(part.path, "[{index}]");
+            }
+            self.add_leaves(part, leaves);
+        }
+    }
+
+    /// The reverse of [`Self::leaves`]: a value of type `ty` from what has crossed.
+    fn assemble(&mut self, ty: Type, received: &mut dyn Iterator<Item = String>) -> String {
+        let parts = match ty {
+            Type::Scalar(Scalar::Bool) | Type::Vector(Scalar::Bool, _) => received.take(1).collect(),
+            Type::Scalar(_) | Type::Vector(..) => return received.next().unwrap_or_default(),
+            _ => (0..ty.parts()).map(|index| self.assemble(ty.part(index), received)).collect::<Vec<_>>(),
+        };
+        [&self.spell(ty), "(", &parts.join(", "), ")"].concat()
+    }
+
+    /// The resources that live in private variables, each with its variable.
+    fn handles(&self) -> Vec<(String, &'a Usage)> {
+        let all = self.bound.resources.iter().zip(&self.code.resources);
+        all.filter(|(_, usage)| {
+            matches!(usage.resource.kind(), ResourceKind::Varying(_) | ResourceKind::Attribute { .. })
+        })
+        .map(|(variables, usage)| (self.names[variables.name].to_owned(), usage))
+        .collect()
+    }
+
+    fn local(&mut self, wish: &str) -> String {
+        let name = self.names.local(wish);
+        self.names[name].to_owned()
+    }
+
+    pub fn global(&mut self, wish: &str) -> String {
+        let name = self.names.global(wish);
+        self.names[name].to_owned()
+    }
+}

@@ -1,0 +1,229 @@
+//! Decides which values get a `let`, and which are printed where they are used.
+//!
+//! Every value without a name starts out deferred to its use. A walk in the order of execution takes
+//! that back wherever deferring would change the result, repeat or move real work, or make an
+//! expression too long to read.
+
+use crate::graph::*;
+use crate::passes::{Action, Code, Routine};
+
+/// The most operations in one expression.
+const MOST_OPERATIONS: u8 = 20;
+/// The most nodes in one expression. It bounds the depth too, which Tint limits.
+const MOST_NODES: u8 = 48;
+/// The most nodes in an expression such as `lights[i].color.x`, which is repeated at each use.
+const MOST_REPEATED: u8 = 6;
+
+/// Memory is tracked in this many classes: resources in the first, variables spread over the rest.
+const CLASSES: usize = u32::BITS as usize;
+const RESOURCES: u32 = 1;
+
+pub struct Plan<'a> {
+    code: &'a Code,
+    routine: &'a Routine,
+    pub(super) function: &'a Function,
+    trees: Vec<Tree>,
+    /// Counts the statements walked.
+    now: u32,
+    last_read: [u32; CLASSES],
+    last_write: [u32; CLASSES],
+    /// When a block last began or ended, or an effect stood by itself.
+    last_control: u32,
+    /// When the innermost open loop began.
+    loop_start: u32,
+}
+
+/// A value with the operands that are printed inside it.
+#[derive(Clone, Copy, Default)]
+pub struct Tree {
+    /// It is printed where it is used.
+    pub deferred: bool,
+    /// WGSL compilers evaluate it.
+    pub constant: bool,
+    /// It must not be skipped, as the right side of `&&` may be.
+    pub eager: bool,
+    operations: u8,
+    nodes: u8,
+    /// Sets of memory classes.
+    reads: u32,
+    writes: u32,
+    time: u32,
+}
+
+impl Tree {
+    /// Whether it only selects from what is at hand.
+    fn is_free(self) -> bool {
+        self.operations == 0 && self.nodes <= MOST_REPEATED
+    }
+}
+
+fn class(root: Root) -> u32 {
+    match root {
+        Root::Resource(_) => RESOURCES,
+        Root::Variable(id) => 2 << (id.index() % (CLASSES - 1)),
+    }
+}
+
+fn members(mut set: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let member = (set != 0).then_some(set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        member
+    })
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(code: &'a Code, routine: &'a Routine) -> Self {
+        let function = &*routine.function;
+        let start = |value: &Value| {
+            let deferred = value.name.is_none() && value.expr.is_leaf();
+            Tree { deferred, constant: matches!(value.expr, Expr::Const(_)), ..Tree::default() }
+        };
+        let mut plan = Self {
+            code,
+            routine,
+            function,
+            trees: function.values.iter().map(start).collect(),
+            now: 0,
+            last_read: [0; CLASSES],
+            last_write: [0; CLASSES],
+            last_control: 0,
+            loop_start: 0,
+        };
+        plan.block(&function.body);
+        plan
+    }
+
+    #[inline]
+    pub fn tree(&self, value: ValueId) -> &Tree {
+        &self.trees[value.index()]
+    }
+
+    /// The expression that is printed for `value`, if it is not a name.
+    pub fn deferred(&self, value: ValueId) -> Option<&'a Expr> {
+        self.tree(value).deferred.then(|| &self.function[value].expr)
+    }
+
+    pub fn needs_neighbours(&self, expr: &Expr) -> bool {
+        let mut needs = false;
+        Action::of(expr, |action| match action {
+            Action::Call(id) => needs = self.code.routines[self.routine.callee(id)].needs_neighbours,
+            _ => needs = action.needs_neighbours(),
+        });
+        needs
+    }
+
+    fn block(&mut self, block: &Block) {
+        for stmt in block {
+            self.now += 1;
+            if let Stmt::Let(value) = *stmt {
+                self.define(value);
+                continue;
+            }
+            stmt.operands(|operand| self.consume(operand));
+            match *stmt {
+                Stmt::Declare(variable, _) => self.touch(0, class(Root::Variable(variable))),
+                Stmt::Store { ref place, .. } => self.touch(0, class(place.root)),
+                Stmt::Loop { range, ref body, .. } => {
+                    let outer = std::mem::replace(&mut self.loop_start, self.now);
+                    self.last_control = self.now;
+                    // The end of a range is evaluated on every turn.
+                    range.inspect(|range| self.consume(range.end));
+                    self.block(body);
+                    self.loop_start = outer;
+                }
+                _ => {
+                    self.last_control = self.now;
+                    stmt.blocks().for_each(|block| self.block(block));
+                }
+            }
+        }
+        self.now += 1;
+        self.last_control = self.now;
+    }
+
+    fn define(&mut self, id: ValueId) {
+        let value = &self.function[id];
+        if value.expr.is_leaf() {
+            return;
+        }
+        let mut tree = Tree { time: self.now, nodes: 1, constant: true, ..Tree::default() };
+        value.expr.operands(|operand| {
+            self.consume(operand);
+            let inner = self.trees[operand.index()];
+            tree.constant &= inner.deferred && inner.constant;
+            if inner.deferred {
+                tree.operations = tree.operations.saturating_add(inner.operations);
+                tree.nodes = tree.nodes.saturating_add(inner.nodes);
+                tree.eager |= inner.eager;
+                tree.reads |= inner.reads;
+                tree.writes |= inner.writes;
+            }
+        });
+        tree.constant = tree.constant && self.compilers_agree(value);
+
+        let (reads, writes) = self.memory(&value.expr);
+        self.touch(reads, writes);
+        tree.reads |= reads;
+        tree.writes |= writes;
+        tree.eager |= writes != 0 || self.needs_neighbours(&value.expr);
+        let is_free = match value.expr {
+            Expr::Part(..) | Expr::Swizzle(..) | Expr::Index(..) => true,
+            Expr::Splat(_) => matches!(value.ty, Type::Vector(..)),
+            Expr::Load(_) => reads != RESOURCES,
+            _ => tree.constant,
+        };
+        tree.operations = tree.operations.saturating_add(u8::from(!is_free));
+        tree.deferred = value.name.is_none()
+            && (value.uses == 1 || value.uses > 1 && tree.is_free())
+            && tree.operations <= MOST_OPERATIONS
+            && tree.nodes <= MOST_NODES
+            && !matches!(value.expr, Expr::Atomic(AtomicOp::CompareExchangeWeak, ..));
+        if value.ty == Type::Unit {
+            self.last_control = self.now;
+        }
+        self.trees[id.index()] = tree;
+    }
+
+    /// The classes that `expr` itself reads and writes.
+    fn memory(&self, expr: &Expr) -> (u32, u32) {
+        let resources = |touched| if touched { RESOURCES } else { 0 };
+        match expr {
+            Expr::Load(place) => (class(place.root), 0),
+            Expr::Atomic(..) | Expr::UniformLoad(_) => (RESOURCES, RESOURCES),
+            Expr::Op(op, _) => (0, resources(op.rule() == Rule::Effect)),
+            Expr::Texture(call) => (
+                resources(matches!(call.op, TextureOp::Load(None))),
+                resources(matches!(call.op, TextureOp::Store(_))),
+            ),
+            Expr::Call(callee, arguments) => {
+                let Effects { reads, writes, .. } = self.function[*callee].effects;
+                let lent = arguments.iter().filter_map(|argument| argument.lent());
+                let lent = lent.fold(0, |set, variable| set | class(Root::Variable(variable)));
+                (lent | resources(reads), lent | resources(writes))
+            }
+            _ => (0, 0),
+        }
+    }
+
+    fn touch(&mut self, reads: u32, writes: u32) {
+        members(reads).for_each(|class| self.last_read[class] = self.now);
+        members(writes).for_each(|class| self.last_write[class] = self.now);
+    }
+
+    /// Gives `value` a `let` unless it may be evaluated now instead of where it was defined.
+    #[inline]
+    fn consume(&mut self, value: ValueId) {
+        let tree = self.trees[value.index()];
+        if !tree.deferred || tree.nodes == 0 {
+            return;
+        }
+        let is_moved = !tree.is_free() && self.last_control > tree.time;
+        let is_stale = tree.reads != 0 && self.loop_start > tree.time
+            || members(tree.reads | tree.writes).any(|class| self.last_write[class] > tree.time);
+        let is_late = members(tree.writes).any(|class| self.last_read[class] > tree.time);
+        if is_moved || is_stale || is_late {
+            self.trees[value.index()].deferred = false;
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The state that all parts of one module's text share.
+
+use rustc_hash::FxHashMap;
+
+use super::function::Body;
+use super::names::{Name, Names};
+use super::resources::Bound;
+use super::text::Text;
+use super::types::Structs;
+use super::{Interface, Memory, foreign};
+use crate::Result;
+use crate::graph::{Op, Program, Type, Words};
+use crate::passes::Code;
+
+pub struct Printer<'a> {
+    pub code: &'a Code,
+    pub names: Names,
+    pub structs: Structs,
+    /// The name of each routine.
+    pub functions: Vec<Name>,
+    pub bound: Bound,
+    pub interface: Interface,
+    /// Whether code compares neighbouring pixels where they may have gone different ways.
+    pub diverges: bool,
+    generated: FxHashMap<Generated, Name>,
+
+    /// The sections of the module, in order.
+    pub types: Text,
+    pub globals: Text,
+    pub helpers: Text,
+    pub out: Text,
+}
+
+/// A declaration that the printer adds when it is first needed.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Generated {
+    /// The struct that stands for this one in some memory.
+    Stored(Type, Memory),
+    /// The struct that pads an array element in a uniform.
+    Padded(Type),
+    Load(Type, Memory),
+    Store(Type),
+    Runtime(Type),
+    Repeat(Type),
+    Table(Type, Words),
+    ByColumn(Op, Type, Type),
+}
+
+pub fn print(program: &Program, code: &Code, imports: &foreign::Imports) -> Result<(Text, Interface)> {
+    let values: usize = code.routines.iter().map(|routine| routine.function.values.len() + 4).sum();
+    let mut printer = Printer {
+        code,
+        names: Names::new(),
+        structs: Structs::default(),
+        functions: Vec::new(),
+        bound: Bound::default(),
+        interface: Interface::default(),
+        diverges: false,
+        generated: FxHashMap::default(),
+        types: Text::default(),
+        globals: Text::default(),
+        helpers: Text::default(),
+        out: Text {
+            string: String::with_capacity(16 * values),
+            lines: Vec::with_capacity(values / 2),
+            depth: 0,
+        },
+    };
+    printer.reserve_entry_points(&program.entry);
+    printer.functions =
+        code.routines.iter().map(|routine| printer.names.global(routine.function.name)).collect();
+    printer.bind(program.first_group);
+    printer.import(imports)?;
+    for (position, routine) in code.routines.iter().enumerate() {
+        if routine.function.foreign.is_none() {
+            Body::new(&mut printer, routine, imports).print(position);
+        }
+    }
+    printer.entry_points(&program.entry);
+
+    let Printer { types, globals, helpers, out, interface, diverges, .. } = printer;
+    let mut directives = Text::default();
+    if diverges {
+        // GLSL allows this, and so do we. Tint refuses it unless told.
+        directives.declare(None, "diagnostic(off, derivative_uniformity);\n");
+    }
+    Ok((Text::join([directives, types, globals, helpers, out]), interface))
+}
+
+impl Printer<'_> {
+    /// The name of `what`, which `declare` prints under that name if it is new.
+    pub fn generate(&mut self, what: Generated, wish: &str, declare: impl FnOnce(&mut Self, &str)) -> String {
+        if let Some(&name) = self.generated.get(&what) {
+            return self.names[name].to_owned();
+        }
+        let name = self.names.global(wish);
+        self.generated.insert(what, name);
+        let name = self.names[name].to_owned();
+        declare(self, &name);
+        name
+    }
+
+    /// Names for the locals of a generated function. Ask after naming all that it refers to.
+    pub fn scratch<const N: usize>(&mut self, wishes: [&str; N]) -> [String; N] {
+        let scope = self.names.open();
+        let names = wishes.map(|wish| self.names.local(wish));
+        self.names.close(scope);
+        names.map(|name| self.names[name].to_owned())
+    }
+
+    #[inline]
+    pub fn push_name(&mut self, name: Name) {
+        self.out.push(&self.names[name]);
+    }
+}

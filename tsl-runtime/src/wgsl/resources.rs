@@ -1,0 +1,193 @@
+//! Declares the variables behind resources, and describes their bindings.
+
+use super::layout::Extent;
+use super::names::Name;
+use super::printer::Printer;
+use super::stored::uniform_alignment;
+use super::types::{Members, spell_access, spell_texture};
+use super::*;
+use crate::graph::*;
+use crate::passes::{Action, Stages, Usage};
+
+/// The WGSL names of everything outside the functions.
+#[derive(Default)]
+pub struct Bound {
+    /// In the order of the program's resources.
+    pub resources: Vec<Variables>,
+    pub uniforms: Name,
+    /// A member of `uniforms`.
+    pub screen_size: String,
+    pub frag_depth: Name,
+    pub sample_mask: Name,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Variables {
+    /// The variable, unless the resource is a uniform.
+    pub name: Name,
+    /// A uniform's position in the block.
+    pub member: usize,
+    /// Whether it holds a stand-in for its type.
+    pub converts: bool,
+    pub sampler: Name,
+    pub comparison: Name,
+}
+
+impl From<Stages> for Visibility {
+    fn from(stages: Stages) -> Self {
+        let [vertex, fragment, compute] =
+            [Stage::Vertex, Stage::Fragment, Stage::Compute].map(|stage| stages.contains(stage));
+        Self { vertex, fragment, compute }
+    }
+}
+
+impl Printer<'_> {
+    pub fn bind(&mut self, first_group: u32) {
+        let code = self.code;
+        self.bound.resources = vec![Variables::default(); code.resources.len()];
+        self.bind_uniforms(first_group);
+        let group = first_group.saturating_add(u32::from(self.interface.uniforms.is_some()));
+        for (position, usage) in code.resources.iter().enumerate() {
+            self.bound.resources[position] = match usage.resource.kind() {
+                ResourceKind::Uniform(_) => continue,
+                ResourceKind::Buffer(element) => self.bind_buffer(usage, element, group),
+                ResourceKind::Texture(ty) => self.bind_texture(usage, ty, group),
+                ResourceKind::Workgroup(ty) => self.unbound("workgroup", wish(usage, "memory"), ty, usage.at),
+                ResourceKind::Varying(ty) => self.unbound("private", wish(usage, "varying"), ty, usage.at),
+                ResourceKind::Attribute { ty, .. } => {
+                    self.unbound("private", wish(usage, "attribute"), ty, usage.at)
+                }
+            };
+        }
+        if let Some((_, at)) = self.find(Action::Op(Op::SetFragDepth)) {
+            self.bound.frag_depth = self.unbound("private", "frag_depth", Type::F32, at).name;
+        }
+        if let Some((_, at)) = self.find(Action::Op(Op::SetSampleMask)) {
+            self.bound.sample_mask = self.unbound("private", "frag_mask", Type::U32, at).name;
+        }
+        if !self.globals.lines.is_empty() {
+            self.globals.space();
+        }
+    }
+
+    /// The stages that perform `action`, and the first place where one does.
+    fn find(&self, action: Action) -> Option<(Stages, Location)> {
+        let mut found: Option<(Stages, Location)> = None;
+        for routine in &self.code.routines {
+            if let Some(&(_, at)) = routine.actions.iter().find(|(other, _)| *other == action) {
+                found.get_or_insert((routine.stages, at)).0.extend(routine.stages);
+            }
+        }
+        found
+    }
+
+    fn bind_uniforms(&mut self, group: u32) {
+        let code = self.code;
+        let handles =
+            code.resources.iter().enumerate().filter_map(|(position, usage)| match usage.resource.kind() {
+                ResourceKind::Uniform(ty) => {
+                    Some((Some(position), wish(usage, "uniform"), ty, usage.stages, usage.at))
+                }
+                _ => None,
+            });
+        let input = Input::ScreenSize;
+        let screen =
+            self.find(Action::Input(input)).map(|(stages, at)| (None, input.name(), input.ty(), stages, at));
+
+        let (mut declared, mut members) = (Members::default(), Vec::new());
+        let (mut extent, mut all_stages, mut previous) = (Extent::EMPTY, Stages::default(), None);
+        let mut names = names::Names::for_fields();
+        for (position, wish, ty, stages, at) in handles.chain(screen) {
+            let name = names.global(wish);
+            let name = names[name].to_owned();
+            declared.add(uniform_alignment(previous, ty), &name, &self.spell_stored(ty, Memory::Uniform));
+            if let Some(position) = position {
+                let converts = !Memory::Uniform.takes(ty);
+                self.bound.resources[position] =
+                    Variables { member: members.len(), converts, ..Variables::default() };
+            } else {
+                self.bound.screen_size.clone_from(&name);
+            }
+            let (offset, layout) =
+                (extent.append(Memory::Uniform.extent(ty)), Layout::new(ty, Memory::Uniform));
+            let resource = position.map(|position| code.resources[position].resource.clone());
+            members.push(UniformMember { name, offset, size: layout.size(), resource, layout, at });
+            all_stages.extend(stages);
+            previous = Some(ty);
+        }
+        if members.is_empty() {
+            return;
+        }
+        let (ty, variable) = (self.names.global("Uniforms"), self.names.global("uniforms"));
+        self.bound.uniforms = variable;
+        let (ty, variable) = (&self.names[ty], &self.names[variable]);
+        self.types.declare(None, &declared.finish(ty));
+        self.globals.add(None, &format!("@group({group}) @binding(0) var<uniform> {variable}: {ty};\n"));
+        let (visibility, size) = (all_stages.into(), extent.padded(16));
+        self.interface.uniforms = Some(UniformBlock { group, binding: 0, visibility, size, members });
+    }
+
+    fn bind_buffer(&mut self, usage: &Usage, element: Type, group: u32) -> Variables {
+        let access = if usage.is_writable() { Access::ReadWrite } else { Access::Read };
+        let space = format!("<storage, {}>", spell_access(access));
+        let ty = format!("array<{}>", self.spell_stored(element, Memory::Storage));
+        let kind = BindingKind::Buffer { access, stride: Memory::Storage.stride(element) };
+        let name = self.binding(usage, wish(usage, "buffer"), &space, &ty, kind, group);
+        Variables { name, converts: !Memory::Storage.takes(element), ..Variables::default() }
+    }
+
+    fn bind_texture(&mut self, usage: &Usage, ty: TextureType, group: u32) -> Variables {
+        let access = texture_access(usage, ty);
+        let kind = BindingKind::Texture { ty, access, sampled: usage.sampled };
+        let stem = wish(usage, "texture");
+        let name = self.binding(usage, stem, "", &spell_texture(ty, access), kind, group);
+        let mut sampler = |is_used: bool, ty: &str, comparison| {
+            let kind = BindingKind::Sampler { comparison };
+            if is_used {
+                self.binding(usage, &format!("{stem}_{ty}"), "", ty, kind, group)
+            } else {
+                Name::default()
+            }
+        };
+        let (sampler, comparison) =
+            (sampler(usage.sampled, "sampler", false), sampler(usage.compared, "sampler_comparison", true));
+        Variables { name, sampler, comparison, ..Variables::default() }
+    }
+
+    fn binding(
+        &mut self,
+        usage: &Usage,
+        wish: &str,
+        space: &str,
+        ty: &str,
+        kind: BindingKind,
+        group: u32,
+    ) -> Name {
+        let (claimed, binding) = (self.names.global(wish), self.interface.bindings.len() as u32);
+        let (name, at) = (self.names[claimed].to_owned(), usage.at);
+        self.globals
+            .add(Some(at), &format!("@group({group}) @binding({binding}) var{space} {name}: {ty};\n"));
+        let (visibility, resource) = (usage.stages.into(), usage.resource.clone());
+        self.interface.bindings.push(Binding { name, group, binding, visibility, kind, resource, at });
+        claimed
+    }
+
+    fn unbound(&mut self, space: &str, wish: &str, ty: Type, at: Location) -> Variables {
+        let (name, ty) = (self.names.global(wish), self.spell(ty));
+        self.globals.add(Some(at), &format!("var<{space}> {}: {ty};\n", &self.names[name]));
+        Variables { name, ..Variables::default() }
+    }
+}
+
+pub fn texture_access(usage: &Usage, ty: TextureType) -> Access {
+    match (ty.class, usage.read.is_empty(), usage.written.is_empty()) {
+        (TextureClass::Storage { .. }, false, false) => Access::ReadWrite,
+        // Every format can be written, and only some can be read; but a vertex shader may not write.
+        (TextureClass::Storage { .. }, true, _) if !usage.stages.contains(Stage::Vertex) => Access::Write,
+        _ => Access::Read,
+    }
+}
+
+fn wish(usage: &Usage, fallback: &'static str) -> &'static str {
+    if usage.name.is_empty() { fallback } else { usage.name }
+}

@@ -1,0 +1,162 @@
+//! How WGSL spells each type, and the declarations of structs.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+
+use super::names::{Name, Names};
+use super::printer::Printer;
+use crate::graph::*;
+
+/// The structs named so far.
+pub struct Structs {
+    all: Vec<Named>,
+    /// One constant may lie at several addresses, and comparing contents is slow.
+    by_address: FxHashMap<*const Struct, usize>,
+    by_contents: FxHashMap<&'static Struct, usize>,
+    pub fields: Names,
+}
+
+struct Named {
+    fields: Vec<Name>,
+    /// Empty until it is declared.
+    name: Name,
+}
+
+impl Default for Structs {
+    fn default() -> Self {
+        let (by_address, by_contents) = Default::default();
+        Self { all: Vec::new(), by_address, by_contents, fields: Names::for_fields() }
+    }
+}
+
+impl Structs {
+    pub fn field(&mut self, ty: &'static Struct, index: u32) -> &str {
+        let position = self.position(ty);
+        &self.fields[self.all[position].fields[index as usize]]
+    }
+
+    fn position(&mut self, ty: &'static Struct) -> usize {
+        *self.by_address.entry(ty).or_insert_with(|| {
+            *self.by_contents.entry(ty).or_insert_with(|| {
+                let scope = self.fields.open();
+                let fields = ty.fields.iter().map(|field| self.fields.local(field.name)).collect();
+                self.fields.close(scope);
+                self.all.push(Named { fields, name: Name::default() });
+                self.all.len() - 1
+            })
+        })
+    }
+}
+
+impl Printer<'_> {
+    pub fn spell(&mut self, ty: Type) -> Cow<'static, str> {
+        match ty {
+            Type::Array(element, length) => format!("array<{}, {length}>", self.spell(*element)).into(),
+            Type::Struct(ty) => {
+                let name = self.declare_struct(ty);
+                self.names[name].to_owned().into()
+            }
+            _ => spell_builtin(ty).into(),
+        }
+    }
+
+    pub fn push_type(&mut self, ty: Type) {
+        let spelling = self.spell(ty);
+        self.out.push(&spelling);
+    }
+
+    fn declare_struct(&mut self, ty: &'static Struct) -> Name {
+        let position = self.structs.position(ty);
+        if self.structs.all[position].name.is_empty() {
+            let name = self.names.global(&stem(Type::Struct(ty)));
+            self.structs.all[position].name = name;
+            let mut members = Members::default();
+            for (index, field) in (0..).zip(ty.fields) {
+                let spelling = self.spell(field.ty);
+                members.add("", self.structs.field(ty, index), &spelling);
+            }
+            self.types.declare(None, &members.finish(&self.names[name]));
+        }
+        self.structs.all[position].name
+    }
+}
+
+/// The inside of a struct declaration.
+#[derive(Default)]
+pub struct Members(String);
+
+impl Members {
+    pub fn add(&mut self, attributes: &str, name: &str, ty: &str) {
+        self.0.extend(["    ", attributes, name, ": ", ty, ",\n"]);
+    }
+
+    pub fn finish(self, name: &str) -> String {
+        ["struct ", name, " {\n", &self.0, "}\n"].concat()
+    }
+}
+
+/// A word for `ty`, to build names from.
+pub fn stem(ty: Type) -> Cow<'static, str> {
+    match ty {
+        Type::Struct(Struct { name: "", .. }) => "Tuple".into(),
+        Type::Struct(ty) => ty.name.into(),
+        Type::Array(element, length) => format!("{}x{length}", stem(*element)).into(),
+        _ => spell_builtin(ty).trim_end_matches('>').into(),
+    }
+}
+
+pub fn spell_builtin(ty: Type) -> &'static str {
+    const VECTORS: [[&str; 4]; 4] = [
+        ["f32", "vec2f", "vec3f", "vec4f"],
+        ["i32", "vec2i", "vec3i", "vec4i"],
+        ["u32", "vec2u", "vec3u", "vec4u"],
+        ["bool", "vec2<bool>", "vec3<bool>", "vec4<bool>"],
+    ];
+    const MATRICES: [[&str; 3]; 3] = [
+        ["mat2x2f", "mat2x3f", "mat2x4f"],
+        ["mat3x2f", "mat3x3f", "mat3x4f"],
+        ["mat4x2f", "mat4x3f", "mat4x4f"],
+    ];
+    match ty {
+        Type::Scalar(scalar) | Type::Vector(scalar, _) => {
+            VECTORS[scalar as usize][usize::from(ty.width()) - 1]
+        }
+        Type::Matrix { columns, rows } => MATRICES[usize::from(columns) - 2][usize::from(rows) - 2],
+        Type::Atomic(Scalar::I32) => "atomic<i32>",
+        Type::Atomic(_) => "atomic<u32>",
+        Type::Unit | Type::Array(..) | Type::Struct(_) => "",
+    }
+}
+
+pub fn spell_texture(ty: TextureType, access: super::Access) -> String {
+    let shape = match ty.dimension {
+        Dimension::D1 => "1d",
+        Dimension::D2 => "2d",
+        Dimension::D2Array => "2d_array",
+        Dimension::D3 => "3d",
+        Dimension::Cube => "cube",
+        Dimension::CubeArray => "cube_array",
+    };
+    let samples = |multisampled| if multisampled { "multisampled_" } else { "" };
+    let mut text = String::from("texture_");
+    _ = match ty.class {
+        TextureClass::Color { scalar, multisampled } => {
+            write!(text, "{}{shape}<{}>", samples(multisampled), spell_builtin(Type::Scalar(scalar)))
+        }
+        TextureClass::Depth { multisampled } => write!(text, "depth_{}{shape}", samples(multisampled)),
+        TextureClass::Storage { format, .. } => {
+            write!(text, "storage_{shape}<{format}, {}>", spell_access(access))
+        }
+    };
+    text
+}
+
+pub fn spell_access(access: super::Access) -> &'static str {
+    match access {
+        super::Access::Read => "read",
+        super::Access::Write => "write",
+        super::Access::ReadWrite => "read_write",
+    }
+}
