@@ -1,5 +1,6 @@
 //! Write GPU shaders inline in Rust, in the manner of three.js's TSL, and run them on wgpu.
 
+mod cpu;
 mod error;
 mod graph;
 mod image;
@@ -11,9 +12,9 @@ mod wgsl;
 pub use error::{Error, ErrorKind, Result};
 pub use glam;
 pub use image::Image;
-pub use lang::{Attribute, Buffer, Uniform, Value, Varying, Workgroup};
+pub use lang::{Attribute, Buffer, Differentiable, Uniform, Value, Varying, Workgroup};
 pub use lang::{Mat2x3, Mat2x4, Mat3x2, Mat3x4, Mat4x2, Mat4x3};
-pub use shader::{Shader, Signature};
+pub use shader::{Cpu, Shader, Signature};
 #[cfg(feature = "wgpu")]
 pub use wgpu;
 pub use wgsl::Compiled;

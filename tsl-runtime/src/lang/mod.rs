@@ -1,7 +1,9 @@
 //! The thin typed layer that the expansion of `shader!` calls.
 
+mod derivative;
 mod handles;
 mod value;
 
+pub use derivative::*;
 pub use handles::*;
 pub use value::*;

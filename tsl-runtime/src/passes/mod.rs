@@ -2,6 +2,7 @@
 
 mod actions;
 mod code;
+pub mod derivative;
 mod jumps;
 pub mod limits;
 mod prune;

@@ -1,5 +1,9 @@
 //! Recorded shaders.
 
+mod derivative;
+mod eval;
+mod graphviz;
+
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -8,9 +12,12 @@ use crate::Result;
 use crate::graph::Function;
 use crate::lang::{Value, for_each_tuple};
 
+pub use eval::Cpu;
+
 /// A function that `shader!` has recorded. `F` is its signature, such as `fn(Vec2) -> Vec4`.
 pub struct Shader<F: Signature> {
     function: Result<Arc<Function>>,
+    code: Arc<eval::CodeCache>,
     signature: PhantomData<F>,
 }
 
@@ -25,7 +32,7 @@ pub trait Signature: 'static {
 impl<F: Signature> Shader<F> {
     #[doc(hidden)]
     pub fn from_function(function: Result<Arc<Function>>) -> Self {
-        Self { function, signature: PhantomData }
+        Self { function, code: Arc::default(), signature: PhantomData }
     }
 
     pub(crate) fn function(&self) -> Result<&Arc<Function>> {
@@ -35,7 +42,7 @@ impl<F: Signature> Shader<F> {
 
 impl<F: Signature> Clone for Shader<F> {
     fn clone(&self) -> Self {
-        Self::from_function(self.function.clone())
+        Self { function: self.function.clone(), code: self.code.clone(), signature: PhantomData }
     }
 }
 

@@ -1,0 +1,94 @@
+//! What the resources of a shader point at during one run.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::Settings;
+use super::code::Code;
+use crate::graph::*;
+use crate::{Error, ErrorKind, Result};
+
+/// By position in [`Code::resources`].
+pub type Bindings = SmallVec<[Memory; 4]>;
+
+/// Code that writes no buffer or texture reads snapshots of them, so that its threads share no lock.
+/// Code that does locks the data for each instruction, so that atomics hold between runs too.
+#[derive(Clone)]
+pub enum Memory {
+    /// Goes into registers.
+    Value(Words),
+    Workgroup(Vec<u32>),
+    Buffer(Arc<BufferData>, Option<Arc<Vec<u32>>>),
+    Texture(Texture),
+}
+
+#[derive(Clone)]
+pub struct Texture {
+    pub data: Arc<TextureData>,
+    pub sampler: Sampler,
+    snapshot: Option<Arc<Vec<Texels>>>,
+}
+
+pub fn bind(code: &Code, settings: &Settings) -> Result<Bindings> {
+    let snapshots = !code.writes_data();
+    let bind = |used: &ResourceUse| {
+        let given = settings.given.iter().rfind(|(resource, _)| *resource == used.resource);
+        let missing = |problem: &str| Error::new(ErrorKind::Eval, format!("{used} {problem}")).at(used.at);
+        Ok(match (used.resource.kind(), &*used.resource.contents(), given) {
+            (.., Some((_, words))) => Memory::Value(words.clone()),
+            (ResourceKind::Varying(ty), ..) if used.written => Memory::Value(Words::from_elem(0, ty.words())),
+            (ResourceKind::Varying(_), ..) => {
+                Err(missing("has no value on the CPU: give it one with `Cpu::varying`"))?
+            }
+            (ResourceKind::Attribute { .. }, ..) => {
+                Err(missing("has no value on the CPU: give it one with `Cpu::attribute`"))?
+            }
+            (ResourceKind::Workgroup(ty), ..) => Memory::Workgroup(vec![0; ty.words()]),
+            (_, Contents::None, _) => Err(missing("points at nothing"))?,
+            (_, Contents::Value(words), _) => Memory::Value(words.clone()),
+            (_, Contents::Buffer(data), _) => {
+                Memory::Buffer(data.clone(), snapshots.then(|| data.copies.host()).flatten())
+            }
+            (_, Contents::Texture(data, sampler), _) => Memory::Texture(Texture {
+                data: data.clone(),
+                sampler: *sampler,
+                snapshot: snapshots.then(|| data.copies.host()).flatten(),
+            }),
+        })
+    };
+    code.resources.iter().map(|slot| bind(&slot.used)).collect()
+}
+
+/// Each method gives `None` if the data is on a device alone.
+impl Memory {
+    pub fn read<R>(&self, read: impl FnOnce(&[u32]) -> R) -> Option<R> {
+        match self {
+            Self::Workgroup(words) => Some(read(words)),
+            Self::Buffer(_, Some(snapshot)) => Some(read(snapshot)),
+            Self::Buffer(data, None) => data.copies.lock().host.as_deref().map(|words| read(words)),
+            Self::Value(_) | Self::Texture(_) => None,
+        }
+    }
+
+    pub fn write<R>(&mut self, write: impl FnOnce(&mut [u32]) -> R) -> Option<R> {
+        match self {
+            Self::Workgroup(words) => Some(write(words)),
+            Self::Buffer(data, _) => data.copies.edit(|words| write(words)),
+            Self::Value(_) | Self::Texture(_) => None,
+        }
+    }
+
+    pub fn texture(&self) -> Option<&Texture> {
+        if let Self::Texture(texture) = self { Some(texture) } else { None }
+    }
+}
+
+impl Texture {
+    pub fn read<R>(&self, read: impl FnOnce(&[Texels]) -> R) -> Option<R> {
+        match &self.snapshot {
+            Some(levels) => Some(read(levels)),
+            None => self.data.copies.lock().host.as_deref().map(|levels| read(levels)),
+        }
+    }
+}

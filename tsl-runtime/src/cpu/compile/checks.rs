@@ -1,0 +1,121 @@
+//! `dbg!`, `assert!`, and the checks of a checked evaluation.
+
+use super::{Compiler, Frame};
+use crate::Result;
+use crate::cpu::registers::{Reg, Registers, Regs};
+use crate::graph::{Location, Op, Scalar, Shown, Type, ValueId};
+
+pub(super) type Typed = (Type, Regs);
+
+pub(super) fn show(registers: &Registers, (ty, regs): &Typed, lane: usize) -> String {
+    format!("{:?}", Shown(*ty, &registers.read(regs, lane)))
+}
+
+fn show_all(registers: &Registers, values: &[Typed], lane: usize) -> Vec<String> {
+    values.iter().map(|value| show(registers, value, lane)).collect()
+}
+
+impl Compiler {
+    pub(super) fn typed(&mut self, frame: &mut Frame<'_>, id: ValueId) -> Result<Typed> {
+        Ok((frame.function[id].ty, self.value(frame, id)?))
+    }
+
+    /// Fails in the first lane that counts and for which `problem` finds one.
+    pub(super) fn check(
+        &mut self,
+        at: Location,
+        problem: impl Fn(&Registers, usize) -> Option<String> + Send + Sync + 'static,
+    ) {
+        self.act(move |machine| {
+            let registers = &machine.registers;
+            let found = registers.counting().find_map(|lane| Some((lane, problem(registers, lane)?)));
+            found.map_or(Ok(()), |(lane, problem)| Err(machine.fault(lane, at, problem)))
+        });
+    }
+
+    pub(super) fn debug(&mut self, value: Typed, text: &'static str, at: Location) {
+        self.code.logs = true;
+        self.act(move |machine| {
+            for lane in machine.registers.counting() {
+                let (value, who) = (show(&machine.registers, &value, lane), machine.batch.name(lane));
+                machine.settings.log(&format!("[{at}] {text} = {value}{who}"));
+            }
+            Ok(())
+        });
+    }
+
+    pub(super) fn assert(&mut self, condition: Reg, message: &'static str, shown: Vec<Typed>, at: Location) {
+        self.check(at, move |registers, lane| {
+            (registers[(condition, lane)] == 0).then(|| match &shown[..] {
+                [] => message.to_owned(),
+                shown => format!("{message}, with {}", show_all(registers, shown, lane).join(" and ")),
+            })
+        });
+    }
+
+    pub(super) fn check_op(
+        &mut self,
+        op: Op,
+        x: &[Regs],
+        types: &[Type],
+        result: (Type, &Regs),
+        at: Location,
+    ) {
+        if !self.checked {
+            return;
+        }
+        let operands: Vec<_> = types.iter().copied().zip(x.iter().cloned()).collect();
+        if !matches!(op, Op::Div | Op::Rem) || result.0.scalar() == Some(Scalar::F32) {
+            return self.check_finite(Some(op), operands, result, at);
+        }
+        self.check(at, move |registers, lane| {
+            registers.read(&operands[1].1, lane).contains(&0).then(|| {
+                format!("`{}` divides by zero", op.applied_to(&show_all(registers, &operands, lane)))
+            })
+        });
+    }
+
+    /// An infinity that is only passed on is no fault: many searches for a minimum start from one.
+    /// No `op` stands for a bitcast.
+    pub(super) fn check_finite(
+        &mut self,
+        op: Option<Op>,
+        operands: Vec<Typed>,
+        (ty, result): (Type, &Regs),
+        at: Location,
+    ) {
+        if !self.checked || ty.scalar() != Some(Scalar::F32) {
+            return;
+        }
+        let result = (ty, result.clone());
+        self.check(at, move |registers, lane| {
+            let holds = |(ty, regs): &Typed, test: fn(f32) -> bool| {
+                ty.scalar() == Some(Scalar::F32)
+                    && regs.iter().any(|&reg| test(f32::from_bits(registers[(reg, lane)])))
+            };
+            let overflows = holds(&result, f32::is_infinite)
+                && !operands.iter().any(|operand| holds(operand, f32::is_infinite));
+            (overflows || holds(&result, f32::is_nan)).then(|| {
+                let operands = show_all(registers, &operands, lane);
+                let operation =
+                    op.map_or_else(|| format!("bitcast({})", operands[0]), |op| op.applied_to(&operands));
+                format!("`{operation}` gives {}", show(registers, &result, lane))
+            })
+        });
+    }
+
+    /// `length` is a register because a buffer's is not known yet.
+    pub(super) fn check_index(&mut self, index: Typed, length: Reg, what: impl ToString, at: Location) {
+        if !self.checked {
+            return;
+        }
+        let what = what.to_string();
+        self.check(at, move |registers, lane| {
+            let length = registers[(length, lane)];
+            (registers[(index.1[0], lane)] >= length).then(|| {
+                let index = show(registers, &index, lane);
+                format!("index {index} is out of range for {what}, whose length is {length}")
+            })
+        });
+    }
+}

@@ -1,0 +1,230 @@
+//! Runs [`Code`] for a batch of invocations in lockstep, one in each lane.
+
+use std::fmt::{self, Write};
+
+use glam::{UVec2, UVec3};
+use smallvec::SmallVec;
+
+use super::Settings;
+use super::bindings::{Bindings, Memory};
+use super::code::{Code, Instr};
+use super::registers::{Reg, Registers};
+use crate::graph::Location;
+use crate::{Error, ErrorKind, Result};
+
+pub struct Machine<'a> {
+    pub code: &'a Code,
+    pub settings: &'a Settings,
+    pub registers: Registers,
+    pub memory: Bindings,
+    pub batch: Batch,
+    /// The calls in progress, outermost first.
+    callers: SmallVec<[Caller; 8]>,
+    /// How many turns each loop has taken since it was entered.
+    turns: SmallVec<[u64; 4]>,
+}
+
+struct Caller {
+    function: usize,
+    next: usize,
+    at: Location,
+}
+
+/// Which invocations the lanes are.
+#[derive(Clone, Copy)]
+pub enum Batch {
+    Single,
+    Items {
+        first: usize,
+    },
+    /// A square of pixels in Z order, so that each four lanes are a quad.
+    Tile {
+        corner: UVec2,
+    },
+    Workgroup {
+        id: UVec3,
+        size: UVec3,
+    },
+}
+
+impl Batch {
+    pub fn pixel_in_tile(lane: usize) -> UVec2 {
+        let even_bits = |bits: u32| bits & 1 | bits >> 1 & 2 | bits >> 2 & 4 | bits >> 3 & 8;
+        UVec2::new(even_bits(lane as u32), even_bits(lane as u32 >> 1))
+    }
+
+    pub fn local_id(lane: usize, size: UVec3) -> UVec3 {
+        let index = lane as u32;
+        UVec3::new(index % size.x, index / size.x % size.y, index / size.x / size.y)
+    }
+
+    pub fn global_id(lane: usize, group: UVec3, size: UVec3) -> UVec3 {
+        group.wrapping_mul(size).wrapping_add(Self::local_id(lane, size))
+    }
+
+    /// Says which invocation `lane` is, after a space, if there are several.
+    pub fn name(self, lane: usize) -> impl fmt::Display {
+        fmt::from_fn(move |f| match self {
+            Self::Single => Ok(()),
+            Self::Items { first } => write!(f, " (item {})", first + lane),
+            Self::Tile { corner } => {
+                let UVec2 { x, y } = corner + Self::pixel_in_tile(lane);
+                write!(f, " (pixel {x}, {y})")
+            }
+            Self::Workgroup { id, size } => {
+                let UVec3 { x, y, z } = Self::global_id(lane, id, size);
+                write!(f, " (invocation {x}, {y}, {z})")
+            }
+        })
+    }
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(code: &'a Code, settings: &'a Settings, bindings: Bindings, lanes: usize) -> Self {
+        let mut registers = Registers::new(code.registers, lanes);
+        code.constants.iter().for_each(|&(reg, word)| registers[reg].fill(word));
+        let mut machine = Self {
+            code,
+            settings,
+            registers,
+            memory: bindings,
+            batch: Batch::Single,
+            callers: SmallVec::new(),
+            turns: SmallVec::from_elem(0, code.loops.len()),
+        };
+        machine.load_values(true);
+        machine
+    }
+
+    /// Fills the registers of resources: all of them, or only those that a batch can change.
+    fn load_values(&mut self, all: bool) {
+        for (slot, memory) in self.code.resources.iter().zip(&self.memory) {
+            match memory {
+                Memory::Value(words) if all || slot.used.written => {
+                    self.registers.broadcast(&slot.regs, words)
+                }
+                Memory::Buffer(data, _) if all => self.registers.broadcast(&slot.regs, &[data.length]),
+                _ => {}
+            }
+        }
+    }
+
+    /// Runs the lanes that [`Reg::ACTIVE`] marks, from the parameters to the result.
+    pub fn run(&mut self, batch: Batch) -> Result<()> {
+        self.batch = batch;
+        self.registers[Reg::TURNS].fill(0);
+        self.load_values(false);
+        let code = self.code;
+        let (mut function, mut next) = (code.functions.len() - 1, 0);
+        loop {
+            let Some(instr) = code.functions[function].get(next) else {
+                let Some(caller) = self.callers.pop() else { return Ok(()) };
+                (function, next) = (caller.function, caller.next);
+                continue;
+            };
+            next += 1;
+            match *instr {
+                Instr::Compute(ref compute) => compute(&mut self.registers),
+                Instr::Act(ref act) => act(self)?,
+                Instr::Keep { condition, parked, idle } => {
+                    if !self.keep(condition, parked) {
+                        next = idle;
+                    }
+                }
+                Instr::Park(parked) => _ = self.transfer(Reg::ACTIVE, parked),
+                Instr::Join { parked, idle } => {
+                    if !self.transfer(parked, Reg::ACTIVE) {
+                        next = idle;
+                    }
+                }
+                Instr::Repeat { id, start } => {
+                    if self.count_turn(id)? {
+                        next = start;
+                    }
+                }
+                Instr::Call { function: callee, at } => {
+                    self.callers.push(Caller { function, next, at });
+                    (function, next) = (callee, 0);
+                }
+            }
+        }
+    }
+
+    /// Gives whether any lane stays active.
+    fn keep(&mut self, condition: Reg, parked: Reg) -> bool {
+        let [active, parked, condition] = self.registers.disjoint([Reg::ACTIVE, parked, condition]);
+        let mut any = 0;
+        for ((active, parked), condition) in active.iter_mut().zip(parked).zip(&*condition) {
+            *parked |= *active & !condition;
+            *active &= condition;
+            any |= *active;
+        }
+        any != 0
+    }
+
+    /// Moves lanes between two sets, and gives whether `to` has any.
+    fn transfer(&mut self, from: Reg, to: Reg) -> bool {
+        let [from, to] = self.registers.disjoint([from, to]);
+        let mut any = 0;
+        for (from, to) in from.iter_mut().zip(to) {
+            *to |= std::mem::take(from);
+            any |= *to;
+        }
+        any != 0
+    }
+
+    /// Gives whether any lane takes another turn.
+    fn count_turn(&mut self, id: usize) -> Result<bool> {
+        let budget = self.settings.loop_budget;
+        let [turns, active] = self.registers.disjoint([Reg::TURNS, Reg::ACTIVE]);
+        let (mut any, mut spent) = (0, 0);
+        for (turns, active) in turns.iter_mut().zip(&*active) {
+            any |= active;
+            spent |= active & u32::from(*turns == budget);
+            *turns = turns.wrapping_add(*active);
+        }
+        self.turns[id] = if any == 0 { 0 } else { self.turns[id] + 1 };
+        if spent == 0 { Ok(any != 0) } else { Err(self.runaway(id)) }
+    }
+
+    /// The loop that spends the last turn may be a short one inside the endless one, so this blames
+    /// the running loop that has turned most.
+    #[cold]
+    fn runaway(&mut self, last: usize) -> Error {
+        let budget = self.settings.loop_budget;
+        let id = (0..self.turns.len()).max_by_key(|&id| self.turns[id]).unwrap_or(last);
+        let lane = self.registers[Reg::TURNS].iter().position(|&turns| turns == budget.wrapping_add(1));
+        self.callers.clear();
+        let problem = format!(
+            "this loop was still running after the budget of {budget} loop turns, which `Cpu::loop_budget` sets"
+        );
+        self.fault(lane.unwrap_or(0), self.code.loops[id], problem)
+    }
+
+    /// An error of `lane` at `at`, with the calls that led there.
+    #[cold]
+    pub fn fault(&self, lane: usize, at: Location, problem: impl fmt::Display) -> Error {
+        let mut message = format!("{problem}{}", self.batch.name(lane));
+        for caller in self.callers.iter().rev() {
+            _ = write!(message, "\n  called from {}", caller.at);
+        }
+        Error::new(ErrorKind::Eval, message).at(at)
+    }
+
+    /// Turns an access that found no data on the host into an error.
+    pub fn accessed(&self, done: Option<()>, slot: usize, at: Location) -> Result<()> {
+        if done.is_some() {
+            return Ok(());
+        }
+        let name = &self.code.resources[slot].used;
+        self.refuse(
+            at,
+            format_args!("the contents of {name} are on a GPU alone, where the CPU cannot see them"),
+        )
+    }
+
+    /// Fails if any lane that counts is here.
+    pub fn refuse(&self, at: Location, problem: impl fmt::Display) -> Result<()> {
+        self.registers.counting().next().map_or(Ok(()), |lane| Err(self.fault(lane, at, problem)))
+    }
+}

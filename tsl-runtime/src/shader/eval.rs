@@ -1,0 +1,143 @@
+//! Shaders on the CPU.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use glam::{UVec2, Vec2, Vec4};
+
+use super::{Shader, Signature};
+use crate::cpu::{Code, Settings, compile};
+use crate::lang::{Attribute, Value, Varying, words_of};
+use crate::{Error, Image, Result};
+
+/// A shader's code for the CPU, without checks and with them, each compiled when first run.
+pub(super) type CodeCache = [OnceLock<Result<Code>>; 2];
+
+/// Runs shaders on the CPU, with the meaning that they have on a GPU. It needs no adapter.
+///
+/// Here `dbg!` and `assert!` work, and an endless loop is an error.
+///
+/// ```
+/// use tsl_runtime::prelude::*;
+///
+/// let ring = shader!(|uv: Vec2| vec4(vec3(sqrt(0.5 - length(uv - 0.5))), 1.0));
+/// let image = Cpu::new().render(&ring, 64, 64)?;
+/// assert!(image.pixel(0, 0).is_nan());
+///
+/// let error = Cpu::new().checked().render(&ring, 64, 64).unwrap_err();
+/// assert!(error.message().ends_with("gives NaN (pixel 0, 0)"));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Cpu {
+    settings: Settings,
+    checked: bool,
+}
+
+impl Cpu {
+    /// The [loop budget](Self::loop_budget) unless another is set.
+    pub const DEFAULT_LOOP_BUDGET: u32 = 2_000_000;
+
+    /// Unchecked, with the default loop budget, and `dbg!` going to standard error.
+    pub const fn new() -> Self {
+        let settings = Settings { loop_budget: Self::DEFAULT_LOOP_BUDGET, log: None, given: Vec::new() };
+        Self { settings, checked: false }
+    }
+
+    /// Stops at the first operation that gives a NaN, makes an infinity, divides an integer by zero
+    /// or indexes out of range. The error has its Rust line and its operands.
+    #[must_use]
+    pub fn checked(self) -> Self {
+        Self { checked: true, ..self }
+    }
+
+    /// Stops when one invocation has taken more than this many turns, in all its loops together.
+    #[must_use]
+    pub fn loop_budget(mut self, turns: u32) -> Self {
+        self.settings.loop_budget = turns;
+        self
+    }
+
+    /// Sends each line that `dbg!` prints to `log` instead of standard error.
+    #[must_use]
+    pub fn log(mut self, log: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.settings.log = Some(Arc::new(log));
+        self
+    }
+
+    /// Gives `attribute` a value, in place of the one that a vertex buffer would.
+    #[must_use]
+    pub fn attribute<T: Value>(mut self, attribute: &Attribute<T>, value: T) -> Self {
+        self.settings.given.push((attribute.resource.clone(), words_of(&value)));
+        self
+    }
+
+    /// Gives `varying` a value, in place of the one that a vertex shader would.
+    #[must_use]
+    pub fn varying<T: Value>(mut self, varying: &Varying<T>, value: T) -> Self {
+        self.settings.given.push((varying.resource.clone(), words_of(&value)));
+        self
+    }
+
+    /// Runs `shader` once. Several parameters travel as a tuple.
+    ///
+    /// With no neighbouring pixels, a sample reads the texture's first level.
+    pub fn eval<F: Signature>(&self, shader: &Shader<F>, input: F::Input) -> Result<F::Output> {
+        let words = self.code(shader)?.eval(&self.settings, &words_of(&input))?;
+        Ok(F::Output::read(&mut &words[..]))
+    }
+
+    /// Runs `shader` for each of `inputs`, on all cores. It is much faster than many calls of
+    /// [`Self::eval`].
+    pub fn map<F: Signature>(&self, shader: &Shader<F>, inputs: &[F::Input]) -> Result<Vec<F::Output>> {
+        let code = self.code(shader)?;
+        let read = |mut words: &[u32]| F::Output::read(&mut words);
+        let mut outputs = vec![read(&vec![0; F::Output::TYPE.words()]); inputs.len()];
+        code.map(&self.settings, |item| words_of(&inputs[item]), read, &mut outputs)?;
+        Ok(outputs)
+    }
+
+    /// Runs `shader` at the centre of each pixel, on all cores. The uv (0, 0) is the top left, and
+    /// a discarded pixel is transparent black.
+    #[track_caller]
+    pub fn render(&self, shader: &Shader<fn(Vec2) -> Vec4>, width: u32, height: u32) -> Result<Image> {
+        let code = self.code(shader)?;
+        let mut pixels = vec![Vec4::ZERO; Image::pixel_count(width, height)?];
+        code.render(&self.settings, UVec2::new(width, height), &mut pixels)?;
+        Image::from_pixels(width, height, pixels)
+    }
+
+    fn code<'s, F: Signature>(&self, shader: &'s Shader<F>) -> Result<&'s Code> {
+        let code =
+            shader.code[usize::from(self.checked)].get_or_init(|| compile(shader.function()?, self.checked));
+        code.as_ref().map_err(Error::clone)
+    }
+}
+
+impl Default for Cpu {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Cpu {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Cpu");
+        fields.field("checked", &self.checked).field("loop_budget", &self.settings.loop_budget);
+        fields.finish_non_exhaustive()
+    }
+}
+
+impl<F: Signature> Shader<F> {
+    /// Runs it once on the CPU. Several parameters travel as a tuple. [`Cpu`] has more ways to run it.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let add = shader!(|a: Vec3, b: f32| a.zyx + b);
+    /// assert_eq!(add.eval((Vec3::X, 1.0))?, vec3(1.0, 1.0, 2.0));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
+    pub fn eval(&self, input: F::Input) -> Result<F::Output> {
+        Cpu::new().eval(self, input)
+    }
+}
