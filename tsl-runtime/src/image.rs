@@ -33,7 +33,7 @@ pub struct Image {
 
 /// Row by row. Integers are a file's numbers, which [`Image::save`] must not encode again.
 #[derive(PartialEq)]
-pub(crate) enum Pixels {
+enum Pixels {
     Bytes(Vec<u8>),
     Shorts(Vec<u16>),
     Floats(Vec<Vec4>),
@@ -146,6 +146,11 @@ impl Image {
             Pixels::Shorts(shorts) => from_fn(|c| f32::from(shorts[4 * index + c]) / 65535.0).into(),
             Pixels::Floats(floats) => floats[index],
         }
+    }
+
+    /// Its pixels, if it keeps them as bytes.
+    pub(crate) fn as_rgba8(&self) -> Option<&[[u8; 4]]> {
+        if let Pixels::Bytes(bytes) = &*self.pixels { Some(bytes.as_chunks().0) } else { None }
     }
 
     /// The four bytes of each pixel that [`save`](Self::save) writes.

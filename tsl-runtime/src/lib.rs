@@ -2,6 +2,8 @@
 
 mod cpu;
 mod error;
+#[cfg(feature = "wgpu")]
+mod gpu;
 mod graph;
 mod image;
 mod lang;
@@ -11,9 +13,16 @@ mod wgsl;
 
 pub use error::{Error, ErrorKind, Result};
 pub use glam;
+#[cfg(feature = "wgpu")]
+pub use gpu::*;
 pub use image::Image;
+pub use lang::texture::{
+    self, DepthTexture, Sampler, StorageTexture, Texture, Texture2d, Texture2dArray, Texture3d, TextureCube,
+    Wrap,
+};
 pub use lang::{Attribute, Buffer, Differentiable, Uniform, Value, Varying, Workgroup};
 pub use lang::{Mat2x3, Mat2x4, Mat3x2, Mat3x4, Mat4x2, Mat4x3};
+pub use shader::{ComputeProgram, FragmentSignature, RenderProgram, VertexOutput};
 pub use shader::{Cpu, Shader, Signature};
 #[cfg(feature = "wgpu")]
 pub use wgpu;

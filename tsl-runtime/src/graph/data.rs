@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
 use glam::Vec4;
 
-use super::lock;
+use super::{Dimension, lock};
 use crate::image::{decode_srgb, encode_srgb, to_byte};
 
 pub struct BufferData {
@@ -20,6 +20,8 @@ pub struct TextureData {
     pub size: [u32; 3],
     pub levels: u32,
     pub samples: u32,
+    /// WGSL's name for its format, if a storage texture can have that.
+    pub storage_format: Option<&'static str>,
     /// On the host, the texels of each level.
     pub copies: Copies<Vec<Texels>>,
 }
@@ -52,8 +54,29 @@ impl BufferData {
 
 impl TextureData {
     pub fn new(size: [u32; 3], levels: Vec<Texels>) -> Arc<Self> {
-        Arc::new(Self { size, levels: levels.len() as u32, samples: 1, copies: Copies::new(Some(levels)) })
+        Arc::new(Self::on_host(size, levels))
     }
+
+    pub(crate) fn on_host(size: [u32; 3], texels: Vec<Texels>) -> Self {
+        let levels = texels.len() as u32;
+        Self { size, levels, samples: 1, storage_format: None, copies: Copies::new(Some(texels)) }
+    }
+}
+
+/// The size of a mip level. Layers do not shrink.
+pub fn level_size([width, height, depth]: [u32; 3], dimension: Dimension, level: u32) -> [u32; 3] {
+    let halve = |texels: u32| texels.checked_shr(level).unwrap_or(0).max(1);
+    [halve(width), halve(height), if dimension == Dimension::D3 { halve(depth) } else { depth }]
+}
+
+/// The most mip levels that a texture can have.
+pub fn level_count([width, height, depth]: [u32; 3], dimension: Dimension) -> u32 {
+    let longest = match dimension {
+        Dimension::D1 => 1,
+        Dimension::D3 => width.max(height).max(depth),
+        _ => width.max(height),
+    };
+    u32::BITS - longest.leading_zeros()
 }
 
 impl<T: Clone> Copies<T> {

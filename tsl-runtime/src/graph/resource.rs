@@ -63,6 +63,18 @@ impl Resource {
         ContentsGuard { contents: lock(&self.0.contents), version: &self.0.version }
     }
 
+    /// Points it at what `other` points at now.
+    pub fn point_at(&self, other: &Self) {
+        let contents = other.contents().clone();
+        *self.contents() = contents;
+    }
+
+    pub fn swap(&self, other: &Self) {
+        let contents = self.contents().clone();
+        self.point_at(other);
+        *other.contents() = contents;
+    }
+
     /// Never zero, and higher after each change of the contents, so that a draw can see without a
     /// lock that it has them already. Read it before the contents.
     #[inline]

@@ -2,10 +2,12 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use super::Value;
-use super::value::{part_type, words_of};
-use crate::graph::{BufferData, Contents, Resource, ResourceKind, Words};
+use super::value::{part_type, words_of, words_of_all};
+use crate::graph::{BufferData, Contents, Resource, ResourceKind};
+use crate::{Error, ErrorKind, Result};
 
 macro_rules! handles {
     ($($(#[$doc:meta])* $name:ident)*) => {$(
@@ -81,7 +83,10 @@ impl<T: Value> Uniform<T> {
 
     /// Changes the value for everything that is evaluated or recorded from now on.
     pub fn set(&self, value: T) {
-        *self.resource.contents() = Contents::Value(words_of(&value));
+        if let Contents::Value(words) = &mut *self.resource.contents() {
+            words.clear();
+            value.write(words);
+        }
     }
 
     /// The value that it holds now.
@@ -102,18 +107,69 @@ impl<T: Value + Default> Default for Uniform<T> {
 impl<T: Value> Buffer<T> {
     /// A buffer that starts with these elements.
     pub fn new(elements: &[T]) -> Self {
-        let buffer = Self::with(ResourceKind::Buffer(const { part_type::<T>() }), Contents::None);
-        buffer.set(elements);
-        buffer
+        Self::from_data(BufferData::new(saturate(elements.len()), words_of_all(elements)))
+    }
+
+    /// A buffer that starts with `length` elements of all zeros.
+    pub fn zeroed(length: usize) -> Self {
+        Self::from_data(BufferData::new(saturate(length), vec![0; length.saturating_mul(T::TYPE.words())]))
+    }
+
+    pub(crate) fn from_data(data: Arc<BufferData>) -> Self {
+        Self::with(ResourceKind::Buffer(const { part_type::<T>() }), Contents::Buffer(data))
+    }
+
+    pub(crate) fn data(&self) -> Arc<BufferData> {
+        match &*self.resource.contents() {
+            Contents::Buffer(data) => data.clone(),
+            _ => unreachable!("a buffer handle always points at a buffer"),
+        }
     }
 
     /// Points it at a new buffer with these elements. Work that is already recorded keeps the old.
     pub fn set(&self, elements: &[T]) {
-        let mut words = Words::with_capacity(elements.len() * T::TYPE.words());
-        elements.iter().for_each(|element| element.write(&mut words));
-        let length = u32::try_from(elements.len()).unwrap_or(u32::MAX);
-        *self.resource.contents() = Contents::Buffer(BufferData::new(length, words.into_vec()));
+        self.point_at(&Self::new(elements));
     }
+
+    /// Points it at the buffer that `other` has now. Nothing is copied or rebuilt.
+    pub fn point_at(&self, other: &Self) {
+        self.resource.point_at(&other.resource);
+    }
+
+    /// Exchanges what two handles point at, as between the steps of a simulation.
+    pub fn swap(&self, other: &Self) {
+        self.resource.swap(&other.resource);
+    }
+
+    /// The number of its elements.
+    pub fn len(&self) -> usize {
+        self.data().length as usize
+    }
+
+    /// Whether it has no elements.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Its elements as the host has them, with what shaders have written on the CPU.
+    ///
+    /// It is an error if they are on a GPU alone: `read` fetches them from there.
+    #[track_caller]
+    pub fn get(&self) -> Result<Vec<T>> {
+        let data = self.data();
+        let Some(words) = data.copies.host() else {
+            return Err(
+                Error::new(ErrorKind::Usage, "this buffer is on a GPU alone: `read` it from there").here()
+            );
+        };
+        let mut words = &words[..];
+        Ok((0..data.length).map(|_| T::read(&mut words)).collect())
+    }
+}
+
+/// No device takes a buffer that long, so it meets a limit later.
+fn saturate(length: usize) -> u32 {
+    length.try_into().unwrap_or(u32::MAX)
 }
 
 impl<T: Value> Workgroup<T> {
@@ -151,6 +207,11 @@ impl<T: Value> Attribute<T> {
     /// An attribute with one value for each instance.
     pub fn per_instance() -> Self {
         Self::stepping(true)
+    }
+
+    /// Points it at the elements that `buffer` has now, for draws that name no others.
+    pub fn point_at(&self, buffer: &Buffer<T>) {
+        self.resource.point_at(&buffer.resource);
     }
 
     fn stepping(per_instance: bool) -> Self {

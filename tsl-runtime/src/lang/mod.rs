@@ -2,6 +2,7 @@
 
 mod derivative;
 mod handles;
+pub mod texture;
 mod value;
 
 pub use derivative::*;

@@ -32,6 +32,12 @@ pub(crate) fn words_of<T: Value>(value: &T) -> Words {
     words
 }
 
+pub(crate) fn words_of_all<T: Value>(values: &[T]) -> Vec<u32> {
+    let mut words = Words::with_capacity(values.len() * T::TYPE.words());
+    values.iter().for_each(|value| value.write(&mut words));
+    words.into_vec()
+}
+
 /// The type of a field or an element, which WGSL does not allow to be empty.
 pub const fn part_type<T: Value>() -> Type {
     assert!(!matches!(T::TYPE, Type::Unit), "a struct, tuple or array in a shader cannot hold `()`");

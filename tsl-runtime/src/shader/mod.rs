@@ -3,10 +3,15 @@
 mod derivative;
 mod eval;
 mod graphviz;
+mod program;
 
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
+
+#[cfg(feature = "wgpu")]
+pub(crate) use program::Staged;
+pub use program::{ComputeProgram, FragmentSignature, RenderProgram, VertexOutput};
 
 use crate::Result;
 use crate::graph::Function;

@@ -1,0 +1,4 @@
+//! Every test that uses the library as a user's crate does, in one binary.
+
+mod image;
+mod support;

@@ -1,0 +1,97 @@
+//! Turns what wgpu would panic over, or pass over in silence, into errors.
+
+use std::panic::Location;
+
+use super::Gpu;
+use crate::{Error, ErrorKind, Result};
+
+pub(super) fn usage(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Usage, message)
+}
+
+/// Checks `amount` against the device's limit of this `name`.
+pub(super) fn within(what: &str, amount: impl Into<u64>, name: &str, limit: impl Into<u64>) -> Result<()> {
+    let (amount, limit) = (amount.into(), limit.into());
+    if amount <= limit {
+        return Ok(());
+    }
+    Err(Error::new(ErrorKind::Limit, format!("{what} is {amount}, but the device's `{name}` is {limit}")))
+}
+
+/// Runs `job`, and blames the user's call for an error that names no line of theirs.
+#[track_caller]
+#[inline]
+pub(super) fn blame<T>(job: impl FnOnce() -> Result<T>) -> Result<T> {
+    let at = Location::caller();
+    job().map_err(|error| error.or_at(at))
+}
+
+/// Catches the errors that wgpu raises on this thread. The guards are in the order in which they
+/// must be popped, so that dropping it is fine too.
+pub(super) struct Scopes([wgpu::ErrorScopeGuard; 3]);
+
+impl Scopes {
+    pub fn push(device: &wgpu::Device) -> Self {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+
+        let mut guards = [Validation, Internal, OutOfMemory].map(|filter| device.push_error_scope(filter));
+        guards.reverse();
+        Self(guards)
+    }
+
+    /// Stops catching at once, and gives the first error.
+    pub fn pop(self) -> impl Future<Output = Result<()>> {
+        let errors = self.0.map(wgpu::ErrorScopeGuard::pop);
+        async move {
+            for error in errors {
+                error.await.map_or(Ok(()), |error| Err(translate(&error)))?;
+            }
+            Ok(())
+        }
+    }
+}
+
+impl Gpu {
+    /// Calls wgpu, with its errors as ours. A browser tells of errors only later, so there they go
+    /// to the `async` call around this one, or to the app's handler.
+    pub(super) fn checked<T>(&self, job: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
+        if cfg!(target_family = "wasm") {
+            return Ok(job(&self.0.device));
+        }
+        let scopes = Scopes::push(&self.0.device);
+        let result = job(&self.0.device);
+        self.check_alive()?;
+        pollster::block_on(scopes.pop()).map(|()| result)
+    }
+
+    /// A lost device raises no errors, and its one callback belongs to the app.
+    pub(super) fn check_alive(&self) -> Result<()> {
+        #[cfg(not(target_family = "wasm"))]
+        if self.0.device.as_core().is_some_and(|device| !device.is_valid()) {
+            return Err(Error::new(ErrorKind::Device, "the device was lost or destroyed"));
+        }
+        Ok(())
+    }
+}
+
+fn translate(error: &wgpu::Error) -> Error {
+    let (kind, description) = match error {
+        wgpu::Error::OutOfMemory { .. } => {
+            return Error::new(ErrorKind::Device, "the device is out of memory");
+        }
+        wgpu::Error::Validation { description, .. } => (ErrorKind::Usage, description),
+        wgpu::Error::Internal { description, .. } => (ErrorKind::Device, description),
+    };
+    let causes = description.split_once("Caused by:").map_or(&description[..], |(_, causes)| causes);
+    let causes: Vec<_> = causes.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    Error::new(kind, format!("wgpu refused: {}", causes.join(": ")))
+}
+
+/// Waits for `future`, where a thread can.
+#[track_caller]
+pub(super) fn block_on<T>(future: impl Future<Output = Result<T>>) -> Result<T> {
+    if cfg!(target_family = "wasm") {
+        return Err(usage("a browser cannot block: call the twin whose name ends in `_async`").here());
+    }
+    pollster::block_on(future)
+}

@@ -1,0 +1,183 @@
+//! Runs shaders on wgpu. Every wgpu object that the crate makes is owned here.
+
+mod bind_groups;
+mod cache;
+mod failure;
+mod jobs;
+mod pipeline;
+mod readback;
+mod record;
+mod resource;
+mod uniforms;
+
+use std::fmt;
+use std::panic::Location;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+
+pub use pipeline::{ComputePipeline, RenderPipeline, RenderState};
+pub use record::{Attachments, BufferSource, ComputeRecorder, Dispatch, Draw, Override, RenderRecorder};
+
+use crate::graph::lock;
+use crate::{Error, ErrorKind, Result};
+
+/// A wgpu device, with what has been compiled for it. Clones share everything.
+///
+/// ```
+/// use tsl_runtime::prelude::*;
+///
+/// let gpu = Gpu::headless()?;
+/// let gradient = shader!(|uv: Vec2| vec4(uv, 0.0, 1.0));
+/// assert_eq!(gpu.render(&gradient, 2, 2)?.pixel(1, 0), vec4(0.75, 0.25, 0.0, 1.0));
+/// assert_eq!(gpu.map(&shader!(|a: u32, b: u32| a < b), &[(1, 2), (4, 3)])?, [true, false]);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Gpu(Arc<Shared>);
+
+struct Shared {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    limits: wgpu::Limits,
+    features: wgpu::Features,
+    modules: Mutex<pipeline::Modules>,
+    bind_groups: Arc<bind_groups::BindGroups>,
+    samplers: resource::Samplers,
+    uniforms: uniforms::Pool,
+    pipelines_created: AtomicU64,
+    bind_groups_created: AtomicU64,
+}
+
+/// What a [`Gpu`] has made and what it holds. In steady frames nothing here changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counters {
+    /// The wgpu pipelines made so far.
+    pub pipelines_created: u64,
+    /// The wgpu bind groups made so far.
+    pub bind_groups_created: u64,
+    /// The compiled programs that are held now.
+    pub programs: usize,
+    /// The bind groups of buffers and textures that are held now.
+    pub bind_groups: usize,
+    /// The bytes that are held now for the uniforms of draws and dispatches.
+    pub uniform_bytes: u64,
+}
+
+impl Gpu {
+    /// Opens the machine's best adapter, with all of its limits and no window.
+    ///
+    /// wgpu's environment variables apply, such as `WGPU_BACKEND` and `WGPU_POWER_PREF`.
+    #[track_caller]
+    pub fn headless() -> Result<Self> {
+        failure::block_on(Self::headless_async())
+    }
+
+    /// [`headless`](Self::headless) without blocking.
+    #[track_caller]
+    pub fn headless_async() -> impl Future<Output = Result<Self>> {
+        let at = Location::caller();
+        async move { Self::open().await.map_err(|error| error.at(at)) }
+    }
+
+    async fn open() -> Result<Self> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let power_preference =
+            wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        let adapter = instance.request_adapter(&options).await.map_err(|cause| {
+            Error::new(ErrorKind::NoAdapter, format!("there is no graphics adapter: {cause}"))
+        })?;
+        let useful = wgpu::Features::FLOAT32_FILTERABLE
+            | wgpu::Features::FLOAT32_BLENDABLE
+            | wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & useful,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(|cause| {
+            Error::new(ErrorKind::Device, format!("cannot open `{}`: {cause}", adapter.get_info().name))
+        })?;
+        Ok(Self::from_wgpu(&device, &queue))
+    }
+
+    /// Works on the app's own device. Make one and clone it, so that its caches are shared.
+    pub fn from_wgpu(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        Self(Arc::new(Shared {
+            device: device.clone(),
+            queue: queue.clone(),
+            limits: device.limits(),
+            features: device.features(),
+            modules: Mutex::default(),
+            bind_groups: Arc::default(),
+            samplers: resource::Samplers::default(),
+            uniforms: uniforms::Pool::default(),
+            pipelines_created: AtomicU64::new(0),
+            bind_groups_created: AtomicU64::new(0),
+        }))
+    }
+
+    /// The wgpu device. Its `adapter_info` names the adapter.
+    pub fn device(&self) -> &wgpu::Device {
+        &self.0.device
+    }
+
+    /// The wgpu queue.
+    pub fn queue(&self) -> &wgpu::Queue {
+        &self.0.queue
+    }
+
+    /// What it has made so far and what it holds now.
+    pub fn counters(&self) -> Counters {
+        Counters {
+            pipelines_created: self.0.pipelines_created.load(Ordering::Relaxed),
+            bind_groups_created: self.0.bind_groups_created.load(Ordering::Relaxed),
+            programs: lock(&self.0.modules).len(),
+            bind_groups: self.0.bind_groups.len(),
+            uniform_bytes: self.0.uniforms.bytes(),
+        }
+    }
+
+    /// Releases at once what would be released over time: programs whose shaders and pipelines have
+    /// been dropped, and idle memory for uniforms.
+    pub fn trim(&self) {
+        lock(&self.0.modules).sweep();
+        self.0.uniforms.trim();
+    }
+
+    fn create_bind_group(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        entries: &[wgpu::BindGroupEntry<'_>],
+    ) -> Result<wgpu::BindGroup> {
+        self.0.bind_groups_created.fetch_add(1, Ordering::Relaxed);
+        let descriptor = wgpu::BindGroupDescriptor { label: LABEL, layout, entries };
+        self.checked(|device| device.create_bind_group(&descriptor))
+    }
+
+    fn create_buffer(&self, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
+        failure::within("a buffer's size in bytes", size, "max_buffer_size", self.0.limits.max_buffer_size)?;
+        let descriptor = wgpu::BufferDescriptor { label: LABEL, size, usage, mapped_at_creation: false };
+        self.checked(|device| device.create_buffer(&descriptor))
+    }
+
+    /// Submits what `record` encodes, if it succeeds.
+    fn submit<T>(&self, record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<T>) -> Result<T> {
+        self.checked(|device| {
+            let mut encoder = device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: LABEL });
+            let result = record(&mut encoder)?;
+            self.0.queue.submit([encoder.finish()]);
+            Ok(result)
+        })?
+    }
+}
+
+/// Marks our objects in wgpu's messages and in frame captures.
+const LABEL: wgpu::Label<'static> = Some("tsl");
+
+impl fmt::Debug for Gpu {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Gpu").field(&self.0.device.adapter_info().name).finish()
+    }
+}

@@ -1,0 +1,202 @@
+//! The bind group of a program's buffers, textures and samplers.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+use wgpu::{
+    BindingResource, BindingType, SamplerBindingType, ShaderStages, TextureSampleType, TextureUsages,
+};
+
+use crate::Result;
+use crate::gpu::bind_groups::{Key, Member};
+use crate::gpu::failure::usage;
+use crate::gpu::resource::{
+    DeviceBuffer, DeviceTexture, Intent, OnDevice, check_usage, is_nearest, storage_format, view_dimension,
+};
+use crate::gpu::{Gpu, LABEL};
+use crate::graph::{Contents, Resource, Sampler, Scalar, TextureClass, TextureType};
+use crate::wgsl::{Access, Binding, BindingKind};
+
+pub(in crate::gpu) struct Group {
+    pub index: u32,
+    pub layout: wgpu::BindGroupLayout,
+    pub slots: Vec<Slot>,
+    member: Member,
+}
+
+/// A buffer, or a texture with its samplers.
+pub(in crate::gpu) struct Slot {
+    pub handle: usize,
+    pub access: Access,
+    pub ty: BindingType,
+    binding: u32,
+    samplers: SmallVec<[(u32, SamplerBindingType); 2]>,
+}
+
+/// What a [`Slot`] holds for one draw.
+pub(in crate::gpu) enum Bound {
+    Buffer(Arc<OnDevice<DeviceBuffer>>),
+    Texture(Arc<OnDevice<DeviceTexture>>, Sampler),
+}
+
+/// Whether a handle samples, without filtering, 32-bit floats that this device cannot filter. That
+/// takes a layout of its own.
+pub(super) fn is_unfilterable(gpu: &Gpu, resource: &Resource) -> bool {
+    !gpu.0.features.contains(wgpu::Features::FLOAT32_FILTERABLE)
+        && matches!(&*resource.contents(), Contents::Texture(data, sampler)
+            if is_nearest(*sampler) && data.storage_format.is_some_and(|name| name.ends_with("32float")))
+}
+
+impl Group {
+    pub(super) fn new(
+        gpu: &Gpu,
+        bindings: &[Binding],
+        place: &dyn Fn(&Resource) -> usize,
+        unfilterable: &[usize],
+    ) -> Result<Option<Self>> {
+        let Some(first) = bindings.first() else { return Ok(None) };
+        let (mut entries, mut slots) = (Vec::new(), Vec::<Slot>::new());
+        for &Binding { binding, visibility, kind, ref resource, .. } in bindings {
+            let handle = place(resource);
+            let mut add = |access, ty| {
+                slots.push(Slot { handle, access, ty, binding, samplers: SmallVec::new() });
+                ty
+            };
+            let ty = match kind {
+                BindingKind::Buffer { access, stride } => add(access, buffer_type(access, stride)),
+                BindingKind::Texture { ty, access, sampled } => {
+                    add(access, texture_type(ty, access, sampled && !unfilterable.contains(&handle)))
+                }
+                BindingKind::Sampler { comparison } => {
+                    let texture = slots.last_mut().expect("a sampler follows its texture");
+                    let ty = match texture.ty {
+                        _ if comparison => SamplerBindingType::Comparison,
+                        ty if filters(ty) => SamplerBindingType::Filtering,
+                        _ => SamplerBindingType::NonFiltering,
+                    };
+                    texture.samplers.push((binding, ty));
+                    BindingType::Sampler(ty)
+                }
+            };
+            let mut stages = ShaderStages::NONE;
+            stages.set(ShaderStages::VERTEX, visibility.vertex);
+            stages.set(ShaderStages::FRAGMENT, visibility.fragment);
+            stages.set(ShaderStages::COMPUTE, visibility.compute);
+            entries.push(wgpu::BindGroupLayoutEntry { binding, visibility: stages, ty, count: None });
+        }
+        let descriptor = wgpu::BindGroupLayoutDescriptor { label: LABEL, entries: &entries };
+        let layout = gpu.checked(|device| device.create_bind_group_layout(&descriptor))?;
+        Ok(Some(Self { index: first.group, layout, slots, member: Member::new() }))
+    }
+
+    /// The bind group with `bound` in its slots.
+    pub fn with(&self, gpu: &Gpu, bound: &[Bound]) -> Result<wgpu::BindGroup> {
+        let members = || bound.iter().map(Bound::member).chain([&self.member]);
+        let samplers = bound.iter().zip(&self.slots).filter_map(|(bound, slot)| match bound {
+            Bound::Texture(_, sampler) if !slot.samplers.is_empty() => Some(*sampler),
+            _ => None,
+        });
+        let key = Key { members: members().map(|member| member.id).collect(), samplers: samplers.collect() };
+        gpu.0.bind_groups.get_or_create(&key, members(), || self.create(gpu, bound))
+    }
+
+    fn create(&self, gpu: &Gpu, bound: &[Bound]) -> Result<wgpu::BindGroup> {
+        let (mut resources, mut samplers) = (Vec::new(), Vec::new());
+        for (slot, bound) in self.slots.iter().zip(bound) {
+            let resource = match bound {
+                Bound::Buffer(copy) => BindingResource::Buffer(wgpu::BufferBinding {
+                    buffer: &copy.raw.buffer,
+                    offset: copy.raw.range.start,
+                    size: wgpu::BufferSize::new(copy.raw.size()),
+                }),
+                Bound::Texture(copy, sampler) => {
+                    let get = |&(binding, ty)| (binding, gpu.0.samplers.get(&gpu.0.device, *sampler, ty));
+                    samplers.extend(slot.samplers.iter().map(get));
+                    let stored = matches!(slot.ty, BindingType::StorageTexture { .. });
+                    BindingResource::TextureView(if stored { &copy.raw.written } else { &copy.raw.sampled })
+                }
+            };
+            resources.push((slot.binding, resource));
+        }
+        resources
+            .extend(samplers.iter().map(|(binding, sampler)| (*binding, BindingResource::Sampler(sampler))));
+        let entries: Vec<_> = resources
+            .into_iter()
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        gpu.create_bind_group(&self.layout, &entries)
+    }
+}
+
+impl Slot {
+    /// What `resource` points at now, if it fits here.
+    pub fn resolve(&self, gpu: &Gpu, resource: &Resource) -> Result<Bound> {
+        let intent = if self.access == Access::Read { Intent::Read } else { Intent::Write };
+        if let BindingType::Buffer { .. } = self.ty {
+            let copy = gpu.buffer(resource, intent)?;
+            return copy.raw.check_storage(&gpu.0.limits).map(|()| Bound::Buffer(copy));
+        }
+        let (copy, sampler) = gpu.texture(resource, intent)?;
+        let (usages, format) = (copy.raw.texture.usage(), copy.raw.texture.format());
+        match self.ty {
+            BindingType::StorageTexture { format: stored, .. } if stored != format => {
+                return Err(usage(format!("the shader stores {stored:?}, but it is {format:?}")));
+            }
+            BindingType::StorageTexture { .. } => check_usage(usages, TextureUsages::STORAGE_BINDING)?,
+            _ => check_usage(usages, TextureUsages::TEXTURE_BINDING)?,
+        }
+        let blends = filters(self.ty) || !(is_nearest(sampler) || self.samplers.is_empty());
+        match format.sample_type(None, Some(gpu.0.features)) {
+            Some(TextureSampleType::Float { filterable: false }) if blends => Err(usage(format!(
+                "a device without FLOAT32_FILTERABLE cannot filter {format:?}: `load` it, or give it `Sampler::NEAREST` before making the pipeline"
+            ))),
+            Some(TextureSampleType::Float { .. }) if blends && !filters(self.ty) => {
+                Err(usage("the pipeline was made for a texture that cannot be filtered: make it again"))
+            }
+            _ => Ok(Bound::Texture(copy, sampler)),
+        }
+    }
+}
+
+impl Bound {
+    pub fn member(&self) -> &Member {
+        match self {
+            Self::Buffer(copy) => &copy.member,
+            Self::Texture(copy, _) => &copy.member,
+        }
+    }
+}
+
+fn filters(ty: BindingType) -> bool {
+    matches!(ty, BindingType::Texture { sample_type: TextureSampleType::Float { filterable: true }, .. })
+}
+
+fn buffer_type(access: Access, stride: u32) -> BindingType {
+    BindingType::Buffer {
+        ty: wgpu::BufferBindingType::Storage { read_only: access == Access::Read },
+        has_dynamic_offset: false,
+        min_binding_size: wgpu::BufferSize::new(stride.into()),
+    }
+}
+
+fn texture_type(ty: TextureType, access: Access, filterable: bool) -> BindingType {
+    let view_dimension = view_dimension(ty.dimension);
+    let (sample_type, multisampled) = match ty.class {
+        TextureClass::Color { scalar: Scalar::F32, multisampled } => {
+            (TextureSampleType::Float { filterable }, multisampled)
+        }
+        TextureClass::Color { scalar: Scalar::I32, multisampled } => (TextureSampleType::Sint, multisampled),
+        TextureClass::Color { multisampled, .. } => (TextureSampleType::Uint, multisampled),
+        TextureClass::Depth { multisampled } => (TextureSampleType::Depth, multisampled),
+        TextureClass::Storage { format, .. } => {
+            let access = match access {
+                Access::Read => wgpu::StorageTextureAccess::ReadOnly,
+                Access::Write => wgpu::StorageTextureAccess::WriteOnly,
+                Access::ReadWrite => wgpu::StorageTextureAccess::ReadWrite,
+            };
+            let format = storage_format(format).expect("the name is from the same table");
+            return BindingType::StorageTexture { access, format, view_dimension };
+        }
+    };
+    BindingType::Texture { sample_type, view_dimension, multisampled }
+}

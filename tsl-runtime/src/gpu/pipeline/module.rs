@@ -1,0 +1,204 @@
+//! A program compiled for a device, shared by all programs of the same structure.
+
+use std::borrow::Cow;
+use std::sync::{Arc, Mutex};
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::bindings::{Group, is_unfilterable};
+use super::{RenderKey, Variants, limits};
+use crate::Result;
+use crate::gpu::cache::Cache;
+use crate::gpu::uniforms::Class;
+use crate::gpu::{Gpu, LABEL};
+use crate::graph::{Entry, Fingerprint, Param, Program, Resource, ResourceUse, Type, lock};
+use crate::shader::Staged;
+use crate::wgsl::{self, Interface, Layout, VertexAttribute};
+
+pub(in crate::gpu) type Modules = Cache<Key, Module>;
+
+/// All that compiling depends on.
+#[derive(PartialEq, Eq, Hash)]
+pub(in crate::gpu) struct Key {
+    stages: SmallVec<[Fingerprint; 2]>,
+    /// For each resource of each stage, its place among [`Linked::handles`]. It tells a uniform
+    /// that the stages share from two separate ones.
+    places: SmallVec<[u32; 16]>,
+    /// The places of the textures that this device can sample only without filtering.
+    unfilterable: Vec<usize>,
+    workgroup_size: Option<[u32; 3]>,
+    first_group: u32,
+}
+
+/// It names resources by their place among [`Linked::handles`], and so keeps none alive.
+pub(in crate::gpu) struct Module {
+    pub(super) shader: wgpu::ShaderModule,
+    pub(super) layout: wgpu::PipelineLayout,
+    /// Those of the stages, in order.
+    pub(super) entry_points: Vec<String>,
+    pub(super) targets: usize,
+    pub workgroup_size: [u32; 3],
+    pub uniforms: Option<Block>,
+    pub group: Option<Group>,
+    pub inputs: Vec<Input>,
+    pub(super) render: Mutex<Cache<RenderKey, Variants>>,
+    pub(super) compute: Mutex<Option<wgpu::ComputePipeline>>,
+}
+
+pub(in crate::gpu) struct Block {
+    pub group: u32,
+    pub size: usize,
+    pub class: Class,
+    pub members: Vec<BlockMember>,
+    /// The offset of the target's size, if the program reads that.
+    pub screen_size: Option<usize>,
+}
+
+pub(in crate::gpu) struct BlockMember {
+    pub handle: usize,
+    pub offset: usize,
+    pub layout: Layout,
+}
+
+/// A vertex buffer slot.
+pub(in crate::gpu) struct Input {
+    pub name: &'static str,
+    pub ty: Type,
+    /// The attribute, or none for a parameter.
+    pub handle: Option<usize>,
+    pub attributes: Vec<VertexAttribute>,
+}
+
+/// A module, and the resources of one program for it.
+pub(in crate::gpu) struct Linked {
+    pub gpu: Gpu,
+    pub module: Arc<Module>,
+    pub handles: Vec<ResourceUse>,
+}
+
+impl Gpu {
+    pub(super) fn link(&self, staged: &Staged) -> Result<Arc<Linked>> {
+        self.check_alive()?;
+        let Staged { program, sources, .. } = staged;
+        let roots = || program.entry.roots().map(|(_, function)| function);
+        let (mut handles, mut place_of) = (Vec::new(), FxHashMap::default());
+        let places = roots().flat_map(|function| &function.resources).map(|used| {
+            *place_of.entry(&used.resource).or_insert_with(|| {
+                handles.push(used.clone());
+                handles.len() as u32 - 1
+            })
+        });
+        let key = Key {
+            stages: roots().map(|function| function.fingerprint).collect(),
+            places: places.collect(),
+            unfilterable: (0..handles.len())
+                .filter(|&place| is_unfilterable(self, &handles[place].resource))
+                .collect(),
+            workgroup_size: match program.entry {
+                Entry::Compute { workgroup_size, .. } => Some(workgroup_size),
+                _ => None,
+            },
+            first_group: program.first_group,
+        };
+        // Compiling is slow, so it happens outside the lock.
+        let known = lock(&self.0.modules).get(&key, sources);
+        let module = match known {
+            Some(module) => module,
+            None => {
+                let module =
+                    self.compile(program, &|resource| place_of[resource] as usize, &key.unfilterable)?;
+                lock(&self.0.modules).insert(key, module, sources)
+            }
+        };
+        Ok(Arc::new(Linked { gpu: self.clone(), module, handles }))
+    }
+
+    fn compile(
+        &self,
+        program: &Program,
+        place: &dyn Fn(&Resource) -> usize,
+        unfilterable: &[usize],
+    ) -> Result<Module> {
+        let wgsl::Module { text, naga, interface, .. } = wgsl::compile(program)?;
+        let used = u32::from(interface.uniforms.is_some()) + u32::from(!interface.bindings.is_empty());
+        let groups = program.first_group.saturating_add(used);
+        limits::check(&interface, groups, &self.0.limits)?;
+
+        // From naga's module wgpu would print other WGSL for the browser, without our directives.
+        let source = match self.0.device.adapter_info().backend {
+            wgpu::Backend::BrowserWebGpu => wgpu::ShaderSource::Wgsl(text.into()),
+            _ => wgpu::ShaderSource::Naga(Cow::Owned(naga)),
+        };
+        let descriptor = wgpu::ShaderModuleDescriptor { label: LABEL, source };
+        let shader = self.checked(|device| wgsl::with_stack(|| device.create_shader_module(descriptor)))?;
+
+        let uniforms = self.block(&interface, place);
+        let group = Group::new(self, &interface.bindings, place, unfilterable)?;
+        let mut layouts = vec![None; program.first_group as usize];
+        layouts.extend(uniforms.iter().map(|block| Some(&block.class.layout)));
+        layouts.extend(group.iter().map(|group| Some(&group.layout)));
+        let descriptor =
+            wgpu::PipelineLayoutDescriptor { label: LABEL, bind_group_layouts: &layouts, immediate_size: 0 };
+        let layout = self.checked(|device| device.create_pipeline_layout(&descriptor))?;
+
+        let inputs = inputs(program, &interface, place);
+        let Interface { vertex, fragment, compute, .. } = interface;
+        let targets = fragment.as_ref().map_or(0, |fragment| fragment.targets.len());
+        let workgroup_size = compute.as_ref().map_or([1; 3], |compute| compute.workgroup_size);
+        let entry_points = [
+            vertex.map(|stage| stage.entry_point),
+            fragment.map(|stage| stage.entry_point),
+            compute.map(|stage| stage.entry_point),
+        ];
+        let entry_points = entry_points.into_iter().flatten().collect();
+        let (render, compute) = Default::default();
+        Ok(Module {
+            shader,
+            layout,
+            entry_points,
+            targets,
+            workgroup_size,
+            uniforms,
+            group,
+            inputs,
+            render,
+            compute,
+        })
+    }
+
+    fn block(&self, interface: &Interface, place: &dyn Fn(&Resource) -> usize) -> Option<Block> {
+        let block = interface.uniforms.as_ref()?;
+        let members = block.members.iter().filter_map(|member| {
+            let handle = place(member.resource.as_ref()?);
+            Some(BlockMember { handle, offset: member.offset as usize, layout: member.layout.clone() })
+        });
+        let screen_size = block.members.iter().find(|member| member.resource.is_none());
+        Some(Block {
+            group: block.group,
+            size: block.size as usize,
+            class: self.0.uniforms.class(self, block.size),
+            members: members.collect(),
+            screen_size: screen_size.map(|member| member.offset as usize),
+        })
+    }
+}
+
+fn inputs(program: &Program, interface: &Interface, place: &dyn Fn(&Resource) -> usize) -> Vec<Input> {
+    let (Entry::Render { vertex, .. }, Some(stage)) = (&program.entry, &interface.vertex) else {
+        return Vec::new();
+    };
+    let inputs = stage.buffers.iter().enumerate().map(|(slot, buffer)| Input {
+        name: buffer.name,
+        ty: match &buffer.resource {
+            Some(attribute) => attribute.kind().ty(),
+            None => match vertex.params[slot] {
+                Param::Value(value) => vertex[value].ty,
+                Param::Mut(variable) => vertex[variable].ty,
+            },
+        },
+        handle: buffer.resource.as_ref().map(place),
+        attributes: buffer.attributes.clone(),
+    });
+    inputs.collect()
+}

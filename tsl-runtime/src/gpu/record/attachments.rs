@@ -1,0 +1,170 @@
+//! What a render pass draws into. wgpu's pass does not tell, so the app does.
+
+use smallvec::SmallVec;
+use wgpu::{RenderPassDescriptor, TextureFormat, TextureView};
+
+use super::scope::{Region, Role, Use};
+use crate::Result;
+use crate::gpu::failure::usage;
+use crate::gpu::resource::{Intent, Object, about_texture};
+use crate::gpu::{Gpu, RenderState};
+use crate::lang::texture::{Shape, Texel, Texture, target};
+
+/// Tells [`Gpu::record_render`] what a pass draws into.
+///
+/// | Type | Meaning |
+/// |---|---|
+/// | `&wgpu::TextureView`, `&Texture` | The one attachment |
+/// | A tuple or a slice of those | All attachments: the colour targets in order, and depth |
+/// | `&wgpu::RenderPassDescriptor` | The same, and whether depth is read-only and so may be sampled |
+/// | `[u32; 2]` | Only their size, for a pass that someone else began |
+///
+/// The size is what `screen_size` and `screen_uv` use. From the rest a draw can tell that its
+/// pipeline does not fit the pass, or that it reads what the pass draws into.
+pub trait Attachments: Describe {}
+
+impl<T: Describe> Attachments for T {}
+
+pub trait Describe {
+    fn describe(&self, gpu: &Gpu, targets: &mut Targets) -> Result<()>;
+}
+
+#[derive(Default)]
+pub struct Targets {
+    pub(super) size: Option<[u32; 2]>,
+    pub(super) uses: SmallVec<[Use; 2]>,
+    colors: SmallVec<[Option<TextureFormat>; 2]>,
+    depth: Option<TextureFormat>,
+    /// Zero if the attachments are unknown.
+    samples: u32,
+    read_only_depth: bool,
+    read_only_stencil: bool,
+    /// Whether the formats are those of the views, which may differ from a texture's in being sRGB.
+    inexact: bool,
+}
+
+impl Targets {
+    fn add(&mut self, texture: &wgpu::Texture, region: Region, role: Role) {
+        self.uses.push(Use { object: Object::of(texture), region, role });
+        // Whatever has fewer samples than the first attachment is a resolve target.
+        if texture.sample_count() < self.samples {
+            return;
+        }
+        self.samples = texture.sample_count();
+        match texture.format() {
+            format if format.is_depth_stencil_format() => self.depth = Some(format),
+            format => self.colors.push(Some(format)),
+        }
+    }
+
+    fn add_view(&mut self, view: &TextureView, role: Role) {
+        let texture = view.texture();
+        let has_levels = texture.mip_level_count() > 1;
+        if !has_levels {
+            self.size = Some([texture.width(), texture.height()]);
+        }
+        self.inexact = true;
+        let has_parts = has_levels || texture.depth_or_array_layers() > 1;
+        self.add(texture, if has_parts { Region::Unknown } else { Region::Whole }, role);
+    }
+
+    /// Checks that a pipeline in this state can draw here.
+    pub(super) fn check(&self, state: &RenderState) -> Result<()> {
+        if self.samples == 0 {
+            return Ok(());
+        }
+        let colors = || state.targets.iter().map(|target| target.as_ref().map(|target| target.format));
+        let (depth, samples) = (state.depth_stencil.as_ref(), state.multisample.count);
+        let plain = |format: Option<TextureFormat>| match format {
+            Some(format) if self.inexact => Some(format.remove_srgb_suffix()),
+            format => format,
+        };
+        // A list of attachments has no way to show the gaps between them.
+        let same_colors = colors().flat_map(plain).eq(self.colors.iter().copied().flat_map(plain));
+        if !same_colors || depth.map(|depth| depth.format) != self.depth || samples != self.samples {
+            let ours = describe(colors(), depth.map(|depth| depth.format), samples);
+            let theirs = describe(self.colors.iter().copied(), self.depth, self.samples);
+            return Err(usage(format!("the pipeline draws into {ours}, but the pass has {theirs}")));
+        }
+        match depth {
+            Some(depth) if self.read_only_depth && !depth.is_depth_read_only() => {
+                Err(usage("the pipeline writes depth, which is read-only in this pass"))
+            }
+            Some(depth)
+                if self.read_only_stencil && !depth.is_stencil_read_only(state.primitive.cull_mode) =>
+            {
+                Err(usage("the pipeline writes stencil, which is read-only in this pass"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn describe(
+    colors: impl Iterator<Item = Option<TextureFormat>>,
+    depth: Option<TextureFormat>,
+    samples: u32,
+) -> String {
+    let formats: Vec<_> = colors.chain([depth]).flatten().collect();
+    if samples > 1 { format!("{formats:?} with {samples} samples") } else { format!("{formats:?}") }
+}
+
+impl Describe for [u32; 2] {
+    fn describe(&self, _: &Gpu, targets: &mut Targets) -> Result<()> {
+        targets.size = Some(*self);
+        Ok(())
+    }
+}
+
+impl Describe for &TextureView {
+    fn describe(&self, _: &Gpu, targets: &mut Targets) -> Result<()> {
+        targets.add_view(self, Role::Attachment);
+        Ok(())
+    }
+}
+
+impl<S: Shape, T: Texel> Describe for &Texture<S, T> {
+    fn describe(&self, gpu: &Gpu, targets: &mut Targets) -> Result<()> {
+        let (copy, _) = gpu.texture(&self.resource, Intent::Write).map_err(about_texture)?;
+        let [width, height, _] = target(&self.resource).0.size;
+        targets.size = Some([width, height]);
+        targets.add(&copy.raw.texture, Region::Part(copy.raw.part.unwrap_or_default()), Role::Attachment);
+        Ok(())
+    }
+}
+
+impl Describe for &RenderPassDescriptor<'_> {
+    fn describe(&self, _: &Gpu, targets: &mut Targets) -> Result<()> {
+        for color in self.color_attachments.iter().flatten() {
+            [color.view]
+                .into_iter()
+                .chain(color.resolve_target)
+                .for_each(|view| targets.add_view(view, Role::Attachment));
+        }
+        if let Some(depth) = &self.depth_stencil_attachment {
+            (targets.read_only_depth, targets.read_only_stencil) =
+                (depth.depth_ops.is_none(), depth.stencil_ops.is_none());
+            targets.add_view(depth.view, if targets.read_only_depth { Role::Read } else { Role::Attachment });
+        }
+        Ok(())
+    }
+}
+
+impl<A: Describe> Describe for &[A] {
+    fn describe(&self, gpu: &Gpu, targets: &mut Targets) -> Result<()> {
+        self.iter().try_for_each(|attachment| attachment.describe(gpu, targets))
+    }
+}
+
+macro_rules! tuple {
+    ($($name:ident $position:tt)*) => {
+        impl<$($name: Describe),*> Describe for ($($name,)*) {
+            fn describe(&self, gpu: &Gpu, targets: &mut Targets) -> Result<()> {
+                $(self.$position.describe(gpu, targets)?;)*
+                Ok(())
+            }
+        }
+    };
+}
+
+crate::lang::for_each_tuple!(tuple);

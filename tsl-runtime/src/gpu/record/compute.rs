@@ -1,0 +1,155 @@
+//! Dispatches in the app's compute pass.
+
+use std::fmt;
+
+use super::binder::Binder;
+use super::feed::BufferSource;
+use super::overrides::Override;
+use crate::Result;
+use crate::gpu::failure::{blame, within};
+use crate::gpu::{ComputePipeline, Gpu};
+
+/// Records dispatches into a `wgpu::ComputePass`. [`Gpu::record_compute`] makes one.
+///
+/// It never submits or blocks. Dropping it hands the uniforms of its dispatches to the queue, which
+/// the borrow of the pass makes happen before the encoder can be finished.
+pub struct ComputeRecorder<'p, 'e> {
+    pass: &'p mut wgpu::ComputePass<'e>,
+    binder: Binder,
+}
+
+/// Dispatches of one pipeline. What it is given holds for all its dispatches, and for no others.
+#[must_use = "nothing runs until it is dispatched"]
+pub struct Dispatch<'d, 'e> {
+    pass: &'d mut wgpu::ComputePass<'e>,
+    binder: &'d mut Binder,
+    pipeline: &'d ComputePipeline,
+    /// Whether the pipeline can run here.
+    verdict: Result<()>,
+}
+
+impl Gpu {
+    /// Starts to record dispatches into the app's `pass`.
+    ///
+    /// ```
+    /// use tsl_runtime::prelude::*;
+    ///
+    /// let gpu = Gpu::headless()?;
+    /// let (values, gain) = (Buffer::new(&[1.0_f32, 2.0, 3.0]), Uniform::new(2.0_f32));
+    /// let scale = shader!(|| {
+    ///     let i = global_invocation_id().x;
+    ///     if i < values.len() {
+    ///         values[i] *= gain;
+    ///     }
+    /// });
+    /// let pipeline = gpu.compute_pipeline(&ComputeProgram::new(&scale, [64, 1, 1]))?;
+    ///
+    /// let mut encoder = gpu.device().create_command_encoder(&Default::default());
+    /// {
+    ///     let mut pass = encoder.begin_compute_pass(&Default::default());
+    ///     let mut recorder = gpu.record_compute(&mut pass);
+    ///     recorder.pipeline(&pipeline).dispatch_invocations(3, 1, 1)?;
+    ///     recorder.pipeline(&pipeline).with(&gain, 10.0).dispatch_invocations(3, 1, 1)?;
+    /// }
+    /// gpu.queue().submit([encoder.finish()]);
+    /// assert_eq!(values.read(&gpu)?, [20.0, 40.0, 60.0]);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
+    pub fn record_compute<'p, 'e>(&self, pass: &'p mut wgpu::ComputePass<'e>) -> ComputeRecorder<'p, 'e> {
+        ComputeRecorder { pass, binder: Binder::new(self, true) }
+    }
+}
+
+impl<'e> ComputeRecorder<'_, 'e> {
+    /// Starts dispatches of `pipeline`.
+    pub fn pipeline<'d>(&'d mut self, pipeline: &'d ComputePipeline) -> Dispatch<'d, 'e> {
+        let mut verdict = self.binder.gpu.check_alive();
+        if verdict.is_ok() && !self.binder.resume(&pipeline.linked) {
+            verdict =
+                self.binder.start(&pipeline.linked, None).map(|()| self.pass.set_pipeline(&pipeline.raw));
+        }
+        Dispatch { pass: self.pass, binder: &mut self.binder, pipeline, verdict }
+    }
+
+    /// The pass, for the app's own commands between ours.
+    pub fn pass(&mut self) -> &mut wgpu::ComputePass<'e> {
+        self.binder.forget();
+        self.pass
+    }
+}
+
+impl Drop for ComputeRecorder<'_, '_> {
+    fn drop(&mut self) {
+        if let Some(release) = self.binder.finish() {
+            self.pass.on_submitted_work_done(release);
+        }
+    }
+}
+
+impl Dispatch<'_, '_> {
+    /// Uses `value` in place of what `handle` holds, without changing the handle. A handle that the
+    /// pipeline does not use is ignored.
+    pub fn with<V>(&mut self, handle: &impl Override<V>, value: V) -> &mut Self {
+        handle.apply(value, self.binder);
+        self
+    }
+
+    /// Records a dispatch of so many workgroups along each axis, with what each handle holds now.
+    /// If it fails, the pass can still be used.
+    #[track_caller]
+    pub fn dispatch_workgroups(&mut self, x: u32, y: u32, z: u32) -> Result<()> {
+        blame(|| {
+            let limit = self.binder.gpu.0.limits.max_compute_workgroups_per_dimension;
+            within(
+                "the number of workgroups along one axis",
+                x.max(y).max(z),
+                "max_compute_workgroups_per_dimension",
+                limit,
+            )?;
+            if x.min(y).min(z) == 0 {
+                return self.verdict.clone();
+            }
+            self.bind().map(|()| self.pass.dispatch_workgroups(x, y, z))
+        })
+    }
+
+    /// Dispatches the fewest workgroups that hold so many invocations along each axis. The shader
+    /// must skip those that rounding up adds.
+    #[track_caller]
+    pub fn dispatch_invocations(&mut self, x: u32, y: u32, z: u32) -> Result<()> {
+        let [width, height, depth] = self.pipeline.linked.module.workgroup_size;
+        self.dispatch_workgroups(x.div_ceil(width), y.div_ceil(height), z.div_ceil(depth))
+    }
+
+    /// As [`dispatch_workgroups`](Self::dispatch_workgroups), from the three `u32`s at byte `offset`
+    /// of a buffer.
+    #[track_caller]
+    pub fn dispatch_indirect<'b>(&mut self, buffer: impl Into<BufferSource<'b>>, offset: u64) -> Result<()> {
+        blame(|| {
+            self.bind()?;
+            let (buffer, offset) =
+                buffer.into().arguments(&self.binder.gpu, &self.binder.scope, offset, 3)?;
+            self.pass.dispatch_workgroups_indirect(&buffer.buffer, offset);
+            Ok(())
+        })
+    }
+
+    fn bind(&mut self) -> Result<()> {
+        self.verdict.clone()?;
+        self.binder.bind(&self.pipeline.linked, |index, group, offsets| {
+            self.pass.set_bind_group(index, group, offsets)
+        })
+    }
+}
+
+impl fmt::Debug for ComputeRecorder<'_, '_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ComputeRecorder").finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Dispatch<'_, '_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Dispatch").field(self.pipeline).finish()
+    }
+}

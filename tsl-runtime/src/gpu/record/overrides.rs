@@ -1,0 +1,46 @@
+//! What a draw or a dispatch can put in place of a handle's contents.
+
+use super::binder::Binder;
+use crate::lang::texture::{StorageTexture, Texture};
+use crate::lang::{Buffer, Uniform, Value};
+
+/// A handle whose contents a [`Draw`](super::Draw) or a [`Dispatch`](super::Dispatch) can replace
+/// with a `V`, for itself alone.
+///
+/// | Handle | `V` |
+/// |---|---|
+/// | [`Uniform<T>`] | `T` |
+/// | [`Buffer<T>`] | `&Buffer<T>` |
+/// | [`Texture<S, T>`], [`StorageTexture<S, T>`] | `&Texture<S, T>` |
+pub trait Override<V>: Apply<V> {}
+
+pub trait Apply<V> {
+    fn apply(&self, value: V, binder: &mut Binder);
+}
+
+impl<T: Value> Override<T> for Uniform<T> {}
+
+impl<T: Value> Apply<T> for Uniform<T> {
+    #[inline]
+    fn apply(&self, value: T, binder: &mut Binder) {
+        binder.override_uniform(&self.resource, &value);
+    }
+}
+
+macro_rules! substitutes {
+    ($(<$($generic:ident),*> $handle:ty => $substitute:ty;)*) => {$(
+        impl<$($generic),*> Override<&$substitute> for $handle {}
+
+        impl<$($generic),*> Apply<&$substitute> for $handle {
+            fn apply(&self, substitute: &$substitute, binder: &mut Binder) {
+                binder.substitute(&self.resource, &substitute.resource);
+            }
+        }
+    )*};
+}
+
+substitutes! {
+    <T> Buffer<T> => Buffer<T>;
+    <S, T> Texture<S, T> => Texture<S, T>;
+    <S, T> StorageTexture<S, T> => Texture<S, T>;
+}

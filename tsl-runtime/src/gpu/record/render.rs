@@ -1,0 +1,370 @@
+//! Draws in the app's render pass.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use wgpu::{BufferUsages, IndexFormat, VertexStepMode};
+
+use super::attachments::{Attachments, Targets};
+use super::binder::{Binder, STALE};
+use super::feed::{BufferSource, Feed};
+use super::overrides::Override;
+use super::scope::Use;
+use crate::gpu::failure::{blame, usage};
+use crate::gpu::pipeline::{Slots, Variants};
+use crate::gpu::{Gpu, RenderPipeline};
+use crate::graph::Type;
+use crate::lang::{Attribute, Buffer};
+use crate::{Error, Result};
+
+/// Records draws into a `wgpu::RenderPass`. [`Gpu::record_render`] makes one.
+///
+/// It never submits or blocks. Dropping it hands the uniforms of its draws to the queue, which the
+/// borrow of the pass makes happen before the encoder can be finished.
+pub struct RenderRecorder<'p, 'e> {
+    pass: &'p mut wgpu::RenderPass<'e>,
+    state: State,
+}
+
+/// Draws with one pipeline. What it is given holds for all its draws, and for no others.
+#[must_use = "nothing is drawn until `draw` is called"]
+pub struct Draw<'d, 'e> {
+    pass: &'d mut wgpu::RenderPass<'e>,
+    state: &'d mut State,
+    pipeline: &'d RenderPipeline,
+    /// Why none of its draws can be recorded.
+    refusal: Option<Box<Error>>,
+}
+
+struct State {
+    binder: Binder,
+    targets: Result<Targets>,
+    variants: Option<Arc<Variants>>,
+    /// Which of them the pass has.
+    variant: Option<Slots>,
+    vertices: Vec<Feed>,
+    indices: Feed,
+    index_format: IndexFormat,
+}
+
+impl Gpu {
+    /// Starts to record draws into the app's `pass`, which draws into `attachments`.
+    ///
+    /// ```
+    /// use tsl_runtime::prelude::*;
+    /// use tsl_runtime::wgpu;
+    ///
+    /// fn record(gpu: &Gpu, pass: &mut wgpu::RenderPass, view: &wgpu::TextureView) -> tsl_runtime::Result<()> {
+    ///     let shift = Uniform::new(Vec2::ZERO);
+    ///     let vertex = shader!(|corner: Vec2| vec4(corner + shift, 0.0, 1.0));
+    ///     let program = RenderProgram::new(&vertex, &shader!(|| vec4(1.0)));
+    ///     let pipeline = gpu.render_pipeline(&program, &RenderState::new(view.texture().format()))?;
+    ///     let triangle = Buffer::new(&[Vec2::ZERO, Vec2::X, Vec2::Y]);
+    ///
+    ///     let mut recorder = gpu.record_render(pass, view);
+    ///     let mut draw = recorder.pipeline(&pipeline);
+    ///     draw.vertex_buffer(0, &triangle).draw(0..3, 0..1)?;
+    ///     draw.with(&shift, vec2(-1.0, -1.0)).draw(0..3, 0..1)
+    /// }
+    /// ```
+    pub fn record_render<'p, 'e>(
+        &self,
+        pass: &'p mut wgpu::RenderPass<'e>,
+        attachments: impl Attachments,
+    ) -> RenderRecorder<'p, 'e> {
+        let (mut binder, mut targets) = (Binder::new(self, false), Targets::default());
+        let described = self.check_alive().and_then(|()| attachments.describe(self, &mut targets));
+        targets.uses.iter().for_each(|&used| binder.scope.insert(used));
+        let state = State {
+            binder,
+            targets: described.map(|()| targets),
+            variants: None,
+            variant: None,
+            vertices: Vec::new(),
+            indices: Feed::default(),
+            index_format: IndexFormat::Uint32,
+        };
+        RenderRecorder { pass, state }
+    }
+}
+
+impl<'e> RenderRecorder<'_, 'e> {
+    /// Starts draws with `pipeline`.
+    #[inline]
+    pub fn pipeline<'d>(&'d mut self, pipeline: &'d RenderPipeline) -> Draw<'d, 'e> {
+        let state = &mut self.state;
+        let refusal = if state.binder.resume(&pipeline.linked) {
+            None
+        } else {
+            state.switch(pipeline).err().map(Box::new)
+        };
+        state.vertices.iter_mut().chain([&mut state.indices]).for_each(|feed| feed.is_given = false);
+        Draw { pass: self.pass, state, pipeline, refusal }
+    }
+
+    /// The pass, for the app's own commands between ours.
+    pub fn pass(&mut self) -> &mut wgpu::RenderPass<'e> {
+        self.state.binder.forget();
+        (self.state.variants, self.state.indices.version) = (None, STALE);
+        self.pass
+    }
+}
+
+impl Drop for RenderRecorder<'_, '_> {
+    fn drop(&mut self) {
+        if let Some(release) = self.state.binder.finish() {
+            self.pass.on_submitted_work_done(release);
+        }
+    }
+}
+
+impl State {
+    fn switch(&mut self, RenderPipeline { linked, variants }: &RenderPipeline) -> Result<()> {
+        self.binder.forget();
+        let targets = self.targets.as_ref().map_err(Error::clone)?;
+        if !self.variants.as_ref().is_some_and(|current| Arc::ptr_eq(current, variants)) {
+            targets.check(&variants.state)?;
+            (self.variants, self.variant) = (Some(variants.clone()), None);
+            self.vertices.clear();
+            self.vertices.resize_with(variants.slots.len(), Feed::default);
+        }
+        self.binder.start(linked, targets.size)
+    }
+}
+
+impl Draw<'_, '_> {
+    /// Uses `value` in place of what `handle` holds, without changing the handle. A handle that the
+    /// pipeline does not use is ignored.
+    #[inline]
+    pub fn with<V>(&mut self, handle: &impl Override<V>, value: V) -> &mut Self {
+        handle.apply(value, &mut self.state.binder);
+        self
+    }
+
+    /// Feeds the vertex shader's parameter at this position, counted from 0.
+    ///
+    /// The app's own buffer holds tightly packed 32-bit values, as a `#[repr(C)]` struct of arrays
+    /// does, unless [`RenderState::vertex_layout`](crate::RenderState::vertex_layout) says otherwise.
+    #[inline]
+    pub fn vertex_buffer<'b>(&mut self, parameter: u32, buffer: impl Into<BufferSource<'b>>) -> &mut Self {
+        match self.pipeline.linked.module.inputs.get(parameter as usize) {
+            Some(input) if input.handle.is_none() => self.feed(parameter as usize, buffer.into()),
+            _ => {
+                self.refusal.get_or_insert_with(|| {
+                    usage(format!("the vertex shader has no parameter {parameter}")).into()
+                });
+            }
+        }
+        self
+    }
+
+    /// Feeds `attribute` from `buffer`, in place of the buffer that the handle holds. An attribute
+    /// that the pipeline does not use is ignored.
+    pub fn attribute<'b, T>(
+        &mut self,
+        attribute: &Attribute<T>,
+        buffer: impl Into<BufferSource<'b>>,
+    ) -> &mut Self {
+        let linked = &self.pipeline.linked;
+        let is_it = |handle: usize| linked.handles[handle].resource == attribute.resource;
+        if let Some(slot) = linked.module.inputs.iter().position(|input| input.handle.is_some_and(is_it)) {
+            self.feed(slot, buffer.into());
+        }
+        self
+    }
+
+    #[inline]
+    fn feed(&mut self, slot: usize, source: BufferSource<'_>) {
+        if self.refusal.is_none() {
+            self.state.vertices[slot].point_at(source);
+            self.state.vertices[slot].is_given = true;
+        }
+    }
+
+    /// Gives indexed draws their indices.
+    pub fn index_buffer(&mut self, indices: &Buffer<u32>) -> &mut Self {
+        self.index_source(indices.into(), IndexFormat::Uint32)
+    }
+
+    /// Gives indexed draws their indices from the app's own buffer.
+    pub fn index_slice(&mut self, indices: wgpu::BufferSlice<'_>, format: IndexFormat) -> &mut Self {
+        self.index_source(indices.into(), format)
+    }
+
+    fn index_source(&mut self, source: BufferSource<'_>, format: IndexFormat) -> &mut Self {
+        if std::mem::replace(&mut self.state.index_format, format) != format {
+            self.state.indices.clear();
+        }
+        self.state.indices.point_at(source);
+        self.state.indices.is_given = true;
+        self
+    }
+
+    /// Records a draw, with what each handle holds now. If it fails, the pass can still be used.
+    #[track_caller]
+    #[inline]
+    pub fn draw(&mut self, vertices: Range<u32>, instances: Range<u32>) -> Result<()> {
+        blame(|| {
+            if self.prepare(&vertices, &instances, vertices.end)? {
+                self.pass.draw(vertices, instances);
+            }
+            Ok(())
+        })
+    }
+
+    /// As [`draw`](Self::draw), with the vertices that these indices name, each plus `base_vertex`.
+    #[track_caller]
+    #[inline]
+    pub fn draw_indexed(
+        &mut self,
+        indices: Range<u32>,
+        base_vertex: i32,
+        instances: Range<u32>,
+    ) -> Result<()> {
+        blame(|| {
+            if self.prepare(&indices, &instances, 0)? {
+                self.prepare_indices(indices.end)?;
+                self.pass.draw_indexed(indices, base_vertex, instances);
+            }
+            Ok(())
+        })
+    }
+
+    /// As [`draw`](Self::draw), from the four `u32`s at byte `offset` of a buffer: vertex count,
+    /// instance count, first vertex and first instance.
+    #[track_caller]
+    pub fn draw_indirect<'b>(&mut self, buffer: impl Into<BufferSource<'b>>, offset: u64) -> Result<()> {
+        blame(|| {
+            let (buffer, offset) = self.prepare_indirect(buffer.into(), offset, 4)?;
+            self.pass.draw_indirect(&buffer, offset);
+            Ok(())
+        })
+    }
+
+    /// As [`draw_indexed`](Self::draw_indexed), from the five words at byte `offset` of a buffer:
+    /// index count, instance count, first index, base vertex and first instance.
+    #[track_caller]
+    pub fn draw_indexed_indirect<'b>(
+        &mut self,
+        buffer: impl Into<BufferSource<'b>>,
+        offset: u64,
+    ) -> Result<()> {
+        blame(|| {
+            let (buffer, offset) = self.prepare_indirect(buffer.into(), offset, 5)?;
+            self.prepare_indices(0)?;
+            self.pass.draw_indexed_indirect(&buffer, offset);
+            Ok(())
+        })
+    }
+
+    /// Says whether there is anything to draw.
+    #[inline]
+    fn prepare(&mut self, items: &Range<u32>, instances: &Range<u32>, vertices_end: u32) -> Result<bool> {
+        if (items.is_empty() || instances.is_empty()) && self.refusal.is_none() {
+            return Ok(false);
+        }
+        self.bind(vertices_end, instances.end).map(|()| true)
+    }
+
+    fn prepare_indirect(
+        &mut self,
+        source: BufferSource<'_>,
+        offset: u64,
+        words: u64,
+    ) -> Result<(wgpu::Buffer, u64)> {
+        self.bind(0, 0)?;
+        let binder = &mut self.state.binder;
+        let (buffer, offset) = source.arguments(&binder.gpu, &binder.scope, offset, words)?;
+        binder.scope.insert(Use::read(buffer.object));
+        Ok((buffer.buffer, offset))
+    }
+
+    /// Gives the pass all that it lacks, for a draw of so many vertices and instances.
+    fn bind(&mut self, vertices: u32, instances: u32) -> Result<()> {
+        if let Some(refusal) = &self.refusal {
+            return Err(Error::clone(refusal));
+        }
+        let (RenderPipeline { linked, variants }, state, pass) =
+            (self.pipeline, &mut *self.state, &mut *self.pass);
+        let mut own: Slots = 0;
+        let slots = linked.module.inputs.iter().zip(&variants.slots).zip(&mut state.vertices);
+        for (index, ((input, slot), feed)) in (0..).zip(slots) {
+            let about = |error: Error| error.about(format_args!("the vertex buffer for `{}`", input.name));
+            match input.handle {
+                _ if feed.is_given => {}
+                Some(attribute) => feed.point_at(BufferSource::handle(&linked.handles[attribute].resource)),
+                None => feed.clear(),
+            }
+            let own_layout = slot.own.as_ref().filter(|_| feed.is_own());
+            own |= Slots::from(own_layout.is_some()) << index;
+            let stream = own_layout.unwrap_or(&slot.handle);
+            if !feed.is_current() {
+                let set = |slice: wgpu::BufferSlice<'_>| {
+                    pass.set_vertex_buffer(index, slice);
+                    stream.count(slice.size())
+                };
+                let needs = (input.ty, BufferUsages::VERTEX, 4);
+                feed.refresh(&state.binder.gpu, &mut state.binder.scope, needs, set).map_err(about)?;
+            }
+            match stream.step {
+                VertexStepMode::Vertex => check_count(feed, vertices, "vertices").map_err(about)?,
+                VertexStepMode::Instance => check_count(feed, instances, "instances").map_err(about)?,
+            }
+        }
+        if state.variant != Some(own) {
+            variants.set(pass, linked, own)?;
+            state.variant = Some(own);
+        }
+        state.binder.bind(linked, |index, group, offsets| pass.set_bind_group(index, group, offsets))
+    }
+
+    fn prepare_indices(&mut self, end: u32) -> Result<()> {
+        let State { binder, indices, index_format: format, .. } = self.state;
+        let primitive = &self.pipeline.variants.state.primitive;
+        let mut prepare = || {
+            if !indices.is_given {
+                indices.clear();
+            } else if primitive.topology.is_strip() && primitive.strip_index_format != Some(*format) {
+                let needed = primitive.strip_index_format;
+                return Err(usage(format!(
+                    "it is {format:?}, but the pipeline's `strip_index_format` is {needed:?}"
+                )));
+            }
+            if !indices.is_current() {
+                let size = format.byte_size() as u32;
+                indices.refresh(
+                    &binder.gpu,
+                    &mut binder.scope,
+                    (Type::U32, BufferUsages::INDEX, size),
+                    |slice| {
+                        self.pass.set_index_buffer(slice, *format);
+                        slice.size() / u64::from(size)
+                    },
+                )?;
+            }
+            check_count(indices, end, "indices")
+        };
+        prepare().map_err(|error| error.about("the index buffer"))
+    }
+}
+
+#[inline]
+fn check_count(feed: &Feed, needed: u32, what: &str) -> Result<()> {
+    if u64::from(needed) <= feed.count {
+        return Ok(());
+    }
+    Err(usage(format!("it holds {} {what}, but the draw needs {needed}", feed.count)))
+}
+
+impl fmt::Debug for RenderRecorder<'_, '_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("RenderRecorder").finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Draw<'_, '_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Draw").field(self.pipeline).finish()
+    }
+}

@@ -1,0 +1,79 @@
+//! Finds a buffer or texture that is both read and written where WebGPU allows only one of the two:
+//! within a render pass, or within a dispatch.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::Result;
+use crate::gpu::failure::usage;
+use crate::gpu::resource::{Object, Subresource};
+use crate::wgsl::Access;
+
+#[derive(Default)]
+pub(super) struct Scope(FxHashMap<Object, SmallVec<[Use; 1]>>);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Use {
+    pub object: Object,
+    pub region: Region,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Region {
+    Whole,
+    Part(Subresource),
+    /// wgpu does not say which part of its texture a view shows.
+    Unknown,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Read,
+    /// A written buffer, or any storage texture.
+    Storage(Access),
+    Attachment,
+}
+
+impl Use {
+    pub fn read(object: Object) -> Self {
+        Self { object, region: Region::Whole, role: Role::Read }
+    }
+
+    pub fn check_against(self, earlier: Self) -> Result<()> {
+        let overlap = match (self.region, earlier.region) {
+            (Region::Whole, _) | (_, Region::Whole) => true,
+            (part, other) => part == other && part != Region::Unknown,
+        };
+        if self.object != earlier.object || self.role == earlier.role || !overlap {
+            return Ok(());
+        }
+        let describe = |role| match role {
+            Role::Read | Role::Storage(Access::Read) => "read",
+            Role::Storage(Access::Write) => "written",
+            Role::Storage(_) => "written, as read-write storage,",
+            Role::Attachment => "drawn into",
+        };
+        let (first, second) = (describe(earlier.role), describe(self.role));
+        Err(usage(format!(
+            "it is both {first} and {second} in one render pass or dispatch: use two passes, or two copies in turn"
+        )))
+    }
+}
+
+impl Scope {
+    pub fn check(&self, new: Use) -> Result<()> {
+        self.0.get(&new.object).into_iter().flatten().try_for_each(|&earlier| new.check_against(earlier))
+    }
+
+    pub fn insert(&mut self, new: Use) {
+        let uses = self.0.entry(new.object).or_default();
+        if !uses.contains(&new) {
+            uses.push(new);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+}

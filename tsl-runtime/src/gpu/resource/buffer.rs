@@ -1,0 +1,205 @@
+//! Buffers on a device, and the part of [`Buffer`] that needs one.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use wgpu::BufferUsages;
+
+use super::{Intent, Object, OnDevice, check_usage};
+use crate::gpu::Gpu;
+use crate::gpu::failure::{blame, usage, within};
+use crate::gpu::readback::Readback;
+use crate::graph::{BufferData, Contents, Places, Resource, Type};
+use crate::lang::{Buffer, Value, words_of_all};
+use crate::wgsl::{Layout, Memory};
+use crate::{Error, Result};
+
+/// A stretch of a wgpu buffer.
+#[derive(Clone)]
+pub(in crate::gpu) struct DeviceBuffer {
+    pub buffer: wgpu::Buffer,
+    pub range: Range<u64>,
+    pub object: Object,
+}
+
+impl DeviceBuffer {
+    pub fn new(slice: wgpu::BufferSlice<'_>) -> Self {
+        let range = slice.offset()..slice.offset() + slice.size();
+        Self { buffer: slice.buffer().clone(), range, object: Object::of(slice.buffer()) }
+    }
+
+    pub fn size(&self) -> u64 {
+        self.range.end - self.range.start
+    }
+
+    pub fn is(&self, slice: wgpu::BufferSlice<'_>) -> bool {
+        (&self.buffer, self.range.start, self.size()) == (slice.buffer(), slice.offset(), slice.size())
+    }
+
+    pub fn slice(&self) -> wgpu::BufferSlice<'_> {
+        self.buffer.slice(self.range.clone())
+    }
+
+    pub fn check(&self, needs: BufferUsages, alignment: u32) -> Result<()> {
+        if !self.range.start.is_multiple_of(alignment.into()) {
+            return Err(usage(format!(
+                "it starts at byte {}, not at a multiple of {alignment}",
+                self.range.start
+            )));
+        }
+        check_usage(self.buffer.usage(), needs)
+    }
+
+    pub fn check_storage(&self, limits: &wgpu::Limits) -> Result<()> {
+        if self.range.is_empty() {
+            return Err(usage("it is empty, and a GPU cannot bind an empty buffer"));
+        }
+        within(
+            "its size in bytes",
+            self.size(),
+            "max_storage_buffer_binding_size",
+            limits.max_storage_buffer_binding_size,
+        )?;
+        self.check(BufferUsages::STORAGE, limits.min_storage_buffer_offset_alignment)
+    }
+}
+
+fn target(resource: &Resource) -> Result<Arc<BufferData>> {
+    match &*resource.contents() {
+        Contents::Buffer(data) => Ok(data.clone()),
+        _ => Err(usage("it has no buffer")),
+    }
+}
+
+impl Gpu {
+    /// What a buffer or attribute handle points at now.
+    pub(in crate::gpu) fn buffer(
+        &self,
+        resource: &Resource,
+        intent: Intent,
+    ) -> Result<Arc<OnDevice<DeviceBuffer>>> {
+        self.buffer_in(&mut target(resource)?.copies.lock(), resource.kind().ty(), intent)
+    }
+
+    fn buffer_in(
+        &self,
+        places: &mut Places<Vec<u32>>,
+        element: Type,
+        intent: Intent,
+    ) -> Result<Arc<OnDevice<DeviceBuffer>>> {
+        self.copy_of(places, intent, |words| {
+            let layout = Layout::new(element, Memory::Storage);
+            let size = (words.len() / element.words()) as u64 * u64::from(layout.stride());
+            let roles =
+                BufferUsages::STORAGE | BufferUsages::VERTEX | BufferUsages::INDEX | BufferUsages::INDIRECT;
+            let buffer = self.create_buffer(size, roles | BufferUsages::COPY_SRC | BufferUsages::COPY_DST)?;
+            // A new buffer holds zeros already.
+            if words.iter().any(|&word| word != 0) {
+                self.checked(|_| self.0.queue.write_buffer(&buffer, 0, &layout.encode(words)))?;
+            }
+            Ok(DeviceBuffer::new(buffer.slice(..)))
+        })
+    }
+
+    /// Records copies of `buffer` into parts that the host can read, each of whole elements.
+    pub(in crate::gpu) fn stage_buffer(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        buffer: &DeviceBuffer,
+        stride: u32,
+    ) -> Result<Vec<wgpu::Buffer>> {
+        let step = self.items_per_part(stride.into()) * u64::from(stride);
+        let parts = buffer.range.clone().step_by(step as usize).map(|start| {
+            let part = self.staging_buffer(step.min(buffer.range.end - start))?;
+            encoder.copy_buffer_to_buffer(&buffer.buffer, start, &part, 0, part.size());
+            Ok(part)
+        });
+        parts.collect()
+    }
+}
+
+fn about_buffer(error: Error) -> Error {
+    error.about("the buffer")
+}
+
+impl<T: Value> Buffer<T> {
+    /// A handle to the app's own buffer, or to a slice of it.
+    ///
+    /// Its elements must lie as WGSL's `array<T>` has them: a `Vec3` takes 16 bytes, and a `bool`
+    /// is a `u32`. Tightly packed vertices need no handle: give their slice to a draw.
+    #[track_caller]
+    pub fn from_wgpu(gpu: &Gpu, slice: wgpu::BufferSlice<'_>) -> Result<Self> {
+        blame(|| {
+            gpu.check_ownership(Some(slice.buffer()), None)?;
+            let (size, stride) = (slice.size(), u64::from(Memory::Storage.stride(T::TYPE)));
+            let length = u32::try_from(size / stride).ok().filter(|_| size.is_multiple_of(stride));
+            let length = length.ok_or_else(|| {
+                usage(format!(
+                    "{size} bytes are not a buffer of `{}`, which takes {stride} bytes each",
+                    T::TYPE
+                ))
+            })?;
+            let copies = gpu.sole_copy(DeviceBuffer::new(slice));
+            Ok(Self::from_data(Arc::new(BufferData { length, copies })))
+        })
+    }
+
+    /// The wgpu buffer behind it now. From here on the data is on this device alone, since the app
+    /// may change it.
+    #[track_caller]
+    pub fn to_wgpu(&self, gpu: &Gpu) -> Result<wgpu::Buffer> {
+        blame(|| Ok(gpu.buffer(&self.resource, Intent::Write).map_err(about_buffer)?.raw.buffer.clone()))
+    }
+
+    /// Overwrites elements in place from index `first` on, and makes no new buffer or bind group.
+    ///
+    /// As with wgpu's `write_buffer`, this happens before all that is submitted next, even a draw
+    /// that was recorded earlier. To leave recorded draws their data, use [`set`](Self::set).
+    #[track_caller]
+    pub fn write(&self, gpu: &Gpu, first: usize, values: &[T]) -> Result<()> {
+        blame(|| self.try_write(gpu, first, values).map_err(about_buffer))
+    }
+
+    fn try_write(&self, gpu: &Gpu, first: usize, values: &[T]) -> Result<()> {
+        let data = self.data();
+        if first.saturating_add(values.len()) > data.length as usize {
+            let (length, count) = (data.length, values.len());
+            return Err(usage(format!(
+                "it has {length} elements, too few to write {count} from index {first} on"
+            )));
+        }
+        let words = words_of_all(values);
+        let mut places = data.copies.lock();
+        let copy = gpu.buffer_in(&mut places, T::TYPE, Intent::Read)?;
+        copy.raw.check(BufferUsages::COPY_DST, 4)?;
+        let layout = Layout::new(T::TYPE, Memory::Storage);
+        let offset = copy.raw.range.start + first as u64 * u64::from(layout.stride());
+        gpu.checked(|_| gpu.0.queue.write_buffer(&copy.raw.buffer, offset, &layout.encode(&words)))?;
+        if let Some(host) = &mut places.host {
+            Arc::make_mut(host)[first * T::TYPE.words()..][..words.len()].copy_from_slice(&words);
+            places.devices = vec![copy];
+        }
+        Ok(())
+    }
+
+    /// Its elements once all submitted work is done.
+    #[track_caller]
+    pub fn read(&self, gpu: &Gpu) -> Result<Vec<T>> {
+        gpu.read_back(&|| self.start_read(gpu).map_err(about_buffer))
+    }
+
+    /// [`read`](Self::read) without blocking.
+    #[track_caller]
+    pub fn read_async(&self, gpu: &Gpu) -> impl Future<Output = Result<Vec<T>>> + use<T> {
+        gpu.read_back_async(&|| self.start_read(gpu).map_err(about_buffer))
+    }
+
+    fn start_read(&self, gpu: &Gpu) -> Result<Readback<Vec<T>>> {
+        let copy = gpu.buffer(&self.resource, Intent::Read)?;
+        copy.raw.check(BufferUsages::COPY_SRC, 4)?;
+        let layout = Layout::new(T::TYPE, Memory::Storage);
+        let parts = gpu.submit(|encoder| gpu.stage_buffer(encoder, &copy.raw, layout.stride()))?;
+        let count = copy.raw.size() / u64::from(layout.stride());
+        Ok(Readback::values(parts, layout, count as usize, T::read))
+    }
+}

@@ -1,0 +1,121 @@
+//! The copies of buffers and textures on a device.
+
+mod buffer;
+mod format;
+mod sampler;
+mod texture;
+mod upload;
+
+use std::any::Any;
+use std::hash::{BuildHasher, Hash};
+use std::sync::{Arc, Weak};
+
+pub(super) use buffer::DeviceBuffer;
+pub(super) use format::{storage_format, view_dimension};
+pub(super) use sampler::{Samplers, is_nearest};
+pub(super) use texture::{DeviceTexture, Subresource, about_texture};
+
+use super::bind_groups::Member;
+use super::failure::usage;
+use super::{Gpu, Shared};
+use crate::Result;
+use crate::graph::{Copies, Places};
+
+/// A buffer or a texture on one device.
+pub(super) struct OnDevice<T> {
+    pub raw: T,
+    pub member: Member,
+    device: wgpu::Device,
+    owner: Weak<Shared>,
+}
+
+/// Tells wgpu's buffers and textures apart while they live, without holding them.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Object(u64);
+
+/// Whether the host's copy of some data, and those on other devices, stay valid.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Intent {
+    Read,
+    Write,
+}
+
+impl Object {
+    /// wgpu hashes one address or serial number, which this hasher maps one to one.
+    pub fn of(object: &impl Hash) -> Self {
+        Self(rustc_hash::FxBuildHasher.hash_one(object))
+    }
+}
+
+impl Gpu {
+    fn adopt<T>(&self, raw: T) -> Arc<OnDevice<T>> {
+        let (device, owner) = (self.0.device.clone(), Arc::downgrade(&self.0));
+        Arc::new(OnDevice { raw, member: Member::new(), device, owner })
+    }
+
+    /// Data that exists on this device alone.
+    fn sole_copy<H: Clone, T: Any + Send + Sync>(&self, raw: T) -> Copies<H> {
+        let copies = Copies::new(None);
+        copies.lock().devices.push(self.adopt(raw));
+        copies
+    }
+
+    /// This device's copy of some data, which `upload` makes from the host's if there is none.
+    fn copy_of<H, T: Any + Send + Sync>(
+        &self,
+        places: &mut Places<H>,
+        intent: Intent,
+        upload: impl FnOnce(&H) -> Result<T>,
+    ) -> Result<Arc<OnDevice<T>>> {
+        let is_ours = |copy: &&Arc<dyn Any + Send + Sync>| {
+            copy.downcast_ref::<OnDevice<T>>().is_some_and(|copy| copy.device == self.0.device)
+        };
+        let ours = places.devices.iter().find(is_ours).and_then(|copy| copy.clone().downcast().ok());
+        let copy = match (ours, &places.host) {
+            (Some(copy), _) => copy,
+            (None, None) => return Err(usage("its data is on another device")),
+            (None, Some(host)) => {
+                let copy = self.adopt(upload(host)?);
+                // A copy keeps its device alive, which is of no use once the app has let go of it.
+                places.devices.retain(|copy| {
+                    copy.downcast_ref::<OnDevice<T>>().is_some_and(|copy| copy.owner.strong_count() > 0)
+                });
+                places.devices.push(copy.clone());
+                copy
+            }
+        };
+        if intent == Intent::Write && places.host.take().is_some() {
+            places.devices = vec![copy.clone()];
+        }
+        Ok(copy)
+    }
+
+    /// Checks that the app's buffer or texture is alive and of this device, with a transition that
+    /// is never submitted.
+    fn check_ownership(&self, buffer: Option<&wgpu::Buffer>, texture: Option<&wgpu::Texture>) -> Result<()> {
+        let buffers =
+            buffer.map(|buffer| wgpu::BufferTransition { buffer, state: wgpu::BufferUses::COPY_SRC });
+        let textures = texture.map(|texture| wgpu::TextureTransition {
+            texture,
+            selector: None,
+            state: wgpu::TextureUses::COPY_SRC,
+        });
+        self.checked(|device| {
+            let mut encoder = device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
+            encoder.transition_resources(buffers.into_iter(), textures.into_iter());
+            drop(encoder.finish());
+        })
+    }
+}
+
+/// Checks that a buffer or a texture has the usages that it `needs`.
+pub(super) fn check_usage<U>(has: U, needs: U) -> Result<()>
+where
+    U: Copy + PartialEq + std::fmt::Debug + std::ops::BitAnd<Output = U>,
+{
+    if has & needs == needs {
+        Ok(())
+    } else {
+        Err(usage(format!("it needs {needs:?}, but has only {has:?}")))
+    }
+}

@@ -1,0 +1,220 @@
+//! Textures on a device, and the part of [`Texture`] that needs one.
+
+use std::sync::{Arc, Mutex};
+
+use rustc_hash::FxHashMap;
+use wgpu::{TextureAspect, TextureFormat, TextureSampleType};
+
+use super::format::{storage_name, texture_dimension, view_dimension};
+use super::upload::Blank;
+use super::{Intent, Object, OnDevice};
+use crate::gpu::failure::{blame, usage};
+use crate::gpu::{Gpu, LABEL};
+use crate::graph::{
+    Dimension, Resource, ResourceKind, Sampler, Scalar, TextureData, level_count, level_size, lock,
+};
+use crate::lang::texture::create::check_shape;
+use crate::lang::texture::kinds::full_size;
+use crate::lang::texture::{D2, Shape, Texel, Texture, target};
+use crate::{Error, Result};
+
+/// One mip level of one layer.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(in crate::gpu) struct Subresource {
+    pub layer: u32,
+    pub level: u32,
+}
+
+/// A whole wgpu texture, or one subresource of it.
+pub(in crate::gpu) struct DeviceTexture {
+    pub texture: wgpu::Texture,
+    pub object: Object,
+    pub part: Option<Subresource>,
+    /// Every level, without stencil.
+    pub sampled: wgpu::TextureView,
+    /// The first level, to draw into or to store to.
+    pub written: wgpu::TextureView,
+    /// Kept, so that asking every frame makes no new views or bind groups.
+    slices: Mutex<FxHashMap<Subresource, Arc<TextureData>>>,
+}
+
+impl Gpu {
+    /// What a texture handle points at now.
+    pub(in crate::gpu) fn texture(
+        &self,
+        resource: &Resource,
+        intent: Intent,
+    ) -> Result<(Arc<OnDevice<DeviceTexture>>, Sampler)> {
+        let ResourceKind::Texture(ty) = resource.kind() else { unreachable!("only textures have texels") };
+        let (data, sampler) = target(resource);
+        let upload =
+            |levels: &Vec<_>| self.views(self.upload(&data, levels, ty.dimension)?, ty.dimension, None);
+        Ok((self.copy_of(&mut data.copies.lock(), intent, upload)?, sampler))
+    }
+
+    fn views(
+        &self,
+        texture: wgpu::Texture,
+        dimension: Dimension,
+        part: Option<Subresource>,
+    ) -> Result<DeviceTexture> {
+        let Subresource { layer, level } = part.unwrap_or_default();
+        let view = |aspect, mip_level_count| {
+            self.checked(|_| {
+                texture.create_view(&wgpu::TextureViewDescriptor {
+                    label: LABEL,
+                    dimension: Some(view_dimension(dimension)),
+                    aspect,
+                    base_mip_level: level,
+                    mip_level_count,
+                    base_array_layer: layer,
+                    array_layer_count: part.map(|_| 1),
+                    ..Default::default()
+                })
+            })
+        };
+        let sampled = view(sampled_aspect(texture.format()), part.map(|_| 1))?;
+        let written = view(TextureAspect::All, Some(1))?;
+        Ok(DeviceTexture {
+            object: Object::of(&texture),
+            texture,
+            part,
+            sampled,
+            written,
+            slices: Mutex::default(),
+        })
+    }
+
+    fn wrap(
+        &self,
+        texture: &wgpu::Texture,
+        dimension: Dimension,
+        part: Option<Subresource>,
+    ) -> Result<Arc<TextureData>> {
+        let size = [texture.width(), texture.height(), texture.depth_or_array_layers()];
+        let (size, levels) = match part {
+            Some(part) => (level_size([size[0], size[1], 1], dimension, part.level), 1),
+            None => (size, texture.mip_level_count()),
+        };
+        Ok(Arc::new(TextureData {
+            size,
+            levels,
+            samples: texture.sample_count(),
+            storage_format: storage_name(texture.format()),
+            copies: self.sole_copy(self.views(texture.clone(), dimension, part)?),
+        }))
+    }
+}
+
+fn sampled_aspect(format: TextureFormat) -> TextureAspect {
+    if format.is_combined_depth_stencil_format() { TextureAspect::DepthOnly } else { TextureAspect::All }
+}
+
+pub(in crate::gpu) fn about_texture(error: Error) -> Error {
+    error.about("the texture")
+}
+
+fn check_format<T: Texel>(format: TextureFormat) -> Result<()> {
+    let (scalar, name) = match format.sample_type(Some(sampled_aspect(format)), None) {
+        Some(TextureSampleType::Float { .. }) => (Some(Scalar::F32), "Vec4"),
+        Some(TextureSampleType::Sint) => (Some(Scalar::I32), "IVec4"),
+        Some(TextureSampleType::Uint) => (Some(Scalar::U32), "UVec4"),
+        Some(TextureSampleType::Depth) => (None, "Depth"),
+        None => return Err(usage(format!("shaders cannot read a texture of format {format:?}"))),
+    };
+    if scalar == T::SCALAR {
+        return Ok(());
+    }
+    Err(usage(format!("the format {format:?} needs a handle of type `Texture<_, {name}>`")))
+}
+
+impl<S: Shape, T: Texel> Texture<S, T> {
+    /// A texture of zeros on the device, with every usage that its format allows: to draw into, to
+    /// store to and to sample. A multisampled one has four samples.
+    ///
+    /// ```
+    /// use tsl_runtime::prelude::*;
+    /// use tsl_runtime::wgpu::TextureFormat;
+    ///
+    /// # let gpu = Gpu::headless()?;
+    /// let scene = Texture2d::blank(&gpu, [640, 360], TextureFormat::Rgba16Float)?;
+    /// let depth = DepthTexture::blank(&gpu, scene.extent(), TextureFormat::Depth32Float)?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn blank(gpu: &Gpu, extent: S::Extent, format: TextureFormat) -> Result<Self> {
+        Self::blank_with_levels(gpu, extent, format, 1)
+    }
+
+    /// As [`blank`](Self::blank), with this many mip levels, or all there can be if that is fewer.
+    #[track_caller]
+    pub fn blank_with_levels(
+        gpu: &Gpu,
+        extent: S::Extent,
+        format: TextureFormat,
+        levels: u32,
+    ) -> Result<Self> {
+        let (dimension, size) = (S::DIMENSION, full_size::<S>(extent));
+        check_shape(dimension, size)?;
+        blame(|| {
+            check_format::<T>(format)?;
+            let (levels, samples) =
+                (levels.min(level_count(size, dimension)), if S::MULTISAMPLED { 4 } else { 1 });
+            let texture = gpu.create_texture(&Blank { dimension, size, levels, samples, format })?;
+            Ok(Self::from_data(gpu.wrap(&texture, dimension, None)?, Sampler::LINEAR))
+        })
+    }
+
+    /// A handle to the app's own texture, which must have this shape and a format with these texels.
+    #[track_caller]
+    pub fn from_wgpu(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Self> {
+        let (dimension, samples) = (texture.dimension(), texture.sample_count());
+        if dimension != texture_dimension(S::DIMENSION) || (samples > 1) != S::MULTISAMPLED {
+            let shape =
+                if S::MULTISAMPLED { "Multisampled".to_owned() } else { format!("{:?}", S::DIMENSION) };
+            let message =
+                format!("a {dimension:?} texture with a sample count of {samples} is not of shape `{shape}`");
+            return Err(usage(message).here());
+        }
+        check_shape(S::DIMENSION, [texture.width(), texture.height(), texture.depth_or_array_layers()])?;
+        blame(|| {
+            check_format::<T>(texture.format())?;
+            gpu.check_ownership(None, Some(texture))?;
+            Ok(Self::from_data(gpu.wrap(texture, S::DIMENSION, None)?, Sampler::LINEAR))
+        })
+    }
+
+    /// A view of its first level, to attach to a render pass. The view's `texture()` is the wgpu
+    /// texture. From here on the texels are on this device alone, since the app may change them.
+    #[track_caller]
+    pub fn view(&self, gpu: &Gpu) -> Result<wgpu::TextureView> {
+        blame(|| Ok(gpu.texture(&self.resource, Intent::Write).map_err(about_texture)?.0.raw.written.clone()))
+    }
+
+    /// A handle to one mip level of one layer or face, which shares its texels: to draw into a
+    /// cube's face, say. From here on the texels are on this device alone.
+    #[track_caller]
+    pub fn slice(&self, gpu: &Gpu, layer: u32, level: u32) -> Result<Texture<D2, T>> {
+        blame(|| self.try_slice(gpu, layer, level).map_err(about_texture))
+    }
+
+    fn try_slice(&self, gpu: &Gpu, layer: u32, level: u32) -> Result<Texture<D2, T>> {
+        if S::MULTISAMPLED || matches!(S::DIMENSION, Dimension::D1 | Dimension::D3) {
+            return Err(usage("a 1D, 3D or multisampled texture has no slices"));
+        }
+        let TextureData { size: [_, _, layers], levels, .. } = *target(&self.resource).0;
+        if layer >= layers || level >= levels {
+            let message = format!(
+                "it has layers 0..{layers} and levels 0..{levels}, so no layer {layer} at level {level}"
+            );
+            return Err(usage(message));
+        }
+        let (whole, sampler) = gpu.texture(&self.resource, Intent::Write)?;
+        let part = whole.raw.part.unwrap_or(Subresource { layer, level });
+        let mut slices = lock(&whole.raw.slices);
+        if let std::collections::hash_map::Entry::Vacant(vacant) = slices.entry(part) {
+            vacant.insert(gpu.wrap(&whole.raw.texture, Dimension::D2, Some(part))?);
+        }
+        Ok(Texture::from_data(slices[&part].clone(), sampler))
+    }
+}

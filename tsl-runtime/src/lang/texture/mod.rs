@@ -1,0 +1,174 @@
+//! Textures of every kind: handles that shaders capture, and the data that they point at.
+
+pub(crate) mod create;
+pub(crate) mod kinds;
+mod mipmaps;
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use glam::{Mat3, Vec4};
+
+pub use kinds::{Cube, CubeArray, D1, D2, D2Array, D3, Depth, Multisampled, Shape, Texel};
+
+use super::Uniform;
+pub use crate::graph::{Compare, Filter, Sampler, Wrap};
+use crate::graph::{Contents, Dimension, Resource, ResourceKind, TextureClass, TextureData, TextureType};
+use crate::{Error, ErrorKind, Result};
+
+/// A handle to a texture of shape `S` with texels `T`, and to the [`Sampler`] that comes with it.
+///
+/// A shader that names a handle reads whatever it points at when a draw is recorded. Clones are the
+/// same handle. The common kinds have names of their own, such as [`Texture2d`].
+///
+/// ```
+/// use tsl_runtime::prelude::*;
+///
+/// let black_and_white = Image::from_fn(2, 1, |x, _| Vec4::splat(x as f32))?;
+/// let ramp = Texture2d::from_linear(&black_and_white);
+/// let lookup = shader!(|uv: Vec2| ramp.sample(uv).r);
+/// assert_eq!(lookup.eval(vec2(0.5, 0.5))?, 0.5);
+///
+/// ramp.set_sampler(Sampler::NEAREST);
+/// assert_eq!(lookup.eval(vec2(0.6, 0.5))?, 1.0);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
+pub struct Texture<S, T = Vec4> {
+    pub(crate) resource: Resource,
+    transform: Option<Uniform<Mat3>>,
+    kind: PhantomData<fn() -> (S, T)>,
+}
+
+/// A handle through which shaders write, and load, the first level of a [`Texture`].
+///
+/// [`Texture::storage`] makes one. Its texel format is part of the shader, and so cannot change.
+pub struct StorageTexture<S = D2, T = Vec4> {
+    pub(crate) resource: Resource,
+    kind: PhantomData<fn() -> (S, T)>,
+}
+
+/// A picture.
+pub type Texture2d = Texture<D2>;
+/// Pictures of one size, as layers.
+pub type Texture2dArray = Texture<D2Array>;
+/// A volume.
+pub type Texture3d = Texture<D3>;
+/// Six square faces, sampled by direction.
+pub type TextureCube = Texture<Cube>;
+/// A depth buffer or a shadow map.
+pub type DepthTexture = Texture<D2, Depth>;
+
+/// What a texture handle points at.
+pub(crate) fn target(resource: &Resource) -> (Arc<TextureData>, Sampler) {
+    match &*resource.contents() {
+        Contents::Texture(data, sampler) => (data.clone(), *sampler),
+        _ => unreachable!("a texture handle always points at a texture"),
+    }
+}
+
+impl<S: Shape, T: Texel> Texture<S, T> {
+    pub(crate) fn from_data(data: Arc<TextureData>, sampler: Sampler) -> Self {
+        let kind = ResourceKind::Texture(kinds::texture_type::<S, T>());
+        let resource = Resource::new(kind, Contents::Texture(data, sampler));
+        Self { resource, transform: None, kind: PhantomData }
+    }
+
+    /// Points this handle at the texels and the sampler that `other` has now. Nothing is rebuilt.
+    pub fn point_at(&self, other: &Self) {
+        self.resource.point_at(&other.resource);
+    }
+
+    /// Exchanges what two handles point at, as between the passes of a ping-pong.
+    pub fn swap(&self, other: &Self) {
+        self.resource.swap(&other.resource);
+    }
+
+    /// The size of its first level: texels along each axis, then the layers or cubes of an array.
+    pub fn extent(&self) -> S::Extent {
+        kinds::extent::<S>(target(&self.resource).0.size)
+    }
+
+    /// The number of its mip levels.
+    pub fn level_count(&self) -> u32 {
+        target(&self.resource).0.levels
+    }
+
+    /// How it is filtered and wrapped.
+    pub fn sampler(&self) -> Sampler {
+        target(&self.resource).1
+    }
+
+    /// Changes how it is filtered and wrapped. Nothing is rebuilt.
+    pub fn set_sampler(&self, sampler: Sampler) {
+        if let Contents::Texture(_, current) = &mut *self.resource.contents() {
+            *current = sampler;
+        }
+    }
+
+    /// A separate handle to the same texels, with another sampler.
+    #[must_use]
+    pub fn with_sampler(&self, sampler: Sampler) -> Self {
+        Self { transform: self.transform.clone(), ..Self::from_data(target(&self.resource).0, sampler) }
+    }
+
+    /// A handle through which shaders write these texels.
+    ///
+    /// It is an error if WGSL has no storage texture of this shape and format, as for sRGB.
+    #[track_caller]
+    pub fn storage(&self) -> Result<StorageTexture<S, T>> {
+        let (data, sampler) = target(&self.resource);
+        let problem = match (S::DIMENSION, T::SCALAR.zip(data.storage_format)) {
+            (Dimension::Cube | Dimension::CubeArray, _) => "is a cube",
+            _ if S::MULTISAMPLED => "is multisampled",
+            (_, None) => "has a format that shaders cannot write, such as sRGB, depth or a float image's",
+            (dimension, Some((scalar, format))) => {
+                let ty = TextureType { dimension, class: TextureClass::Storage { scalar, format } };
+                let resource = Resource::new(ResourceKind::Texture(ty), Contents::Texture(data, sampler));
+                return Ok(StorageTexture { resource, kind: PhantomData });
+            }
+        };
+        Err(Error::new(ErrorKind::Usage, format!("this texture cannot be a storage texture: it {problem}"))
+            .here())
+    }
+}
+
+impl<S: Shape<Coordinate = glam::Vec2>, T: Texel> Texture<S, T> {
+    /// The same handle, but samples through it move their uv by `transform` first: to tile, shift or
+    /// turn the picture. [`Mat3::from_scale_angle_translation`] makes such a matrix.
+    #[must_use]
+    pub fn with_transform(&self, transform: &Uniform<Mat3>) -> Self {
+        Self { transform: Some(transform.clone()), ..self.clone() }
+    }
+}
+
+impl<S: Shape, T: Texel> StorageTexture<S, T> {
+    /// Points this handle at the texels that `texture` has now. Nothing is rebuilt.
+    pub fn point_at(&self, texture: &Texture<S, T>) {
+        self.resource.point_at(&texture.resource);
+    }
+}
+
+impl<S, T> Clone for Texture<S, T> {
+    fn clone(&self) -> Self {
+        Self { resource: self.resource.clone(), transform: self.transform.clone(), kind: PhantomData }
+    }
+}
+
+impl<S, T> Clone for StorageTexture<S, T> {
+    fn clone(&self) -> Self {
+        Self { resource: self.resource.clone(), kind: PhantomData }
+    }
+}
+
+impl<S, T> fmt::Debug for Texture<S, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Texture").field(&target(&self.resource).0.size).finish()
+    }
+}
+
+impl<S, T> fmt::Debug for StorageTexture<S, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("StorageTexture").field(&target(&self.resource).0.size).finish()
+    }
+}
