@@ -6,7 +6,7 @@ use std::sync::Arc;
 use hashbrown::HashTable;
 use rustc_hash::FxHashMap;
 
-use super::{Action, actions, jumps, limits, prune};
+use super::{Action, actions, jumps, limits, prune, stages};
 use crate::graph::*;
 use crate::{Error, Result};
 
@@ -118,7 +118,8 @@ type Seen<'a> = HashTable<(u64, &'a Function, usize)>;
 const UNUSED: usize = usize::MAX;
 
 impl Code {
-    pub(super) fn gather(entry: &Entry) -> Result<Self> {
+    pub fn gather(entry: &Entry) -> Result<Self> {
+        stages::check_signatures(entry)?;
         let mut code = Self { routines: Vec::new(), resources: Vec::new(), roots: Vec::new() };
         let mut seen = Seen::new();
         for (stage, function) in entry.roots() {
@@ -219,6 +220,6 @@ impl Code {
                 routine = position;
             }
         }
-        super::stages::refuse(at, message)
+        stages::refuse(at, message)
     }
 }

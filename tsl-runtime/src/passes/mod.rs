@@ -11,17 +11,13 @@ mod uniformity;
 
 pub use actions::Action;
 pub use code::{Code, Routine, Stages, Usage};
+pub use stages::refuse;
 
 use crate::Result;
-use crate::graph::Entry;
 
-/// Gathers what a GPU runs of `entry`, in the control flow that WGSL has, and checks every rule that
-/// rustc cannot see.
-pub fn prepare(entry: &Entry) -> Result<Code> {
-    stages::check_signatures(entry)?;
-    let code = Code::gather(entry)?;
-    limits::check_program(&code)?;
-    stages::check(&code)?;
-    uniformity::check(&code)?;
-    Ok(code)
+/// Checks every rule that rustc cannot see.
+pub fn check(code: &Code) -> Result<()> {
+    limits::check_program(code)?;
+    stages::check(code)?;
+    uniformity::check(code)
 }

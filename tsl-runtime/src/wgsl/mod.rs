@@ -2,6 +2,8 @@
 
 mod compiled;
 mod entry;
+#[cfg(any(feature = "spirv", feature = "msl", feature = "hlsl", feature = "glsl"))]
+mod export;
 mod foreign;
 mod function;
 mod interface;
@@ -40,8 +42,9 @@ pub struct Module {
 /// Checks, prints, parses and validates.
 pub fn compile(program: &Program) -> Result<Module> {
     with_stack(|| {
-        let mut code = passes::prepare(&program.entry)?;
+        let mut code = passes::Code::gather(&program.entry)?;
         let imports = foreign::Imports::new(&mut code)?;
+        passes::check(&code)?;
         let (text::Text { string: text, lines: source_map, .. }, interface) =
             printer::print(program, &code, &imports)?;
         dump(&text)?;

@@ -67,8 +67,14 @@ pub fn print(program: &Program, code: &Code, imports: &foreign::Imports) -> Resu
         },
     };
     printer.reserve_entry_points(&program.entry);
-    printer.functions =
-        code.routines.iter().map(|routine| printer.names.global(routine.function.name)).collect();
+    printer.functions = code
+        .routines
+        .iter()
+        .map(|routine| match routine.function.foreign {
+            None => printer.names.global(routine.function.name),
+            Some(_) => Name::default(),
+        })
+        .collect();
     printer.bind(program.first_group);
     printer.import(imports)?;
     for (position, routine) in code.routines.iter().enumerate() {
