@@ -13,6 +13,8 @@ pub const CHAIN: u32 = 1_000;
 pub const CALL_DEPTH: u32 = 256;
 /// Operations in one function.
 pub const OPERATIONS: usize = 250_000;
+/// Operations of one function that cannot be spread over several. naga's time grows with their square.
+pub const UNSPLIT_OPERATIONS: usize = 50_000;
 /// Operations in a stage once a driver has inlined every call.
 pub const INLINED_OPERATIONS: usize = 2_000_000;
 /// WGSL's 255, less the most inputs that a function may have to hand on.
@@ -88,7 +90,7 @@ pub(super) fn check_function(function: &Function) -> Result<()> {
     if count > PARAMETERS {
         return Err(exceeded(at, format!("`{name}` has {count} parameters; the limit is {PARAMETERS}")));
     }
-    let count = operations(function);
+    let count = size(&function.body);
     if count > OPERATIONS {
         let advice = "use a loop or a function in place of unrolling";
         return Err(exceeded(
@@ -139,11 +141,21 @@ pub(super) fn check_program(code: &Code) -> Result<()> {
     Ok(())
 }
 
-fn operations(function: &Function) -> usize {
-    fn count(block: &Block) -> usize {
-        block.len() + block.iter().flat_map(Stmt::blocks).map(count).sum::<usize>()
+/// `count` is the number of expressions that the printer could not move out of `function`.
+pub fn check_unsplit(&Function { name, at, .. }: &Function, count: usize) -> Result<()> {
+    if count > UNSPLIT_OPERATIONS {
+        let message = format!(
+            "`{name}` is too large to compile in one piece, and too tangled to split: {count} operations must stay \
+             together, and the limit is {UNSPLIT_OPERATIONS}; keep fewer values alive at once, or use an array"
+        );
+        return Err(exceeded(at, message));
     }
-    count(&function.body)
+    Ok(())
+}
+
+/// The number of statements, nested ones included. Each operation has one.
+pub fn size(block: &[Stmt]) -> usize {
+    block.len() + block.iter().flat_map(Stmt::blocks).map(|block| size(block)).sum::<usize>()
 }
 
 fn check_local(ty: Type, at: Location) -> Result<()> {

@@ -35,6 +35,10 @@ impl Printer<'_> {
         self.out.push(if is_const { "" } else { "()" });
     }
 
+    pub fn push_zero(&mut self, ty: Type) {
+        self.push_literal(ty, &vec![0; ty.words()]);
+    }
+
     fn push_literal(&mut self, ty: Type, mut words: &[u32]) {
         if let Type::Scalar(scalar) = ty {
             return self.push_scalar(scalar, words[0]);

@@ -79,7 +79,7 @@ pub fn print(program: &Program, code: &Code, imports: &foreign::Imports) -> Resu
     printer.import(imports)?;
     for (position, routine) in code.routines.iter().enumerate() {
         if routine.function.foreign.is_none() {
-            Body::new(&mut printer, routine, imports).print(position);
+            Body::new(&mut printer, routine, imports).print(position)?;
         }
     }
     printer.entry_points(&program.entry);

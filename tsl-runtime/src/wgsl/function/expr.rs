@@ -68,6 +68,7 @@ impl Body<'_, '_> {
     /// Prints the expression that defines `id`.
     pub fn compute(&mut self, id: ValueId) -> Binding {
         let Value { expr, ty, .. } = &self.function[id];
+        self.size += 1;
         let may_diverge = self.module.out.depth > 1 || self.guards > 0 || self.has_returned;
         if may_diverge && self.plan.needs_neighbours(expr) {
             self.module.diverges = true;

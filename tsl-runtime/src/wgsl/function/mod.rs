@@ -5,13 +5,15 @@ mod expr;
 mod memory;
 mod operator;
 mod plan;
+mod split;
 mod stmt;
 
 use super::foreign::Imports;
 use super::names::Name;
 use super::printer::Printer;
+use crate::Result;
 use crate::graph::*;
-use crate::passes::Routine;
+use crate::passes::{Routine, limits};
 use plan::Plan;
 
 pub struct Body<'a, 'p> {
@@ -28,6 +30,11 @@ pub struct Body<'a, 'p> {
     has_returned: bool,
     /// How many `else if` and `while` conditions are being printed.
     guards: u32,
+    /// Whether runs of statements go into functions of their own.
+    splits: bool,
+    exits: Option<split::Exits>,
+    /// The expressions printed so far, without those in other functions.
+    size: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -56,10 +63,13 @@ impl<'a, 'p> Body<'a, 'p> {
             inputs: Default::default(),
             has_returned: false,
             guards: 0,
+            splits: limits::size(&function.body) > split::THRESHOLD,
+            exits: None,
+            size: 0,
         }
     }
 
-    pub fn print(mut self, position: usize) {
+    pub fn print(mut self, position: usize) -> Result<()> {
         let function = self.function;
         self.module.names.restart_suffixes();
         let scope = self.module.names.open();
@@ -76,13 +86,14 @@ impl<'a, 'p> Body<'a, 'p> {
         if function.result != Type::Unit && !ends_in_return(&function.body) {
             // Never reached, but WGSL compilers cannot tell.
             self.module.out.start(function.at, "return ");
-            self.module.push_constant(function.result, &vec![0; function.result.words()]);
+            self.module.push_zero(function.result);
             self.push(";\n");
         }
         self.module.out.depth = 0;
         self.module.out.start(function.at, "}\n");
         self.module.out.space();
         self.module.names.close(scope);
+        limits::check_unsplit(function, self.size)
     }
 
     fn signature(&mut self) {

@@ -6,6 +6,10 @@ use crate::graph::*;
 
 impl<'a> Body<'a, '_> {
     pub fn statements(&mut self, block: &'a [Stmt]) {
+        if self.splits { self.split(block) } else { self.unsplit(block) }
+    }
+
+    pub fn unsplit(&mut self, block: &'a [Stmt]) {
         // A jump has no line of its own in the graph.
         let mut at = self.module.out.lines.last().copied().flatten().unwrap_or(self.function.at);
         for stmt in block {
@@ -16,6 +20,7 @@ impl<'a> Body<'a, '_> {
                         self.define(value);
                     }
                 }
+                _ if self.exit(stmt, at) => {}
                 Stmt::Declare(variable, value) => {
                     self.module.out.start(self.function[variable].at, "var ");
                     let name = self.declare(self.function[variable].name, " = ");
@@ -44,7 +49,7 @@ impl<'a> Body<'a, '_> {
         }
     }
 
-    fn end_with(&mut self, value: ValueId) {
+    pub fn end_with(&mut self, value: ValueId) {
         self.value(value);
         self.push(";\n");
     }
