@@ -1,4 +1,6 @@
 //! Every test that uses the library as a user's crate does, in one binary.
 
+mod cpu;
+mod derivatives;
 mod image;
 mod support;

@@ -5,10 +5,11 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{UVec2, Vec2, Vec4};
 
-use super::{Shader, Signature};
+use super::{ComputeProgram, Shader, Signature};
 use crate::cpu::{Code, Settings, compile};
+use crate::graph::Entry;
 use crate::lang::{Attribute, Value, Varying, words_of};
-use crate::{Error, Image, Result};
+use crate::{Error, ErrorKind, Image, Result};
 
 /// A shader's code for the CPU, without checks and with them, each compiled when first run.
 pub(super) type CodeCache = [OnceLock<Result<Code>>; 2];
@@ -105,6 +106,32 @@ impl Cpu {
         let mut pixels = vec![Vec4::ZERO; Image::pixel_count(width, height)?];
         code.render(&self.settings, UVec2::new(width, height), &mut pixels)?;
         Image::from_pixels(width, height, pixels)
+    }
+
+    /// Runs this many workgroups of `program` along x, y and z, one after another, on the buffers
+    /// and textures that its handles point at. What it wrote before an error stays written.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let squares = Buffer::<u32>::zeroed(4);
+    /// let fill = shader!(|| {
+    ///     let i = global_invocation_id().x;
+    ///     squares[i] = i * i;
+    /// });
+    /// Cpu::new().dispatch(&ComputeProgram::new(&fill, [2, 1, 1]), [2, 1, 1])?;
+    /// assert_eq!(squares.get()?, [0, 1, 4, 9]);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn dispatch(&self, program: &ComputeProgram, groups: [u32; 3]) -> Result<()> {
+        let Entry::Compute { function, workgroup_size } = &program.staged()?.program.entry else {
+            return Err(Error::new(ErrorKind::Internal, "this is not a compute program"));
+        };
+        if workgroup_size.contains(&0) {
+            let message = format!("a workgroup of size {workgroup_size:?} is empty");
+            return Err(Error::new(ErrorKind::Usage, message).here());
+        }
+        compile(function, self.checked)?.dispatch(&self.settings, (*workgroup_size).into(), groups.into())
     }
 
     fn code<'s, F: Signature>(&self, shader: &'s Shader<F>) -> Result<&'s Code> {

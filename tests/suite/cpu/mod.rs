@@ -1,0 +1,5 @@
+//! The evaluator.
+
+pub mod ops;
+pub mod reference;
+mod textures;

@@ -1,0 +1,3 @@
+//! Gradients and Jacobians.
+
+mod rules;
