@@ -1,5 +1,8 @@
 //! Copies functions, and adds the tangents of what is active.
 
+mod copies;
+mod tangents;
+
 use std::cell::{RefCell, RefMut};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
@@ -8,9 +11,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::activity::{Activity, Flow};
-use super::rules::{Point, rule};
+use super::derivative_type;
 use super::term::Term;
-use super::{derivative_type, texture};
 use crate::graph::*;
 
 /// One for each direction, or none at all for what is not active.
@@ -164,88 +166,6 @@ impl<'a> Rewriter<'a> {
         Term::new(self.builder, value)
     }
 
-    /// The copy of a value. Leaves are copied when first used.
-    fn value(&self, id: ValueId) -> ValueId {
-        self.values[id.index()].unwrap_or_else(|| {
-            let Value { expr, ty, at, .. } = &self.old[id];
-            let expr = self.expr(expr);
-            let mut builder = self.build();
-            let outer = std::mem::replace(&mut builder.at, at);
-            let value = builder.value(expr, *ty);
-            builder.at = outer;
-            value
-        })
-    }
-
-    fn tangent(&self, id: ValueId, direction: usize) -> Term<'a> {
-        self.tangents[id.index()].get(direction).copied().unwrap_or(self.term(None))
-    }
-
-    fn resource(&self, id: ResourceId, resource: &Resource, name: &'static str) -> ResourceId {
-        let mut builder = self.build();
-        let outer = std::mem::replace(&mut builder.at, self.old[id].at);
-        let id = builder.resource(resource, name);
-        builder.at = outer;
-        id
-    }
-
-    fn same_resource(&self, id: ResourceId) -> ResourceId {
-        self.resource(id, &self.old[id].resource, self.old[id].name)
-    }
-
-    fn place(&self, place: &Place) -> Place {
-        let root = match place.root {
-            Root::Variable(id) => Root::Variable(self.variables[id.index()][0]),
-            Root::Resource(id) => Root::Resource(self.same_resource(id)),
-        };
-        let step =
-            |step: &Step| if let Step::Index(index) = step { Step::Index(self.value(*index)) } else { *step };
-        Place { root, path: place.path.iter().map(step).collect() }
-    }
-
-    fn tangent_roots(&self, root: Root) -> PerDirection<Root> {
-        match root {
-            Root::Variable(id) => {
-                self.variables[id.index()][1..].iter().map(|&id| Root::Variable(id)).collect()
-            }
-            Root::Resource(id) => {
-                let echoes = self.pass.echoes.get(&self.old[id].resource).into_iter().flatten();
-                echoes
-                    .map(|echo| Root::Resource(self.resource(id, echo, tangent_name(self.old[id].name))))
-                    .collect()
-            }
-        }
-    }
-
-    /// `expr` on the copies of its operands. Calls are not copied this way.
-    fn expr(&self, expr: &Expr) -> Expr {
-        let values = |ids: &Operands| ids.iter().map(|&id| self.value(id)).collect();
-        match expr {
-            Expr::Const(_) | Expr::Param(_) | Expr::Input(_) | Expr::Counter | Expr::Call(..) => expr.clone(),
-            Expr::Uniform(id) => Expr::Uniform(self.same_resource(*id)),
-            Expr::BufferLength(id) => Expr::BufferLength(self.same_resource(*id)),
-            Expr::Op(op, operands) => Expr::Op(*op, values(operands)),
-            Expr::Construct(parts) => Expr::Construct(values(parts)),
-            Expr::Splat(part) => Expr::Splat(self.value(*part)),
-            Expr::Part(base, index) => Expr::Part(self.value(*base), *index),
-            Expr::Index(base, index) => Expr::Index(self.value(*base), self.value(*index)),
-            Expr::Swizzle(base, components) => Expr::Swizzle(self.value(*base), components.clone()),
-            Expr::Cast(source) => Expr::Cast(self.value(*source)),
-            Expr::Bitcast(source) => Expr::Bitcast(self.value(*source)),
-            Expr::Load(place) => Expr::Load(self.place(place)),
-            Expr::Atomic(op, place, operands) => Expr::Atomic(*op, self.place(place), values(operands)),
-            Expr::UniformLoad(place) => Expr::UniformLoad(self.place(place)),
-            Expr::Texture(call) => Expr::Texture(Box::new(self.texture_call(call))),
-        }
-    }
-
-    fn texture_call(&self, call: &TextureCall) -> TextureCall {
-        let mut copy = TextureCall { texture: self.same_resource(call.texture), ..call.clone() };
-        let ids = [copy.coordinate.as_mut(), copy.layer.as_mut()].into_iter().chain(copy.op.operands_mut());
-        ids.flatten().for_each(|id| *id = self.value(*id));
-        copy
-    }
-
     fn block(&mut self, block: &Block) {
         with_room(|| block.iter().for_each(|stmt| self.statement(stmt)));
     }
@@ -325,15 +245,6 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    fn declare_tangents(&mut self, id: VariableId, copy: VariableId, starts: &[Term<'a>]) {
-        let Variable { name, ty, .. } = self.old[id];
-        let tangents = self.directions(self.flow.variable(id)).map(|direction| {
-            let start = starts[direction].to_value(ty);
-            self.build().declare(tangent_name(name), start)
-        });
-        self.variables[id.index()] = [copy].into_iter().chain(tangents).collect();
-    }
-
     fn repeat(&mut self, label: Label, range: Option<Range>, body: &Block, at: Location) {
         let label = self.label(label);
         let range = range.map(|Range { counter, start, end }| {
@@ -348,125 +259,5 @@ impl<'a> Rewriter<'a> {
         self.block(body);
         let body = self.build().close();
         self.build_at(at).repeat(label, range, body);
-    }
-
-    /// Makes `copy` stand for `id`, under the same name.
-    fn keep(&mut self, id: ValueId, copy: ValueId) {
-        self.values[id.index()] = Some(self.old[id].name.map_or(copy, |name| self.build().name(copy, name)));
-    }
-
-    fn define(&mut self, id: ValueId) {
-        let Value { ref expr, ty, name, at, .. } = self.old[id];
-        self.build().at = at;
-        let (copy, mut tangents) = if let Expr::Call(callee, arguments) = expr {
-            self.call(id, &self.old[*callee], arguments)
-        } else {
-            let copy = self.value(id);
-            let directions = self.directions(self.flow.value(id));
-            (copy, directions.map(|direction| self.change(id, copy, direction)).collect())
-        };
-        self.keep(id, copy);
-        for tangent in &mut tangents {
-            *tangent = tangent.map(|builder, value| {
-                let value = builder.splat(ty, value);
-                // A constant stays nameless, so that it still folds.
-                name.filter(|_| builder.as_constant(value).is_none())
-                    .map_or(value, |name| builder.name(value, tangent_name(name)))
-            });
-        }
-        self.tangents[id.index()] = tangents;
-    }
-
-    /// The tangent of the active value `id`, whose copy is `result`.
-    fn change(&self, id: ValueId, result: ValueId, direction: usize) -> Term<'a> {
-        let (ty, zero) = (self.old[id].ty, self.term(None));
-        let value = |id: Option<ValueId>| self.term(id.map(|id| self.value(id)));
-        let tangent = |id: Option<ValueId>| id.map_or(zero, |id| self.tangent(id, direction));
-        match self.old[id].expr {
-            Expr::Op(op, ref operands) => {
-                let operands = [0, 1, 2].map(|position| operands.get(position).copied());
-                let ([a, b, c], [da, db, dc]) = (operands.map(value), operands.map(tangent));
-                rule(op).map_or(zero, |rule| rule(Point { a, b, c, y: self.term(Some(result)), da, db, dc }))
-            }
-            Expr::Construct(ref parts) => {
-                let part = |&part: &ValueId| tangent(Some(part)).to_value(self.old[part].ty);
-                let parts: Operands = parts.iter().map(part).collect();
-                zero.build(|builder| builder.construct(ty, &parts))
-            }
-            Expr::Splat(part) => tangent(Some(part)),
-            Expr::Part(base, index) => tangent(Some(base)).part(index),
-            Expr::Index(base, index) => {
-                let index = self.value(index);
-                tangent(Some(base)).map(|builder, base| builder.index(base, index))
-            }
-            Expr::Swizzle(base, ref components) => {
-                tangent(Some(base)).map(|builder, base| builder.swizzle(base, components))
-            }
-            Expr::Load(ref place) => {
-                let place = Place { root: self.tangent_roots(place.root)[direction], ..self.place(place) };
-                zero.build(|builder| builder.load(place))
-            }
-            Expr::Texture(ref call) => {
-                let ResourceKind::Texture(texture) = self.old[call.texture].resource.kind() else {
-                    return zero;
-                };
-                let operands = texture::smooth_operands(call);
-                texture::change(
-                    &self.texture_call(call),
-                    texture.dimension,
-                    operands.map(value),
-                    operands.map(tangent),
-                )
-            }
-            _ => zero,
-        }
-    }
-
-    fn call(
-        &self,
-        id: ValueId,
-        callee: &Arc<Function>,
-        arguments: &[Param],
-    ) -> (ValueId, PerDirection<Term<'a>>) {
-        let copy = |argument: &Param| match *argument {
-            Param::Value(id) => Argument::Value(self.value(id)),
-            Param::Mut(id) => Argument::Mut(self.variables[id.index()][0].into()),
-        };
-        let needs_tangents = self.flow.value(id)
-            || arguments
-                .iter()
-                .any(|&argument| matches!(argument, Param::Mut(_)) && self.flow.param(argument))
-            || callee
-                .resources
-                .iter()
-                .any(|used| used.written && self.pass.echoes.contains_key(&used.resource));
-        if !needs_tangents || callee.foreign.is_some() {
-            let arguments: Vec<_> = arguments.iter().map(copy).collect();
-            return (self.build().call(callee, &arguments), PerDirection::new());
-        }
-        let theirs = self.pass.activity.flow(callee);
-        let scratch = |ty| {
-            let mut builder = self.build();
-            let zero = builder.zero(ty);
-            builder.declare(tangent_name(callee.name), zero)
-        };
-        let mut passed = Vec::new();
-        for (argument, &param) in arguments.iter().zip(&callee.params) {
-            passed.push(copy(argument));
-            passed.extend(self.directions(theirs.param(param)).map(|direction| match *argument {
-                Param::Value(id) => Argument::Value(self.tangent(id, direction).to_value(self.old[id].ty)),
-                Param::Mut(id) => {
-                    let tangent = self.variables[id.index()].get(1 + direction).copied();
-                    Argument::Mut(tangent.unwrap_or_else(|| scratch(self.old[id].ty)).into())
-                }
-            }));
-        }
-        let outputs: PerDirection<_> =
-            self.directions(theirs.result()).map(|_| scratch(callee.result)).collect();
-        passed.extend(outputs.iter().map(|&output| Argument::Mut(output.into())));
-        let derived = self.pass.derived(callee);
-        let result = self.build().call(&derived, &passed);
-        let outputs = outputs.into_iter().filter(|_| self.flow.value(id));
-        (result, outputs.map(|output| self.term(None).build(|builder| builder.load(output))).collect())
     }
 }
