@@ -1,7 +1,7 @@
 //! What a WGSL module expects from the pipeline that runs it, as plain data.
 
 use super::Layout;
-use crate::graph::{Location, Resource, Scalar, Stage, TextureType};
+use crate::graph::{Location, Resource, Scalar, TextureType};
 
 /// The entry points, bindings and layouts of a program.
 ///
@@ -111,14 +111,6 @@ pub struct Visibility {
     pub fragment: bool,
     /// Whether the compute stage does.
     pub compute: bool,
-}
-
-impl Visibility {
-    pub(crate) fn insert(&mut self, stage: Option<Stage>) {
-        self.vertex |= stage == Some(Stage::Vertex);
-        self.fragment |= stage == Some(Stage::Fragment);
-        self.compute |= stage == Some(Stage::Compute);
-    }
 }
 
 /// The uniform buffer of a program, meant to be bound at a dynamic offset.

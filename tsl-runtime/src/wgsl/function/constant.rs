@@ -21,6 +21,9 @@ impl Plan<'_> {
         let is_moderate = |x: f32| x == 0.0 || (1e-9..1e9).contains(&x.abs());
         match &value.expr {
             Expr::Construct(_) => true,
+            Expr::Part(base, _) | Expr::Index(base, _) | Expr::Swizzle(base, _) => {
+                matches!(self.function[*base].expr, Expr::Const(_))
+            }
             Expr::Splat(_) => matches!(value.ty, Type::Vector(..)),
             Expr::Op(Op::Eq | Op::Ne | Op::Lt | Op::Le | Op::Gt | Op::Ge, operands) => {
                 self.function[operands[0]].ty.scalar() != Some(Scalar::Bool) && known(operands, is_moderate)

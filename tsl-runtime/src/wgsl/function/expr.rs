@@ -132,14 +132,10 @@ impl Body<'_, '_> {
 
     /// Prints `base` as what `id` selects from.
     pub fn base(&mut self, id: ValueId, base: ValueId) {
-        // Selecting from what is written out in full is safe, and hiding a table would copy it.
-        let hidden = self.plan.tree(base).constant
-            && !matches!(self.function[base].expr, Expr::Const(_))
-            && self.plan.hidden_operand(id).is_some();
         if let Some(Expr::Load(Place { root: Root::Variable(variable), path })) = self.plan.deferred(base) {
             return self.place(Root::Variable(*variable), path, true);
         }
-        self.operand(base, hidden, |binding| binding == Binding::Primary);
+        self.operand(base, self.plan.hidden_operand(id).is_some(), |binding| binding == Binding::Primary);
     }
 
     fn call(&mut self, callee: CalleeId, arguments: &[Param]) {
