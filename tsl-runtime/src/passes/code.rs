@@ -209,6 +209,10 @@ impl Code {
         }
     }
 
+    pub fn has_barriers(&self) -> bool {
+        self.routines.iter().flat_map(|routine| &routine.actions).any(|(action, _)| action.is_barrier())
+    }
+
     /// A [`Shader`](crate::ErrorKind::Shader) error `at` a line of a routine. It names the calls by
     /// which `stage` gets there, because that line may be deep in someone else's library.
     pub fn blame(&self, mut routine: usize, stage: Stage, at: Location, mut message: String) -> Error {

@@ -145,8 +145,8 @@ pub(super) fn check_program(code: &Code) -> Result<()> {
 pub fn check_unsplit(&Function { name, at, .. }: &Function, count: usize) -> Result<()> {
     if count > UNSPLIT_OPERATIONS {
         let message = format!(
-            "`{name}` is too large to compile in one piece, and too tangled to split: {count} operations must stay \
-             together, and the limit is {UNSPLIT_OPERATIONS}; keep fewer values alive at once, or use an array"
+            "`{name}` is too large to compile in one piece, and barriers or too many live values keep it from being split: {count} operations must stay \
+             together, and the limit is {UNSPLIT_OPERATIONS}; use a loop or a function in place of unrolling"
         );
         return Err(exceeded(at, message));
     }

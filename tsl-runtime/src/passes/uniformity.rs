@@ -13,7 +13,7 @@ use crate::Result;
 use crate::graph::*;
 
 pub fn check(code: &Code) -> Result<()> {
-    if !code.routines.iter().flat_map(|routine| &routine.actions).any(|(action, _)| action.is_barrier()) {
+    if !code.has_barriers() {
         return Ok(());
     }
     let mut summaries = Vec::with_capacity(code.routines.len());

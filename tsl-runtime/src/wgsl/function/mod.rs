@@ -52,6 +52,8 @@ pub fn passed_inputs(routine: &Routine) -> impl Iterator<Item = Input> + use<> {
 impl<'a, 'p> Body<'a, 'p> {
     pub fn new(module: &'p mut Printer<'a>, routine: &'a Routine, imports: &'p Imports) -> Self {
         let function = &*routine.function;
+        // Pieces blur what is uniform, and Tint would then refuse barriers that are in order.
+        let splits = limits::size(&function.body) > split::THRESHOLD && !module.code.has_barriers();
         Self {
             plan: Plan::new(module.code, routine),
             module,
@@ -63,7 +65,7 @@ impl<'a, 'p> Body<'a, 'p> {
             inputs: Default::default(),
             has_returned: false,
             guards: 0,
-            splits: limits::size(&function.body) > split::THRESHOLD,
+            splits,
             exits: None,
             size: 0,
         }
