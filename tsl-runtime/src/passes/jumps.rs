@@ -7,6 +7,7 @@
 use std::mem::take;
 use std::sync::Arc;
 
+use super::limits::JUMPS_IN_A_ROW;
 use crate::graph::*;
 
 /// The most arms in a chain of `else if`s.
@@ -19,7 +20,7 @@ pub fn run(function: &mut Arc<Function>) {
     let function = Arc::make_mut(function);
     let mut body = take(&mut function.body);
     reshape_chains(function, &mut body, &mut { u32::MAX });
-    Unnester { function, scopes: Vec::new() }.block(&mut body);
+    Unnester { function, scopes: Vec::new(), result: None }.body(&mut body);
     function.body = body;
 }
 
@@ -29,7 +30,9 @@ fn needs_work(block: &Block, breaks: Option<Label>, continues: Option<Label>) ->
         Stmt::Continue(label) => Some(label) != continues,
         Stmt::Loop { label, ref body, .. } => needs_work(body, Some(label), Some(label)),
         Stmt::Switch { label, ref cases, .. } => {
-            cases.is_empty() || stmt.blocks().any(|block| needs_work(block, Some(label), continues))
+            cases.is_empty()
+                || is_wide(stmt)
+                || stmt.blocks().any(|block| needs_work(block, Some(label), continues))
         }
         Stmt::If { .. } => {
             is_long_chain(stmt) || stmt.blocks().any(|block| needs_work(block, breaks, continues))
@@ -120,16 +123,23 @@ fn row_to_chain(mut row: Block, label: Label) -> Block {
     row
 }
 
+/// Whether a `return` or a `continue` in each case would be too many jumps in a row.
+fn is_wide(stmt: &Stmt) -> bool {
+    matches!(stmt, Stmt::Switch { cases, .. } if cases.len() > JUMPS_IN_A_ROW)
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Jump {
-    target: Label,
-    continues: bool,
+enum Jump {
+    Break(Label),
+    Continue(Label),
+    Return,
 }
 
 /// An enclosing loop or switch.
 struct Scope {
     label: Label,
     is_loop: bool,
+    is_wide: bool,
     at: Location,
     /// The jumps that pass through it, each with its flag.
     passing: Vec<(Jump, VariableId)>,
@@ -138,17 +148,36 @@ struct Scope {
 struct Unnester<'a> {
     function: &'a mut Function,
     scopes: Vec<Scope>,
+    /// What the function is about to return.
+    result: Option<VariableId>,
 }
 
 impl Unnester<'_> {
+    fn body(mut self, body: &mut Block) {
+        self.block(body);
+        if let Some(variable) = self.result {
+            let Variable { ty, at, .. } = self.function[variable];
+            body.insert(0, Stmt::Declare(variable, constant(self.function, ty, 0, at)));
+        }
+    }
+
     fn block(&mut self, block: &mut Block) {
         for mut stmt in take(block) {
             match stmt {
-                Stmt::Break(target) => self.jump(Jump { target, continues: false }, block),
-                Stmt::Continue(target) => self.jump(Jump { target, continues: true }, block),
+                Stmt::Break(target) => self.jump(Jump::Break(target), block),
+                Stmt::Continue(target) => self.jump(Jump::Continue(target), block),
+                Stmt::Return(value) if self.passed(Jump::Return) < self.scopes.len() => {
+                    if let Some(value) = value {
+                        let Value { ty, at, .. } = self.function[value];
+                        let result =
+                            self.result.get_or_insert_with(|| variable(self.function, "result", ty, at));
+                        block.push(Stmt::Store { place: (*result).into(), value, at });
+                    }
+                    self.jump(Jump::Return, block);
+                }
                 Stmt::Loop { label, at, .. } | Stmt::Switch { label, at, .. } => {
-                    let is_loop = matches!(stmt, Stmt::Loop { .. });
-                    self.scopes.push(Scope { label, is_loop, at, passing: Vec::new() });
+                    let (is_loop, is_wide) = (matches!(stmt, Stmt::Loop { .. }), is_wide(&stmt));
+                    self.scopes.push(Scope { label, is_loop, is_wide, at, passing: Vec::new() });
                     stmt.blocks_mut().for_each(|block| self.block(block));
                     let passing = self.scopes.pop().map(|scope| scope.passing).unwrap_or_default();
                     self.relay(stmt, &passing, at, block);
@@ -165,12 +194,13 @@ impl Unnester<'_> {
         let passed = self.passed(jump);
         if let Some(outermost) = self.scopes.get(passed) {
             let at = outermost.at;
-            let known = outermost.passing.iter().find(|(other, _)| *other == jump).map(|&(_, flag)| flag);
-            let flag = known.unwrap_or_else(|| {
-                let name = if jump.continues { "continue_outer" } else { "break_outer" };
-                self.function.variables.push(Variable { name, ty: Type::BOOL, at });
-                VariableId(self.function.variables.len() as u32 - 1)
-            });
+            let name = match jump {
+                Jump::Break(_) => "break_outer",
+                Jump::Continue(_) => "continue_outer",
+                Jump::Return => "returns",
+            };
+            let known = outermost.passing.iter().find(|(other, _)| *other == jump);
+            let flag = known.map_or_else(|| variable(self.function, name, Type::BOOL, at), |&(_, flag)| flag);
             for scope in
                 self.scopes[passed..].iter_mut().filter(|scope| !scope.passing.contains(&(jump, flag)))
             {
@@ -179,7 +209,7 @@ impl Unnester<'_> {
             let value = constant(self.function, Type::BOOL, 1, at);
             block.push(Stmt::Store { place: flag.into(), value, at });
         }
-        block.push(self.step(jump));
+        self.step(jump, block);
     }
 
     /// Adds `stmt`, and after it what carries on the jumps that have left it.
@@ -191,33 +221,51 @@ impl Unnester<'_> {
         }
         block.push(stmt);
         for &(jump, flag) in passing {
-            let condition = value(self.function, Expr::Load(flag.into()), Type::BOOL, at);
-            block.push(Stmt::Let(condition));
-            block.push(Stmt::If { condition, then: vec![self.step(jump)], otherwise: Vec::new(), at });
+            let (condition, mut then) = (self.load(flag, block), Vec::new());
+            self.step(jump, &mut then);
+            block.push(Stmt::If { condition, then, otherwise: Vec::new(), at });
         }
     }
 
     /// The position of the outermost scope that `jump` must break out of on its way, or the number
-    /// of scopes if WGSL can say it directly.
+    /// of scopes if it can be printed as it is.
     fn passed(&self, jump: Jump) -> usize {
-        let inside = self.scopes.iter().rposition(|scope| scope.label == jump.target).map_or(0, |at| at + 1);
-        // A `continue` gets through switches by itself.
-        let blocks = |scope: &Scope| scope.is_loop || !jump.continues;
-        inside + self.scopes[inside..].iter().take_while(|scope| !blocks(scope)).count()
+        let is_target =
+            |scope: &Scope| jump == Jump::Break(scope.label) || jump == Jump::Continue(scope.label);
+        let inside = self.scopes.iter().rposition(is_target).map_or(0, |target| target + 1);
+        let lets_through = |scope: &&Scope| match jump {
+            Jump::Break(_) => false,
+            Jump::Continue(_) => !scope.is_loop && !scope.is_wide,
+            Jump::Return => !scope.is_wide,
+        };
+        inside + self.scopes[inside..].iter().take_while(lets_through).count()
     }
 
-    /// `jump` itself, or the first `break` on its way.
-    fn step(&self, jump: Jump) -> Stmt {
-        match self.scopes[self.passed(jump)..].last() {
-            Some(innermost) => Stmt::Break(innermost.label),
-            None if jump.continues => Stmt::Continue(jump.target),
-            None => Stmt::Break(jump.target),
-        }
+    /// Adds `jump` itself, or the first `break` on its way.
+    fn step(&mut self, jump: Jump, block: &mut Block) {
+        let stmt = match (self.scopes[self.passed(jump)..].last(), jump) {
+            (Some(&Scope { label, .. }), _) | (None, Jump::Break(label)) => Stmt::Break(label),
+            (None, Jump::Continue(label)) => Stmt::Continue(label),
+            (None, Jump::Return) => Stmt::Return(self.result.map(|result| self.load(result, block))),
+        };
+        block.push(stmt);
+    }
+
+    fn load(&mut self, id: VariableId, block: &mut Block) -> ValueId {
+        let Variable { ty, at, .. } = self.function[id];
+        let loaded = value(self.function, Expr::Load(id.into()), ty, at);
+        block.push(Stmt::Let(loaded));
+        loaded
     }
 }
 
+fn variable(function: &mut Function, name: &'static str, ty: Type, at: Location) -> VariableId {
+    function.variables.push(Variable { name, ty, at });
+    VariableId(function.variables.len() as u32 - 1)
+}
+
 fn constant(function: &mut Function, ty: Type, word: u32, at: Location) -> ValueId {
-    value(function, Expr::Const(Words::from_slice(&[word])), ty, at)
+    value(function, Expr::Const(Words::from_elem(word, ty.words())), ty, at)
 }
 
 fn value(function: &mut Function, expr: Expr, ty: Type, at: Location) -> ValueId {

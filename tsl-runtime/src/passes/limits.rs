@@ -33,6 +33,10 @@ pub const RESOURCE_SCALARS: u64 = 1 << 22;
 /// Scalars, vectors and matrix columns that enter or leave a stage.
 pub const LOCATIONS: usize = 128;
 
+/// Not a limit on shaders: more conditional jumps than this are printed in another way, because Mesa
+/// nests what follows each inside it, and its software driver goes wrong beyond 80 levels.
+pub const JUMPS_IN_A_ROW: usize = 24;
+
 pub fn exceeded(at: Location, message: String) -> Error {
     Error::new(ErrorKind::Limit, message).at(at)
 }

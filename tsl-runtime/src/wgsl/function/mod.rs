@@ -4,6 +4,7 @@ mod constant;
 mod expr;
 mod memory;
 mod operator;
+mod piece;
 mod plan;
 mod split;
 mod stmt;
@@ -30,9 +31,9 @@ pub struct Body<'a, 'p> {
     has_returned: bool,
     /// How many `else if` and `while` conditions are being printed.
     guards: u32,
-    /// Whether runs of statements go into functions of their own.
-    splits: bool,
-    exits: Option<split::Exits>,
+    cuts: split::Cuts,
+    /// The jumps that leave the piece being printed.
+    exits: Option<piece::Exits>,
     /// The expressions printed so far, without those in other functions.
     size: usize,
 }
@@ -52,9 +53,8 @@ pub fn passed_inputs(routine: &Routine) -> impl Iterator<Item = Input> + use<> {
 impl<'a, 'p> Body<'a, 'p> {
     pub fn new(module: &'p mut Printer<'a>, routine: &'a Routine, imports: &'p Imports) -> Self {
         let function = &*routine.function;
-        // Pieces blur what is uniform, and Tint would then refuse barriers that are in order.
-        let splits = limits::size(&function.body) > split::THRESHOLD && !module.code.has_barriers();
         Self {
+            cuts: split::Cuts::of(function, module.code),
             plan: Plan::new(module.code, routine),
             module,
             imports,
@@ -65,7 +65,6 @@ impl<'a, 'p> Body<'a, 'p> {
             inputs: Default::default(),
             has_returned: false,
             guards: 0,
-            splits,
             exits: None,
             size: 0,
         }

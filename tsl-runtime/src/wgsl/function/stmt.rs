@@ -5,10 +5,6 @@ use super::{Body, Local, breaks};
 use crate::graph::*;
 
 impl<'a> Body<'a, '_> {
-    pub fn statements(&mut self, block: &'a [Stmt]) {
-        if self.splits { self.split(block) } else { self.unsplit(block) }
-    }
-
     pub fn unsplit(&mut self, block: &'a [Stmt]) {
         // A jump has no line of its own in the graph.
         let mut at = self.module.out.lines.last().copied().flatten().unwrap_or(self.function.at);
