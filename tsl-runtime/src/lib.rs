@@ -7,7 +7,9 @@ mod gpu;
 mod graph;
 mod image;
 mod lang;
+mod macros;
 mod passes;
+pub mod prelude;
 mod shader;
 mod wgsl;
 
@@ -15,12 +17,15 @@ pub use error::{Error, ErrorKind, Result};
 pub use glam;
 #[cfg(feature = "wgpu")]
 pub use gpu::*;
+pub use graph::Fingerprint;
 pub use image::Image;
 pub use lang::texture::{
     self, DepthTexture, Sampler, StorageTexture, Texture, Texture2d, Texture2dArray, Texture3d, TextureCube,
     Wrap,
 };
-pub use lang::{Attribute, Buffer, Differentiable, Uniform, Value, Varying, Workgroup};
+pub use lang::{Boolean, Broadcast, Float, Integer, Numeric, Shape, Signed, Vector, Widen};
+pub use lang::{Host, In, InFn, InOut, Node, StageInput, builtins};
+pub use lang::{Atomic, Attribute, Buffer, Differentiable, Uniform, Value, Varying, Workgroup};
 pub use lang::{Mat2x3, Mat2x4, Mat3x2, Mat3x4, Mat4x2, Mat4x3};
 pub use shader::{ComputeProgram, FragmentSignature, RenderProgram, VertexOutput};
 pub use shader::{Cpu, Shader, Signature};
@@ -31,6 +36,23 @@ pub use wgsl::Compiled;
 /// What `shader!` expands to. Not part of the public interface.
 #[doc(hidden)]
 pub mod __private {
+    pub use tsl_macros::expand;
+
+    pub use crate::lang::*;
+    pub use crate::shader::into_shader;
+
+    /// Traits whose methods stand in where an inherent one of that name does not apply.
+    pub mod fallbacks {
+        pub use crate::lang::{BuiltinMethods as _, HostSubject as _, MutableReceiver as _, Unchanging as _};
+    }
+
+    /// What constructors such as `vec3` build.
+    pub mod types {
+        pub use glam::*;
+
+        pub use crate::lang::{Mat2x3, Mat2x4, Mat3x2, Mat3x4, Mat4x2, Mat4x3};
+    }
+
     pub mod graph {
         pub use crate::graph::*;
     }

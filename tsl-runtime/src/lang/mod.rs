@@ -1,10 +1,42 @@
 //! The thin typed layer that the expansion of `shader!` calls.
+//!
+//! Its traits hold the type rules, and their `on_unimplemented` texts are the compile errors. Its
+//! generic functions only pass [`Handle`]s on to code that users' crates need not compile.
 
+mod atomic;
+mod bounds;
+pub mod builtins;
+mod call;
+mod capture;
+mod construct;
+mod control;
+mod debug;
 mod derivative;
 mod handles;
+mod members;
+mod node;
+pub mod operators;
+mod place;
+mod ranges;
+mod recorder;
+mod stage_input;
 pub mod texture;
 mod value;
 
+pub use atomic::*;
+pub use bounds::*;
+pub use builtins::bitcast;
+pub use call::*;
+pub use capture::*;
+pub use construct::*;
+pub use control::*;
+pub use debug::*;
 pub use derivative::*;
 pub use handles::*;
+pub use members::*;
+pub use node::*;
+pub use operators::{Matrix, SquareMatrix};
+pub use place::*;
+pub use ranges::*;
+pub use stage_input::*;
 pub use value::*;

@@ -38,10 +38,14 @@ pub(crate) fn words_of_all<T: Value>(values: &[T]) -> Vec<u32> {
     words.into_vec()
 }
 
-/// The type of a field or an element, which WGSL does not allow to be empty.
 pub const fn part_type<T: Value>() -> Type {
-    assert!(!matches!(T::TYPE, Type::Unit), "a struct, tuple or array in a shader cannot hold `()`");
-    T::TYPE
+    stored(T::TYPE)
+}
+
+/// The type of a variable, a field or an element, which WGSL does not allow to be empty.
+pub const fn stored(ty: Type) -> Type {
+    assert!(!matches!(ty, Type::Unit), "a shader cannot store `()`");
+    ty
 }
 
 #[diagnostic::do_not_recommend]

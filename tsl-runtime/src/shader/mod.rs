@@ -5,8 +5,9 @@ mod eval;
 mod graphviz;
 mod program;
 
+use std::borrow::Borrow;
 use std::fmt;
-use std::marker::PhantomData;
+use std::ops::Deref;
 use std::sync::Arc;
 
 #[cfg(feature = "wgpu")]
@@ -14,16 +15,27 @@ pub(crate) use program::Staged;
 pub use program::{ComputeProgram, FragmentSignature, RenderProgram, VertexOutput};
 
 use crate::Result;
-use crate::graph::Function;
-use crate::lang::{Value, for_each_tuple};
+use crate::graph::{Fingerprint, Function};
+use crate::lang::{Call, Captured, FnArg, In, Node, Value, call_recorded, for_each_tuple};
 
 pub use eval::Cpu;
 
 /// A function that `shader!` has recorded. `F` is its signature, such as `fn(Vec2) -> Vec4`.
+///
+/// It never changes, and clones share it. Other shaders call it like a function. If recording it
+/// failed, each use gives that error.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let double = shader!(|x: f32| x * 2.0);
+/// let quadruple: Shader<fn(f32) -> f32> = shader!(|x: f32| double(double(x)));
+/// assert_eq!(quadruple.eval(1.5)?, 6.0);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 pub struct Shader<F: Signature> {
     function: Result<Arc<Function>>,
     code: Arc<eval::CodeCache>,
-    signature: PhantomData<F>,
+    call: Arc<F::Call>,
 }
 
 /// The type of a [`Shader`]: a `fn` of up to twelve [`Value`]s.
@@ -32,12 +44,32 @@ pub trait Signature: 'static {
     type Input: Value;
     /// Its result.
     type Output: Value;
+
+    /// What shaders call.
+    #[doc(hidden)]
+    type Call: ?Sized + Send + Sync;
+
+    #[doc(hidden)]
+    fn call(function: Result<Arc<Function>>) -> Arc<Self::Call>;
+}
+
+/// Ends the closure form of `shader!`.
+pub fn into_shader<F: Signature>(call: Call<F::Output>) -> Shader<F> {
+    Shader::from_function(call.into_function())
 }
 
 impl<F: Signature> Shader<F> {
     #[doc(hidden)]
     pub fn from_function(function: Result<Arc<Function>>) -> Self {
-        Self { function, code: Arc::default(), signature: PhantomData }
+        Self { call: F::call(function.clone()), function, code: Arc::default() }
+    }
+
+    /// A digest of its code, which is the same in every process.
+    ///
+    /// # Errors
+    /// If recording it failed.
+    pub fn fingerprint(&self) -> Result<Fingerprint> {
+        self.function().map(|function| function.fingerprint)
     }
 
     pub(crate) fn function(&self) -> Result<&Arc<Function>> {
@@ -47,13 +79,24 @@ impl<F: Signature> Shader<F> {
 
 impl<F: Signature> Clone for Shader<F> {
     fn clone(&self) -> Self {
-        Self { function: self.function.clone(), code: self.code.clone(), signature: PhantomData }
+        Self { function: self.function.clone(), code: self.code.clone(), call: self.call.clone() }
     }
 }
 
+/// Lets other shaders call it like a function.
+impl<F: Signature> Deref for Shader<F> {
+    type Target = F::Call;
+
+    fn deref(&self) -> &F::Call {
+        &self.call
+    }
+}
+
+pub struct AsShader;
+
 impl<F: Signature> fmt::Debug for Shader<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Shader").field(&self.function().map(|function| function.fingerprint)).finish()
+        f.debug_tuple("Shader").field(&self.fingerprint()).finish()
     }
 }
 
@@ -63,6 +106,22 @@ macro_rules! signature {
         impl<$($name: Value,)* R: Value> Signature for fn($($name),*) -> R {
             type Input = ($($name),*);
             type Output = R;
+            type Call = dyn Fn($(In<$name>),*) -> Node<R> + Send + Sync;
+
+            #[allow(non_snake_case, reason = "each parameter is named as its type")]
+            fn call(function: Result<Arc<Function>>) -> Arc<Self::Call> {
+                Arc::new(move |$($name: In<$name>),*| call_recorded(&function, &[$($name.node().handle),*]))
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<S, $($name: Value,)* R: Value> FnArg<fn($($name),*) -> R> for Captured<'_, S, AsShader>
+        where
+            S: Borrow<Shader<fn($($name),*) -> R>>,
+        {
+            fn callable(&self) -> &(dyn Fn($(In<$name>),*) -> Node<R> + '_) {
+                &*self.source.borrow().call
+            }
         }
     };
 }

@@ -64,6 +64,23 @@ impl Builder {
         Closed { statements, ended }
     }
 
+    /// The statements so far of the innermost open block.
+    pub fn open_statements(&self) -> &[Stmt] {
+        &self.block().statements
+    }
+
+    /// Ends the innermost block that was opened, as if it never had been.
+    pub fn dissolve(&mut self) {
+        let Closed { statements, ended } = self.close();
+        for stmt in statements {
+            if let Stmt::Let(value) = stmt {
+                self.origins[value.index()].block = self.block().id;
+            }
+            self.push(stmt);
+        }
+        self.block_mut().ended = ended;
+    }
+
     pub fn branch(&mut self, condition: ValueId, then: Closed, otherwise: Closed) {
         let ends = then.ended && otherwise.ended;
         let stmt =

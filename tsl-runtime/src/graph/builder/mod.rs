@@ -126,6 +126,15 @@ impl Builder {
         value
     }
 
+    pub fn rename(&mut self, variable: VariableId, name: &'static str) {
+        self.function.variables[variable.index()].name = name;
+    }
+
+    /// Attributes `value` to the current location.
+    pub fn relocate(&mut self, value: ValueId) {
+        self.function.values[value.index()].at = self.at;
+    }
+
     /// Computes `expr` here, or returns an equal value that is at hand.
     pub fn value(&mut self, expr: Expr, ty: Type) -> ValueId {
         use std::hash::BuildHasher;

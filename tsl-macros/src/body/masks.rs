@@ -1,0 +1,116 @@
+//! Swizzles, flips and sets as types, so that rustc decides by the receiver what a name means.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::{Literal, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Ident, Member};
+
+use crate::items::member_name;
+use crate::swizzle::{self, Letter, Mask, Method};
+
+/// The field names that a function reads and those that it assigns, each as a vector would take it.
+#[derive(Default)]
+pub struct Masks([Option<Fields>; 2]);
+
+type Fields = BTreeMap<String, (Ident, Option<Mask>)>;
+
+const STRUCTS: [&str; 2] = ["Components", "AssignedComponents"];
+
+impl Masks {
+    /// The runtime's `Site` for `.member`.
+    pub fn site(&mut self, member: &Member, is_assigned: bool) -> TokenStream {
+        let (span, name) = (member.span(), member_name(member));
+        let fields = self.0[usize::from(is_assigned)].get_or_insert_default();
+        let mut components = Vec::new();
+        if let Member::Named(ident) = member {
+            let (_, mask) = fields.entry(name.clone()).or_insert_with(|| (ident.clone(), swizzle::field(&name, is_assigned)));
+            components.extend(mask.iter().flatten().flatten().map(|letter| letter.component));
+        }
+        let masks = Ident::new(STRUCTS[usize::from(is_assigned)], span);
+        quote_spanned!(span=> __tsl::site::<__tsl_masks::#masks>(#name, &[#(#components),*]))
+    }
+
+    pub fn declarations(&self, runtime: &TokenStream) -> Option<TokenStream> {
+        let mut items = TokenStream::new();
+        for (fields, name) in self.0.iter().zip(STRUCTS) {
+            let Some(fields) = fields else { continue };
+            let mut declared = TokenStream::new();
+            for (position, (ident, mask)) in fields.values().enumerate() {
+                let mut field = ident.clone();
+                field.set_span(Span::call_site());
+                let ty = match mask {
+                    Some(mask) => mask_type(mask, Method::Read, &format_ident!("Bad{name}{position}"), &mut items),
+                    None => quote!(__tsl::NoComponent),
+                };
+                declared.extend(quote!(pub #field: #ty,));
+            }
+            let name = format_ident!("{name}");
+            items.extend(quote!(pub struct #name { #declared }));
+        }
+        (!items.is_empty()).then(|| quote!(#[allow(warnings)] mod __tsl_masks { use #runtime as __tsl; #items }))
+    }
+}
+
+/// The type of a mask. That of a bad one is `bad`, which `items` gains, and which no vector accepts.
+fn mask_type(mask: &Mask, method: Method, bad: &Ident, items: &mut TokenStream) -> TokenStream {
+    match mask {
+        Ok(letters) => {
+            let last = letters.iter().max_by_key(|letter| letter.component).filter(|letter| letter.component > 0);
+            let last = last.map_or_else(|| format_ident!("First"), |letter: &Letter| format_ident!("{}", letter.spelled.to_ascii_uppercase()));
+            let count = Literal::usize_unsuffixed(letters.len());
+            match method {
+                Method::Flip => quote!(__tsl::Flip<__tsl::letters::#last>),
+                Method::Read | Method::Set => quote!(__tsl::Mask<#count, __tsl::letters::#last>),
+            }
+        }
+        Err(message) => {
+            let accepts = format_ident!("Accepts{bad}");
+            items.extend(quote! {
+                #[allow(dead_code)]
+                pub struct #bad;
+                #[diagnostic::on_unimplemented(message = #message, label = "not a valid mask for `{Self}`")]
+                pub trait #accepts {}
+                #[diagnostic::do_not_recommend]
+                impl #accepts for #bad {}
+                impl<V: #accepts> __tsl::Pick<V, __tsl::Components> for #bad {
+                    type Output = V;
+                }
+            });
+            quote!(#bad)
+        }
+    }
+}
+
+/// Items that give every node the method `ident`, if that may be a swizzle, flip or set. It takes
+/// `&self`, so a builtin or a struct's own method of that name comes first.
+pub fn method_fallback(ident: &Ident) -> Option<TokenStream> {
+    let (method, mask) = swizzle::method(&ident.to_string())?;
+    let (mut items, name) = (TokenStream::new(), Ident::new(&ident.to_string(), Span::call_site()));
+    let ty = mask_type(&mask, method, &format_ident!("__BadMask"), &mut items);
+    let picked = quote!(<#ty as __tsl::Pick<__V, __tsl::Components>>::Output);
+    let letters = mask.unwrap_or_default();
+    let (sorted, sources): (Vec<_>, Vec<_>) = swizzle::sorted(&letters).into_iter().unzip();
+    let components = letters.iter().map(|letter| letter.component);
+    let (signature, body) = match method {
+        Method::Read => (quote!((&self) -> __tsl::Node<#picked>), quote!(swizzle(self.node(), &[#(#components),*]))),
+        Method::Flip => (quote!((&self) -> __tsl::Node<#picked>), quote!(flip(self.node(), &[#(#sorted),*]))),
+        Method::Set => (
+            quote!(<__W: __tsl::Widen<#picked>>(&self, value: __tsl::In<'_, __W>) -> __tsl::Node<__V>),
+            quote!(set(self.node(), &[#((#sorted, #sources)),*], value)),
+        ),
+    };
+    Some(quote! {
+        #items
+        #[allow(dead_code, non_snake_case)]
+        trait __Swizzle<__V>: __tsl::Arg<__V> {
+            #[must_use = "this gives a new value and changes nothing; to assign, write `v.xy = ..`"]
+            #[track_caller]
+            fn #name #signature where #ty: __tsl::Pick<__V, __tsl::Components> {
+                __tsl::#body
+            }
+        }
+        impl<__V> __Swizzle<__V> for __tsl::Node<__V> {}
+    })
+}

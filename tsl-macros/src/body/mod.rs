@@ -1,0 +1,264 @@
+//! The bodies of functions and closures.
+//!
+//! Each expression becomes Rust that records it and gives its `Node`. All tokens get the span of
+//! the user's token that caused them, which is how type errors and `#[track_caller]` find it.
+
+mod access;
+mod call;
+mod control;
+mod expr;
+mod macros;
+mod masks;
+mod matching;
+mod pattern;
+mod scope;
+mod statement;
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{Block, Expr, ExprClosure, Generics, Ident, Lifetime, Pat, Stmt, Type, parse_quote};
+
+use crate::input::{Runtime, error};
+use crate::signature::{Function, Param, Role, result_type};
+use masks::Masks;
+use scope::{Kind, Scope};
+
+pub enum Definition {
+    Rust { block: Block, is_inline: bool },
+    Wgsl(Expr),
+}
+
+struct Body<'a> {
+    runtime: &'a Runtime,
+    scope: Scope,
+    masks: Masks,
+    /// The loops and labelled blocks around this point, outermost first.
+    targets: Vec<control::Target>,
+    /// How many arms that the GPU chooses between are open.
+    arms: usize,
+    /// Whether control cannot get here, as rustc will judge it in the expansion.
+    diverged: bool,
+    /// How deep the expression is nested.
+    depth: usize,
+    runs_host_code: bool,
+    type_params: Vec<Ident>,
+    temporaries: usize,
+}
+
+/// The closure form, as an expression of type `Shader`.
+pub fn shader(runtime: &Runtime, closure: ExprClosure) -> TokenStream {
+    let mut body = Body::new(runtime, Vec::new());
+    let (span, call) = (closure.inputs_begin.span, call_ident());
+    let (params, result) = match closure_signature(&closure) {
+        Ok(signature) => signature,
+        Err(error) => return error,
+    };
+    if let Some(param) = params.iter().find(|param| param.role != Role::Value) {
+        let message = "the parameters of a `Shader` are plain values; capture anything else, or declare a `fn`";
+        return error(param.ident.span(), message);
+    }
+    if let Some(param) = params.get(MAX_SHADER_PARAMS) {
+        return error(param.ident.span(), "a `Shader` takes at most twelve parameters; put some in a struct");
+    }
+    let bindings: TokenStream = params
+        .iter()
+        .map(|param @ Param { ty, name, .. }| {
+            let method = Ident::new("root_param", ty.span());
+            body.bind_param(param, quote!(#call.#method::<#ty>(#name)))
+        })
+        .collect();
+    let recorded = body.returning(*closure.body, true);
+    let (preamble, allowances, types) = (body.preamble(), crate::items::allowances(), params.iter().map(|param| &param.ty));
+    let (root, shader) = (quote_spanned!(span=> __tsl::Call::<#result>::root()), Ident::new("shader", Span::mixed_site()));
+    quote!({
+        #allowances
+        let #shader = {
+            #preamble
+            let #call = #root;
+            #bindings
+            #recorded
+            __tsl::into_shader::<fn(#(#types),*) -> _>(#call)
+        };
+        #shader
+    })
+}
+
+const MAX_SHADER_PARAMS: usize = 12;
+
+/// The statements of the Rust function that stands for `function`.
+pub fn function(runtime: &Runtime, function: &Function, definition: Definition, outer_generics: &[Ident]) -> TokenStream {
+    let own_generics = function.generics.type_params().map(|param| &param.ident);
+    let mut body = Body::new(runtime, outer_generics.iter().chain(own_generics).cloned().collect());
+    let is_fixed = function.params.iter().all(|param| !matches!(param.role, Role::Host | Role::Function));
+    let identity = if is_fixed { quote!(__tsl::identity(|| ())) } else { quote!(::core::option::Option::None) };
+    let recorded = body.callee(&function.ident, identity, &function.params, &function.result, definition);
+    let preamble = body.preamble();
+    quote!(#preamble #recorded)
+}
+
+/// The parameters of a closure, and its result or `_`.
+fn closure_signature(closure: &ExprClosure) -> Result<(Vec<Param>, Type), TokenStream> {
+    if let Some(span) = closure.asyncness.map(|token| token.span).or(closure.constness.map(|token| token.span)) {
+        return Err(error(span, "a closure in a shader takes no qualifier"));
+    }
+    let param = |(position, input): (usize, &Pat)| match input {
+        Pat::Type(typed) => Ok(Param::new(position, (*typed.pat).clone(), &typed.ty, typed.attrs.clone(), &Generics::default())),
+        _ => Err(error(input.span(), format!("give this parameter a type, as in `{}: Vec2`", input.to_token_stream()))),
+    };
+    let params = closure.inputs.iter().enumerate().map(param).collect::<Result<_, _>>()?;
+    let mut errors = TokenStream::new();
+    let result = result_type(&closure.output, &mut errors).unwrap_or_else(|| parse_quote!(_));
+    if errors.is_empty() { Ok((params, result)) } else { Err(errors) }
+}
+
+fn call_ident() -> Ident {
+    Ident::new("call", Span::mixed_site())
+}
+
+/// The Rust block of the innermost arm, which every jump leaves once it is recorded.
+fn arm_label() -> Lifetime {
+    Lifetime::new("'arm", Span::mixed_site())
+}
+
+impl<'a> Body<'a> {
+    fn new(runtime: &'a Runtime, type_params: Vec<Ident>) -> Self {
+        Self {
+            runtime,
+            scope: Scope::default(),
+            masks: Masks::default(),
+            targets: Vec::new(),
+            arms: 0,
+            diverged: false,
+            depth: 0,
+            runs_host_code: false,
+            type_params,
+            temporaries: 0,
+        }
+    }
+
+    /// The items that the lowered code names. A path from `$crate` would not have the user's span.
+    fn preamble(&self) -> TokenStream {
+        let (runtime, masks) = (self.runtime, self.masks.declarations(self.runtime));
+        quote! {
+            #[allow(unused_imports)]
+            use #runtime::{self as __tsl, fallbacks::*};
+            #masks
+        }
+    }
+
+    fn temporary(&mut self, span: Span) -> Ident {
+        self.temporaries += 1;
+        Ident::new(&format!("__tsl{}", self.temporaries), span)
+    }
+
+    /// Records a function that other shader code calls, and gives its result.
+    fn callee(&mut self, ident: &Ident, identity: TokenStream, params: &[Param], result: &Type, definition: Definition) -> TokenStream {
+        let (call, span, name) = (call_ident(), ident.span(), ident.unraw().to_string());
+        let (mut passed, mut bindings) = (Vec::new(), TokenStream::new());
+        for param @ Param { ident, name, ty, .. } in params {
+            let (position, span) = (passed.len(), ty.span());
+            let source = match param.role {
+                Role::Host => quote!(#ident.value()),
+                Role::Function => quote!(#ident.callable()),
+                Role::InOut => {
+                    passed.push(quote!((#name, #ident.target())));
+                    quote_spanned!(span=> #call.mut_param::<#ty>(#position, #ident))
+                }
+                Role::Value | Role::OwnCopy => {
+                    passed.push(quote!((#name, __tsl::handle(#ident.node()))));
+                    quote_spanned!(span=> #call.param::<#ty>(#position, #ident))
+                }
+            };
+            bindings.extend(self.bind_param(param, source));
+        }
+        let (recorded, inline) = match definition {
+            Definition::Wgsl(source) => (quote!(#call.finish_foreign(&#source)), false),
+            Definition::Rust { block, is_inline } => {
+                let returns_early = !is_inline && !matches!(result, Type::Tuple(unit) if unit.elems.is_empty());
+                let block = Expr::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block });
+                let recorded = self.returning(block, returns_early);
+                (quote!(if #call.needs_body() { #bindings #recorded } #call.finish()), is_inline)
+            }
+        };
+        let runs_host_code = self.runs_host_code;
+        let callee = quote!(__tsl::Callee { name: #name, identity: #identity, runs_host_code: #runs_host_code, inline: #inline });
+        let enter = quote_spanned!(span=> __tsl::Call::<#result>::enter(#callee, &[#(#passed),*]));
+        quote!(let #call = #enter; #recorded)
+    }
+
+    fn bind_param(&mut self, param: &Param, source: TokenStream) -> TokenStream {
+        let Param { ident, name, attributes, .. } = param;
+        let Some(pattern) = &param.pattern else {
+            let (kind, source) = match param.role {
+                Role::InOut => (Kind::Reference, source),
+                Role::OwnCopy => (Kind::Variable, quote!(__tsl::declare(#source, #name))),
+                _ => (Kind::Value, source),
+            };
+            self.scope.declare_as("self", ident, kind);
+            return quote!(#[allow(unused_mut, unused_variables)] let mut #ident = #source;);
+        };
+        match (param.role, pattern) {
+            (Role::Host | Role::Function, _) => self.bind_host(pattern, None, source, attributes),
+            (Role::InOut, _) => self.bind_reference(pattern, source, attributes),
+            (_, Pat::Ident(binding)) if binding.mutability.is_none() && binding.subpat.is_none() => {
+                self.scope.declare(ident, if param.is_buffer() { Kind::Buffer } else { Kind::Value });
+                quote!(#(#attributes)* let #ident = #source;)
+            }
+            _ => self.bind(pattern, source, attributes),
+        }
+    }
+
+    /// Records `body` and returns its value. With `returns_early`, each arm at its end returns its
+    /// own, which spares the WGSL a variable.
+    fn returning(&mut self, mut body: Expr, returns_early: bool) -> TokenStream {
+        if returns_early {
+            push_returns(&mut body);
+        }
+        let call = call_ident();
+        self.arm(&body, &call, "return_").0
+    }
+
+    /// A closure inside a body, as a Rust closure that records a function at each call.
+    fn closure(&mut self, closure: &ExprClosure, name: &Ident) -> TokenStream {
+        if let Some(token) = closure.capture {
+            return error(token.span, "a closure in a shader borrows what it uses; remove `move`");
+        }
+        let (params, result) = match closure_signature(closure) {
+            Ok(signature) => signature,
+            Err(error) => return error,
+        };
+        let outside = (std::mem::take(&mut self.targets), self.diverged, self.scope.enter_closure());
+        let body = &closure.body;
+        let block = Block { brace_token: syn::token::Brace(expr::anchor(body)), stmts: vec![Stmt::Expr((**body).clone(), None)] };
+        let definition = Definition::Rust { block, is_inline: false };
+        let recorded = self.callee(name, quote!(::core::option::Option::None), &params, &result, definition);
+        self.scope.leave_closure(outside.2);
+        (self.targets, self.diverged) = (outside.0, outside.1);
+        let params = params.iter().map(|param| param.declaration(self.runtime));
+        quote_spanned!(closure.inputs_begin.span=> |#(#params),*| { #recorded })
+    }
+}
+
+fn push_returns(expr: &mut Expr) {
+    let in_block = |block: &mut Block| {
+        if let Some(Stmt::Expr(tail, None)) = block.stmts.last_mut() {
+            push_returns(tail);
+        }
+    };
+    match expr {
+        Expr::Block(block) if block.label.is_none() => in_block(&mut block.block),
+        Expr::If(syn::ExprIf { then_branch, else_branch: Some((_, otherwise)), .. }) => {
+            in_block(then_branch);
+            push_returns(otherwise);
+        }
+        Expr::Match(matched) => matched.arms.iter_mut().for_each(|arm| push_returns(&mut arm.body)),
+        Expr::If(_) | Expr::While(_) | Expr::ForLoop(_) | Expr::Assign(_) | Expr::Return(_) => {}
+        _ => {
+            let return_token = syn::Token![return](expr::anchor(expr));
+            let value = std::mem::replace(expr, Expr::PLACEHOLDER);
+            *expr = Expr::Return(syn::ExprReturn { attrs: Vec::new(), return_token, expr: Some(Box::new(value)) });
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! The families of scalar and vector types, and which of them combine.
+
+use glam::*;
+
+use super::{Is, Value};
+
+/// The types that go with a scalar or vector type.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a scalar or a vector")]
+pub trait Shape: Value {
+    /// The type of one component.
+    type Scalar: Element;
+    /// As many `bool`s.
+    type Bools: Boolean + Selects<Self> + Shape<Bools = Self::Bools>;
+    /// As many `f32`s.
+    type Floats: Float + Shape<Bools = Self::Bools>;
+    /// As many `i32`s.
+    type Ints: Integer + Signed + Shape<Scalar = i32, Bools = Self::Bools>;
+    /// As many `u32`s.
+    type Uints: Integer + Shape<Scalar = u32, Bools = Self::Bools>;
+}
+
+/// `f32`, `i32`, `u32` or `bool`.
+pub trait Element: Value + Sealed {
+    type Vec2;
+    type Vec3;
+    type Vec4;
+}
+
+pub trait Sealed {}
+
+/// A vector, or a scalar as a vector of one component.
+///
+/// This trait and those built on it are the bounds of generic shader functions:
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// shader! {
+///     fn ease<V: Float>(t: V) -> V {
+///         t * t * (3.0 - 2.0 * t)
+///     }
+/// }
+/// assert_eq!(shader!(|t: f32| ease(vec2(t, 1.0))).eval(0.5)?, vec2(0.5, 1.0));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(message = "expected a scalar or a vector, found `{Self}`")]
+pub trait Vector:
+    Sealed
+    + Shape<Scalar: Broadcast<Self, Output = Self> + Widen<Self>>
+    + Broadcast<<Self as Shape>::Scalar, Output = Self>
+{
+}
+
+/// A scalar or vector of `f32`, `i32` or `u32`.
+#[diagnostic::on_unimplemented(message = "expected a number or a vector of numbers, found `{Self}`")]
+pub trait Numeric: Vector {}
+
+/// A scalar or vector of `f32` or `i32`.
+#[diagnostic::on_unimplemented(message = "expected `f32`, `i32` or a vector of those, found `{Self}`")]
+pub trait Signed: Numeric {}
+
+/// `f32`, `Vec2`, `Vec3` or `Vec4`.
+#[diagnostic::on_unimplemented(
+    message = "expected a float or a vector of floats, found `{Self}`",
+    note = "convert with `as`, or write `1.0` for a float"
+)]
+pub trait Float: Signed + Shape<Scalar = f32> {}
+
+/// A scalar or vector of `i32` or `u32`.
+#[diagnostic::on_unimplemented(message = "expected an integer or a vector of integers, found `{Self}`")]
+pub trait Integer: Numeric + Bits {}
+
+/// `bool`, `BVec2`, `BVec3` or `BVec4`.
+#[diagnostic::on_unimplemented(message = "expected a `bool` or a vector of them, found `{Self}`")]
+pub trait Boolean: Bits + Shape<Scalar = bool> {}
+
+/// What `&`, `|`, `^` and `!` apply to.
+#[diagnostic::on_unimplemented(message = "`&`, `|`, `^` and `!` take integers or `bool`s, not `{Self}`")]
+pub trait Bits: Vector {}
+
+/// Combines component by component with a `B`: they are of one type, or one is the other's scalar.
+#[diagnostic::on_unimplemented(message = "`{Self}` and `{B}` do not combine")]
+pub trait Broadcast<B> {
+    /// The wider of the two.
+    type Output: Vector;
+}
+
+/// Either `V` or its scalar, and so something that `V::splat` takes.
+#[diagnostic::on_unimplemented(
+    message = "expected `{V}` or one of its components, found `{Self}`",
+    label = "expected `{V}`"
+)]
+pub trait Widen<V>: Value {}
+
+/// [`Broadcast`] seen from the right. rustc waits for both types before it looks into this one,
+/// where it would take a generic function's own `f32: Broadcast<V>` as the only possibility.
+#[diagnostic::on_unimplemented(
+    message = "`{A}` and `{Self}` do not combine",
+    label = "expected `{A}`, or a scalar beside a vector of it",
+    note = "shaders never convert silently: write `as`, or `1.0` for a float"
+)]
+pub trait With<A> {
+    type Output: Vector;
+}
+
+/// A `bool` for all components of a `V`, or one for each.
+#[diagnostic::on_unimplemented(
+    message = "expected a `bool`, or one for each component of `{V}`, found `{Self}`",
+    note = "the condition comes last: `select(if_false, if_true, condition)`"
+)]
+pub trait Selects<V> {}
+
+/// Has as many components as a `V`.
+#[diagnostic::on_unimplemented(message = "`{Self}` and `{V}` have different numbers of components")]
+pub trait SameWidth<V> {}
+
+#[diagnostic::do_not_recommend]
+impl<A: Broadcast<B>, B> With<A> for B {
+    type Output = A::Output;
+}
+
+#[diagnostic::do_not_recommend]
+impl<V: Vector> Broadcast<V> for V {
+    type Output = V;
+}
+
+#[diagnostic::do_not_recommend]
+impl<V: Value> Widen<V> for V {}
+
+#[diagnostic::do_not_recommend]
+impl<V> Selects<V> for bool {}
+
+#[diagnostic::do_not_recommend]
+impl<A: Shape<Bools: Is<V::Bools>>, V: Shape> SameWidth<V> for A {}
+
+// One impl for all scalars, so that it applies to an integer whose type is not inferred yet.
+#[diagnostic::do_not_recommend]
+impl<S: Element> Shape for S {
+    type Scalar = S;
+    type Bools = bool;
+    type Floats = f32;
+    type Ints = i32;
+    type Uints = u32;
+}
+
+macro_rules! families {
+    ($($scalar:ident $two:ident $three:ident $four:ident: $bounds:tt;)*) => {$(
+        impl Element for $scalar {
+            type Vec2 = $two;
+            type Vec3 = $three;
+            type Vec4 = $four;
+        }
+
+        families!(@bounds $scalar $bounds);
+        families!(@vector $scalar $two $bounds BVec2 Vec2 IVec2 UVec2);
+        families!(@vector $scalar $three $bounds BVec3 Vec3 IVec3 UVec3);
+        families!(@vector $scalar $four $bounds BVec4 Vec4 IVec4 UVec4);
+    )*};
+    (@bounds $ty:ident [$($bound:ident)*]) => {
+        impl Sealed for $ty {}
+
+        #[diagnostic::do_not_recommend]
+        impl Vector for $ty {}
+
+        $(
+            #[diagnostic::do_not_recommend]
+            impl $bound for $ty {}
+        )*
+    };
+    (@vector $scalar:ident $ty:ident $bounds:tt $bools:ident $floats:ident $ints:ident $uints:ident) => {
+        families!(@bounds $ty $bounds);
+
+        #[diagnostic::do_not_recommend]
+        impl Shape for $ty {
+            type Scalar = $scalar;
+            type Bools = $bools;
+            type Floats = $floats;
+            type Ints = $ints;
+            type Uints = $uints;
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl Broadcast<$scalar> for $ty {
+            type Output = $ty;
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl Broadcast<$ty> for $scalar {
+            type Output = $ty;
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl Widen<$ty> for $scalar {}
+
+        #[diagnostic::do_not_recommend]
+        impl Selects<$ty> for $bools {}
+    };
+}
+
+families! {
+    f32 Vec2 Vec3 Vec4: [Numeric Signed Float];
+    i32 IVec2 IVec3 IVec4: [Numeric Signed Integer Bits];
+    u32 UVec2 UVec3 UVec4: [Numeric Integer Bits];
+    bool BVec2 BVec3 BVec4: [Boolean Bits];
+}

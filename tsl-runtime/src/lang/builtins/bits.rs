@@ -1,0 +1,97 @@
+//! Bits, and packing numbers into words.
+
+use glam::{IVec4, UVec4, Vec2, Vec4};
+
+use crate::graph::{Op, Scalar};
+use crate::lang::operators::unsigned;
+use crate::lang::recorder::{apply, record};
+use crate::lang::*;
+
+unary! { Integer:
+    /// How many bits are set.
+    #[doc(alias = "countOneBits")]
+    count_one_bits = CountOneBits;
+    /// How many zeros stand above the highest set bit.
+    #[doc(alias = "countLeadingZeros")]
+    count_leading_zeros = CountLeadingZeros;
+    /// How many zeros stand below the lowest set bit.
+    #[doc(alias = "countTrailingZeros")]
+    count_trailing_zeros = CountTrailingZeros;
+    /// The position of the highest set bit, or in an `i32` of the highest that differs from the
+    /// sign. All bits are set if there is none.
+    #[doc(alias = "firstLeadingBit")]
+    first_leading_bit = FirstLeadingBit;
+    /// The position of the lowest set bit. All bits are set if there is none.
+    #[doc(alias = "firstTrailingBit")]
+    first_trailing_bit = FirstTrailingBit;
+    /// The bits in the opposite order.
+    #[doc(alias = "reverseBits")]
+    reverse_bits = ReverseBits;
+}
+
+builtins! {
+    /// `count` bits from `offset` on, extended by their sign in an `i32`.
+    #[doc(alias = "extractBits")]
+    fn + method extract_bits[T, O, C](x: T, offset: O, count: C) -> T where [T: Integer, O: Counter, C: Counter] = {
+        apply(Op::ExtractBits, &[x, unsigned(offset), unsigned(count)])
+    };
+
+    /// `x` with `count` bits from `offset` on replaced by the lowest of `bits`.
+    #[doc(alias = "insertBits")]
+    fn + method insert_bits[T, O, C](x: T, bits: T, offset: O, count: C) -> T
+        where [T: Integer, O: Counter, C: Counter] = {
+        apply(Op::InsertBits, &[x, bits, unsigned(offset), unsigned(count)])
+    };
+
+    /// Four numbers in -1..=1 as signed bytes, x lowest.
+    fn + method pack4x8snorm[](v: Vec4) -> u32 = Pack4x8Snorm;
+    /// Four numbers in 0..=1 as bytes, x lowest.
+    fn + method pack4x8unorm[](v: Vec4) -> u32 = Pack4x8Unorm;
+    /// Two numbers in -1..=1 as signed 16-bit integers, x lowest.
+    fn + method pack2x16snorm[](v: Vec2) -> u32 = Pack2x16Snorm;
+    /// Two numbers in 0..=1 as 16-bit integers, x lowest.
+    fn + method pack2x16unorm[](v: Vec2) -> u32 = Pack2x16Unorm;
+    /// Two numbers as 16-bit floats, x lowest.
+    fn + method pack2x16float[](v: Vec2) -> u32 = Pack2x16Float;
+    /// The lowest byte of each component, x lowest.
+    #[doc(alias = "pack4xI8")]
+    fn + method pack4xi8[](v: IVec4) -> u32 = Pack4xI8;
+    /// The lowest byte of each component, x lowest.
+    #[doc(alias = "pack4xU8")]
+    fn + method pack4xu8[](v: UVec4) -> u32 = Pack4xU8;
+    /// Each component clamped to a signed byte, x lowest.
+    #[doc(alias = "pack4xI8Clamp")]
+    fn + method pack4xi8_clamp[](v: IVec4) -> u32 = Pack4xI8Clamp;
+    /// Each component clamped to a byte, x lowest.
+    #[doc(alias = "pack4xU8Clamp")]
+    fn + method pack4xu8_clamp[](v: UVec4) -> u32 = Pack4xU8Clamp;
+    /// Undoes `pack4x8snorm`.
+    fn + method unpack4x8snorm[](word: u32) -> Vec4 = Unpack4x8Snorm;
+    /// Undoes `pack4x8unorm`.
+    fn + method unpack4x8unorm[](word: u32) -> Vec4 = Unpack4x8Unorm;
+    /// Undoes `pack2x16snorm`.
+    fn + method unpack2x16snorm[](word: u32) -> Vec2 = Unpack2x16Snorm;
+    /// Undoes `pack2x16unorm`.
+    fn + method unpack2x16unorm[](word: u32) -> Vec2 = Unpack2x16Unorm;
+    /// Undoes `pack2x16float`.
+    fn + method unpack2x16float[](word: u32) -> Vec2 = Unpack2x16Float;
+    /// Four signed bytes, x lowest.
+    #[doc(alias = "unpack4xI8")]
+    fn + method unpack4xi8[](word: u32) -> IVec4 = Unpack4xI8;
+    /// Four bytes, x lowest.
+    #[doc(alias = "unpack4xU8")]
+    fn + method unpack4xu8[](word: u32) -> UVec4 = Unpack4xU8;
+    /// The dot product of two words of four signed bytes.
+    #[doc(alias = "dot4I8Packed")]
+    fn + method dot4i8_packed[](a: u32, b: u32) -> i32 = Dot4I8Packed;
+    /// The dot product of two words of four bytes.
+    #[doc(alias = "dot4U8Packed")]
+    fn + method dot4u8_packed[](a: u32, b: u32) -> u32 = Dot4U8Packed;
+}
+
+/// The same bits as another type with as many components: `bitcast::<u32>(x)`.
+#[track_caller]
+pub fn bitcast<T: Numeric>(x: In<impl Numeric + SameWidth<T>>) -> Node<T> {
+    let x = x.node().handle;
+    record(|recorder| recorder.value(x).map(|x| recorder.bitcast(x, T::TYPE.scalar().unwrap_or(Scalar::U32))))
+}

@@ -1,0 +1,72 @@
+//! Vectors and matrices.
+
+use glam::{Vec2, Vec3};
+
+use crate::graph::{Op, Type};
+use crate::lang::recorder::{apply, record};
+use crate::lang::*;
+
+builtins! {
+    /// The distance from the origin.
+    fn + method length[T](v: T) -> f32 where [T: Float] = Length;
+
+    /// `dot(v, v)`.
+    #[doc(alias = "lengthSq")]
+    fn + method length_squared[T](v: T) -> T::Scalar where [T: Numeric] = { dot_product(T::TYPE, v, v) };
+
+    /// `length(a - b)`.
+    fn + method distance[T, B](a: T, b: B) -> f32 where [B: With<T, Output: Float>] = Distance;
+
+    /// The sum of the products of the components.
+    fn + method dot[T](a: T, b: T) -> T::Scalar where [T: Numeric] = { dot_product(T::TYPE, a, b) };
+
+    /// The vector at right angles to both, by the right-hand rule.
+    fn + method cross[](a: Vec3, b: Vec3) -> Vec3 = Cross;
+
+    /// `v` scaled to length 1. It is undefined for a zero vector.
+    fn + method normalize[T](v: T) -> T where [T: Float] = { on_vectors(Op::Normalize, &[v], None) };
+
+    /// `incident` mirrored in the plane with this unit `normal`.
+    fn + method reflect[T](incident: T, normal: T) -> T where [T: Float] = {
+        on_vectors(Op::Reflect, &[incident, normal], None)
+    };
+
+    /// The unit `incident` bent at a surface with this unit `normal` and ratio `eta` of refractive
+    /// indices, or zero if it is wholly reflected.
+    fn + method refract[T](incident: T, normal: T, eta: f32) -> T where [T: Float] = {
+        on_vectors(Op::Refract, &[incident, normal], Some(eta))
+    };
+
+    /// `normal` if `dot(reference, incident)` is negative, and else `-normal`.
+    #[doc(alias = "faceForward")]
+    fn + method face_forward[T](normal: T, incident: T, reference: T) -> T where [T: Float] = {
+        on_vectors(Op::FaceForward, &[normal, incident, reference], None)
+    };
+
+    /// The matrix with rows and columns exchanged.
+    fn + method transpose[T](matrix: T) -> T::Transposed where [T: Matrix] = Transpose;
+
+    /// The factor by which the matrix scales volumes.
+    fn + method determinant[T](matrix: T) -> f32 where [T: SquareMatrix] = Determinant;
+}
+
+#[track_caller]
+fn dot_product<T>(ty: Type, a: Handle, b: Handle) -> Node<T> {
+    apply(if ty.width() == 1 { Op::Mul } else { Op::Dot }, &[a, b])
+}
+
+/// WGSL has these for vectors only. So that generic code works on scalars too, those go on an axis.
+#[track_caller]
+fn on_vectors<T>(op: Op, vectors: &[Handle], scalar: Option<Handle>) -> Node<T> {
+    record(|recorder| {
+        let mut operands = recorder.values(vectors)?;
+        let is_scalar = recorder.ty(operands[0]) == Type::F32;
+        for operand in operands.iter_mut().filter(|_| is_scalar) {
+            let zero = recorder.float(0.0);
+            *operand = recorder.construct(Vec2::TYPE, &[*operand, zero]);
+        }
+        operands.extend(scalar.map(|scalar| recorder.value(scalar)).transpose()?);
+        let result = recorder.op(op, &operands);
+        Ok(if is_scalar { recorder.part(result, 0) } else { result })
+    })
+}

@@ -1,0 +1,129 @@
+//! What an expression in `shader!` is while it is recorded, and how it reaches a function.
+
+use std::marker::PhantomData;
+
+use super::Value;
+use crate::graph::ValueId;
+
+/// A `T` inside a shader. It exists only while `shader!` records, and you never name it.
+///
+/// Its methods are those that a shader can call on a `T`. Where a signature in these docs says
+/// `Node<T>` or [`In<T>`](In), the shader's source says `T`.
+pub struct Node<T> {
+    pub(crate) handle: Handle,
+    /// A handle means nothing on another thread.
+    marker: PhantomData<(*const (), T)>,
+}
+
+/// An untyped [`Node`]. `frame` is the recording of the function that it belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Handle {
+    Value { frame: u32, id: ValueId },
+    /// Somewhere that can be assigned.
+    Target { frame: u32, index: u32 },
+    /// A texture or a buffer. It belongs to the outermost frame.
+    Resource { frame: u32, index: u32 },
+    /// An integer literal that takes the type of the other operand.
+    Literal(i64),
+    Unit,
+    /// Made after an error, or with no recording under way.
+    Poison,
+}
+
+impl<T> Node<T> {
+    #[inline]
+    pub(crate) const fn new(handle: Handle) -> Self {
+        Self { handle, marker: PhantomData }
+    }
+
+    #[inline]
+    pub(crate) const fn retype<U>(self) -> Node<U> {
+        Node::new(self.handle)
+    }
+}
+
+impl<T> Clone for Node<T> {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Node<T> {}
+
+#[inline]
+pub const fn unit() -> Node<()> {
+    Node::new(Handle::Unit)
+}
+
+#[inline]
+pub const fn handle<T>(node: Node<T>) -> Handle {
+    node.handle
+}
+
+/// Type equality, with the message that a mismatch deserves.
+#[diagnostic::on_unimplemented(
+    message = "expected `{T}`, found `{Self}`",
+    label = "expected `{T}`",
+    note = "shaders never convert silently: write `as`, a constructor such as `vec3(x)`, or `1.0` for a float"
+)]
+pub trait Is<T> {}
+
+#[diagnostic::do_not_recommend]
+impl<T> Is<T> for T {}
+
+#[inline]
+pub const fn expect<T>(node: Node<impl Is<T>>) -> Node<T> {
+    node.retype()
+}
+
+/// A parameter of type `T` of a function that shaders call.
+pub type In<'a, T> = &'a dyn Arg<T>;
+
+/// A parameter of type `&mut T` of a function that shaders call.
+pub type InOut<'a, T> = &'a dyn MutArg<T>;
+
+/// A `#[host]` parameter of type `T` of a function that shaders call.
+pub type Host<'a, T> = &'a dyn HostArg<T>;
+
+#[diagnostic::on_unimplemented(
+    message = "expected a shader value of type `{T}`",
+    label = "not a shader value",
+    note = "functions declared in `shader!` can only be called inside `shader!`"
+)]
+pub trait Arg<T> {
+    fn node(&self) -> Node<T>;
+}
+
+#[diagnostic::on_unimplemented(message = "expected `&mut {T}`", label = "write `&mut` before this")]
+pub trait MutArg<T> {
+    fn target(&self) -> Handle;
+}
+
+#[diagnostic::on_unimplemented(
+    message = "this `#[host]` parameter takes a Rust value of type `{T}`",
+    label = "this is only known when the shader runs",
+    note = "pass a literal, a captured variable or `host!(..)`"
+)]
+pub trait HostArg<T> {
+    fn value(&self) -> T;
+}
+
+impl<A: Is<T>, T> Arg<T> for Node<A> {
+    #[inline]
+    fn node(&self) -> Node<T> {
+        self.retype()
+    }
+}
+
+/// What a function can take: a [`Value`], a texture or a buffer.
+#[diagnostic::on_unimplemented(
+    message = "a shader function cannot take a `{Self}`",
+    label = "not a shader value, a texture or a buffer",
+    note = "mark the parameter `#[host]` to pass a Rust value while the shader is recorded",
+    note = "a `Uniform<T>` is passed as a `T`"
+)]
+pub trait Passable {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Value> Passable for T {}

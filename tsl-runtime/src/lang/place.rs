@@ -1,0 +1,235 @@
+//! Locals, and everything that can be assigned.
+//!
+//! The expansion reads the left side of an assignment as it would any expression. The place is then
+//! recovered from that read, so fields, swizzles and indices have one typed form for both uses.
+
+use std::marker::PhantomData;
+
+use smallvec::SmallVec;
+
+use super::recorder::{Recorder, mistake, record, step};
+use super::{Arg, Handle, Is, MutArg, Node, Shape, Value, part_type};
+use crate::Result;
+use crate::graph::{Expr, Function, Place, ResourceKind, Root, Step, Type, ValueId};
+
+/// A place, or some components of the vector there.
+#[derive(Clone)]
+pub(super) struct Target {
+    pub place: Place,
+    /// None for the whole place.
+    pub components: SmallVec<[u8; 4]>,
+}
+
+impl Target {
+    pub fn whole(place: impl Into<Place>) -> Self {
+        Self { place: place.into(), components: SmallVec::new() }
+    }
+
+    /// Where `value` was read from.
+    pub fn read_by(function: &Function, value: ValueId) -> Result<Self> {
+        let inside = |base, step| {
+            let Self { place, components } = Self::read_by(function, base)?;
+            match step {
+                _ if components.is_empty() => Ok(Self::whole(place.then(step))),
+                Step::Part(part) => Ok(Self::whole(place.then(Step::Part(components[part as usize].into())))),
+                Step::Index(_) => Err(mistake("cannot assign to an index of a swizzle; index the vector itself")),
+            }
+        };
+        match function[value].expr {
+            Expr::Load(ref place) => Ok(Self::whole(place.clone())),
+            Expr::Part(base, part) => inside(base, Step::Part(part)),
+            Expr::Index(base, index) => inside(base, Step::Index(index)),
+            Expr::Swizzle(base, ref picked) => {
+                let Self { place, components } = Self::read_by(function, base)?;
+                let outer = |&picked: &u8| components.get(usize::from(picked)).copied().unwrap_or(picked);
+                Ok(Self { place, components: picked.iter().map(outer).collect() })
+            }
+            _ => Err(mistake(
+                "this cannot be changed: it is not in a `mut` variable, a buffer, workgroup memory or a varying",
+            )),
+        }
+    }
+
+    pub fn ty(&self, function: &Function) -> Type {
+        match function.place_type(&self.place) {
+            Type::Vector(scalar, _) if !self.components.is_empty() => {
+                Type::vector(scalar, self.components.len() as u8)
+            }
+            ty => ty,
+        }
+    }
+
+    pub fn load(&self, recorder: &mut Recorder) -> ValueId {
+        let whole = recorder.load(self.place.clone());
+        if self.components.is_empty() { whole } else { recorder.swizzle(whole, &self.components) }
+    }
+
+    pub fn store(&self, recorder: &mut Recorder, value: ValueId) {
+        if self.components.is_empty() {
+            return recorder.store(self.place.clone(), value);
+        }
+        // All parts first: `value` may be a read of the very vector that is about to change.
+        let parts: SmallVec<[_; 4]> =
+            (0..self.components.len() as u32).map(|part| recorder.part(value, part)).collect();
+        for (&component, part) in self.components.iter().zip(parts) {
+            recorder.store(self.place.clone().then(Step::Part(component.into())), part);
+        }
+    }
+
+    /// Whether both may be the same memory, as Rust's borrow checker would judge it.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let apart = |steps| matches!(steps, (&Step::Part(a), &Step::Part(b)) if a != b);
+        self.place.root == other.place.root && !self.place.path.iter().zip(&other.place.path).any(apart)
+    }
+
+    /// Whether other invocations see it.
+    pub fn is_shared(&self, function: &Function) -> bool {
+        matches!(self.place.root, Root::Resource(id)
+            if !matches!(function[id].resource.kind(), ResourceKind::Varying(_)))
+    }
+}
+
+/// A `mut` local, or what a `&mut` refers to.
+pub struct Var<T> {
+    handle: Handle,
+    marker: PhantomData<Node<T>>,
+}
+
+impl<T> Var<T> {
+    #[inline]
+    pub(super) const fn new(handle: Handle) -> Self {
+        Self { handle, marker: PhantomData }
+    }
+
+    #[track_caller]
+    #[inline]
+    pub fn get(&self) -> Node<T> {
+        Node::new(load(self.handle))
+    }
+
+    /// As `get`, for the left side of an assignment. rustc checks `mut` and borrows through it.
+    #[track_caller]
+    #[inline]
+    pub fn get_mut(&mut self) -> Node<T> {
+        self.get()
+    }
+
+    /// Passes a `&mut` on.
+    #[inline]
+    pub fn reborrow(&mut self) -> Self {
+        Self::new(self.handle)
+    }
+}
+
+impl<V: Shape> Var<V> {
+    /// No method of a scalar or vector takes `&mut self`, so a call of one does not justify `mut`.
+    /// [`MutableReceiver`] has this for the other types.
+    #[track_caller]
+    #[inline]
+    pub fn get_receiver(&self) -> Node<V> {
+        self.get()
+    }
+}
+
+pub trait MutableReceiver<T> {
+    #[track_caller]
+    fn get_receiver(&mut self) -> Node<T>;
+}
+
+impl<T> MutableReceiver<T> for Var<T> {
+    #[inline]
+    fn get_receiver(&mut self) -> Node<T> {
+        self.get()
+    }
+}
+
+#[track_caller]
+fn load(handle: Handle) -> Handle {
+    match handle {
+        Handle::Target { .. } => record::<()>(|recorder| recorder.value(handle)).handle,
+        _ => handle,
+    }
+}
+
+impl<A: Is<T>, T> Arg<T> for Var<A> {
+    fn node(&self) -> Node<T> {
+        self.get().retype()
+    }
+}
+
+impl<A: Is<T>, T> MutArg<T> for Var<A> {
+    fn target(&self) -> Handle {
+        self.handle
+    }
+}
+
+/// `let name = node`.
+#[track_caller]
+#[inline]
+pub fn bind<T>(node: Node<T>, name: &'static str) -> Node<T> {
+    Node::new(bind_handle(node.handle, name))
+}
+
+#[track_caller]
+fn bind_handle(handle: Handle, name: &'static str) -> Handle {
+    let Handle::Value { .. } = handle else { return handle };
+    let named = record::<()>(|recorder| {
+        let value = recorder.value(handle)?;
+        Ok(match recorder.frame.carried.take() {
+            Some((carried, variable)) if carried == value => {
+                recorder.rename(variable, name);
+                value
+            }
+            _ => recorder.name(value, name),
+        })
+    });
+    named.handle
+}
+
+/// `let mut name = node`.
+#[track_caller]
+#[inline]
+pub fn declare<T: Value>(node: Node<T>, name: &'static str) -> Var<T> {
+    const { part_type::<T>() };
+    Var::new(declare_handle(node.handle, name))
+}
+
+#[track_caller]
+fn declare_handle(handle: Handle, name: &'static str) -> Handle {
+    let declared = step(|recorder| {
+        let value = recorder.value(handle)?;
+        let variable = recorder.declare(name, value);
+        Ok(recorder.frame.add_target(Target::whole(variable)))
+    });
+    declared.unwrap_or(Handle::Poison)
+}
+
+/// `&mut place`.
+#[track_caller]
+#[inline]
+pub fn lend<T>(place: Node<T>) -> Var<T> {
+    Var::new(lend_handle(place.handle))
+}
+
+#[track_caller]
+fn lend_handle(place: Handle) -> Handle {
+    let Handle::Value { .. } = place else { return place };
+    step(|recorder| recorder.target(place).map(|target| recorder.frame.add_target(target))).unwrap_or(Handle::Poison)
+}
+
+/// `place = value`.
+#[track_caller]
+#[inline]
+pub fn assign<T: Value>(place: Node<T>, value: Node<impl Is<T>>) -> Node<()> {
+    assign_handle(place.handle, value.handle)
+}
+
+#[track_caller]
+fn assign_handle(place: Handle, value: Handle) -> Node<()> {
+    step(|recorder| {
+        let (target, value) = (recorder.target(place)?, recorder.value(value)?);
+        target.store(recorder, value);
+        Ok(())
+    });
+    super::unit()
+}

@@ -1,0 +1,177 @@
+//! `for` over ranges of integers.
+
+use super::control::LoopState;
+use super::recorder::{Recorder, mistake, step};
+use super::{Buffer, Handle, Is, Loop, Node, Value, index};
+use crate::Result;
+use crate::graph::{Op, Scalar, Type, ValueId};
+
+#[diagnostic::on_unimplemented(
+    message = "expected an `i32` or a `u32`, found `{Self}`",
+    label = "expected an integer",
+    note = "convert with `as`"
+)]
+pub trait Counter: Value {}
+
+#[diagnostic::do_not_recommend]
+impl Counter for i32 {}
+#[diagnostic::do_not_recommend]
+impl Counter for u32 {}
+
+#[diagnostic::on_unimplemented(
+    message = "a shader cannot loop over `{Self}`",
+    label = "expected a range, an array or a buffer",
+    note = "to unroll a Rust iterator, write `for x in host!(..)`"
+)]
+pub trait Elements: Sized {
+    type Element;
+
+    #[track_caller]
+    fn count(node: Node<Self>) -> Node<u32>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, const N: usize> Elements for [T; N] {
+    type Element = T;
+
+    fn count(array: Node<Self>) -> Node<u32> {
+        array.len()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> Elements for Buffer<T> {
+    type Element = T;
+
+    fn count(buffer: Node<Self>) -> Node<u32> {
+        buffer.len()
+    }
+}
+
+/// How many elements a loop visits, and what reads each.
+#[track_caller]
+pub fn elements<T: Elements>(node: Node<T>) -> (Node<u32>, Cursor<T::Element>) {
+    (T::count(node), Cursor(node.retype()))
+}
+
+pub struct Cursor<T>(Node<[T; 1]>);
+
+impl<T> Cursor<T> {
+    #[track_caller]
+    pub fn at(&self, position: Node<u32>) -> Node<T> {
+        index(self.0, position, false)
+    }
+}
+
+/// What follows a range, in order.
+#[derive(Clone, Copy)]
+pub enum Adaptor {
+    Rev,
+    StepBy(Handle),
+}
+
+pub fn step_by(stride: Node<impl Counter>) -> Adaptor {
+    Adaptor::StepBy(stride.handle)
+}
+
+/// Opens a loop over a range, and gives its variable.
+#[track_caller]
+pub fn range<T: Counter>(start: Node<T>, end: Node<impl Is<T>>, inclusive: bool, adaptors: &[Adaptor]) -> (Loop<()>, Node<T>) {
+    let (state, counter) = begin([start.handle, end.handle], inclusive, adaptors).unzip();
+    (Loop::start(state), Node::new(counter.unwrap_or(Handle::Poison)))
+}
+
+#[track_caller]
+fn begin(bounds: [Handle; 2], inclusive: bool, adaptors: &[Adaptor]) -> Option<(LoopState, Handle)> {
+    step(|recorder| {
+        let (start, end) = (recorder.value(bounds[0])?, recorder.value(bounds[1])?);
+        let past_end = if inclusive { successor(recorder, end) } else { Some(end) };
+        let (state, counter) = match past_end {
+            Some(end) if adaptors.is_empty() => {
+                let state = LoopState::open(recorder, Some((start, end)));
+                let counter = state.counter().unwrap_or(start);
+                (state, counter)
+            }
+            _ => {
+                let mut steps = Steps::new(recorder, start, end, inclusive);
+                for &adaptor in adaptors {
+                    steps.adapt(recorder, adaptor)?;
+                }
+                steps.open(recorder)?
+            }
+        };
+        Ok((state, recorder.handle(counter)))
+    })
+}
+
+/// `value + 1`, if it is a constant and that does not overflow.
+fn successor(recorder: &mut Recorder, value: ValueId) -> Option<ValueId> {
+    let (scalar, max) = if recorder.ty(value) == Type::I32 { (Scalar::I32, i32::MAX as u32) } else { (Scalar::U32, u32::MAX) };
+    let &[bits] = recorder.as_constant(value)? else { return None };
+    (bits != max).then(|| recorder.scalar(scalar, bits.wrapping_add(1)))
+}
+
+/// A range by its first and last value, which stays exact at the ends of the integers, where a
+/// bound past the last value would wrap around.
+struct Steps {
+    first: ValueId,
+    last: ValueId,
+    is_inhabited: ValueId,
+    stride: ValueId,
+    is_reversed: bool,
+    scalar: Scalar,
+}
+
+impl Steps {
+    fn new(recorder: &mut Recorder, first: ValueId, end: ValueId, inclusive: bool) -> Self {
+        let scalar = recorder.ty(first).scalar().unwrap_or(Scalar::I32);
+        let stride = recorder.scalar(scalar, 1);
+        let is_inhabited = recorder.op(if inclusive { Op::Le } else { Op::Lt }, &[first, end]);
+        let last = if inclusive { end } else { recorder.op(Op::Sub, &[end, stride]) };
+        Self { first, last, is_inhabited, stride, is_reversed: false, scalar }
+    }
+
+    fn adapt(&mut self, recorder: &mut Recorder, adaptor: Adaptor) -> Result<()> {
+        let Adaptor::StepBy(factor) = adaptor else {
+            (self.first, self.last, self.is_reversed) = (self.last, self.first, !self.is_reversed);
+            return Ok(());
+        };
+        let factor = recorder.value(factor)?;
+        const MESSAGE: &str = "`step_by` takes a step above zero";
+        let is_signed = recorder.ty(factor) == Type::I32;
+        if let Some(&[bits]) = recorder.as_constant(factor)
+            && (bits == 0 || is_signed && bits.cast_signed() < 0)
+        {
+            return Err(mistake(MESSAGE));
+        }
+        let zero = recorder.zero(recorder.ty(factor));
+        let is_positive = recorder.op(Op::Gt, &[factor, zero]);
+        recorder.assert(is_positive, MESSAGE, &[factor]);
+
+        let factor = recorder.cast(factor, self.scalar);
+        let is_unit = recorder.as_constant(self.stride) == Some(&[1]);
+        self.stride = if is_unit { factor } else { recorder.op(Op::Mul, &[self.stride, factor]) };
+        // The last value moves back to the last whole stride. Distances need all 32 bits.
+        let ends = if self.is_reversed { [self.first, self.last] } else { [self.last, self.first] };
+        let distance = recorder.op(Op::Sub, &ends);
+        let unsigned = [distance, self.stride].map(|value| recorder.cast(value, Scalar::U32));
+        let excess = recorder.op(Op::Rem, &unsigned);
+        let excess = recorder.cast(excess, self.scalar);
+        self.last = recorder.op(if self.is_reversed { Op::Add } else { Op::Sub }, &[self.last, excess]);
+        Ok(())
+    }
+
+    fn open(self, recorder: &mut Recorder) -> Result<(LoopState, ValueId)> {
+        let (next, more) = (recorder.declare("next", self.first), recorder.declare("more", self.is_inhabited));
+        let state = LoopState::open(recorder, None);
+        let goes_on = recorder.load(more);
+        let goes_on = recorder.handle(goes_on);
+        state.leave_unless(recorder, goes_on)?;
+        let counter = recorder.load(next);
+        let goes_on = recorder.op(Op::Ne, &[counter, self.last]);
+        let following = recorder.op(if self.is_reversed { Op::Sub } else { Op::Add }, &[counter, self.stride]);
+        recorder.store(more, goes_on);
+        recorder.store(next, following);
+        Ok((state, counter))
+    }
+}

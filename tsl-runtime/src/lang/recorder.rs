@@ -1,0 +1,267 @@
+//! The state of the shader that this thread is recording.
+
+use std::any::TypeId;
+use std::cell::{Cell, RefCell};
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Handle, Node, Target};
+use crate::graph::{Builder, Function, Location, Op, Operands, Resource, ResourceId, Scalar, Type};
+use crate::graph::{ValueId, VariableId};
+use crate::passes::limits;
+use crate::{Error, ErrorKind, Result};
+
+/// Stops a `host!` loop or recursion that never ends, long before memory does.
+const MAX_STEPS: u32 = 4_000_000;
+const MAX_OPEN_BLOCKS: usize = (limits::CHAIN + limits::NESTING) as usize;
+
+thread_local! {
+    static RECORDER: RefCell<Option<Box<Recorder>>> = const { RefCell::new(None) };
+    static FRAMES_SO_FAR: Cell<u32> = const { Cell::new(0) };
+}
+
+/// Dereferences to the builder of the innermost function.
+pub(crate) struct Recorder {
+    pub(super) frame: Frame,
+    /// The callers of `frame`, outermost first.
+    pub(super) outer: Vec<Frame>,
+    /// The calls under way, inlined ones included.
+    pub(super) calls: Vec<(&'static str, Option<Key>)>,
+    /// Functions that would be recorded the same way again.
+    pub(super) known: FxHashMap<Key, Arc<Function>>,
+    resources: Vec<(Resource, &'static str)>,
+    resource_indices: FxHashMap<Resource, u32>,
+    root: u32,
+    steps: u32,
+    /// The first one. Nothing is recorded after it.
+    pub(super) error: Option<Error>,
+}
+
+/// A Rust function with its generic arguments, and the resources passed to it.
+pub(super) type Key = (TypeId, SmallVec<[u32; 2]>);
+
+/// One function under construction.
+pub(super) struct Frame {
+    id: u32,
+    pub builder: Builder,
+    targets: Vec<Target>,
+    /// What it uses of the functions around it, each through one more parameter.
+    pub captures: Vec<(Handle, ValueId)>,
+    /// Whether Rust code ran for it that might do something else next time.
+    pub ran_host_code: bool,
+    /// The latest value of an `if`, `match` or `loop`, and the variable that carried it.
+    pub carried: Option<(ValueId, VariableId)>,
+    /// A call that does not know its line yet.
+    pub latest_call: Option<ValueId>,
+}
+
+impl Frame {
+    pub fn new(name: &'static str, at: Location) -> Self {
+        Self {
+            id: FRAMES_SO_FAR.replace(FRAMES_SO_FAR.get().wrapping_add(1)),
+            builder: Builder::new(name, at),
+            targets: Vec::new(),
+            captures: Vec::new(),
+            ran_host_code: false,
+            carried: None,
+            latest_call: None,
+        }
+    }
+
+    pub fn param(&mut self, name: &'static str, ty: Type) -> Handle {
+        Handle::Value { frame: self.id, id: self.builder.param(name, ty) }
+    }
+
+    pub fn add_target(&mut self, target: Target) -> Handle {
+        self.targets.push(target);
+        Handle::Target { frame: self.id, index: self.targets.len() as u32 - 1 }
+    }
+}
+
+/// Makes `recorder` this thread's, and returns the one that was.
+pub(super) fn install(recorder: Option<Box<Recorder>>) -> Option<Box<Recorder>> {
+    RECORDER.try_with(|current| current.replace(recorder)).ok().flatten()
+}
+
+/// Runs `action` on the recording under way, even if it has failed.
+pub(super) fn inspect<T>(action: impl FnOnce(&mut Recorder) -> T) -> Option<T> {
+    RECORDER.try_with(|current| current.borrow_mut().as_deref_mut().map(action)).ok().flatten()
+}
+
+/// Runs one step of the recording and blames `at` for it, unless an earlier step has failed.
+pub(crate) fn step_at<T>(at: Location, action: impl FnOnce(&mut Recorder) -> Result<T>) -> Option<T> {
+    inspect(|recorder| {
+        recorder.begin_step(at)?;
+        action(recorder).map_err(|error| recorder.fail(error, at)).ok()
+    })?
+}
+
+#[track_caller]
+pub(crate) fn step<T>(action: impl FnOnce(&mut Recorder) -> Result<T>) -> Option<T> {
+    step_at(std::panic::Location::caller(), action)
+}
+
+/// A [`step`] that makes a value.
+#[track_caller]
+pub(crate) fn record<T>(mut action: impl FnMut(&mut Recorder) -> Result<ValueId>) -> Node<T> {
+    Node::new(record_at(std::panic::Location::caller(), &mut action))
+}
+
+/// Not generic, so that users' crates compile little of it.
+pub(crate) fn record_at(at: Location, action: &mut dyn FnMut(&mut Recorder) -> Result<ValueId>) -> Handle {
+    step_at(at, |recorder| action(recorder).map(|value| recorder.handle(value))).unwrap_or(Handle::Poison)
+}
+
+/// Applies an operator or builtin.
+#[track_caller]
+#[inline]
+pub(crate) fn apply<T>(op: Op, operands: &[Handle]) -> Node<T> {
+    Node::new(apply_at(std::panic::Location::caller(), op, operands))
+}
+
+fn apply_at(at: Location, op: Op, operands: &[Handle]) -> Handle {
+    record_at(at, &mut |recorder| recorder.values(operands).map(|values| recorder.op(op, &values)))
+}
+
+/// A mistake in a shader that rustc could not see.
+pub(crate) fn mistake(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Shader, message)
+}
+
+fn escaped() -> Error {
+    mistake("this value belongs to another shader, or to a block or function that has ended")
+}
+
+impl Recorder {
+    pub(super) fn new(frame: Frame) -> Box<Self> {
+        Box::new(Self {
+            root: frame.id,
+            frame,
+            outer: Vec::new(),
+            calls: Vec::new(),
+            known: FxHashMap::default(),
+            resources: Vec::new(),
+            resource_indices: FxHashMap::default(),
+            steps: 0,
+            error: None,
+        })
+    }
+
+    fn begin_step(&mut self, at: Location) -> Option<()> {
+        self.steps = self.steps.saturating_add(1);
+        self.at = at;
+        if self.error.is_some() {
+            return None;
+        }
+        let message = if self.steps > MAX_STEPS {
+            format!("the shader unrolls to more than {MAX_STEPS} operations; loop without `host!`")
+        } else if self.depth() > MAX_OPEN_BLOCKS {
+            format!("branches and loops are nested more than {MAX_OPEN_BLOCKS} deep")
+        } else {
+            return Some(());
+        };
+        self.fail(Error::new(ErrorKind::Limit, message), at);
+        None
+    }
+
+    fn fail(&mut self, error: Error, at: Location) {
+        self.error.get_or_insert(if error.location().is_some() { error } else { error.at(at) });
+    }
+
+    pub(crate) fn handle(&self, id: ValueId) -> Handle {
+        if self.ty(id) == Type::Unit { Handle::Unit } else { Handle::Value { frame: self.frame.id, id } }
+    }
+
+    /// What `handle` stands for in the innermost function, at this point.
+    pub(crate) fn value(&mut self, handle: Handle) -> Result<ValueId> {
+        let owner = match handle {
+            Handle::Value { frame, .. } | Handle::Target { frame, .. } => frame,
+            Handle::Unit => return Err(mistake("`()` cannot be stored or passed in a shader")),
+            Handle::Resource { .. } | Handle::Literal(_) | Handle::Poison => return Err(escaped()),
+        };
+        if owner == self.frame.id {
+            return match handle {
+                Handle::Value { id, .. } => self.is_visible(id).then_some(id).ok_or_else(escaped),
+                _ => self.target(handle).map(|target| target.load(self)),
+            };
+        }
+        if let Some(&(_, param)) = self.frame.captures.iter().find(|(captured, _)| *captured == handle) {
+            return Ok(param);
+        }
+        // A closure uses something of a function around it. Each call on the way passes it on.
+        let owner = self.outer.iter().find(|frame| frame.id == owner).ok_or_else(escaped)?;
+        let function = owner.builder.function();
+        let (name, ty) = match handle {
+            Handle::Target { index, .. } => (None, owner.targets[index as usize].ty(function)),
+            Handle::Value { id, .. } => (function[id].name, function[id].ty),
+            _ => return Err(escaped()),
+        };
+        let param = self.param(name.unwrap_or("captured"), ty);
+        self.frame.captures.push((handle, param));
+        Ok(param)
+    }
+
+    /// As [`Self::value`] for each. A literal takes the component type of the operand beside it.
+    pub(crate) fn values(&mut self, handles: &[Handle]) -> Result<Operands> {
+        match *handles {
+            [Handle::Literal(_), other] => self.values(&[other, handles[0]]).map(|pair| [pair[1], pair[0]][..].into()),
+            [other, Handle::Literal(literal)] => {
+                let other = self.value(other)?;
+                let literal = match self.ty(other).scalar() {
+                    Some(integer @ (Scalar::I32 | Scalar::U32)) => self.scalar(integer, literal as u32),
+                    _ => self.float(literal as f32),
+                };
+                Ok([other, literal][..].into())
+            }
+            _ => handles.iter().map(|&handle| self.value(handle)).collect(),
+        }
+    }
+
+    /// The place that `handle` is, or was read from.
+    pub(super) fn target(&self, handle: Handle) -> Result<Target> {
+        match handle {
+            Handle::Target { frame, index } if frame == self.frame.id => {
+                Ok(self.frame.targets[index as usize].clone())
+            }
+            Handle::Value { frame, id } if frame == self.frame.id => Target::read_by(self.function(), id),
+            _ => Err(mistake("a closure cannot change what it captures")),
+        }
+    }
+
+    /// Makes a texture or buffer something that a node can stand for.
+    pub(crate) fn add_resource(&mut self, resource: &Resource, name: &'static str) -> Handle {
+        let index = *self.resource_indices.entry(resource.clone()).or_insert_with(|| {
+            self.resources.push((resource.clone(), name));
+            self.resources.len() as u32 - 1
+        });
+        Handle::Resource { frame: self.root, index }
+    }
+
+    /// The id, in the innermost function, of the texture or buffer that `handle` stands for.
+    pub(crate) fn resource_id(&mut self, handle: Handle) -> Result<ResourceId> {
+        match handle {
+            Handle::Resource { frame, index } if frame == self.root => {
+                let (resource, name) = &self.resources[index as usize];
+                Ok(self.frame.builder.resource(resource, name))
+            }
+            _ => Err(escaped()),
+        }
+    }
+}
+
+impl Deref for Recorder {
+    type Target = Builder;
+
+    fn deref(&self) -> &Builder {
+        &self.frame.builder
+    }
+}
+
+impl DerefMut for Recorder {
+    fn deref_mut(&mut self) -> &mut Builder {
+        &mut self.frame.builder
+    }
+}
