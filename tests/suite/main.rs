@@ -3,4 +3,5 @@
 mod cpu;
 mod derivatives;
 mod image;
+mod language;
 mod support;

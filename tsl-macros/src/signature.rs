@@ -4,7 +4,9 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Attribute, FnArg, GenericArgument, GenericParam, Generics, Ident, Pat, PathArguments, ReceiverKind};
+use syn::{
+    Attribute, FnArg, GenericArgument, GenericParam, Generics, Ident, Pat, PathArguments, ReceiverKind,
+};
 use syn::{ReturnType, Signature, Type, TypeParamBound, WherePredicate, parse_quote};
 
 use crate::input::{Runtime, error};
@@ -33,12 +35,20 @@ pub enum Role {
 }
 
 impl Param {
-    pub fn new(position: usize, pattern: Pat, ty: &Type, mut attributes: Vec<Attribute>, generics: &Generics) -> Self {
+    pub fn new(
+        position: usize,
+        pattern: Pat,
+        ty: &Type,
+        mut attributes: Vec<Attribute>,
+        generics: &Generics,
+    ) -> Self {
         let is_host = attributes.extract_if(.., |attribute| attribute.path().is_ident("host")).count() > 0;
         let (role, ty) = match (ungrouped(ty), function_type(ty, generics)) {
             _ if is_host => (Role::Host, ty.clone()),
             (_, Some(function)) => (Role::Function, function),
-            (Type::Reference(reference), _) if reference.mutability.is_some() => (Role::InOut, (*reference.elem).clone()),
+            (Type::Reference(reference), _) if reference.mutability.is_some() => {
+                (Role::InOut, (*reference.elem).clone())
+            }
             _ => (Role::Value, value_type(ty).clone()),
         };
         let (ident, name) = match &pattern {
@@ -92,11 +102,20 @@ impl Function {
     /// `owner` names the type of `self`.
     pub fn new(signature: Signature, owner: &str, errors: &mut TokenStream) -> Self {
         let qualifiers = [
-            (signature.constness.as_ref().map(Spanned::span), "`const`: it is recorded when the program runs"),
+            (
+                signature.constness.as_ref().map(Spanned::span),
+                "`const`: it is recorded when the program runs",
+            ),
             (signature.asyncness.as_ref().map(Spanned::span), "`async`"),
-            (signature.abi.as_ref().map(Spanned::span), "`extern`; to call WGSL, write `#[wgsl(SOURCE)] fn name(..);`"),
+            (
+                signature.abi.as_ref().map(Spanned::span),
+                "`extern`; to call WGSL, write `#[wgsl(SOURCE)] fn name(..);`",
+            ),
             (signature.variadic.as_ref().map(Spanned::span), "variadic"),
-            ((!matches!(signature.safety, syn::Safety::Default)).then(|| signature.safety.span()), "`unsafe`"),
+            (
+                (!matches!(signature.safety, syn::Safety::Default)).then(|| signature.safety.span()),
+                "`unsafe`",
+            ),
         ];
         for (span, what) in qualifiers {
             errors.extend(span.map(|span| error(span, format!("a shader function cannot be {what}"))));
@@ -114,7 +133,12 @@ impl Function {
     }
 
     /// The Rust signature, with `first` in place of the first parameter if it is given.
-    pub fn declaration(&self, runtime: &Runtime, first: Option<TokenStream>, also: Option<TokenStream>) -> TokenStream {
+    pub fn declaration(
+        &self,
+        runtime: &Runtime,
+        first: Option<TokenStream>,
+        also: Option<TokenStream>,
+    ) -> TokenStream {
         let Self { ident, generics, result, .. } = self;
         let rest = self.params.iter().skip(first.iter().len()).map(|param| param.declaration(runtime));
         let params = first.clone().into_iter().chain(rest);
@@ -130,7 +154,10 @@ pub fn result_type(output: &ReturnType, errors: &mut TokenStream) -> Option<Type
     if let Type::Reference(reference) = ungrouped(ty)
         && reference.mutability.is_some()
     {
-        errors.extend(error(reference.and_token.span, "a shader function cannot return `&mut`; return the value"));
+        errors.extend(error(
+            reference.and_token.span,
+            "a shader function cannot return `&mut`; return the value",
+        ));
     }
     Some(value_type(ty).clone())
 }
@@ -159,11 +186,15 @@ pub fn make_static(generics: &mut Generics) {
 /// The `fn(..) -> ..` type behind any way to say that a parameter is a function.
 fn function_type(ty: &Type, generics: &Generics) -> Option<Type> {
     match value_type(ty) {
-        Type::FnPtr(pointer) => Some(pointer_type(pointer.inputs.iter().map(|input| &input.ty), &pointer.output)),
+        Type::FnPtr(pointer) => {
+            Some(pointer_type(pointer.inputs.iter().map(|input| &input.ty), &pointer.output))
+        }
         Type::ImplTrait(ty) => bounded_function(&ty.bounds),
         Type::TraitObject(ty) => bounded_function(&ty.bounds),
         Type::Path(ty) => match ty.path.segments.last()? {
-            syn::PathSegment { ident, arguments: PathArguments::AngleBracketed(arguments) } if ident == "Shader" => {
+            syn::PathSegment { ident, arguments: PathArguments::AngleBracketed(arguments) }
+                if ident == "Shader" =>
+            {
                 let GenericArgument::Type(signature) = arguments.args.first()? else { return None };
                 Some(signature.clone())
             }
@@ -179,7 +210,10 @@ fn generic_function(name: &Ident, generics: &Generics) -> Option<Type> {
     bounded_function(inline.chain(predicates.filter_map(|predicate| bounds_of(name, predicate)).flatten()))
 }
 
-fn bounds_of<'a>(name: &Ident, predicate: &'a WherePredicate) -> Option<impl Iterator<Item = &'a TypeParamBound> + use<'a>> {
+fn bounds_of<'a>(
+    name: &Ident,
+    predicate: &'a WherePredicate,
+) -> Option<impl Iterator<Item = &'a TypeParamBound> + use<'a>> {
     let WherePredicate::Type(predicate) = predicate else { return None };
     matches!(&predicate.bounded_ty, Type::Path(ty) if ty.path.is_ident(name)).then(|| predicate.bounds.iter())
 }
@@ -187,16 +221,19 @@ fn bounds_of<'a>(name: &Ident, predicate: &'a WherePredicate) -> Option<impl Ite
 fn bounded_function<'a>(bounds: impl IntoIterator<Item = &'a TypeParamBound>) -> Option<Type> {
     bounds.into_iter().find_map(|bound| {
         let TypeParamBound::Trait(bound) = bound else { return None };
-        let PathArguments::Parenthesized(arguments) = &bound.path.segments.last()?.arguments else { return None };
+        let PathArguments::Parenthesized(arguments) = &bound.path.segments.last()?.arguments else {
+            return None;
+        };
         Some(pointer_type(arguments.inputs.iter().map(|input| &input.ty), &arguments.output))
     })
 }
 
 fn pointer_type<'a>(inputs: impl Iterator<Item = &'a Type>, output: &ReturnType) -> Type {
     let inputs = inputs.map(|input| match ungrouped(input) {
-        Type::Reference(reference) if reference.mutability.is_some() => {
-            error(reference.and_token.span, "a function that is passed cannot take `&mut`; have it return the new value")
-        }
+        Type::Reference(reference) if reference.mutability.is_some() => error(
+            reference.and_token.span,
+            "a function that is passed cannot take `&mut`; have it return the new value",
+        ),
         _ => value_type(input).to_token_stream(),
     });
     Type::Verbatim(quote!(fn(#(#inputs),*) #output))
@@ -209,7 +246,8 @@ fn remove_function_params(generics: &mut Generics) {
     let is_kept = |param: &GenericParam| !matches!(param, GenericParam::Type(param) if functions.contains(&param.ident));
     generics.params = std::mem::take(&mut generics.params).into_iter().filter(is_kept).collect();
     if let Some(clause) = &mut generics.where_clause {
-        let is_kept = |predicate: &WherePredicate| functions.iter().all(|name| bounds_of(name, predicate).is_none());
+        let is_kept =
+            |predicate: &WherePredicate| functions.iter().all(|name| bounds_of(name, predicate).is_none());
         clause.predicates = std::mem::take(&mut clause.predicates).into_iter().filter(is_kept).collect();
     }
 }

@@ -43,9 +43,16 @@ pub fn field(name: &str, is_assigned: bool) -> Option<Mask> {
         if let Some(other) = letters.iter().find(|letter| letter.alphabet != letters[0].alphabet) {
             let [first, second] = [letters[0].alphabet, other.alphabet].map(|alphabet| ALPHABETS[alphabet]);
             let spell = |alphabet: &str| -> String {
-                letters.iter().map(|letter| char::from(alphabet.as_bytes()[usize::from(letter.component)])).collect()
+                letters
+                    .iter()
+                    .map(|letter| char::from(alphabet.as_bytes()[usize::from(letter.component)]))
+                    .collect()
             };
-            return Err(format!("`{name}` mixes {first} and {second}: write `{}` or `{}`", spell(first), spell(second)));
+            return Err(format!(
+                "`{name}` mixes {first} and {second}: write `{}` or `{}`",
+                spell(first),
+                spell(second)
+            ));
         }
         match repeated(&letters).filter(|_| is_assigned) {
             Some([letter, _]) => Err(format!("`{name}` names `{letter}` twice, so it cannot be assigned")),
@@ -64,7 +71,8 @@ pub fn method(name: &str) -> Option<(Method, Mask)> {
         return is_plausible(mask).then(|| (method, distinct(name, verb, mask, case)));
     }
     // `abs` and `sqrt` are builtins, and any other name with an unknown letter is a missing method.
-    let is_swizzle = !matches!(name, "abs" | "sqrt") && name.chars().all(|letter| Letter::new(letter).is_some());
+    let is_swizzle =
+        !matches!(name, "abs" | "sqrt") && name.chars().all(|letter| Letter::new(letter).is_some());
     Some((Method::Read, field(name, false).filter(|_| is_swizzle)?))
 }
 
@@ -91,12 +99,16 @@ fn letters(name: &str, mask: &str, case: fn(&str) -> String) -> Mask {
     let letters = mask.chars().map(letter).collect::<Mask>()?;
     match case(mask) {
         right if right == mask => Ok(letters),
-        right => Err(format!("`{name}` has letters in the wrong case: write `{}{right}`", &name[..name.len() - mask.len()])),
+        right => Err(format!(
+            "`{name}` has letters in the wrong case: write `{}{right}`",
+            &name[..name.len() - mask.len()]
+        )),
     }
 }
 
 fn is_plausible(mask: &str) -> bool {
-    mask.chars().count() <= WIDTH || mask.chars().all(|letter| Letter::new(letter.to_ascii_lowercase()).is_some())
+    mask.chars().count() <= WIDTH
+        || mask.chars().all(|letter| Letter::new(letter.to_ascii_lowercase()).is_some())
 }
 
 /// The first two letters that name one component.

@@ -23,9 +23,9 @@ pub use lang::texture::{
     self, DepthTexture, Sampler, StorageTexture, Texture, Texture2d, Texture2dArray, Texture3d, TextureCube,
     Wrap,
 };
+pub use lang::{Atomic, Attribute, Buffer, Differentiable, Uniform, Value, Varying, Workgroup};
 pub use lang::{Boolean, Broadcast, Float, Integer, Numeric, Shape, Signed, Vector, Widen};
 pub use lang::{Host, In, InFn, InOut, Node, StageInput, builtins};
-pub use lang::{Atomic, Attribute, Buffer, Differentiable, Uniform, Value, Varying, Workgroup};
 pub use lang::{Mat2x3, Mat2x4, Mat3x2, Mat3x4, Mat4x2, Mat4x3};
 pub use shader::{ComputeProgram, FragmentSignature, RenderProgram, VertexOutput};
 pub use shader::{Cpu, Shader, Signature};

@@ -21,6 +21,8 @@ pub use crate::{ComputePipeline, Gpu, RenderPipeline, RenderState};
 #[doc(no_inline)]
 pub use crate::{ComputeProgram, Cpu, Image, RenderProgram, Shader, host, shader};
 #[doc(no_inline)]
-pub use crate::{DepthTexture, Sampler, StorageTexture, Texture, Texture2d, Texture2dArray, Texture3d, TextureCube, Wrap};
+pub use crate::{
+    DepthTexture, Sampler, StorageTexture, Texture, Texture2d, Texture2dArray, Texture3d, TextureCube, Wrap,
+};
 #[doc(no_inline)]
 pub use crate::{Mat2x3, Mat2x4, Mat3x2, Mat3x4, Mat4x2, Mat4x3};

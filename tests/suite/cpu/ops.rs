@@ -120,7 +120,7 @@ fn every_operation_means_what_its_reference_does() {
 #[test]
 fn one_lane_gives_what_many_do() {
     let run = |shader: &Shader<_>, inputs: &[Input]| {
-        inputs.iter().map(|&input| shader.eval(input).unwrap()).collect()
+        inputs.iter().map(|&input| Shader::eval(shader, input).unwrap()).collect()
     };
     let cases: Vec<_> =
         Case::all().into_iter().filter(|case| matches!(case.op, Op::Mul | Op::Pow | Op::Select)).collect();

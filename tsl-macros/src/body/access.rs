@@ -80,7 +80,10 @@ impl Body<'_> {
 
         // As in Rust, a place is read after its indices, which may change it.
         let is_named = local.is_some() || is_captured;
-        let indices = chain.steps.iter().filter_map(|step| if let Step::Index(index) = step { Some(&*index.index) } else { None });
+        let indices = chain
+            .steps
+            .iter()
+            .filter_map(|step| if let Step::Index(index) = step { Some(&*index.index) } else { None });
         let hoists = is_named && !indices.clone().all(is_plain);
         let mut hoisted = TokenStream::new();
         let mut positions = Vec::new();
@@ -92,10 +95,13 @@ impl Body<'_> {
 
         let (mut node, is_mutable, taken) = match local {
             Some((ident, local)) => {
-                let is_mutable = local.kind != Kind::Value && (local.kind == Kind::Buffer || !self.scope.is_outside(&local));
+                let is_mutable = local.kind != Kind::Value
+                    && (local.kind == Kind::Buffer || !self.scope.is_outside(&local));
                 (read_local(&ident, &local, purpose), is_mutable, 0)
             }
-            None if is_captured => (self.captured_node(&chain, purpose), true, chain.leading_fields().count()),
+            None if is_captured => {
+                (self.captured_node(&chain, purpose), true, chain.leading_fields().count())
+            }
             None => (self.expr(chain.root), false, 0),
         };
         let mut positions = positions.into_iter();
@@ -122,19 +128,33 @@ impl Body<'_> {
         Some((named, local))
     }
 
-    fn refusal(&mut self, chain: &Chain, local: Option<&(Ident, Local)>, is_captured: bool, purpose: Purpose) -> Option<TokenStream> {
+    fn refusal(
+        &mut self,
+        chain: &Chain,
+        local: Option<&(Ident, Local)>,
+        is_captured: bool,
+        purpose: Purpose,
+    ) -> Option<TokenStream> {
         let (span, name) = (anchor(chain.root), local.map(|_| chain.root.to_token_stream()));
         let is_whole = chain.steps.is_empty() && !chain.is_dereferenced;
         let message = match (local, &name, purpose) {
-            (Some((_, local)), Some(name), Purpose::Read | Purpose::Write) if local.kind == Kind::Reference && is_whole => {
+            (Some((_, local)), Some(name), Purpose::Read | Purpose::Write)
+                if local.kind == Kind::Reference && is_whole =>
+            {
                 format!("`{name}` is a `&mut`: write `*{name}`")
             }
             (.., Purpose::Read | Purpose::Receiver) => return None,
             (Some((_, local)), Some(name), _) => match local.kind {
-                Kind::Value if name.to_string() == "self" => "cannot change `self`: take `&mut self` or `mut self`".to_owned(),
-                Kind::Value => format!("cannot change `{name}`, which is not `mut`: declare it as `mut {name}`"),
+                Kind::Value if name.to_string() == "self" => {
+                    "cannot change `self`: take `&mut self` or `mut self`".to_owned()
+                }
+                Kind::Value => {
+                    format!("cannot change `{name}`, which is not `mut`: declare it as `mut {name}`")
+                }
                 Kind::Buffer => return None,
-                _ if self.scope.is_outside(local) => format!("a closure in a shader cannot change `{name}`; return the new value"),
+                _ if self.scope.is_outside(local) => {
+                    format!("a closure in a shader cannot change `{name}`; return the new value")
+                }
                 _ => return None,
             },
             _ if is_captured => return None,
@@ -147,7 +167,9 @@ impl Body<'_> {
 
     fn captured_node(&mut self, chain: &Chain, purpose: Purpose) -> TokenStream {
         let span = anchor(chain.root);
-        let suffixed = |name: &str, span| Ident::new(&format!("{name}{}", if purpose == Purpose::Write { "_mut" } else { "" }), span);
+        let suffixed = |name: &str, span| {
+            Ident::new(&format!("{name}{}", if purpose == Purpose::Write { "_mut" } else { "" }), span)
+        };
         let Some(last) = chain.leading_fields().last() else {
             let (function, (source, name)) = (suffixed("capture", span), self.source(chain.root));
             return quote_spanned!(span=> __tsl::#function(&#source, #name));
@@ -164,7 +186,8 @@ impl Body<'_> {
             let subject = Ident::new(if purpose == Purpose::Write { "subject_mut" } else { "subject" }, span);
             span = member.span();
             let site = self.masks.site(member, purpose == Purpose::Write);
-            captured = quote_spanned!(span=> #captured.#subject().field(#site, |__tsl_value| &__tsl_value.#member));
+            captured =
+                quote_spanned!(span=> #captured.#subject().field(#site, |__tsl_value| &__tsl_value.#member));
         }
         captured
     }
@@ -173,7 +196,9 @@ impl Body<'_> {
     pub(super) fn source(&mut self, root: &Expr) -> (TokenStream, String) {
         let name = |expr: &Expr| match (Chain::new(expr), expr) {
             (_, Expr::Field(field)) => member_name(&field.member),
-            (Chain { root: Expr::Path(path), .. }, _) => path.path.segments.last().map(|last| last.ident.unraw().to_string()).unwrap_or_default(),
+            (Chain { root: Expr::Path(path), .. }, _) => {
+                path.path.segments.last().map(|last| last.ident.unraw().to_string()).unwrap_or_default()
+            }
             _ => String::new(),
         };
         match root {

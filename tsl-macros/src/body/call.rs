@@ -13,8 +13,8 @@ use crate::input::error;
 
 const SCALARS: [&str; 4] = ["f32", "i32", "u32", "bool"];
 const CONSTRUCTED: [&str; 21] = [
-    "Vec2", "Vec3", "Vec4", "IVec2", "IVec3", "IVec4", "UVec2", "UVec3", "UVec4", "BVec2", "BVec3", "BVec4", "Mat2",
-    "Mat3", "Mat4", "Mat2x3", "Mat2x4", "Mat3x2", "Mat3x4", "Mat4x2", "Mat4x3",
+    "Vec2", "Vec3", "Vec4", "IVec2", "IVec3", "IVec4", "UVec2", "UVec3", "UVec4", "BVec2", "BVec3", "BVec4",
+    "Mat2", "Mat3", "Mat4", "Mat2x3", "Mat2x4", "Mat3x2", "Mat3x4", "Mat4x2", "Mat4x3",
 ];
 
 impl Body<'_> {
@@ -22,7 +22,10 @@ impl Body<'_> {
         let (span, arguments) = (anchor(&call.func), call.args.iter().collect::<Vec<_>>());
         let root = Chain::new(&call.func).root;
         if let Some((ident, _)) = self.local_at(root) {
-            let error = error(anchor(root), format!("`{}` is a shader value here, not a function", root.to_token_stream()));
+            let error = error(
+                anchor(root),
+                format!("`{}` is a shader value here, not a function", root.to_token_stream()),
+            );
             return quote!({ let _ = &#ident; #error });
         }
         let function = match bare(&call.func) {
@@ -43,14 +46,18 @@ impl Body<'_> {
         let names: Vec<_> = names.iter().map(String::as_str).collect();
         let (ty, function) = match names[..] {
             [.., last] if last.starts_with(char::is_uppercase) && last.contains(char::is_lowercase) => {
-                let numbered = |(index, &argument)| (Member::Unnamed(syn::Index { index, span: anchor(argument) }), argument);
+                let numbered = |(index, &argument)| {
+                    (Member::Unnamed(syn::Index { index, span: anchor(argument) }), argument)
+                };
                 return Some(self.structure(path, (0..).zip(arguments).map(numbered), None));
             }
             [name] | [.., "glam", name] => {
                 let ty = Ident::new(CONSTRUCTED.iter().find(|ty| ty.to_lowercase() == name)?, span);
                 (quote_spanned!(span=> __tsl::types::#ty), "new")
             }
-            [.., ty, function] if SCALARS.contains(&ty) || CONSTRUCTED.contains(&ty) => (owner(path), function),
+            [.., ty, function] if SCALARS.contains(&ty) || CONSTRUCTED.contains(&ty) => {
+                (owner(path), function)
+            }
             [ty, "splat"] if self.type_params.iter().any(|param| param == ty) => (owner(path), "splat"),
             _ => return None,
         };
@@ -63,7 +70,9 @@ impl Body<'_> {
                 let value = self.expr(only);
                 match function {
                     "splat" => quote_spanned!(span=> __tsl::splat::<#ty>(#value)),
-                    "from_bits" => quote_spanned!(span=> __tsl::bitcast::<#ty>(&__tsl::expect::<u32>(#value))),
+                    "from_bits" => {
+                        quote_spanned!(span=> __tsl::bitcast::<#ty>(&__tsl::expect::<u32>(#value)))
+                    }
                     "from_mat4" => quote_spanned!(span=> __tsl::expect::<#ty>(__tsl::upper_left(#value))),
                     _ => quote_spanned!(span=> __tsl::cast::<#ty, _>(#value)),
                 }
@@ -72,7 +81,12 @@ impl Body<'_> {
                 let (method, first, rest) = (path.segments.last()?, self.expr(first), self.arguments(rest));
                 quote_spanned!(span=> __tsl::expect::<#ty>(#first).#method(#(#rest),*))
             }
-            _ => error(span, format!("`{function}` is a Rust function, which a shader cannot call; write `host!(..)` around the call")),
+            _ => error(
+                span,
+                format!(
+                    "`{function}` is a Rust function, which a shader cannot call; write `host!(..)` around the call"
+                ),
+            ),
         })
     }
 
@@ -120,7 +134,9 @@ impl Body<'_> {
             }
             Expr::Reference(reference) if reference.mutability.is_some() => {
                 let place = match self.local_at(&reference.expr) {
-                    Some((ident, local)) if local.kind == Kind::Reference => quote_spanned!(span=> #ident.get_mut()),
+                    Some((ident, local)) if local.kind == Kind::Reference => {
+                        quote_spanned!(span=> #ident.get_mut())
+                    }
                     _ => self.place(&reference.expr),
                 };
                 return quote_spanned!(span=> __tsl::lend(#place));
@@ -130,7 +146,10 @@ impl Body<'_> {
         };
         match self.local_at(inner) {
             Some((ident, local)) if local.kind == Kind::Reference => {
-                let method = Ident::new(if borrow || self.scope.is_outside(&local) { "get" } else { "reborrow" }, span);
+                let method = Ident::new(
+                    if borrow || self.scope.is_outside(&local) { "get" } else { "reborrow" },
+                    span,
+                );
                 return quote_spanned!(span=> #ident.#method());
             }
             Some(_) => return self.expr(inner),

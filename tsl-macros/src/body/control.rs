@@ -2,11 +2,13 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{BinOp, Block, Expr, ExprForLoop, ExprIf, ExprLoop, ExprWhile, Ident, Label, Lifetime, Pat, RangeLimits};
+use syn::{
+    BinOp, Block, Expr, ExprForLoop, ExprIf, ExprLoop, ExprWhile, Ident, Label, Lifetime, Pat, RangeLimits,
+};
 
 use super::expr::{anchor, bare};
 use super::macros::host_code_in;
-use super::{Body, arm_label, call_ident};
+use super::{Body, call_ident};
 use crate::input::error;
 
 /// What `break` and `continue` can name.
@@ -62,15 +64,21 @@ impl Body<'_> {
     pub(super) fn arm(&mut self, code: &impl Arm, construct: &Ident, method: &str) -> (TokenStream, bool) {
         self.arms += 1;
         let ((value, span), diverges) = self.apart(|body| code.lower(body));
+        let (label, method) = (self.arm_label(), Ident::new(method, span));
         self.arms -= 1;
-        let (label, method) = (arm_label(), Ident::new(method, span));
         let recorded = if diverges { value } else { quote_spanned!(span=> #construct.#method(#value)) };
         (quote_spanned!(span=> #label: { #recorded; }), diverges)
     }
 
     /// A whole construct: `begin`, given the type of its value, then `inside`, then its value.
-    pub(super) fn construct(&mut self, construct: &Ident, begin: impl FnOnce(TokenStream) -> TokenStream, inside: TokenStream, diverges: bool) -> TokenStream {
-        let (span, label) = (construct.span(), arm_label());
+    pub(super) fn construct(
+        &mut self,
+        construct: &Ident,
+        begin: impl FnOnce(TokenStream) -> TokenStream,
+        inside: TokenStream,
+        diverges: bool,
+    ) -> TokenStream {
+        let (span, label) = (construct.span(), self.arm_label());
         let begin = begin(if diverges { quote!(()) } else { quote!(_) });
         self.diverged |= diverges;
         let leave = diverges.then(|| quote_spanned!(span=> ; break #label));
@@ -78,7 +86,8 @@ impl Body<'_> {
     }
 
     pub(super) fn branch(&mut self, branch: &ExprIf) -> TokenStream {
-        let (span, otherwise) = (branch.if_token.span, branch.else_branch.as_ref().map(|(_, otherwise)| &**otherwise));
+        let (span, otherwise) =
+            (branch.if_token.span, branch.else_branch.as_ref().map(|(_, otherwise)| &**otherwise));
         if is_host_condition(&branch.cond) {
             return self.host_branch(branch, otherwise);
         }
@@ -86,11 +95,13 @@ impl Body<'_> {
             let (pattern, scrutinee, then) = (&test.pat, &test.expr, &branch.then_branch);
             let otherwise = otherwise.map_or_else(|| quote_spanned!(span=> {}), ToTokens::to_token_stream);
             let matched = quote_spanned!(span=> match (#scrutinee) { #pattern => #then, #[allow(unreachable_patterns)] _ => #otherwise });
-            return syn::parse2(matched).map_or_else(syn::Error::into_compile_error, |matched| self.matched(&matched));
+            return syn::parse2(matched)
+                .map_or_else(syn::Error::into_compile_error, |matched| self.matched(&matched));
         }
         let (condition, construct) = (self.expr(&branch.cond), self.temporary(span));
         let (then, then_diverges) = self.arm(&branch.then_branch, &construct, "give");
-        let (second, second_diverges) = otherwise.map(|otherwise| self.arm(otherwise, &construct, "give")).unwrap_or_default();
+        let (second, second_diverges) =
+            otherwise.map(|otherwise| self.arm(otherwise, &construct, "give")).unwrap_or_default();
         let begin = |ty| {
             let ty = if otherwise.is_some() { ty } else { quote!(()) };
             quote_spanned!(span=> __tsl::If::<#ty>::begin(#condition))
@@ -121,23 +132,33 @@ impl Body<'_> {
                 quote!(#token #pattern = #source)
             }
             (Expr::Binary(both), _) => {
-                let (left, op, right) = (self.host_condition(&both.left), both.op, self.host_condition(&both.right));
+                let (left, op, right) =
+                    (self.host_condition(&both.left), both.op, self.host_condition(&both.right));
                 quote!(#left #op #right)
             }
-            (Expr::Unary(not), _) => [not.op.to_token_stream(), self.host_condition(&not.expr)].into_iter().collect(),
+            (Expr::Unary(not), _) => {
+                [not.op.to_token_stream(), self.host_condition(&not.expr)].into_iter().collect()
+            }
             (condition, _) => condition.to_token_stream(),
         }
     }
 
     /// `left && right` or `left || right`.
     pub(super) fn lazy(&mut self, span: Span, is_and: bool, left: TokenStream, right: &Expr) -> TokenStream {
-        let (construct, function) = (self.temporary(span), Ident::new(if is_and { "and" } else { "or" }, span));
+        let (construct, function) =
+            (self.temporary(span), Ident::new(if is_and { "and" } else { "or" }, span));
         let (inside, _) = self.arm(right, &construct, "give");
         self.construct(&construct, |_| quote_spanned!(span=> __tsl::Lazy::#function(#left)), inside, false)
     }
 
     /// Lowers the inside of a loop or labelled block, and tells whether a `break` leaves it.
-    fn targeted<T>(&mut self, label: Option<&Label>, kind: TargetKind, handle: &Ident, lower: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+    fn targeted<T>(
+        &mut self,
+        label: Option<&Label>,
+        kind: TargetKind,
+        handle: &Ident,
+        lower: impl FnOnce(&mut Self) -> T,
+    ) -> (T, bool) {
         let (label, mark) = (label.map(|label| label.name.clone()), self.scope.mark());
         self.targets.push(Target { label, kind, handle: handle.clone(), is_broken: false });
         let lowered = lower(self);
@@ -148,15 +169,31 @@ impl Body<'_> {
     pub(super) fn labelled(&mut self, label: &Label, block: &Block) -> TokenStream {
         let span = label.name.ident.span();
         let construct = self.temporary(span);
-        let ((inside, diverges), is_broken) = self.targeted(Some(label), TargetKind::Block, &construct, |body| body.arm(block, &construct, "give"));
-        self.construct(&construct, |ty| quote_spanned!(span=> __tsl::Loop::<#ty>::block()), inside, diverges && !is_broken)
+        let ((inside, diverges), is_broken) =
+            self.targeted(Some(label), TargetKind::Block, &construct, |body| {
+                body.arm(block, &construct, "give")
+            });
+        self.construct(
+            &construct,
+            |ty| quote_spanned!(span=> __tsl::Loop::<#ty>::block()),
+            inside,
+            diverges && !is_broken,
+        )
     }
 
     pub(super) fn endless_loop(&mut self, repeat: &ExprLoop) -> TokenStream {
         let span = repeat.loop_token.span;
         let construct = self.temporary(span);
-        let ((inside, _), is_broken) = self.targeted(repeat.label.as_ref(), TargetKind::Endless, &construct, |body| body.arm(&repeat.body, &construct, "turn"));
-        self.construct(&construct, |ty| quote_spanned!(span=> __tsl::Loop::<#ty>::begin()), inside, !is_broken)
+        let ((inside, _), is_broken) =
+            self.targeted(repeat.label.as_ref(), TargetKind::Endless, &construct, |body| {
+                body.arm(&repeat.body, &construct, "turn")
+            });
+        self.construct(
+            &construct,
+            |ty| quote_spanned!(span=> __tsl::Loop::<#ty>::begin()),
+            inside,
+            !is_broken,
+        )
     }
 
     pub(super) fn while_loop(&mut self, repeat: &ExprWhile) -> TokenStream {
@@ -166,9 +203,17 @@ impl Body<'_> {
         }
         let construct = self.temporary(span);
         let (inside, _) = self.targeted(repeat.label.as_ref(), TargetKind::Bounded, &construct, |body| {
-            [body.arm(&*repeat.cond, &construct, "leave_unless").0, body.arm(&repeat.body, &construct, "turn").0]
+            [
+                body.arm(&*repeat.cond, &construct, "leave_unless").0,
+                body.arm(&repeat.body, &construct, "turn").0,
+            ]
         });
-        self.construct(&construct, |_| quote_spanned!(span=> __tsl::Loop::<()>::begin()), inside.into_iter().collect(), false)
+        self.construct(
+            &construct,
+            |_| quote_spanned!(span=> __tsl::Loop::<()>::begin()),
+            inside.into_iter().collect(),
+            false,
+        )
     }
 
     pub(super) fn for_loop(&mut self, repeat: &ExprForLoop) -> TokenStream {
@@ -183,7 +228,8 @@ impl Body<'_> {
             Err(error) => return error,
         };
         let (inside, _) = self.targeted(repeat.label.as_ref(), TargetKind::Bounded, &construct, |body| {
-            let pattern = if let Pat::Reference(reference) = &*repeat.pat { &reference.pat } else { &repeat.pat };
+            let pattern =
+                if let Pat::Reference(reference) = &*repeat.pat { &reference.pat } else { &repeat.pat };
             [body.bind(pattern, item, &[]), body.arm(&repeat.body, &construct, "turn").0]
         });
         let (before, begin) = begin;
@@ -191,7 +237,12 @@ impl Body<'_> {
     }
 
     /// For what follows `in`: statements to run first, the call that opens the loop, and the item.
-    fn iteration(&mut self, source: &Expr, counter: &Ident, span: Span) -> Result<((TokenStream, TokenStream), TokenStream), TokenStream> {
+    fn iteration(
+        &mut self,
+        source: &Expr,
+        counter: &Ident,
+        span: Span,
+    ) -> Result<((TokenStream, TokenStream), TokenStream), TokenStream> {
         let (mut source, mut adaptors, mut is_enumerated) = (bare(source), Vec::new(), None);
         loop {
             source = bare(match source {
@@ -200,10 +251,14 @@ impl Body<'_> {
                 Expr::MethodCall(call) => {
                     match (call.method.to_string().as_str(), call.args.len()) {
                         ("rev", 0) | ("step_by", 1) => adaptors.push(call),
-                        ("enumerate", 0) if adaptors.is_empty() && is_enumerated.is_none() => is_enumerated = Some(call),
+                        ("enumerate", 0) if adaptors.is_empty() && is_enumerated.is_none() => {
+                            is_enumerated = Some(call)
+                        }
                         ("iter" | "into_iter" | "copied", 0) => {}
                         ("iter_mut", 0) => return Err(error(call.method.span(), LOOP_OVER_INDICES)),
-                        (name, _) if name == "enumerate" || matches!(bare(&call.receiver), Expr::Range(_)) => {
+                        (name, _)
+                            if name == "enumerate" || matches!(bare(&call.receiver), Expr::Range(_)) =>
+                        {
                             return Err(error(call.method.span(), ADAPTORS));
                         }
                         _ => break,
@@ -215,7 +270,8 @@ impl Body<'_> {
         }
         let (before, bounds, item) = match source {
             Expr::Range(syn::ExprRange { start: Some(start), end: Some(end), limits, .. }) => {
-                let (start, end, inclusive) = (self.expr(start), self.expr(end), matches!(limits, RangeLimits::Closed(_)));
+                let (start, end, inclusive) =
+                    (self.expr(start), self.expr(end), matches!(limits, RangeLimits::Closed(_)));
                 (TokenStream::new(), quote!(#start, #end, #inclusive), quote!(#counter))
             }
             Expr::Range(_) => return Err(error(anchor(source), "give the range both ends, or write `loop`")),
@@ -223,17 +279,26 @@ impl Body<'_> {
                 let (whole, span) = (self.expr(source), anchor(source));
                 let [count, cursor] = [(); 2].map(|()| self.temporary(span));
                 let before = quote_spanned!(span=> let (#count, #cursor) = __tsl::elements(#whole););
-                (before, quote_spanned!(span=> __tsl::constant(0_u32), #count, false), quote_spanned!(span=> #cursor.at(#counter)))
+                (
+                    before,
+                    quote_spanned!(span=> __tsl::constant(0_u32), #count, false),
+                    quote_spanned!(span=> #cursor.at(#counter)),
+                )
             }
         };
         if let Some(call) = is_enumerated.filter(|_| !adaptors.is_empty() || before.is_empty()) {
             return Err(error(call.method.span(), ADAPTORS));
         }
-        let item = if is_enumerated.is_some() { quote_spanned!(span=> __tsl::tuple((#counter, #item))) } else { item };
-        let adaptors = adaptors.iter().rev().map(|call| match call.args.first().map(|step| self.expr(step)) {
-            Some(step) => quote_spanned!(call.method.span()=> __tsl::step_by(#step)),
-            None => quote!(__tsl::Adaptor::Rev),
-        });
+        let item = if is_enumerated.is_some() {
+            quote_spanned!(span=> __tsl::tuple((#counter, #item)))
+        } else {
+            item
+        };
+        let adaptors =
+            adaptors.iter().rev().map(|call| match call.args.first().map(|step| self.expr(step)) {
+                Some(step) => quote_spanned!(call.method.span()=> __tsl::step_by(#step)),
+                None => quote!(__tsl::Adaptor::Rev),
+            });
         let adaptors: Vec<_> = adaptors.collect();
         Ok(((before, quote_spanned!(span=> __tsl::range(#bounds, &[#(#adaptors),*]))), item))
     }
@@ -241,10 +306,11 @@ impl Body<'_> {
     fn host_loop(&mut self, repeat: &ExprForLoop, source: TokenStream) -> TokenStream {
         let (span, pattern) = (repeat.for_token.span, &repeat.pat);
         let handle = self.temporary(span);
-        let ((inside, _), _) = self.targeted(repeat.label.as_ref(), TargetKind::Host(self.arms), &handle, |body| {
-            body.declare_host(pattern);
-            body.apart(|body| body.block(&repeat.body))
-        });
+        let ((inside, _), _) =
+            self.targeted(repeat.label.as_ref(), TargetKind::Host(self.arms), &handle, |body| {
+                body.declare_host(pattern);
+                body.apart(|body| body.block(&repeat.body))
+            });
         let label = Lifetime { apostrophe: span, ident: handle };
         quote_spanned!(span=> {
             #label: for #pattern in #source {
@@ -256,12 +322,22 @@ impl Body<'_> {
     }
 
     /// `break` with its optional value, or `continue` for a `value` of none.
-    pub(super) fn jump(&mut self, span: Span, label: Option<&Lifetime>, value: Option<Option<&Expr>>) -> TokenStream {
+    pub(super) fn jump(
+        &mut self,
+        span: Span,
+        label: Option<&Lifetime>,
+        value: Option<Option<&Expr>>,
+    ) -> TokenStream {
         let keyword = if value.is_some() { "break" } else { "continue" };
-        let is_named = |target: &Target| label.map_or(target.kind != TargetKind::Block, |_| target.label.as_ref() == label);
+        let is_named = |target: &Target| {
+            label.map_or(target.kind != TargetKind::Block, |_| target.label.as_ref() == label)
+        };
         let Some(position) = self.targets.iter().rposition(is_named) else {
             return match label {
-                Some(label) => error(label.ident.span(), format!("no loop or block around this in the shader has the label `{label}`")),
+                Some(label) => error(
+                    label.ident.span(),
+                    format!("no loop or block around this in the shader has the label `{label}`"),
+                ),
                 None => error(span, format!("`{keyword}` belongs in a loop of the shader")),
             };
         };
@@ -270,20 +346,25 @@ impl Body<'_> {
         let handle = target.handle.clone();
         match (target.kind, value) {
             (TargetKind::Block, None) => error(span, "`continue` needs a loop, and this label names a block"),
-            (TargetKind::Bounded | TargetKind::Host(_), Some(Some(_))) => error(span, "only `loop` can `break` with a value"),
+            (TargetKind::Bounded | TargetKind::Host(_), Some(Some(_))) => {
+                error(span, "only `loop` can `break` with a value")
+            }
             (TargetKind::Host(arms), _) if arms != self.arms => {
-                let message = format!("a `{keyword}` that the GPU decides cannot leave a `host!` loop, which is unrolled; remove the `host!`");
+                let message = format!(
+                    "a `{keyword}` that the GPU decides cannot leave a `host!` loop, which is unrolled; remove the `host!`"
+                );
                 error(span, message)
             }
             (TargetKind::Host(_), _) => {
                 self.diverged = true;
-                let (keyword, label) = (Ident::new(keyword, span), Lifetime { apostrophe: handle.span(), ident: handle });
+                let (keyword, label) =
+                    (Ident::new(keyword, span), Lifetime { apostrophe: handle.span(), ident: handle });
                 quote!(#keyword #label)
             }
             (_, Some(value)) => self.leave(span, &handle, "break_", value),
             (_, None) => {
                 self.diverged = true;
-                let label = arm_label();
+                let label = self.arm_label();
                 quote_spanned!(span=> { #handle.continue_(); break #label })
             }
         }
@@ -299,19 +380,24 @@ impl Body<'_> {
             None => (quote_spanned!(span=> __tsl::unit()), false),
         };
         self.diverged = true;
-        let (method, label) = (Ident::new(method, span), arm_label());
+        let (method, label) = (Ident::new(method, span), self.arm_label());
         if diverges { value } else { quote_spanned!(span=> { #construct.#method(#value); break #label }) }
     }
 }
 
 const LOOP_OVER_INDICES: &str = "to change the elements, write `for i in 0..a.len()` and assign to `a[i]`";
-const ADAPTORS: &str = "a loop in a shader takes `.rev()` and `.step_by(n)`, or `.enumerate()` alone on an array or buffer";
+const ADAPTORS: &str =
+    "a loop in a shader takes `.rev()` and `.step_by(n)`, or `.enumerate()` alone on an array or buffer";
 
 /// Whether Rust decides it while the shader is recorded.
 pub fn is_host_condition(condition: &Expr) -> bool {
     match bare(condition) {
         Expr::Let(test) => host_code_in(&test.expr).is_some(),
-        Expr::Binary(both) => matches!(both.op, BinOp::And(_)) && is_host_condition(&both.left) && is_host_condition(&both.right),
+        Expr::Binary(both) => {
+            matches!(both.op, BinOp::And(_))
+                && is_host_condition(&both.left)
+                && is_host_condition(&both.right)
+        }
         Expr::Unary(not) => matches!(not.op, syn::UnOp::Not(_)) && host_code_in(&not.expr).is_some(),
         condition => host_code_in(condition).is_some(),
     }

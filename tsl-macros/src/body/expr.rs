@@ -15,7 +15,10 @@ const MAX_DEPTH: usize = 256;
 impl Body<'_> {
     pub(super) fn expr(&mut self, expr: &Expr) -> TokenStream {
         if self.depth == MAX_DEPTH {
-            return error(anchor(expr), format!("this is nested more than {MAX_DEPTH} deep; name parts of it with `let`"));
+            return error(
+                anchor(expr),
+                format!("this is nested more than {MAX_DEPTH} deep; name parts of it with `let`"),
+            );
         }
         self.depth += 1;
         let lowered = self.lower(expr);
@@ -38,7 +41,8 @@ impl Body<'_> {
             Expr::Path(_) | Expr::Field(_) | Expr::Index(_) => self.read(expr),
             Expr::Unary(ExprUnary { op: UnOp::Deref(_), .. }) => self.read(expr),
             Expr::Unary(ExprUnary { op, expr: operand, .. }) => {
-                let (function, operand) = (Ident::new(if let UnOp::Not(_) = op { "not" } else { "neg" }, span), self.expr(operand));
+                let (function, operand) =
+                    (Ident::new(if let UnOp::Not(_) = op { "not" } else { "neg" }, span), self.expr(operand));
                 quote_spanned!(span=> __tsl::operators::#function(#operand))
             }
             Expr::Binary(binary) => self.binary(binary),
@@ -64,7 +68,8 @@ impl Body<'_> {
             }
             Expr::Repeat(repeat) => {
                 let (element, length) = (self.expr(&repeat.expr), &repeat.len);
-                let length = if let Expr::Infer(_) = **length { quote!(#length) } else { quote!({ #length }) };
+                let length =
+                    if let Expr::Infer(_) = **length { quote!(#length) } else { quote!({ #length }) };
                 quote_spanned!(span=> __tsl::repeat::<_, #length>(#element))
             }
             Expr::Struct(literal) => {
@@ -131,10 +136,12 @@ impl Body<'_> {
             Expr::Infer(_) => quote_spanned!(span=> __tsl::unit()),
             Expr::Tuple(tuple) => {
                 let blanks = tuple.elems.iter().map(|_| quote!(_));
-                let mut parts = quote_spanned!(anchor(left)=> __tsl::check_patterns(#right, |(#(#blanks,)*)| ()););
+                let mut parts =
+                    quote_spanned!(anchor(left)=> __tsl::check_patterns(#right, |(#(#blanks,)*)| ()););
                 for (index, target) in (0..).zip(&tuple.elems) {
                     let span = anchor(target);
-                    let part = self.member(quote!(#right), &Member::Unnamed(syn::Index { index, span }), false);
+                    let part =
+                        self.member(quote!(#right), &Member::Unnamed(syn::Index { index, span }), false);
                     parts.extend(self.assign(target, part, span).into_iter().chain(quote!(;)));
                 }
                 quote_spanned!(span=> #parts __tsl::unit())
@@ -152,7 +159,8 @@ impl Body<'_> {
         let is = |name| matches!(&*cast.ty, Type::Path(ty) if ty.path.is_ident(name));
         // Habit writes `a[i as usize]`, and a shader's index is a `u32`.
         let ty = if is("usize") { quote_spanned!(span=> u32) } else { cast.ty.to_token_stream() };
-        if let (Expr::Lit(syn::ExprLit { lit: Lit::Int(literal), .. }), true) = (bare(&cast.expr), is("u32") || is("i32"))
+        if let (Expr::Lit(syn::ExprLit { lit: Lit::Int(literal), .. }), true) =
+            (bare(&cast.expr), is("u32") || is("i32"))
             && literal.suffix().is_empty()
         {
             return quote_spanned!(span=> __tsl::constant::<#ty>(#literal));
@@ -162,7 +170,12 @@ impl Body<'_> {
     }
 
     /// A struct literal, with named or numbered fields.
-    pub(super) fn structure<'e>(&mut self, path: &Path, fields: impl Iterator<Item = (Member, &'e Expr)>, base: Option<&Expr>) -> TokenStream {
+    pub(super) fn structure<'e>(
+        &mut self,
+        path: &Path,
+        fields: impl Iterator<Item = (Member, &'e Expr)>,
+        base: Option<&Expr>,
+    ) -> TokenStream {
         let span = path_span(path);
         let (mut values, mut checked, mut given) = (TokenStream::new(), TokenStream::new(), Vec::new());
         let mut evaluate = |body: &mut Self, expr: &Expr| {
@@ -226,10 +239,15 @@ fn literal(expr: &Expr) -> Option<Result<TokenStream, TokenStream>> {
     let refuse = |message| Some(Err(error(literal.span(), message)));
     match (literal, literal.suffix()) {
         (Lit::Float(float), "") => {
-            let typed = syn::LitFloat::new(&format!("{}f32", float.base10_digits().trim_end_matches('.')), float.span());
+            let typed = syn::LitFloat::new(
+                &format!("{}f32", float.base10_digits().trim_end_matches('.')),
+                float.span(),
+            );
             Some(Ok(quote!(#minus #typed)))
         }
-        (Lit::Bool(_), _) | (Lit::Int(_) | Lit::Float(_), "" | "f32" | "i32" | "u32") => Some(Ok(quote!(#minus #literal))),
+        (Lit::Bool(_), _) | (Lit::Int(_) | Lit::Float(_), "" | "f32" | "i32" | "u32") => {
+            Some(Ok(quote!(#minus #literal)))
+        }
         (Lit::Int(_) | Lit::Float(_), _) => refuse("a number in a shader is an `f32`, an `i32` or a `u32`"),
         _ => refuse("shaders have no text; use it inside `host!(..)`, or pass it to a `#[host]` parameter"),
     }
@@ -239,7 +257,8 @@ fn literal(expr: &Expr) -> Option<Result<TokenStream, TokenStream>> {
 fn integer(expr: &Expr) -> Option<TokenStream> {
     let (minus, Lit::Int(literal)) = signed_literal(expr)? else { return None };
     let span = Some(literal.span()).filter(|_| literal.suffix().is_empty())?;
-    let value = LitInt::base10_parse::<u32>(literal).map(|value| if minus.is_some() { -i64::from(value) } else { value.into() });
+    let value = LitInt::base10_parse::<u32>(literal)
+        .map(|value| if minus.is_some() { -i64::from(value) } else { value.into() });
     let (class, value) = match value {
         Ok(value @ 0..=0x7fff_ffff) => ("IntegerLiteral", value),
         Ok(value @ -0x8000_0000..0) => ("NegativeLiteral", value),

@@ -16,7 +16,11 @@ pub fn host_code(call: &Macro) -> Option<HostCode> {
     let (span, code) = (call.delimiter.span().join(), &call.tokens);
     let is_expression = || syn::parse2::<Expr>(code.clone()).is_ok();
     call.path.is_ident("host").then(|| {
-        HostCode(if is_expression() { quote_spanned!(span=> (#code)) } else { quote_spanned!(span=> ({ #code })) })
+        HostCode(if is_expression() {
+            quote_spanned!(span=> (#code))
+        } else {
+            quote_spanned!(span=> ({ #code }))
+        })
     })
 }
 
@@ -35,15 +39,25 @@ impl Body<'_> {
         let name = call.path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default();
         let arguments = || call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated);
         let lowered = match name.strip_prefix("debug_").unwrap_or(&name) {
-            _ if call.path.is_ident("host") => Ok(self.read(&Expr::Macro(syn::ExprMacro { attrs: Vec::new(), mac: call.clone() }))),
-            "dbg" => arguments().map(|arguments| self.debug(span, arguments.iter().collect())),
-            kind @ ("assert" | "assert_eq" | "assert_ne") => arguments().map(|arguments| self.assertion(span, kind, arguments.iter().collect())),
-            "panic" | "unreachable" | "todo" | "unimplemented" => {
-                Ok(error(span, "a shader cannot panic; write `assert!(false, \"..\")`, which `eval` checks, and give a value"))
+            _ if call.path.is_ident("host") => {
+                Ok(self.read(&Expr::Macro(syn::ExprMacro { attrs: Vec::new(), mac: call.clone() })))
             }
-            "println" | "print" | "eprintln" | "eprint" => Ok(error(span, "a shader cannot print; write `dbg!(value)`, which `eval` shows")),
+            "dbg" => arguments().map(|arguments| self.debug(span, arguments.iter().collect())),
+            kind @ ("assert" | "assert_eq" | "assert_ne") => {
+                arguments().map(|arguments| self.assertion(span, kind, arguments.iter().collect()))
+            }
+            "panic" | "unreachable" | "todo" | "unimplemented" => Ok(error(
+                span,
+                "a shader cannot panic; write `assert!(false, \"..\")`, which `eval` checks, and give a value",
+            )),
+            "println" | "print" | "eprintln" | "eprint" => {
+                Ok(error(span, "a shader cannot print; write `dbg!(value)`, which `eval` shows"))
+            }
             "shader" => Ok(error(span, "this is a shader already; write a closure or a `fn`")),
-            _ => Ok(error(span, format!("a shader cannot use `{name}!`; write `host!(..)` around it to run it in Rust"))),
+            _ => Ok(error(
+                span,
+                format!("a shader cannot use `{name}!`; write `host!(..)` around it to run it in Rust"),
+            )),
         };
         lowered.unwrap_or_else(|error| crate::input::error(error.span(), error))
     }
@@ -64,13 +78,27 @@ impl Body<'_> {
     fn assertion(&mut self, span: Span, kind: &str, arguments: Vec<&Expr>) -> TokenStream {
         let [left, right] = [(); 2].map(|()| self.temporary(span));
         let (before, condition, failure, mut shown, rest) = match (kind, &arguments[..]) {
-            ("assert", [condition, rest @ ..]) => (None, self.expr(condition), source_text(condition), Vec::new(), rest),
+            ("assert", [condition, rest @ ..]) => {
+                (None, self.expr(condition), source_text(condition), Vec::new(), rest)
+            }
             ("assert_eq" | "assert_ne", [first, second, rest @ ..]) => {
                 let (values, is_eq) = (self.all([*first, *second]), kind == "assert_eq");
                 let equal = quote_spanned!(anchor(second)=> __tsl::operators::equals(#left, #right));
-                let condition = if is_eq { equal } else { quote_spanned!(span=> __tsl::operators::not(#equal)) };
-                let failure = format!("{} {} {}", source_text(first), if is_eq { "==" } else { "!=" }, source_text(second));
-                (Some(quote!(let (#left, #right) = (#(#values),*);)), condition, failure, vec![quote!(#left), quote!(#right)], rest)
+                let condition =
+                    if is_eq { equal } else { quote_spanned!(span=> __tsl::operators::not(#equal)) };
+                let failure = format!(
+                    "{} {} {}",
+                    source_text(first),
+                    if is_eq { "==" } else { "!=" },
+                    source_text(second)
+                );
+                (
+                    Some(quote!(let (#left, #right) = (#(#values),*);)),
+                    condition,
+                    failure,
+                    vec![quote!(#left), quote!(#right)],
+                    rest,
+                )
             }
             _ => return error(span, format!("`{kind}!` needs something to check")),
         };
@@ -91,12 +119,22 @@ impl Body<'_> {
 /// The names in a message such as `"{x} is too large"`.
 fn inline_names(message: &syn::LitStr) -> Vec<Ident> {
     let text = message.value().replace("{{", "");
-    let names = text.split('{').skip(1).filter_map(|rest| syn::parse_str::<Ident>(rest.split([':', '}']).next()?).ok());
-    names.map(|mut name| { name.set_span(message.span()); name }).collect()
+    let names = text
+        .split('{')
+        .skip(1)
+        .filter_map(|rest| syn::parse_str::<Ident>(rest.split([':', '}']).next()?).ok());
+    names
+        .map(|mut name| {
+            name.set_span(message.span());
+            name
+        })
+        .collect()
 }
 
 /// An expression, spaced about as people write it.
 fn source_text(expr: &Expr) -> String {
     let text = expr.to_token_stream().to_string().replace('\n', " ");
-    [(" . ", "."), (" ,", ","), (" :: ", "::")].iter().fold(text, |text, (wide, narrow)| text.replace(wide, narrow))
+    [(" . ", "."), (" ,", ","), (" :: ", "::")]
+        .iter()
+        .fold(text, |text, (wide, narrow)| text.replace(wide, narrow))
 }

@@ -25,7 +25,9 @@ impl Masks {
         let fields = self.0[usize::from(is_assigned)].get_or_insert_default();
         let mut components = Vec::new();
         if let Member::Named(ident) = member {
-            let (_, mask) = fields.entry(name.clone()).or_insert_with(|| (ident.clone(), swizzle::field(&name, is_assigned)));
+            let (_, mask) = fields
+                .entry(name.clone())
+                .or_insert_with(|| (ident.clone(), swizzle::field(&name, is_assigned)));
             components.extend(mask.iter().flatten().flatten().map(|letter| letter.component));
         }
         let masks = Ident::new(STRUCTS[usize::from(is_assigned)], span);
@@ -41,7 +43,9 @@ impl Masks {
                 let mut field = ident.clone();
                 field.set_span(Span::call_site());
                 let ty = match mask {
-                    Some(mask) => mask_type(mask, Method::Read, &format_ident!("Bad{name}{position}"), &mut items),
+                    Some(mask) => {
+                        mask_type(mask, Method::Read, &format_ident!("Bad{name}{position}"), &mut items)
+                    }
                     None => quote!(__tsl::NoComponent),
                 };
                 declared.extend(quote!(pub #field: #ty,));
@@ -49,7 +53,8 @@ impl Masks {
             let name = format_ident!("{name}");
             items.extend(quote!(pub struct #name { #declared }));
         }
-        (!items.is_empty()).then(|| quote!(#[allow(warnings)] mod __tsl_masks { use #runtime as __tsl; #items }))
+        (!items.is_empty())
+            .then(|| quote!(#[allow(warnings)] mod __tsl_masks { use #runtime as __tsl; #items }))
     }
 }
 
@@ -57,8 +62,12 @@ impl Masks {
 fn mask_type(mask: &Mask, method: Method, bad: &Ident, items: &mut TokenStream) -> TokenStream {
     match mask {
         Ok(letters) => {
-            let last = letters.iter().max_by_key(|letter| letter.component).filter(|letter| letter.component > 0);
-            let last = last.map_or_else(|| format_ident!("First"), |letter: &Letter| format_ident!("{}", letter.spelled.to_ascii_uppercase()));
+            let last =
+                letters.iter().max_by_key(|letter| letter.component).filter(|letter| letter.component > 0);
+            let last = last.map_or_else(
+                || format_ident!("First"),
+                |letter: &Letter| format_ident!("{}", letter.spelled.to_ascii_uppercase()),
+            );
             let count = Literal::usize_unsuffixed(letters.len());
             match method {
                 Method::Flip => quote!(__tsl::Flip<__tsl::letters::#last>),
@@ -94,7 +103,9 @@ pub fn method_fallback(ident: &Ident) -> Option<TokenStream> {
     let (sorted, sources): (Vec<_>, Vec<_>) = swizzle::sorted(&letters).into_iter().unzip();
     let components = letters.iter().map(|letter| letter.component);
     let (signature, body) = match method {
-        Method::Read => (quote!((&self) -> __tsl::Node<#picked>), quote!(swizzle(self.node(), &[#(#components),*]))),
+        Method::Read => {
+            (quote!((&self) -> __tsl::Node<#picked>), quote!(swizzle(self.node(), &[#(#components),*])))
+        }
         Method::Flip => (quote!((&self) -> __tsl::Node<#picked>), quote!(flip(self.node(), &[#(#sorted),*]))),
         Method::Set => (
             quote!(<__W: __tsl::Widen<#picked>>(&self, value: __tsl::In<'_, __W>) -> __tsl::Node<__V>),

@@ -17,7 +17,9 @@ impl Body<'_> {
             return self.host_match(matched, source);
         }
         let span = matched.match_token.span;
-        let Some((_, tested)) = matched.arms.split_last() else { return error(span, "this `match` has no arms") };
+        let Some((_, tested)) = matched.arms.split_last() else {
+            return error(span, "this `match` has no arms");
+        };
         let constants: Option<Vec<_>> = tested.iter().map(|arm| constants(&arm.pat)).collect();
         let (value, construct) = (self.expr(&matched.expr), self.temporary(span));
         let scrutinee = self.temporary(super::expr::anchor(&matched.expr));
@@ -35,11 +37,17 @@ impl Body<'_> {
             let test = match &constants {
                 // rustc checks that the arms are exhaustive, so the last one needs no test.
                 _ if is_last => None,
-                Some(constants) => Some(constants[position].iter().map(|constant| quote_spanned!(span=> #construct.add_constant(#constant);)).collect()),
+                Some(constants) => Some(
+                    constants[position]
+                        .iter()
+                        .map(|constant| quote_spanned!(span=> #construct.add_constant(#constant);))
+                        .collect(),
+                ),
                 None => Some(quote_spanned!(span=> #construct.require(#condition);)),
             };
             let (body, diverges) = self.arm(&*arm.body, &construct, "give");
-            let (bindings, close) = (parts.bindings, (!is_last).then(|| quote_spanned!(span=> #construct.close_arm();)));
+            let (bindings, close) =
+                (parts.bindings, (!is_last).then(|| quote_spanned!(span=> #construct.close_arm();)));
             inside.extend(match is_last {
                 true => quote_spanned!(span=> { #construct.open_arm(); #bindings #body }),
                 false => quote_spanned!(span=> { #bindings #test #construct.open_arm(); #body #close }),
@@ -69,7 +77,10 @@ impl Body<'_> {
             self.declare_host(pattern);
             let guard = guard.map(|guard| match host_code_in(guard) {
                 Some(code) => self.host(code),
-                None => error(super::expr::anchor(guard), "a guard in `match host!(..)` runs in Rust too; write `host!(..)` around it"),
+                None => error(
+                    super::expr::anchor(guard),
+                    "a guard in `match host!(..)` runs in Rust too; write `host!(..)` around it",
+                ),
             });
             let (body, diverges) = self.apart(|body| body.expr(&arm.body));
             let (attributes, guard) = (&arm.attrs, guard.iter());
@@ -92,7 +103,9 @@ fn split(arm: &Arm) -> (&Pat, Option<&Expr>) {
 /// The nodes that a pattern lists, if it is nothing but constants.
 fn constants(pattern: &Pat) -> Option<Vec<TokenStream>> {
     match pattern {
-        Pat::Or(alternatives) => alternatives.cases.iter().map(|case| constant(case, Context::Match)).collect(),
+        Pat::Or(alternatives) => {
+            alternatives.cases.iter().map(|case| constant(case, Context::Match)).collect()
+        }
         pattern => Some(vec![constant(pattern, Context::Match)?]),
     }
 }

@@ -56,7 +56,8 @@ pub fn shader(runtime: &Runtime, closure: ExprClosure) -> TokenStream {
         Err(error) => return error,
     };
     if let Some(param) = params.iter().find(|param| param.role != Role::Value) {
-        let message = "the parameters of a `Shader` are plain values; capture anything else, or declare a `fn`";
+        let message =
+            "the parameters of a `Shader` are plain values; capture anything else, or declare a `fn`";
         return error(param.ident.span(), message);
     }
     if let Some(param) = params.get(MAX_SHADER_PARAMS) {
@@ -70,8 +71,10 @@ pub fn shader(runtime: &Runtime, closure: ExprClosure) -> TokenStream {
         })
         .collect();
     let recorded = body.returning(*closure.body, true);
-    let (preamble, allowances, types) = (body.preamble(), crate::items::allowances(), params.iter().map(|param| &param.ty));
-    let (root, shader) = (quote_spanned!(span=> __tsl::Call::<#result>::root()), Ident::new("shader", Span::mixed_site()));
+    let (preamble, allowances, types) =
+        (body.preamble(), crate::items::allowances(), params.iter().map(|param| &param.ty));
+    let (root, shader) =
+        (quote_spanned!(span=> __tsl::Call::<#result>::root()), Ident::new("shader", Span::mixed_site()));
     quote!({
         #allowances
         let #shader = {
@@ -88,11 +91,17 @@ pub fn shader(runtime: &Runtime, closure: ExprClosure) -> TokenStream {
 const MAX_SHADER_PARAMS: usize = 12;
 
 /// The statements of the Rust function that stands for `function`.
-pub fn function(runtime: &Runtime, function: &Function, definition: Definition, outer_generics: &[Ident]) -> TokenStream {
+pub fn function(
+    runtime: &Runtime,
+    function: &Function,
+    definition: Definition,
+    outer_generics: &[Ident],
+) -> TokenStream {
     let own_generics = function.generics.type_params().map(|param| &param.ident);
     let mut body = Body::new(runtime, outer_generics.iter().chain(own_generics).cloned().collect());
     let is_fixed = function.params.iter().all(|param| !matches!(param.role, Role::Host | Role::Function));
-    let identity = if is_fixed { quote!(__tsl::identity(|| ())) } else { quote!(::core::option::Option::None) };
+    let identity =
+        if is_fixed { quote!(__tsl::identity(|| ())) } else { quote!(::core::option::Option::None) };
     let recorded = body.callee(&function.ident, identity, &function.params, &function.result, definition);
     let preamble = body.preamble();
     quote!(#preamble #recorded)
@@ -100,12 +109,23 @@ pub fn function(runtime: &Runtime, function: &Function, definition: Definition, 
 
 /// The parameters of a closure, and its result or `_`.
 fn closure_signature(closure: &ExprClosure) -> Result<(Vec<Param>, Type), TokenStream> {
-    if let Some(span) = closure.asyncness.map(|token| token.span).or(closure.constness.map(|token| token.span)) {
+    if let Some(span) =
+        closure.asyncness.map(|token| token.span).or(closure.constness.map(|token| token.span))
+    {
         return Err(error(span, "a closure in a shader takes no qualifier"));
     }
     let param = |(position, input): (usize, &Pat)| match input {
-        Pat::Type(typed) => Ok(Param::new(position, (*typed.pat).clone(), &typed.ty, typed.attrs.clone(), &Generics::default())),
-        _ => Err(error(input.span(), format!("give this parameter a type, as in `{}: Vec2`", input.to_token_stream()))),
+        Pat::Type(typed) => Ok(Param::new(
+            position,
+            (*typed.pat).clone(),
+            &typed.ty,
+            typed.attrs.clone(),
+            &Generics::default(),
+        )),
+        _ => Err(error(
+            input.span(),
+            format!("give this parameter a type, as in `{}: Vec2`", input.to_token_stream()),
+        )),
     };
     let params = closure.inputs.iter().enumerate().map(param).collect::<Result<_, _>>()?;
     let mut errors = TokenStream::new();
@@ -115,11 +135,6 @@ fn closure_signature(closure: &ExprClosure) -> Result<(Vec<Param>, Type), TokenS
 
 fn call_ident() -> Ident {
     Ident::new("call", Span::mixed_site())
-}
-
-/// The Rust block of the innermost arm, which every jump leaves once it is recorded.
-fn arm_label() -> Lifetime {
-    Lifetime::new("'arm", Span::mixed_site())
 }
 
 impl<'a> Body<'a> {
@@ -148,13 +163,25 @@ impl<'a> Body<'a> {
         }
     }
 
+    /// The Rust block of the innermost arm, which every jump leaves once it is recorded.
+    fn arm_label(&self) -> Lifetime {
+        Lifetime::new(&format!("'arm{}", self.arms), Span::mixed_site())
+    }
+
     fn temporary(&mut self, span: Span) -> Ident {
         self.temporaries += 1;
         Ident::new(&format!("__tsl{}", self.temporaries), span)
     }
 
     /// Records a function that other shader code calls, and gives its result.
-    fn callee(&mut self, ident: &Ident, identity: TokenStream, params: &[Param], result: &Type, definition: Definition) -> TokenStream {
+    fn callee(
+        &mut self,
+        ident: &Ident,
+        identity: TokenStream,
+        params: &[Param],
+        result: &Type,
+        definition: Definition,
+    ) -> TokenStream {
         let (call, span, name) = (call_ident(), ident.span(), ident.unraw().to_string());
         let (mut passed, mut bindings) = (Vec::new(), TokenStream::new());
         for param @ Param { ident, name, ty, .. } in params {
@@ -176,7 +203,8 @@ impl<'a> Body<'a> {
         let (recorded, inline) = match definition {
             Definition::Wgsl(source) => (quote!(#call.finish_foreign(&#source)), false),
             Definition::Rust { block, is_inline } => {
-                let returns_early = !is_inline && !matches!(result, Type::Tuple(unit) if unit.elems.is_empty());
+                let returns_early =
+                    !is_inline && !matches!(result, Type::Tuple(unit) if unit.elems.is_empty());
                 let block = Expr::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block });
                 let recorded = self.returning(block, returns_early);
                 (quote!(if #call.needs_body() { #bindings #recorded } #call.finish()), is_inline)
@@ -231,7 +259,10 @@ impl<'a> Body<'a> {
         };
         let outside = (std::mem::take(&mut self.targets), self.diverged, self.scope.enter_closure());
         let body = &closure.body;
-        let block = Block { brace_token: syn::token::Brace(expr::anchor(body)), stmts: vec![Stmt::Expr((**body).clone(), None)] };
+        let block = Block {
+            brace_token: syn::token::Brace(expr::anchor(body)),
+            stmts: vec![Stmt::Expr((**body).clone(), None)],
+        };
         let definition = Definition::Rust { block, is_inline: false };
         let recorded = self.callee(name, quote!(::core::option::Option::None), &params, &result, definition);
         self.scope.leave_closure(outside.2);
@@ -258,7 +289,11 @@ fn push_returns(expr: &mut Expr) {
         _ => {
             let return_token = syn::Token![return](expr::anchor(expr));
             let value = std::mem::replace(expr, Expr::PLACEHOLDER);
-            *expr = Expr::Return(syn::ExprReturn { attrs: Vec::new(), return_token, expr: Some(Box::new(value)) });
+            *expr = Expr::Return(syn::ExprReturn {
+                attrs: Vec::new(),
+                return_token,
+                expr: Some(Box::new(value)),
+            });
         }
     }
 }

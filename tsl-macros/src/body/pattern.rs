@@ -22,7 +22,11 @@ pub struct Parts {
 impl Parts {
     pub fn condition(&self, span: Span) -> TokenStream {
         let both = |left, right| quote_spanned!(span=> __tsl::operators::bitand(#left, #right));
-        self.conditions.iter().cloned().reduce(both).unwrap_or_else(|| quote_spanned!(span=> __tsl::constant(true)))
+        self.conditions
+            .iter()
+            .cloned()
+            .reduce(both)
+            .unwrap_or_else(|| quote_spanned!(span=> __tsl::constant(true)))
     }
 }
 
@@ -37,7 +41,12 @@ pub enum Context<'a> {
 
 impl Body<'_> {
     /// Binds a pattern that always matches.
-    pub(super) fn bind(&mut self, pattern: &Pat, source: TokenStream, attributes: &[Attribute]) -> TokenStream {
+    pub(super) fn bind(
+        &mut self,
+        pattern: &Pat,
+        source: TokenStream,
+        attributes: &[Attribute],
+    ) -> TokenStream {
         let (mut parts, context) = (Parts::default(), Context::Let(attributes));
         if let Pat::Ident(PatIdent { subpat: None, .. }) = pattern {
             self.take_apart(pattern, source, context, &mut parts);
@@ -50,17 +59,30 @@ impl Body<'_> {
         quote_spanned!(span=> let #whole = #source; __tsl::check_patterns(#whole, |#whole| { let #checked = #whole; }); #bindings)
     }
 
-    pub(super) fn take_apart(&mut self, pattern: &Pat, source: TokenStream, context: Context, parts: &mut Parts) {
+    pub(super) fn take_apart(
+        &mut self,
+        pattern: &Pat,
+        source: TokenStream,
+        context: Context,
+        parts: &mut Parts,
+    ) {
         let span = pattern.span();
         if let Some(constant) = constant(pattern, context) {
-            return parts.conditions.push(quote_spanned!(span=> __tsl::operators::equals(#source, #constant)));
+            return parts
+                .conditions
+                .push(quote_spanned!(span=> __tsl::operators::equals(#source, #constant)));
         }
         match pattern {
             Pat::Wild(_) | Pat::Rest(_) => {}
             Pat::Paren(inner) => self.take_apart(&inner.pat, source, context, parts),
-            Pat::Reference(inner) if inner.mutability.is_none() => self.take_apart(&inner.pat, source, context, parts),
+            Pat::Reference(inner) if inner.mutability.is_none() => {
+                self.take_apart(&inner.pat, source, context, parts)
+            }
             Pat::Ident(binding) => {
-                binding.subpat.iter().for_each(|(_, inner)| self.take_apart(inner, source.clone(), context, parts));
+                binding
+                    .subpat
+                    .iter()
+                    .for_each(|(_, inner)| self.take_apart(inner, source.clone(), context, parts));
                 parts.bindings.extend(self.bind_name(binding, source, context));
             }
             Pat::Struct(pattern) => {
@@ -69,23 +91,35 @@ impl Body<'_> {
                     self.take_apart(&field.pat, part, context, parts);
                 }
             }
-            Pat::Tuple(syn::PatTuple { elems, .. }) | Pat::TupleStruct(syn::PatTupleStruct { elems, .. }) | Pat::Slice(syn::PatSlice { elems, .. }) => {
+            Pat::Tuple(syn::PatTuple { elems, .. })
+            | Pat::TupleStruct(syn::PatTupleStruct { elems, .. })
+            | Pat::Slice(syn::PatSlice { elems, .. }) => {
                 let is_rest = |element: &Pat| matches!(element, Pat::Rest(_));
                 for (position, element) in (0_u32..).zip(elems) {
                     let span = element.span();
                     let mut part = match pattern {
-                        Pat::Slice(_) => quote_spanned!(span=> __tsl::index(#source, __tsl::constant(#position), false)),
-                        _ => self.member(source.clone(), &Member::Unnamed(syn::Index { index: position, span }), false),
+                        Pat::Slice(_) => {
+                            quote_spanned!(span=> __tsl::index(#source, __tsl::constant(#position), false))
+                        }
+                        _ => self.member(
+                            source.clone(),
+                            &Member::Unnamed(syn::Index { index: position, span }),
+                            false,
+                        ),
                     };
                     let is_named_rest = matches!(element, Pat::Ident(PatIdent { subpat: Some((_, inner)), .. }) if is_rest(inner));
                     if is_named_rest || elems.iter().take(position as usize).any(is_rest) {
-                        part = error(span, "in a shader, `..` ends a pattern and has no name; write `_` for each part");
+                        part = error(
+                            span,
+                            "in a shader, `..` ends a pattern and has no name; write `_` for each part",
+                        );
                     }
                     self.take_apart(element, part, context, parts);
                 }
             }
             Pat::Range(range) => {
-                let upper = if matches!(range.limits, RangeLimits::Closed(_)) { quote!(le) } else { quote!(lt) };
+                let upper =
+                    if matches!(range.limits, RangeLimits::Closed(_)) { quote!(le) } else { quote!(lt) };
                 for (bound, comparison) in [(&range.start, quote!(ge)), (&range.end, upper)] {
                     let compare = |bound| quote_spanned!(span=> __tsl::operators::#comparison(#source, __tsl::constant(#bound)));
                     parts.conditions.extend(bound.as_ref().map(compare));
@@ -98,7 +132,10 @@ impl Body<'_> {
                     self.take_apart(case, source.clone(), context, &mut inner);
                     let condition = inner.condition(span);
                     if !inner.bindings.is_empty() && either.is_none() {
-                        let error = error(case.span(), "in a shader, `|` in a pattern cannot bind names; write an arm for each");
+                        let error = error(
+                            case.span(),
+                            "in a shader, `|` in a pattern cannot bind names; write an arm for each",
+                        );
                         parts.bindings.extend(quote!(#error;).into_iter().chain(inner.bindings));
                     }
                     either = Some(match either {
@@ -119,7 +156,10 @@ impl Body<'_> {
         let PatIdent { ident, mutability, .. } = binding;
         let (span, name) = (ident.span(), ident.unraw().to_string());
         let (kind, value) = match (binding.by_ref, mutability) {
-            (Some(token), Some(_)) => (Kind::Variable, error(token.span, "shaders have no `ref mut`; write `let part = &mut whole.part;`")),
+            (Some(token), Some(_)) => (
+                Kind::Variable,
+                error(token.span, "shaders have no `ref mut`; write `let part = &mut whole.part;`"),
+            ),
             (_, Some(_)) => (Kind::Variable, quote_spanned!(span=> __tsl::declare(#source, #name))),
             (_, None) => (Kind::Value, quote_spanned!(span=> __tsl::bind(#source, #name))),
         };
@@ -148,7 +188,9 @@ pub fn constant(pattern: &Pat, context: Context) -> Option<TokenStream> {
 /// cannot be bound.
 fn names_constant(binding: &PatIdent, context: Context) -> bool {
     let is_plain = binding.by_ref.is_none() && binding.mutability.is_none() && binding.subpat.is_none();
-    matches!(context, Context::Match) && is_plain && binding.ident.unraw().to_string().starts_with(char::is_uppercase)
+    matches!(context, Context::Match)
+        && is_plain
+        && binding.ident.unraw().to_string().starts_with(char::is_uppercase)
 }
 
 pub fn has_mut(pattern: &Pat) -> bool {
@@ -180,7 +222,8 @@ pub fn without_bindings(pattern: &Pat, context: Context) -> Pat {
             match pattern {
                 Pat::Ident(binding) if !names_constant(binding, self.0) => {
                     let underscore = syn::Token![_](binding.ident.span());
-                    *pattern = binding.subpat.take().map_or_else(|| parse_quote!(#underscore), |(_, inner)| *inner);
+                    *pattern =
+                        binding.subpat.take().map_or_else(|| parse_quote!(#underscore), |(_, inner)| *inner);
                 }
                 Pat::Reference(reference) => *pattern = (*reference.pat).clone(),
                 _ => {}

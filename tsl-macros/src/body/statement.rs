@@ -55,8 +55,13 @@ impl Body<'_> {
         };
         let (span, attributes) = (local.let_token.span, &local.attrs[..]);
         let init = match &local.init {
-            None => Err(error(span, "give it a value here; `if` and `match` are values, as in `let x = if c { a } else { b };`")),
-            Some(syn::LocalInit { diverge: Some((token, _)), .. }) => Err(error(token.span, "shaders have no `let else`; use `match`")),
+            None => Err(error(
+                span,
+                "give it a value here; `if` and `match` are values, as in `let x = if c { a } else { b };`",
+            )),
+            Some(syn::LocalInit { diverge: Some((token, _)), .. }) => {
+                Err(error(token.span, "shaders have no `let else`; use `match`"))
+            }
             Some(init) => Ok(bare(&init.expr)),
         };
         match init {
@@ -64,7 +69,9 @@ impl Body<'_> {
                 let bound = self.bind_host(pattern, None, error, attributes);
                 quote!(#[allow(unused_mut, unused_variables)] #bound)
             }
-            Ok(Expr::Macro(call)) if let Some(code) = host_code(&call.mac).filter(|_| !super::pattern::has_mut(pattern)) => {
+            Ok(Expr::Macro(call))
+                if let Some(code) = host_code(&call.mac).filter(|_| !super::pattern::has_mut(pattern)) =>
+            {
                 let code = self.host(code);
                 self.bind_host(pattern, ty, code, attributes)
             }
@@ -84,14 +91,25 @@ impl Body<'_> {
     }
 
     /// Binds Rust values.
-    pub(super) fn bind_host(&mut self, pattern: &Pat, ty: Option<&Type>, source: TokenStream, attributes: &[Attribute]) -> TokenStream {
+    pub(super) fn bind_host(
+        &mut self,
+        pattern: &Pat,
+        ty: Option<&Type>,
+        source: TokenStream,
+        attributes: &[Attribute],
+    ) -> TokenStream {
         self.declare_host(pattern);
         let ty = ty.iter();
         quote!(#(#attributes)* let #pattern #(: #ty)* = #source;)
     }
 
     /// Binds a `&mut`.
-    pub(super) fn bind_reference(&mut self, pattern: &Pat, source: TokenStream, attributes: &[Attribute]) -> TokenStream {
+    pub(super) fn bind_reference(
+        &mut self,
+        pattern: &Pat,
+        source: TokenStream,
+        attributes: &[Attribute],
+    ) -> TokenStream {
         match pattern {
             Pat::Wild(_) => quote!(let _ = #source;),
             Pat::Ident(syn::PatIdent { ident, by_ref: None, mutability: None, subpat: None, .. }) => {

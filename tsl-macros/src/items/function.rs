@@ -10,7 +10,13 @@ use crate::body::{self, Definition};
 use crate::input::{Runtime, error};
 use crate::signature::Function;
 
-pub fn free(runtime: &Runtime, attributes: Vec<Attribute>, visibility: Visibility, signature: Signature, block: Option<Block>) -> TokenStream {
+pub fn free(
+    runtime: &Runtime,
+    attributes: Vec<Attribute>,
+    visibility: Visibility,
+    signature: Signature,
+    block: Option<Block>,
+) -> TokenStream {
     let mut errors = TokenStream::new();
     if let Some(receiver) = signature.receiver() {
         return error(receiver.self_token.span, "`self` belongs in an `impl`");
@@ -38,8 +44,12 @@ pub fn define(
         (None, Some(wgsl)) => wgsl.parse_args::<Expr>().map(Definition::Wgsl).map_err(|_| {
             error(wgsl.path().span(), "name the WGSL text, as in `#[wgsl(include_str!(\"noise.wgsl\"))]`")
         }),
-        (Some(block), Some(_)) => Err(error(block.brace_token.span.open(), "a `#[wgsl]` function has `;` for a body")),
-        (None, None) => Err(error(function.ident.span(), "give this function a body, or `#[wgsl(SOURCE)]` to import one")),
+        (Some(block), Some(_)) => {
+            Err(error(block.brace_token.span.open(), "a `#[wgsl]` function has `;` for a body"))
+        }
+        (None, None) => {
+            Err(error(function.ident.span(), "give this function a body, or `#[wgsl(SOURCE)]` to import one"))
+        }
     };
     let body = match definition {
         Ok(definition) => body::function(runtime, function, definition, outer_generics),

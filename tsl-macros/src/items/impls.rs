@@ -13,7 +13,8 @@ use crate::input::{Runtime, error};
 use crate::signature::{Function, Role, make_static};
 
 const OPERATORS: [&str; 9] = ["Add", "Sub", "Mul", "Div", "Rem", "Neg", "BitAnd", "BitOr", "BitXor"];
-const SELF_IN_TRAIT: &str = "a trait in a shader has no methods: write `value: Self`, and call it as `T::name(value)`";
+const SELF_IN_TRAIT: &str =
+    "a trait in a shader has no methods: write `value: Self`, and call it as `T::name(value)`";
 
 pub fn expand(runtime: &Runtime, mut item: ItemImpl) -> TokenStream {
     make_static(&mut item.generics);
@@ -31,7 +32,9 @@ pub fn expand(runtime: &Runtime, mut item: ItemImpl) -> TokenStream {
         };
         match (method.sig.receiver(), &item.trait_) {
             (Some(_), None) => forwarders.extend(forwarder(runtime, &item.self_ty, method.clone())),
-            (Some(receiver), Some(_)) if operator.is_none() => errors.extend(error(receiver.self_token.span, SELF_IN_TRAIT)),
+            (Some(receiver), Some(_)) if operator.is_none() => {
+                errors.extend(error(receiver.self_token.span, SELF_IN_TRAIT))
+            }
             _ => {}
         }
         let mut function = Function::new(method.sig, owner.as_deref().unwrap_or("value"), &mut errors);
@@ -51,19 +54,29 @@ pub fn expand(runtime: &Runtime, mut item: ItemImpl) -> TokenStream {
 
 /// Turns `impl Add<B> for A` into the runtime's `impl Add<A> for B`. Gives a use of the trait that
 /// the user named, and `A`.
-fn as_operator(runtime: &Runtime, item: &mut ItemImpl, errors: &mut TokenStream) -> Option<(TokenStream, Type)> {
+fn as_operator(
+    runtime: &Runtime,
+    item: &mut ItemImpl,
+    errors: &mut TokenStream,
+) -> Option<(TokenStream, Type)> {
     let mut named = item.trait_.as_ref()?.0.clone();
     let last = named.segments.last_mut()?;
     let (name, arguments) = (last.ident.clone(), std::mem::take(&mut last.arguments));
     if name.to_string().strip_suffix("Assign").is_some_and(|plain| OPERATORS.contains(&plain)) {
-        errors.extend(error(name.span(), "in a shader `a += b` is `a = a + b`: implement the plain operator only"));
+        errors.extend(error(
+            name.span(),
+            "in a shader `a += b` is `a = a + b`: implement the plain operator only",
+        ));
         (item.trait_, item.items) = (None, Vec::new());
     }
     if !OPERATORS.iter().any(|operator| name == operator) {
         return None;
     }
     let left = (*item.self_ty).clone();
-    let output = item.items.iter().find_map(|member| if let ImplItem::Type(output) = member { Some(output.ty.clone()) } else { None });
+    let output = item
+        .items
+        .iter()
+        .find_map(|member| if let ImplItem::Type(output) = member { Some(output.ty.clone()) } else { None });
     let mut replace = ReplaceSelf { ty: &left, output: None };
     let output = output.map(|output| replace.applied(output));
     if let PathArguments::AngleBracketed(arguments) = arguments
@@ -96,7 +109,9 @@ fn forwarder(runtime: &Runtime, owner: &Type, mut method: ImplItemFn) -> TokenSt
         syn::GenericParam::Lifetime(_) => None,
     });
     let arguments = function.params[1..].iter().map(|param| &param.ident);
-    let is_kept = |attribute: &&syn::Attribute| ["doc", "deprecated", "must_use"].iter().any(|name| attribute.path().is_ident(name));
+    let is_kept = |attribute: &&syn::Attribute| {
+        ["doc", "deprecated", "must_use"].iter().any(|name| attribute.path().is_ident(name))
+    };
     let (attributes, allowances) = (method.attrs.iter().filter(is_kept), super::allowances());
     quote! {
         #(#attributes)*
@@ -136,7 +151,9 @@ pub fn expand_trait(runtime: &Runtime, mut item: ItemTrait) -> TokenStream {
         errors.extend(declared.sig.receiver().map(|receiver| error(receiver.self_token.span, SELF_IN_TRAIT)));
         let (function, attributes) = (Function::new(declared.sig, "value", &mut errors), declared.attrs);
         *member = TraitItem::Verbatim(match declared.default {
-            Some(block) => define(runtime, attributes, &Visibility::Inherited, &function, Some(block), &outer),
+            Some(block) => {
+                define(runtime, attributes, &Visibility::Inherited, &function, Some(block), &outer)
+            }
             None => {
                 let declaration = function.declaration(runtime, None, None);
                 quote!(#(#attributes)* #declaration;)
@@ -168,7 +185,10 @@ impl ReplaceSelf<'_> {
 impl VisitMut for ReplaceSelf<'_> {
     fn visit_type_mut(&mut self, ty: &mut Type) {
         let Type::Path(named) = ty else { return visit_mut::visit_type_mut(self, ty) };
-        match (named.path.segments.iter().map(|segment| segment.ident.to_string()).collect::<Vec<_>>(), &self.output) {
+        match (
+            named.path.segments.iter().map(|segment| segment.ident.to_string()).collect::<Vec<_>>(),
+            &self.output,
+        ) {
             (path, _) if path == ["Self"] => *ty = self.ty.clone(),
             (path, Some(output)) if path == ["Self", "Output"] => *ty = output.clone(),
             _ => visit_mut::visit_type_mut(self, ty),

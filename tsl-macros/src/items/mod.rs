@@ -31,7 +31,10 @@ pub fn expand(runtime: &Runtime, item: Item) -> TokenStream {
         Item::Verbatim(ref tokens) if let Ok(item) = syn::parse2::<ForeignItemFn>(tokens.clone()) => {
             function::free(runtime, item.attrs, item.vis, item.sig, None)
         }
-        item => error(item.span(), "`shader!` takes functions, structs, impls, traits and constants; move this outside"),
+        item => error(
+            item.span(),
+            "`shader!` takes functions, structs, impls, traits and constants; move this outside",
+        ),
     }
 }
 

@@ -16,18 +16,28 @@ pub fn proxy_name(name: &Ident) -> Ident {
 
 pub fn expand(runtime: &Runtime, mut item: ItemStruct) -> TokenStream {
     let mut errors = TokenStream::new();
-    let interpolations: Vec<_> = item.fields.iter_mut().map(|field| interpolation(field, &mut errors)).collect();
-    let missing = ["Clone", "Copy"].into_iter().filter(|name| !derives(&item.attrs, name)).map(|name| format_ident!("{name}"));
+    let interpolations: Vec<_> =
+        item.fields.iter_mut().map(|field| interpolation(field, &mut errors)).collect();
+    let missing = ["Clone", "Copy"]
+        .into_iter()
+        .filter(|name| !derives(&item.attrs, name))
+        .map(|name| format_ident!("{name}"));
     let missing: Vec<_> = missing.collect();
     item.attrs.push(parse_quote!(#[derive(#(#missing),*)]));
 
     let fields = item.fields.members().zip(&item.fields).zip(interpolations);
     let (markers, stored): (Vec<_>, Vec<_>) = fields.partition(|((_, field), _)| is_marker(&field.ty));
     if stored.is_empty() {
-        errors.extend(error(item.ident.span(), "a struct in a shader needs a field; declare markers outside `shader!`"));
+        errors.extend(error(
+            item.ident.span(),
+            "a struct in a shader needs a field; declare markers outside `shader!`",
+        ));
     }
     if let Some(param) = item.generics.lifetimes().next() {
-        errors.extend(error(param.lifetime.span(), "a struct in a shader cannot borrow; hold the value itself"));
+        errors.extend(error(
+            param.lifetime.span(),
+            "a struct in a shader cannot borrow; hold the value itself",
+        ));
     }
     if !errors.is_empty() && (stored.is_empty() || item.generics.lifetimes().count() > 0) {
         return quote!(#errors #item);
@@ -38,7 +48,10 @@ pub fn expand(runtime: &Runtime, mut item: ItemStruct) -> TokenStream {
     let markers = markers.iter().map(|((member, _), _)| member);
     let members: Vec<_> = stored.iter().map(|((member, _), _)| member).collect();
     // All three uses of a field's type have its span, so that rustc reports a bad one once.
-    let values: Vec<_> = stored.iter().map(|((_, Field { ty, .. }), _)| quote_spanned!(ty.span()=> <#ty as __tsl::Value>)).collect();
+    let values: Vec<_> = stored
+        .iter()
+        .map(|((_, Field { ty, .. }), _)| quote_spanned!(ty.span()=> <#ty as __tsl::Value>))
+        .collect();
     let descriptions = stored.iter().zip(&values).map(|(((member, _), interpolate), value)| {
         let name = member_name(member);
         quote!(__tsl::graph::Field { name: #name, ty: __tsl::stored(#value::TYPE), interpolate: #interpolate })
@@ -131,7 +144,9 @@ fn is_marker(ty: &Type) -> bool {
 
 fn listed(attributes: &[Attribute], list: &str) -> impl Iterator<Item = Path> {
     let lists = attributes.iter().filter(move |attribute| attribute.path().is_ident(list));
-    lists.filter_map(|list| list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated).ok()).flatten()
+    lists
+        .filter_map(|list| list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated).ok())
+        .flatten()
 }
 
 fn derives(attributes: &[Attribute], name: &str) -> bool {
@@ -144,10 +159,12 @@ fn is_transparent(attributes: &[Attribute]) -> bool {
 
 /// Takes `#[interpolate(..)]` off a field, and gives its arguments as WGSL spells them.
 fn interpolation(field: &mut Field, errors: &mut TokenStream) -> String {
-    let attributes: Vec<_> = field.attrs.extract_if(.., |attribute| attribute.path().is_ident("interpolate")).collect();
+    let attributes: Vec<_> =
+        field.attrs.extract_if(.., |attribute| attribute.path().is_ident("interpolate")).collect();
     let Some(attribute) = attributes.last() else { return String::new() };
     let words = listed(std::slice::from_ref(attribute), "interpolate");
-    let words: Vec<_> = words.map(|word| word.get_ident().map(Ident::to_string).unwrap_or_default()).collect();
+    let words: Vec<_> =
+        words.map(|word| word.get_ident().map(Ident::to_string).unwrap_or_default()).collect();
     match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["flat" | "perspective" | "linear"]
         | ["flat", "first" | "either"]

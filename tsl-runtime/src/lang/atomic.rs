@@ -70,7 +70,8 @@ operations! {
 #[track_caller]
 fn atomic(op: AtomicOp, cell: Handle, operands: &[Handle], ty: Type) -> Node<()> {
     record(|recorder| {
-        let target = recorder.target(cell).ok().filter(|target| matches!(target.place.root, Root::Resource(_)));
+        let target =
+            recorder.target(cell).ok().filter(|target| matches!(target.place.root, Root::Resource(_)));
         let place = target.ok_or_else(|| mistake(NOT_IN_MEMORY))?.place;
         let operands = recorder.values(operands)?;
         Ok(recorder.frame.builder.value(Expr::Atomic(op, place, operands), ty))

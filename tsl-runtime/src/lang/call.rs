@@ -141,7 +141,12 @@ impl Body {
         body
     }
 
-    fn begin(&mut self, recorder: &mut Recorder, callee: &Callee, arguments: &[(&'static str, Handle)]) -> Result<()> {
+    fn begin(
+        &mut self,
+        recorder: &mut Recorder,
+        callee: &Callee,
+        arguments: &[(&'static str, Handle)],
+    ) -> Result<()> {
         let mut targets: SmallVec<[Target; 2]> = SmallVec::new();
         let mut key = callee.identity.map(|identity| (identity, SmallVec::new()));
         for &(name, handle) in arguments {
@@ -150,7 +155,9 @@ impl Body {
                 (Handle::Target { .. }, _) => {
                     let target = recorder.target(handle)?;
                     if targets.iter().any(|other| other.overlaps(&target)) {
-                        return Err(mistake(format!("`{name}` overlaps another `&mut` argument of this call")));
+                        return Err(mistake(format!(
+                            "`{name}` overlaps another `&mut` argument of this call"
+                        )));
                     }
                     key = key.filter(|_| !target.is_shared(recorder.function()));
                     targets.push(target);
@@ -214,7 +221,9 @@ impl Body {
     fn finish(&self, ty: Type, foreign: Option<&str>) -> Handle {
         let finished = match (self.state.take(), &self.inline) {
             (State::Done(result), _) => Some(result),
-            (State::Nested(passed), _) => step_at(self.at, |recorder| self.finish_nested(recorder, passed, ty, foreign)),
+            (State::Nested(passed), _) => {
+                step_at(self.at, |recorder| self.finish_nested(recorder, passed, ty, foreign))
+            }
             (State::Inline, Some(exit)) => step_at(self.at, |recorder| {
                 recorder.calls.pop();
                 Ok(match self.direct.get() {
@@ -230,8 +239,16 @@ impl Body {
         finished.unwrap_or(Handle::Poison)
     }
 
-    fn finish_nested(&self, recorder: &mut Recorder, mut passed: Passed, ty: Type, foreign: Option<&str>) -> Result<Handle> {
-        for &param in self.params.iter().filter(|param| foreign.is_some() && matches!(param, Handle::Resource { .. })) {
+    fn finish_nested(
+        &self,
+        recorder: &mut Recorder,
+        mut passed: Passed,
+        ty: Type,
+        foreign: Option<&str>,
+    ) -> Result<Handle> {
+        for &param in
+            self.params.iter().filter(|param| foreign.is_some() && matches!(param, Handle::Resource { .. }))
+        {
             recorder.resource_id(param)?;
         }
         let (Some(caller), Some((_, key))) = (recorder.outer.pop(), recorder.calls.pop()) else {
@@ -285,7 +302,8 @@ fn check_depth(recorder: &Recorder, name: &str, key: Option<&Key>) -> Result<()>
     let cycle = repeated.or_else(|| recorder.calls.iter().rposition(|(open, _)| too_deep && *open == name));
     match cycle {
         Some(start) => {
-            let chain: String = recorder.calls[start..].iter().map(|(name, _)| format!("`{name}` calls ")).collect();
+            let chain: String =
+                recorder.calls[start..].iter().map(|(name, _)| format!("`{name}` calls ")).collect();
             Err(mistake(format!("{chain}`{name}`, and a GPU cannot recurse; write a loop")))
         }
         None if too_deep => {
@@ -297,7 +315,13 @@ fn check_depth(recorder: &Recorder, name: &str, key: Option<&Key>) -> Result<()>
 
 impl Passed {
     /// Passes one argument, and gives the parameter that `callee` sees for it.
-    fn add(&mut self, caller: &mut Recorder, callee: Option<&mut Frame>, name: &'static str, handle: Handle) -> Result<Handle> {
+    fn add(
+        &mut self,
+        caller: &mut Recorder,
+        callee: Option<&mut Frame>,
+        name: &'static str,
+        handle: Handle,
+    ) -> Result<Handle> {
         let mut target = match handle {
             Handle::Resource { .. } => return Ok(handle),
             Handle::Target { .. } => caller.target(handle)?,
@@ -340,7 +364,8 @@ impl Passed {
             let value = copy.load(caller);
             target.store(caller, value);
         }
-        caller.frame.latest_call = Some(result).filter(|&id| matches!(caller.function()[id].expr, Expr::Call(..)));
+        caller.frame.latest_call =
+            Some(result).filter(|&id| matches!(caller.function()[id].expr, Expr::Call(..)));
         result
     }
 }
@@ -394,7 +419,10 @@ fn blame(call: Location) {
         if let Some(value) = recorder.frame.latest_call.take() {
             recorder.relocate(value);
         }
-        recorder.error = recorder.error.take().map(|error| if error.location().is_none() { error.at(call) } else { error });
+        recorder.error = recorder
+            .error
+            .take()
+            .map(|error| if error.location().is_none() { error.at(call) } else { error });
     });
 }
 

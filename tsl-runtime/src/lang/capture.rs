@@ -5,7 +5,9 @@ use std::ops::Deref;
 
 use super::members::{Members, Pick, Site};
 use super::recorder::{Recorder, inspect, record_at, step, step_at};
-use super::{Arg, Attribute, Buffer, Handle, HostArg, Is, Node, Passable, Uniform, Value, Varying, Workgroup};
+use super::{
+    Arg, Attribute, Buffer, Handle, HostArg, Is, Node, Passable, Uniform, Value, Varying, Workgroup,
+};
 use super::{StageInput, words_of};
 use crate::graph::{Location, Resource, Type, Words};
 

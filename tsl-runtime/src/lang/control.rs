@@ -39,7 +39,8 @@ impl Carrier {
         if value != Handle::Unit && recorder.is_reachable() {
             let value = recorder.value(value)?;
             let (inside, ty) = (recorder.depth() - self.depth, recorder.ty(value));
-            let variable = self.variable.get().unwrap_or_else(|| recorder.declare_outside(inside, "value", ty));
+            let variable =
+                self.variable.get().unwrap_or_else(|| recorder.declare_outside(inside, "value", ty));
             self.variable.set(Some(variable));
             recorder.store(variable, value);
         }
@@ -122,11 +123,21 @@ impl<S, T> Construct<S, T> {
 }
 
 // These two are apart from `Construct` so that they are compiled once, not for each `T`.
-fn advance<S>(state: Option<&S>, at: Location, action: fn(&S, &mut Recorder, Handle) -> Result<()>, value: Handle) {
+fn advance<S>(
+    state: Option<&S>,
+    at: Location,
+    action: fn(&S, &mut Recorder, Handle) -> Result<()>,
+    value: Handle,
+) {
     state.and_then(|state| step_at(at, |recorder| action(state, recorder, value)));
 }
 
-fn finish<S>(state: Option<S>, at: Location, action: fn(S, &mut Recorder, Type) -> Result<Handle>, ty: Type) -> Handle {
+fn finish<S>(
+    state: Option<S>,
+    at: Location,
+    action: fn(S, &mut Recorder, Type) -> Result<Handle>,
+    ty: Type,
+) -> Handle {
     state.and_then(|state| step_at(at, |recorder| action(state, recorder, ty))).unwrap_or(Handle::Poison)
 }
 
@@ -265,7 +276,25 @@ fn is_harmless(recorder: &Recorder, stmt: &Stmt) -> bool {
     match &recorder.function()[*value].expr {
         Expr::Op(op, _) => matches!(
             op,
-            Eq | Ne | Lt | Le | Gt | Ge | Not | And | Or | Xor | All | Any | Add | Sub | Mul | Neg | Abs | Min | Max | Dot
+            Eq | Ne
+                | Lt
+                | Le
+                | Gt
+                | Ge
+                | Not
+                | And
+                | Or
+                | Xor
+                | All
+                | Any
+                | Add
+                | Sub
+                | Mul
+                | Neg
+                | Abs
+                | Min
+                | Max
+                | Dot
         ),
         Expr::Load(place) => place.indices().next().is_none(),
         Expr::Construct(_) | Expr::Splat(_) | Expr::Part(..) | Expr::Swizzle(..) | Expr::Cast(_) => true,
@@ -308,7 +337,13 @@ impl LoopState {
 
     #[track_caller]
     fn begin(repeats: bool) -> Option<Self> {
-        step(|recorder| Ok(if repeats { Self::open(recorder, None) } else { Self { exit: Exit::open(recorder), turns: None } }))
+        step(|recorder| {
+            Ok(if repeats {
+                Self::open(recorder, None)
+            } else {
+                Self { exit: Exit::open(recorder), turns: None }
+            })
+        })
     }
 
     fn give(&self, recorder: &mut Recorder, value: Handle) -> Result<()> {

@@ -165,7 +165,11 @@ pub mod letters {
 /// `node.name`.
 #[track_caller]
 #[inline]
-pub fn member<T: Members<L>, L, F: Pick<T, T::Kind>>(node: Node<T>, site: Site<L>, _: fn(&T::View) -> &F) -> Node<F::Output> {
+pub fn member<T: Members<L>, L, F: Pick<T, T::Kind>>(
+    node: Node<T>,
+    site: Site<L>,
+    _: fn(&T::View) -> &F,
+) -> Node<F::Output> {
     match (F::IS_SWIZZLE, T::IS_TRANSPARENT) {
         (true, _) => swizzle(node, site.components),
         (false, true) => node.retype(),
@@ -182,7 +186,8 @@ fn field(base: Handle, name: &str) -> Node<()> {
             Type::Struct(ty) => ty.fields.iter().position(|field| field.name == name),
             _ => ["x_axis", "y_axis", "z_axis", "w_axis"].iter().position(|axis| *axis == name),
         };
-        let position = position.ok_or_else(|| mistake(format!("`{ty}` has no field `{name}` in a shader")))?;
+        let position =
+            position.ok_or_else(|| mistake(format!("`{ty}` has no field `{name}` in a shader")))?;
         Ok(recorder.part(base, position as u32))
     })
 }

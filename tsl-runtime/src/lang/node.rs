@@ -18,11 +18,20 @@ pub struct Node<T> {
 /// An untyped [`Node`]. `frame` is the recording of the function that it belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Handle {
-    Value { frame: u32, id: ValueId },
+    Value {
+        frame: u32,
+        id: ValueId,
+    },
     /// Somewhere that can be assigned.
-    Target { frame: u32, index: u32 },
+    Target {
+        frame: u32,
+        index: u32,
+    },
     /// A texture or a buffer. It belongs to the outermost frame.
-    Resource { frame: u32, index: u32 },
+    Resource {
+        frame: u32,
+        index: u32,
+    },
     /// An integer literal that takes the type of the other operand.
     Literal(i64),
     Unit,

@@ -249,7 +249,9 @@ pub(super) fn all_equal(recorder: &mut Recorder, left: ValueId, right: ValueId) 
 /// Whether all components are equal, as a pattern and `assert_eq!` mean it.
 #[track_caller]
 pub fn equals<T: Vector>(left: Node<T>, right: Node<impl Is<T>>) -> Node<bool> {
-    record(|recorder| recorder.values(&[left.handle, right.handle]).map(|pair| all_equal(recorder, pair[0], pair[1])))
+    record(|recorder| {
+        recorder.values(&[left.handle, right.handle]).map(|pair| all_equal(recorder, pair[0], pair[1]))
+    })
 }
 
 #[diagnostic::on_unimplemented(

@@ -32,7 +32,9 @@ impl Target {
             match step {
                 _ if components.is_empty() => Ok(Self::whole(place.then(step))),
                 Step::Part(part) => Ok(Self::whole(place.then(Step::Part(components[part as usize].into())))),
-                Step::Index(_) => Err(mistake("cannot assign to an index of a swizzle; index the vector itself")),
+                Step::Index(_) => {
+                    Err(mistake("cannot assign to an index of a swizzle; index the vector itself"))
+                }
             }
         };
         match function[value].expr {
@@ -214,7 +216,8 @@ pub fn lend<T>(place: Node<T>) -> Var<T> {
 #[track_caller]
 fn lend_handle(place: Handle) -> Handle {
     let Handle::Value { .. } = place else { return place };
-    step(|recorder| recorder.target(place).map(|target| recorder.frame.add_target(target))).unwrap_or(Handle::Poison)
+    step(|recorder| recorder.target(place).map(|target| recorder.frame.add_target(target)))
+        .unwrap_or(Handle::Poison)
 }
 
 /// `place = value`.

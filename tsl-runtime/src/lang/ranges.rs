@@ -76,7 +76,12 @@ pub fn step_by(stride: Node<impl Counter>) -> Adaptor {
 
 /// Opens a loop over a range, and gives its variable.
 #[track_caller]
-pub fn range<T: Counter>(start: Node<T>, end: Node<impl Is<T>>, inclusive: bool, adaptors: &[Adaptor]) -> (Loop<()>, Node<T>) {
+pub fn range<T: Counter>(
+    start: Node<T>,
+    end: Node<impl Is<T>>,
+    inclusive: bool,
+    adaptors: &[Adaptor],
+) -> (Loop<()>, Node<T>) {
     let (state, counter) = begin([start.handle, end.handle], inclusive, adaptors).unzip();
     (Loop::start(state), Node::new(counter.unwrap_or(Handle::Poison)))
 }
@@ -106,7 +111,11 @@ fn begin(bounds: [Handle; 2], inclusive: bool, adaptors: &[Adaptor]) -> Option<(
 
 /// `value + 1`, if it is a constant and that does not overflow.
 fn successor(recorder: &mut Recorder, value: ValueId) -> Option<ValueId> {
-    let (scalar, max) = if recorder.ty(value) == Type::I32 { (Scalar::I32, i32::MAX as u32) } else { (Scalar::U32, u32::MAX) };
+    let (scalar, max) = if recorder.ty(value) == Type::I32 {
+        (Scalar::I32, i32::MAX as u32)
+    } else {
+        (Scalar::U32, u32::MAX)
+    };
     let &[bits] = recorder.as_constant(value)? else { return None };
     (bits != max).then(|| recorder.scalar(scalar, bits.wrapping_add(1)))
 }
@@ -144,7 +153,7 @@ impl Steps {
         {
             return Err(mistake(MESSAGE));
         }
-        let zero = recorder.zero(recorder.ty(factor));
+        let zero = recorder.scalar(if is_signed { Scalar::I32 } else { Scalar::U32 }, 0);
         let is_positive = recorder.op(Op::Gt, &[factor, zero]);
         recorder.assert(is_positive, MESSAGE, &[factor]);
 
@@ -162,14 +171,16 @@ impl Steps {
     }
 
     fn open(self, recorder: &mut Recorder) -> Result<(LoopState, ValueId)> {
-        let (next, more) = (recorder.declare("next", self.first), recorder.declare("more", self.is_inhabited));
+        let (next, more) =
+            (recorder.declare("next", self.first), recorder.declare("more", self.is_inhabited));
         let state = LoopState::open(recorder, None);
         let goes_on = recorder.load(more);
         let goes_on = recorder.handle(goes_on);
         state.leave_unless(recorder, goes_on)?;
         let counter = recorder.load(next);
         let goes_on = recorder.op(Op::Ne, &[counter, self.last]);
-        let following = recorder.op(if self.is_reversed { Op::Sub } else { Op::Add }, &[counter, self.stride]);
+        let following =
+            recorder.op(if self.is_reversed { Op::Sub } else { Op::Add }, &[counter, self.stride]);
         recorder.store(more, goes_on);
         recorder.store(next, following);
         Ok((state, counter))

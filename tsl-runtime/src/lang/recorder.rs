@@ -207,7 +207,9 @@ impl Recorder {
     /// As [`Self::value`] for each. A literal takes the component type of the operand beside it.
     pub(crate) fn values(&mut self, handles: &[Handle]) -> Result<Operands> {
         match *handles {
-            [Handle::Literal(_), other] => self.values(&[other, handles[0]]).map(|pair| [pair[1], pair[0]][..].into()),
+            [Handle::Literal(_), other] => {
+                self.values(&[other, handles[0]]).map(|pair| [pair[1], pair[0]][..].into())
+            }
             [other, Handle::Literal(literal)] => {
                 let other = self.value(other)?;
                 let literal = match self.ty(other).scalar() {

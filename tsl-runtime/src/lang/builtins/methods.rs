@@ -13,14 +13,22 @@ impl<T> Node<T> {
     /// `mix(self, other, t)`.
     #[must_use]
     #[track_caller]
-    pub fn lerp<B: With<T>, C: With<B::Output, Output: Float>>(self, other: In<B>, t: In<C>) -> Node<C::Output> {
+    pub fn lerp<B: With<T>, C: With<B::Output, Output: Float>>(
+        self,
+        other: In<B>,
+        t: In<C>,
+    ) -> Node<C::Output> {
         mix::<T, B, C>(&self, other, t)
     }
 
     /// `smoothstep(low, high, self)`.
     #[must_use]
     #[track_caller]
-    pub fn smoothstep<B: With<T>, C: With<B::Output, Output: Float>>(self, low: In<B>, high: In<C>) -> Node<C::Output> {
+    pub fn smoothstep<B: With<T>, C: With<B::Output, Output: Float>>(
+        self,
+        low: In<B>,
+        high: In<C>,
+    ) -> Node<C::Output> {
         apply(Op::Smoothstep, &[low.node().handle, high.node().handle, self.handle])
     }
 
@@ -58,7 +66,9 @@ impl<T> Node<T> {
     where
         T: Float,
     {
-        record(|recorder| recorder.value(self.handle).map(|value| recorder.bitcast(value, crate::graph::Scalar::U32)))
+        record(|recorder| {
+            recorder.value(self.handle).map(|value| recorder.bitcast(value, crate::graph::Scalar::U32))
+        })
     }
 
     /// Whether any component is a NaN. It tests the bits, because a GPU may take `x != x` as false.

@@ -1,0 +1,137 @@
+use std::cell::Cell;
+use std::sync::{Arc, LazyLock};
+
+use super::*;
+
+#[derive(Clone, Copy)]
+enum Mode {
+    Plain,
+    Scaled(f32),
+}
+
+static OFFSET: LazyLock<Uniform<f32>> = LazyLock::new(|| Uniform::new(1000.0));
+
+shader! {
+    fn powers(x: f32, #[host] count: u32) -> f32 {
+        let mut sum = 0.0;
+        for i in host!(0..count) {
+            if host!(i == 1) { continue; }
+            sum += x * host!((1 << i) as f32);
+        }
+        sum
+    }
+
+    fn power(x: f32, #[host] exponent: u32) -> f32 {
+        if host!(exponent == 0) { return 1.0; }
+        x * power(x, host!(exponent - 1))
+    }
+
+    fn apply(x: f32, #[host] mode: Mode, #[host] weights: &[f32]) -> f32 {
+        let total = host!(weights.iter().sum::<f32>());
+        match host!(mode) {
+            Mode::Plain => x + OFFSET,
+            Mode::Scaled(by) => x * by * total,
+        }
+    }
+
+    fn forever(x: f32, #[host] depth: u32) -> f32 { forever(x, host!(depth + 1)) }
+}
+const FOREVER: u32 = line!() - 2;
+
+#[test]
+fn host_code_chooses_and_unrolls() {
+    let (count, weights, extra) = (4, vec![1.0, 2.0], Some(0.5_f32));
+    let shader = shader!(|x: f32| {
+        let bonus = if let Some(extra) = host!(extra) { extra } else { x };
+        [
+            powers(x, 3),
+            powers(x, count),
+            power(x, 3),
+            apply(x, Mode::Plain, host!(&[][..])),
+            apply(x, host!(Mode::Scaled(4.0)), host!(&weights[..])),
+            bonus,
+        ]
+    });
+    gives(&shader, &[(2.0, [10.0, 26.0, 8.0, 1002.0, 24.0, 0.5])]);
+    let wgsl = shader.wgsl().unwrap();
+    assert!(!["for ", "loop", "if "].iter().any(|word| wgsl.contains(word)), "{wgsl}");
+}
+
+#[test]
+fn a_gpu_condition_on_constants_stays_on_the_gpu() {
+    as_in_rust!([true, false], |c: bool| if c { 1 } else { 0 });
+}
+
+#[test]
+fn fields_of_the_apps_structs_are_captured() {
+    struct Look {
+        tint: Uniform<Vec4>,
+        gain: f32,
+    }
+    struct Effect {
+        name: String,
+        look: Arc<Look>,
+        curve: Shader<fn(f32) -> f32>,
+    }
+    impl Effect {
+        fn shader(&self) -> Shader<fn(f32) -> Vec3> {
+            shader!(|x: f32| max(self.look.tint.bgr, self.look.gain) * (self.curve)(x)
+                + host!(self.name.len() as f32))
+        }
+    }
+    let look = Arc::new(Look { tint: Uniform::new(Vec4::ZERO), gain: 2.0 });
+    let shader = Effect { name: "four".into(), look: look.clone(), curve: shader!(|x: f32| x * x) }.shader();
+    look.tint.set(vec4(1.0, 3.0, 5.0, 0.0));
+    gives(&shader, &[(2.0, vec3(24.0, 16.0, 12.0))]);
+}
+
+#[test]
+fn host_code_runs_at_each_call() {
+    thread_local!(static NEXT: Cell<i32> = const { Cell::new(1) });
+    shader! {
+        fn next() -> i32 { host!(NEXT.replace(NEXT.get() * 10)) }
+        fn indirect() -> i32 { next() }
+    }
+    gives(&shader!(|x: i32| x + indirect() + indirect() + next()), &[(0, 111)]);
+}
+
+#[test]
+fn a_shader_can_be_recorded_inside_another() {
+    let shader = shader!(|x: f32| x + host!(shader!(|y: f32| y * 3.0).eval(2.0).unwrap()));
+    gives(&shader, &[(1.0, 7.0)]);
+}
+
+#[test]
+fn a_panic_in_host_code_leaves_the_next_shader_sound() {
+    shader! {
+        fn checked(x: f32, #[host] count: u32) -> f32 {
+            if x > 0.0 { host!(assert!(count > 0)); }
+            x
+        }
+    }
+    assert!(std::panic::catch_unwind(|| shader!(|x: f32| checked(x, 0))).is_err());
+    gives(&shader!(|x: f32| checked(x, 1)), &[(2.0, 2.0)]);
+}
+
+#[test]
+fn a_node_that_escapes_its_block_is_an_error() {
+    let smuggled = Cell::new(None);
+    let line = line!() + 4;
+    let shader = shader!(|x: f32| {
+        if x > 0.0 {
+            let inner = x * 2.0;
+            host!(smuggled.set(Some(inner)));
+        }
+        let stolen = host!(|| smuggled.get().unwrap());
+        x + stolen()
+    });
+    fails(&shader, ErrorKind::Shader, "block or function that has ended", line);
+}
+
+#[test]
+fn endless_unrolling_and_recursion_stop() {
+    let line = line!() + 1;
+    let unrolled = shader!(|_: f32| for _ in host!(0_u64..) {});
+    fails(&unrolled, ErrorKind::Limit, "unrolls to more than", line);
+    fails(&shader!(|x: f32| forever(x, 0)), ErrorKind::Shader, "cannot recurse", FOREVER);
+}

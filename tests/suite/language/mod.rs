@@ -1,0 +1,49 @@
+//! The language means what Rust means. Most tests run the same tokens as plain Rust to know that.
+
+use std::fmt::Debug;
+
+use tsl_runtime::prelude::*;
+use tsl_runtime::{ErrorKind, Signature};
+
+use crate::support::gpu;
+
+/// Checks that a closure gives the same results as Rust, on the CPU and on the GPU.
+macro_rules! as_in_rust {
+    ($inputs:expr, |$name:ident: $ty:ty| $($body:tt)*) => {{
+        #[allow(unused, clippy::all, reason = "the point is what awkward code means")]
+        let rust = |$name: $ty| $($body)*;
+        #[allow(unused)]
+        let shader = shader!(|$name: $ty| $($body)*);
+        gives(&shader, &Vec::from_iter($inputs.into_iter().map(|input| (input, rust(input)))));
+    }};
+}
+
+mod builtins;
+mod control;
+mod functions;
+mod host;
+mod masks;
+mod values;
+
+/// Checks exact results on the CPU and on the GPU.
+#[track_caller]
+fn gives<F: Signature<Input: Debug, Output: Debug + PartialEq>>(
+    shader: &Shader<F>,
+    cases: &[(F::Input, F::Output)],
+) {
+    assert!(!cases.is_empty());
+    let inputs: Vec<_> = cases.iter().map(|case| case.0).collect();
+    let on_gpu = gpu().map(shader, &inputs).unwrap();
+    for ((input, expected), on_gpu) in cases.iter().zip(on_gpu) {
+        assert_eq!(shader.eval(*input).unwrap(), *expected, "CPU, at {input:?}");
+        assert_eq!(on_gpu, *expected, "GPU, at {input:?}, of\n{}", shader.wgsl().unwrap());
+    }
+}
+
+/// Checks that recording failed with these words, on this line.
+#[track_caller]
+fn fails<F: Signature>(shader: &Shader<F>, kind: ErrorKind, words: &str, line: u32) {
+    let error = shader.wgsl().unwrap_err();
+    assert!(error.message().contains(words), "{error}");
+    assert_eq!((error.kind(), error.location().map(|at| at.line())), (kind, Some(line)), "{error}");
+}
