@@ -2,6 +2,7 @@
 
 mod cpu;
 mod derivatives;
+mod gpu;
 mod image;
 mod language;
 mod support;

@@ -71,6 +71,8 @@ macro_rules! manual {
 mod manual {
     manual! {
         language
+        resources
         swizzles
+        wgpu
     }
 }

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 use super::members::{Members, Pick, Site};
-use super::recorder::{Recorder, inspect, record_at, step, step_at};
+use super::recorder::{Recorder, View, inspect, record_at, step, step_at};
 use super::{
     Arg, Attribute, Buffer, Handle, HostArg, Is, Node, Passable, Uniform, Value, Varying, Workgroup,
 };
@@ -88,7 +88,7 @@ impl<T: Value> Capture<AsResource> for Buffer<T> {
     type Output = Self;
 
     fn capture(&self, name: &'static str, at: Location) -> Node<Self> {
-        refer_to(&self.resource, name, at)
+        refer_to(View::of(&self.resource), name, at)
     }
 }
 
@@ -109,8 +109,8 @@ fn read(resource: &Resource, name: &'static str, at: Location) -> Handle {
 }
 
 /// A node that stands for a texture or buffer itself.
-pub(crate) fn refer_to<T>(resource: &Resource, name: &'static str, at: Location) -> Node<T> {
-    Node::new(step_at(at, |recorder| Ok(recorder.add_resource(resource, name))).unwrap_or(Handle::Poison))
+pub(crate) fn refer_to<T>(view: View, name: &'static str, at: Location) -> Node<T> {
+    Node::new(step_at(at, |recorder| Ok(recorder.add_resource(view, name))).unwrap_or(Handle::Poison))
 }
 
 fn constant_at(at: Location, ty: Type, mut words: Words) -> Handle {

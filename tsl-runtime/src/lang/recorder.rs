@@ -32,8 +32,8 @@ pub(crate) struct Recorder {
     pub(super) calls: Vec<(&'static str, Option<Key>)>,
     /// Functions that would be recorded the same way again.
     pub(super) known: FxHashMap<Key, Arc<Function>>,
-    resources: Vec<(Resource, &'static str)>,
-    resource_indices: FxHashMap<Resource, u32>,
+    resources: Vec<(View, &'static str)>,
+    resource_indices: FxHashMap<View, u32>,
     root: u32,
     steps: u32,
     /// The first one. Nothing is recorded after it.
@@ -42,6 +42,22 @@ pub(crate) struct Recorder {
 
 /// A Rust function with its generic arguments, and the resources passed to it.
 pub(super) type Key = (TypeId, SmallVec<[u32; 2]>);
+
+/// A buffer or a texture, as a node stands for it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct View {
+    pub resource: Resource,
+    /// The uniform matrix that moves the uv of a texture's samples.
+    pub transform: Option<Resource>,
+    /// The texels that they move by after that.
+    pub offset: [i8; 3],
+}
+
+impl View {
+    pub fn of(resource: &Resource) -> Self {
+        Self { resource: resource.clone(), transform: None, offset: [0; 3] }
+    }
+}
 
 /// One function under construction.
 pub(super) struct Frame {
@@ -234,23 +250,28 @@ impl Recorder {
     }
 
     /// Makes a texture or buffer something that a node can stand for.
-    pub(crate) fn add_resource(&mut self, resource: &Resource, name: &'static str) -> Handle {
-        let index = *self.resource_indices.entry(resource.clone()).or_insert_with(|| {
-            self.resources.push((resource.clone(), name));
+    pub(crate) fn add_resource(&mut self, view: View, name: &'static str) -> Handle {
+        let index = *self.resource_indices.entry(view.clone()).or_insert_with(|| {
+            self.resources.push((view, name));
             self.resources.len() as u32 - 1
         });
         Handle::Resource { frame: self.root, index }
     }
 
-    /// The id, in the innermost function, of the texture or buffer that `handle` stands for.
-    pub(crate) fn resource_id(&mut self, handle: Handle) -> Result<ResourceId> {
+    /// The texture or buffer that `handle` stands for, and its name.
+    pub(crate) fn view(&self, handle: Handle) -> Result<(View, &'static str)> {
         match handle {
             Handle::Resource { frame, index } if frame == self.root => {
-                let (resource, name) = &self.resources[index as usize];
-                Ok(self.frame.builder.resource(resource, name))
+                Ok(self.resources[index as usize].clone())
             }
             _ => Err(escaped()),
         }
+    }
+
+    /// Its id in the innermost function.
+    pub(crate) fn resource_id(&mut self, handle: Handle) -> Result<ResourceId> {
+        let (view, name) = self.view(handle)?;
+        Ok(self.resource(&view.resource, name))
     }
 }
 

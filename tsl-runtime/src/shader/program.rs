@@ -37,7 +37,7 @@ pub struct RenderProgram(pub(crate) Result<Staged>);
 ///
 /// let squares = Buffer::<u32>::zeroed(64);
 /// let fill = shader!(|| {
-///     let i = global_invocation_id().x;
+///     let i = global_invocation_id.x;
 ///     squares[i] = i * i;
 /// });
 /// assert!(ComputeProgram::new(&fill, [64, 1, 1]).wgsl()?.contains("@compute"));

@@ -39,7 +39,8 @@ impl Gpu {
     }
 
     /// Records a pass that replaces each texel of `target` by what `shader` returns there, as
-    /// [`render`](Self::render) would. It neither submits nor blocks, and its pipeline is cached.
+    /// [`render`](Self::render) would, but for those that it discards. It neither submits nor blocks,
+    /// and its pipeline is cached.
     #[track_caller]
     pub fn fill<T: Texel + Value>(
         &self,
@@ -65,7 +66,8 @@ impl Gpu {
             view: &copy.raw.written,
             depth_slice: None,
             resolve_target: None,
-            ops: wgpu::Operations::default(),
+            // Clearing would lose the texels if the draw is refused.
+            ops: wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store },
         };
         let descriptor = wgpu::RenderPassDescriptor {
             label: LABEL,

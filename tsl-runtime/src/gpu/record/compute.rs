@@ -37,7 +37,7 @@ impl Gpu {
     /// let gpu = Gpu::headless()?;
     /// let (values, gain) = (Buffer::new(&[1.0_f32, 2.0, 3.0]), Uniform::new(2.0_f32));
     /// let scale = shader!(|| {
-    ///     let i = global_invocation_id().x;
+    ///     let i = global_invocation_id.x;
     ///     if i < values.len() {
     ///         values[i] *= gain;
     ///     }

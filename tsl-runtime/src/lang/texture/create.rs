@@ -77,6 +77,9 @@ impl<S: Shape, T: Texel> Texture<S, T> {
     pub fn from_texels(extent: S::Extent, texels: &[T::Value]) -> Result<Self> {
         let size = full_size::<S>(extent);
         check_size::<S>(size)?;
+        if T::SCALAR.is_none() && matches!(S::DIMENSION, Dimension::D1 | Dimension::D3) {
+            return Err(usage("a depth texture cannot be 1D or 3D".to_owned()));
+        }
         let needed: u128 = size.into_iter().map(u128::from).product();
         if needed != texels.len() as u128 {
             let (extent, given) = (extent.as_ref(), texels.len());

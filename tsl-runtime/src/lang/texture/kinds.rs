@@ -1,6 +1,6 @@
 //! The shapes and texel types that tell one kind of texture from another.
 
-use glam::{IVec2, IVec3, IVec4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
+use glam::{IVec4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
 
 use crate::graph::{Dimension, Scalar, TextureClass, TextureType};
 use crate::lang::Value;
@@ -27,21 +27,17 @@ pub trait Shape: sealed::Shape {
     type Size: Value;
     /// Where to sample it.
     type Coordinate: Value;
-    /// A shift by whole texels.
-    type Offset: Value;
 }
 
 /// What loading from a [`Texture`](super::Texture) gives: [`Vec4`], [`IVec4`], [`UVec4`] or [`Depth`].
 pub trait Texel: sealed::Texel {
     /// The type in a shader.
     type Value: Value;
-    /// The type of one component of four texels.
-    type Gathered: Value;
 }
 
 macro_rules! shapes {
     ($($(#[$doc:meta])* $name:ident $dimension:ident $multisampled:literal $axes:literal
-        $size:ident $coordinate:ident $offset:ident;)*) => {$(
+        $size:ident $coordinate:ident;)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug)]
         pub enum $name {}
@@ -55,26 +51,25 @@ macro_rules! shapes {
             type Extent = [u32; $axes];
             type Size = $size;
             type Coordinate = $coordinate;
-            type Offset = $offset;
         }
     )*};
 }
 
 shapes! {
     /// A row.
-    D1 D1 false 1 u32 f32 i32;
+    D1 D1 false 1 u32 f32;
     /// A picture.
-    D2 D2 false 2 UVec2 Vec2 IVec2;
+    D2 D2 false 2 UVec2 Vec2;
     /// Pictures of one size, as layers.
-    D2Array D2Array false 3 UVec2 Vec2 IVec2;
+    D2Array D2Array false 3 UVec2 Vec2;
     /// A volume.
-    D3 D3 false 3 UVec3 Vec3 IVec3;
+    D3 D3 false 3 UVec3 Vec3;
     /// Six square faces, in the order +x, -x, +y, -y, +z, -z.
-    Cube Cube false 2 UVec2 Vec3 IVec3;
+    Cube Cube false 2 UVec2 Vec3;
     /// Cubes of one size, as layers.
-    CubeArray CubeArray false 3 UVec2 Vec3 IVec3;
+    CubeArray CubeArray false 3 UVec2 Vec3;
     /// A picture with several samples in each texel.
-    Multisampled D2 true 2 UVec2 Vec2 IVec2;
+    Multisampled D2 true 2 UVec2 Vec2;
 }
 
 /// The texels of a depth texture, each an `f32`.
@@ -82,23 +77,22 @@ shapes! {
 pub enum Depth {}
 
 macro_rules! texels {
-    ($($name:ident $scalar:expr, $value:ident $gathered:ident;)*) => {$(
+    ($($name:ident $scalar:expr, $value:ident;)*) => {$(
         impl sealed::Texel for $name {
             const SCALAR: Option<Scalar> = $scalar;
         }
 
         impl Texel for $name {
             type Value = $value;
-            type Gathered = $gathered;
         }
     )*};
 }
 
 texels! {
-    Vec4 Some(Scalar::F32), Vec4 Vec4;
-    IVec4 Some(Scalar::I32), IVec4 IVec4;
-    UVec4 Some(Scalar::U32), UVec4 UVec4;
-    Depth None, f32 Vec4;
+    Vec4 Some(Scalar::F32), Vec4;
+    IVec4 Some(Scalar::I32), IVec4;
+    UVec4 Some(Scalar::U32), UVec4;
+    Depth None, f32;
 }
 
 pub(crate) fn texture_type<S: Shape, T: Texel>() -> TextureType {

@@ -2,6 +2,7 @@
 
 pub(crate) mod create;
 pub(crate) mod kinds;
+mod methods;
 mod mipmaps;
 
 use std::fmt;
