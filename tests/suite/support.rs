@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use tsl_runtime::Gpu;
+use tsl_runtime::{Error, Gpu};
 
 /// The device that all tests share. Without an adapter they fail.
 pub fn gpu() -> &'static Gpu {
@@ -14,4 +14,11 @@ pub fn gpu() -> &'static Gpu {
 /// Where a test may write a file of this name.
 pub fn scratch(name: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name)
+}
+
+/// The text of the line of this repository that `error` blames.
+pub fn blamed_line(error: &Error) -> String {
+    let at = error.location().expect("the error has no location");
+    let source = std::fs::read_to_string(PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(at.file())).unwrap();
+    source.lines().nth(at.line() as usize - 1).unwrap().to_owned()
 }

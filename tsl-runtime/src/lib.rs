@@ -70,6 +70,8 @@ macro_rules! manual {
 #[cfg(doctest)]
 mod manual {
     manual! {
+        debugging
+        derivatives
         language
         resources
         swizzles

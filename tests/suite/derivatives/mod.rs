@@ -1,3 +1,5 @@
 //! Gradients and Jacobians.
 
+mod flow;
 mod rules;
+mod usage;

@@ -123,6 +123,14 @@ impl<R: Value> Call<R> {
     pub fn finish_foreign(self, wgsl: &str) -> Node<R> {
         Node::new(self.body.finish(R::TYPE, Some(wgsl)))
     }
+
+    /// Ends a function without calling it, and gives it with the arguments that a call needs.
+    pub(super) fn into_callee(self) -> Option<(Arc<Function>, Vec<Argument>)> {
+        let State::Nested(mut passed) = self.body.state.take() else { return None };
+        let function =
+            step_at(self.body.at, |recorder| self.body.close(recorder, &mut passed, R::TYPE, None))?;
+        Some((function, passed.arguments))
+    }
 }
 
 impl Body {
@@ -221,9 +229,11 @@ impl Body {
     fn finish(&self, ty: Type, foreign: Option<&str>) -> Handle {
         let finished = match (self.state.take(), &self.inline) {
             (State::Done(result), _) => Some(result),
-            (State::Nested(passed), _) => {
-                step_at(self.at, |recorder| self.finish_nested(recorder, passed, ty, foreign))
-            }
+            (State::Nested(mut passed), _) => step_at(self.at, |recorder| {
+                let function = self.close(recorder, &mut passed, ty, foreign)?;
+                let result = passed.call(recorder, &function);
+                Ok(recorder.handle(result))
+            }),
             (State::Inline, Some(exit)) => step_at(self.at, |recorder| {
                 recorder.calls.pop();
                 Ok(match self.direct.get() {
@@ -239,13 +249,14 @@ impl Body {
         finished.unwrap_or(Handle::Poison)
     }
 
-    fn finish_nested(
+    /// Goes back to the caller's frame, and adds what the function captured to `passed`.
+    fn close(
         &self,
         recorder: &mut Recorder,
-        mut passed: Passed,
+        passed: &mut Passed,
         ty: Type,
         foreign: Option<&str>,
-    ) -> Result<Handle> {
+    ) -> Result<Arc<Function>> {
         for &param in
             self.params.iter().filter(|param| foreign.is_some() && matches!(param, Handle::Resource { .. }))
         {
@@ -266,8 +277,7 @@ impl Body {
         for (captured, _) in frame.captures {
             passed.arguments.push(Argument::Value(recorder.value(captured)?));
         }
-        let result = passed.call(recorder, &function);
-        Ok(recorder.handle(result))
+        Ok(function)
     }
 
     fn finish_root(&self, ty: Type) -> Result<Arc<Function>> {

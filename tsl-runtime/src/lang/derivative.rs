@@ -2,7 +2,55 @@
 
 use glam::{Mat2, Mat3, Mat4, Vec2, Vec3, Vec4};
 
-use super::{Mat2x3, Mat2x4, Mat3x2, Mat3x4, Mat4x2, Mat4x3, Value};
+use super::recorder::record;
+use super::{Call, Callee, Handle, In, InFn, Node, Value, returned};
+use super::{Mat2x3, Mat2x4, Mat3x2, Mat3x4, Mat4x2, Mat4x3};
+use crate::passes::derivative::call_with_derivative;
+
+/// The exact slope of `function` along each component of `point`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let uphill = shader!(|p: Vec2, steepness: f32| gradient(|q: Vec2| steepness * q.x * q.y, p));
+/// assert_eq!(uphill.eval((vec2(1.0, 2.0), 10.0))?, vec2(20.0, 10.0));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
+#[track_caller]
+pub fn gradient<T: Value, R>(function: InFn<fn(T) -> R>, point: In<T>) -> Node<T>
+where
+    R: Differentiable<T> + ScalarResult,
+{
+    jacobian(function, point).retype()
+}
+
+/// The exact derivative of `function`, with a column for each component of `point`.
+#[track_caller]
+pub fn jacobian<T: Value, R: Differentiable<T>>(
+    function: InFn<fn(T) -> R>,
+    point: In<T>,
+) -> Node<R::Derivative> {
+    let pair = value_and_jacobian(function, point).handle;
+    record(|recorder| recorder.value(pair).map(|pair| recorder.part(pair, 1)))
+}
+
+/// `function(point)` and its [`jacobian`], from one run of `function`.
+#[track_caller]
+pub fn value_and_jacobian<T: Value, R: Differentiable<T>>(
+    function: InFn<fn(T) -> R>,
+    point: In<T>,
+) -> Node<(R, R::Derivative)> {
+    // In a function of its own, the point is the first parameter and whatever else it uses follows.
+    let callee = Callee { name: "at_point", identity: None, runs_host_code: false, inline: false };
+    let call = Call::<R>::enter(callee, &[("point", point.node().handle)]);
+    if call.needs_body() {
+        call.return_(returned(function.callable()(&call.param(0, point))));
+    }
+    let Some((function, arguments)) = call.into_callee() else { return Node::new(Handle::Poison) };
+    record(|recorder| {
+        let pair = call_with_derivative(recorder, &function, &arguments)?;
+        Ok(recorder.construct(<(R, R::Derivative)>::TYPE, &pair))
+    })
+}
 
 /// A result that has a derivative with respect to a parameter of type `By`. Each is an `f32` or a
 /// vector of them.

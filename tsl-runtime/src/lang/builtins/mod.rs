@@ -66,6 +66,7 @@ mod math;
 mod methods;
 mod stage;
 
+pub use super::derivative::{gradient, jacobian, value_and_jacobian};
 pub use bits::*;
 pub use geometry::*;
 pub use math::*;

@@ -13,7 +13,7 @@ mod texture;
 use std::sync::Arc;
 
 use crate::Result;
-use crate::graph::{Argument, Builder, Function, Param, Scalar, Type, ValueId};
+use crate::graph::*;
 use activity::Activity;
 
 /// Calls `function`, and gives its result and its derivative with respect to its first parameter.
@@ -26,20 +26,31 @@ pub fn call_with_derivative(
     function: &Arc<Function>,
     arguments: &[Argument],
 ) -> Result<[ValueId; 2]> {
-    // Imported WGSL has no body to rewrite, and the call is where its error belongs.
-    let caller = function.foreign.is_some().then(|| {
-        let mut caller = Builder::new(function.name, builder.at);
-        let arguments = caller.params_like(function);
-        let result = caller.call(function, &arguments);
-        caller.return_(Some(result));
-        caller.finish(function.result)
-    });
-    let function = caller.as_ref().unwrap_or(function);
+    if let Some((callee, arguments)) = forwarded(function, arguments) {
+        return with_room(|| call_with_derivative(builder, callee, &arguments));
+    }
     let (derived, ty) = rewrite::differentiate(function, &Activity::of(function)?);
     let zero = builder.zero(ty);
     let derivative = builder.declare("derivative", zero);
     let value = builder.call(&derived, &[arguments, &[Argument::Mut(derivative.into())]].concat());
     Ok([value, builder.load(derivative)])
+}
+
+/// The call that `function` merely passes its parameters on to, the first one first and only once.
+/// Differentiating that instead makes the directions constants in it, which fold.
+fn forwarded<'f>(
+    function: &'f Function,
+    arguments: &[Argument],
+) -> Option<(&'f Arc<Function>, Vec<Argument>)> {
+    let [Stmt::Let(call), Stmt::Return(Some(result))] = function.body[..] else { return None };
+    let Expr::Call(callee, passed) = &function[call].expr else { return None };
+    let argument = |(position, passed)| {
+        let source = function.params.iter().position(|param| param == passed)?;
+        ((source == 0) == (position == 0)).then(|| arguments[source].clone())
+    };
+    let arguments: Vec<_> = passed.iter().enumerate().map(argument).collect::<Option<_>>()?;
+    let callee = &function[*callee];
+    (call == result && !arguments.is_empty() && callee.foreign.is_none()).then_some((callee, arguments))
 }
 
 /// The derivative of `function`, as a function of the same parameters.
