@@ -1,5 +1,6 @@
 //! Control flow in which the lanes of a batch part ways, against the same text as plain Rust.
 
+use tsl_runtime::ErrorKind;
 use tsl_runtime::prelude::*;
 
 macro_rules! twice {
@@ -191,4 +192,33 @@ fn deep_shaders_need_no_deep_stack() {
         std::thread::Builder::new().stack_size(256 << 10).spawn_scoped(scope, run).unwrap().join().unwrap()
     });
     assert_eq!(gradient.eval(2.0).unwrap(), 251.0);
+}
+
+#[test]
+fn shaders_too_large_to_run_are_refused_at_once() {
+    let mut doubling = shader!(|x: f32| x + 1.0);
+    for _ in 0..60 {
+        doubling = shader!(|x: f32| doubling(doubling(x)));
+    }
+    assert_eq!(doubling.eval(0.0).unwrap_err().kind(), ErrorKind::Limit);
+
+    let huge = Workgroup::<[[f32; 60_000]; 60_000]>::new();
+    let program = ComputeProgram::new(&shader!(|| huge[0][0] = 1.0), [1; 3]);
+    assert_eq!(Cpu::new().dispatch(&program, [1; 3]).unwrap_err().kind(), ErrorKind::Limit);
+}
+
+#[test]
+fn casts_between_all_scalars_agree_with_the_gpu() {
+    let shader = shader!(|f: f32, i: i32, u: u32, b: bool| {
+        (
+            vec3(i as f32, u as f32, b as u32 as f32),
+            ivec3(f as i32, u as i32, b as i32),
+            uvec2(f as u32, i as u32),
+        )
+    });
+    let inputs = [(2.9, -7, u32::MAX, true), (-2.9, i32::MIN, 16_777_217, false), (1e20, i32::MAX, 0, true)];
+    assert_eq!(
+        Cpu::new().map(&shader, &inputs).unwrap(),
+        crate::support::gpu().map(&shader, &inputs).unwrap()
+    );
 }

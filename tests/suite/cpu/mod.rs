@@ -3,6 +3,7 @@
 mod checks;
 mod control;
 mod graphviz;
+mod memory;
 pub mod ops;
 pub mod reference;
 mod stages;

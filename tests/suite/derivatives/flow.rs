@@ -4,9 +4,14 @@ use tsl_runtime::prelude::*;
 
 use crate::support::gpu;
 
-/// Compares the Jacobian with central differences at seeded points, and the GPU's with the CPU's.
 #[track_caller]
-pub fn check(shader: &Shader<fn(Vec3) -> Vec3>) {
+fn check(shader: &Shader<fn(Vec3) -> Vec3>) {
+    check_with(shader, Some(gpu()));
+}
+
+/// Compares the Jacobian, on the CPU and on `gpu`, with central differences at seeded points.
+#[track_caller]
+fn check_with(shader: &Shader<fn(Vec3) -> Vec3>, gpu: Option<&Gpu>) {
     const STEP: f32 = 1.0 / 512.0;
     let mut random = fastrand::Rng::with_seed(5);
     let points: Vec<_> =
@@ -14,8 +19,8 @@ pub fn check(shader: &Shader<fn(Vec3) -> Vec3>) {
     let values =
         |shift: Vec3| Cpu::new().map(shader, &points.iter().map(|&p| p + shift).collect::<Vec<_>>()).unwrap();
     let jacobian = shader.jacobian();
-    let (on_cpu, on_gpu) =
-        (Cpu::new().checked().map(&jacobian, &points).unwrap(), gpu().map(&jacobian, &points).unwrap());
+    let on_cpu = Cpu::new().checked().map(&jacobian, &points).unwrap();
+    let on_gpu = gpu.map(|gpu| gpu.map(&jacobian, &points).unwrap());
     let mut compared = 0;
     for (axis, direction) in Vec3::AXES.into_iter().enumerate() {
         let [back, here, ahead] = [-STEP, 0.0, STEP].map(|step| values(direction * step));
@@ -24,7 +29,7 @@ pub fn check(shader: &Shader<fn(Vec3) -> Vec3>) {
             let (expected, scale) = ((left + right) / 2.0, left.length().max(1.0));
             // Otherwise a kink or a jump lies between the samples.
             if left.distance(right) < 0.02 * scale {
-                for found in [on_cpu[n].col(axis), on_gpu[n].col(axis)] {
+                for found in on_gpu.iter().chain([&on_cpu]).map(|all| all[n].col(axis)) {
                     assert!(
                         found.distance(expected) < 0.012 * scale,
                         "at {point}, axis {axis}: {found}, not {expected}"
@@ -152,4 +157,23 @@ fn a_varying_that_is_read_back() {
     });
     let expected = mat3(vec3(4.0, 2.0, 0.0), vec3(0.0, 2.0, 3.0), vec3(1.0, 0.0, 3.0));
     assert_eq!(displace.jacobian().eval(vec3(1.0, 2.0, 3.0)).unwrap(), expected);
+}
+
+/// Differences are exact where the texels are a linear function of their position, on the CPU:
+/// a GPU weighs texels in 256ths.
+#[test]
+fn samples_of_volumes_layers_and_cubes() {
+    let ramp =
+        |n: u32| vec4((n % 32) as f32 + 2.0 * (n / 32 % 32) as f32, (n / 1024) as f32, 1.0, 1.0) / 32.0;
+    let texels: Vec<_> = (0..32 * 32 * 32).map(ramp).collect();
+    let volume = Texture3d::from_texels([32; 3], &texels).unwrap();
+    let layers = Texture2dArray::from_texels([32; 3], &texels).unwrap();
+    let cube = TextureCube::from_texels([32; 2], &texels[..6 * 1024]).unwrap();
+    let shader = shader!(|p: Vec3| {
+        let inside = 0.5 + 0.3 * sin(p);
+        let on_faces =
+            cube.sample_level(vec3(p.xy, 4.0 + 0.3 * p.z), 0.0).x + layers.sample_level(inside.yz, 3, 0.0).x;
+        vec3(volume.sample_level(inside, 0.0).xy, on_faces)
+    });
+    check_with(&shader, None);
 }

@@ -185,5 +185,5 @@ fn code_grows_by_a_constant_factor() {
 fn constants_cost_nothing() {
     let shader = shader!(|x: f32, p: Vec3| x * cube(p) * sin(p.x));
     let wgsl = shader.gradient().wgsl().unwrap();
-    assert!(!wgsl.contains("d_cube") && !wgsl.contains("cos("), "{wgsl}");
+    assert!(!wgsl.contains("cube_with_derivative") && !wgsl.contains("cos("), "{wgsl}");
 }

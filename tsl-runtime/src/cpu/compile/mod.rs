@@ -22,6 +22,10 @@ use crate::{Error, ErrorKind, Result};
 /// The most scalars that all values and variables of a shader may have together.
 const MAX_WORDS: usize = 1 << 24;
 
+/// The most instructions that a function may run without a loop. Calls alone can double that number
+/// at each level, and the loop budget would never notice.
+const MAX_INLINED: usize = 1 << 26;
+
 /// With `checked`, the code stops at the first NaN, infinity, division by zero or bad index.
 pub fn compile(function: &Function, checked: bool) -> Result<Code> {
     let code =
@@ -59,6 +63,8 @@ struct Compiled {
     function: usize,
     params: Arc<[Regs]>,
     result: Regs,
+    /// Its instructions, and those of each call in it.
+    inlined: usize,
 }
 
 /// Where the things of one function are.
@@ -70,6 +76,8 @@ struct Frame<'f> {
     labels: FxHashMap<Label, [Reg; 2]>,
     /// Where the lanes wait that returned early.
     returned: Option<Reg>,
+    /// The sum of [`Compiled::inlined`] over its calls so far.
+    called: usize,
     result: Regs,
 }
 
@@ -85,6 +93,7 @@ impl Compiler {
             variables: variables.collect::<Result<_>>()?,
             labels: FxHashMap::default(),
             returned: None,
+            called: 0,
             result: self.allocate(function.result, function.at)?,
         };
         let params = function.params.iter().map(|param| match *param {
@@ -97,8 +106,17 @@ impl Compiler {
         let params = params.collect::<Result<_>>()?;
         let outer = std::mem::take(&mut self.instrs);
         self.body(&mut frame)?;
+        let inlined = frame.called.saturating_add(self.instrs.len());
+        if inlined > MAX_INLINED {
+            let message = format!(
+                "`{}` and its calls come to over {MAX_INLINED} operations, the limit on the CPU",
+                function.name
+            );
+            return Err(Error::new(ErrorKind::Limit, message).at(function.at));
+        }
         self.code.functions.push(std::mem::replace(&mut self.instrs, outer));
-        let compiled = Compiled { function: self.code.functions.len() - 1, params, result: frame.result };
+        let compiled =
+            Compiled { function: self.code.functions.len() - 1, params, result: frame.result, inlined };
         self.compiled.insert(function, compiled.clone());
         Ok(compiled)
     }
@@ -183,7 +201,8 @@ impl Compiler {
             });
             return Ok(self.fresh(callee.result.words()));
         }
-        let Compiled { function, params, result } = self.function(callee)?;
+        let Compiled { function, params, result, inlined } = self.function(callee)?;
+        frame.called = frame.called.saturating_add(inlined);
         for (argument, param) in arguments.iter().zip(&*params) {
             let regs = match *argument {
                 Param::Value(id) => self.value(frame, id)?,

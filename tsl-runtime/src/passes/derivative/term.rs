@@ -83,7 +83,19 @@ impl<'b> Term<'b> {
 
     /// On scalars too.
     pub fn dot(self, other: Self) -> Self {
-        if self.ty().width() == 1 { self * other } else { self.op(Op::Dot, [other]) }
+        match other.axis() {
+            _ if self.ty().width() == 1 => self * other,
+            Some(axis) => self.part(axis),
+            None => self.op(Op::Dot, [other]),
+        }
+    }
+
+    /// The axis that it is the constant unit vector of, as the parameter's tangents are.
+    fn axis(self) -> Option<u32> {
+        let builder = self.builder.borrow();
+        let words = builder.as_constant(self.value?)?;
+        let axis = words.iter().position(|&word| word == 1_f32.to_bits())?;
+        (words.iter().filter(|&&word| word != 0).count() == 1).then_some(axis as u32)
     }
 
     /// `yes` where this condition holds, and `no` elsewhere.

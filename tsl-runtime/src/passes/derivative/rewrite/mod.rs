@@ -51,7 +51,7 @@ impl Pass<'_> {
 
     /// Only the root has a `derivative` type.
     fn rewrite(&self, old: &Function, derivative: Option<Type>) -> Arc<Function> {
-        let builder = RefCell::new(Builder::new(tangent_name(old.name), old.at));
+        let builder = RefCell::new(Builder::new(suffixed(old.name, "with_derivative"), old.at));
         let mut rewriter = Rewriter {
             pass: self,
             old,
@@ -73,10 +73,14 @@ impl Pass<'_> {
     }
 }
 
+fn tangent_name(name: &'static str, direction: usize) -> &'static str {
+    suffixed(name, ["dx", "dy", "dz", "dw"][direction])
+}
+
 /// Names in the graph live for ever, so each is made once.
-fn tangent_name(name: &'static str) -> &'static str {
-    static NAMES: Mutex<BTreeMap<&str, &str>> = Mutex::new(BTreeMap::new());
-    lock(&NAMES).entry(name).or_insert_with(|| format!("d_{name}").leak())
+fn suffixed(name: &'static str, suffix: &'static str) -> &'static str {
+    static NAMES: Mutex<BTreeMap<[&str; 2], &str>> = Mutex::new(BTreeMap::new());
+    lock(&NAMES).entry([name, suffix]).or_insert_with(|| format!("{name}_{suffix}").leak())
 }
 
 struct Rewriter<'a> {
@@ -147,18 +151,20 @@ impl<'a> Rewriter<'a> {
                 Param::Value(id) => {
                     let (name, ty) = (old[id].name.unwrap_or_default(), old[id].ty);
                     self.values[id.index()] = Some(builder.param(name, ty));
-                    let tangents = directions.map(|_| self.term(Some(builder.param(tangent_name(name), ty))));
+                    let tangents =
+                        directions.map(|axis| self.term(Some(builder.param(tangent_name(name, axis), ty))));
                     self.tangents[id.index()] = tangents.collect();
                 }
                 Param::Mut(id) => {
                     let Variable { name, ty, .. } = old[id];
-                    let names = [name].into_iter().chain(directions.map(|_| tangent_name(name)));
+                    let names = [name].into_iter().chain(directions.map(|axis| tangent_name(name, axis)));
                     self.variables[id.index()] = names.map(|name| builder.mut_param(name, ty)).collect();
                 }
             }
         }
-        let outputs =
-            self.directions(self.flow.result()).map(|_| builder.mut_param("d_result", old.result).into());
+        let outputs = self
+            .directions(self.flow.result())
+            .map(|axis| builder.mut_param(tangent_name("result", axis), old.result).into());
         self.outputs = outputs.collect();
     }
 

@@ -21,7 +21,10 @@ impl<'a> Rewriter<'a> {
             Root::Resource(id) => {
                 let echoes = self.pass.echoes.get(&self.old[id].resource).into_iter().flatten();
                 echoes
-                    .map(|echo| Root::Resource(self.resource(id, echo, tangent_name(self.old[id].name))))
+                    .enumerate()
+                    .map(|(axis, echo)| {
+                        Root::Resource(self.resource(id, echo, tangent_name(self.old[id].name, axis)))
+                    })
                     .collect()
             }
         }
@@ -31,7 +34,7 @@ impl<'a> Rewriter<'a> {
         let Variable { name, ty, .. } = self.old[id];
         let tangents = self.directions(self.flow.variable(id)).map(|direction| {
             let start = starts[direction].to_value(ty);
-            self.build().declare(tangent_name(name), start)
+            self.build().declare(tangent_name(name, direction), start)
         });
         self.variables[id.index()] = [copy].into_iter().chain(tangents).collect();
     }
@@ -47,12 +50,12 @@ impl<'a> Rewriter<'a> {
             (copy, directions.map(|direction| self.change(id, copy, direction)).collect())
         };
         self.keep(id, copy);
-        for tangent in &mut tangents {
+        for (direction, tangent) in tangents.iter_mut().enumerate() {
             *tangent = tangent.map(|builder, value| {
                 let value = builder.splat(ty, value);
                 // A constant stays nameless, so that it still folds.
                 name.filter(|_| builder.as_constant(value).is_none())
-                    .map_or(value, |name| builder.name(value, tangent_name(name)))
+                    .map_or(value, |name| builder.name(value, tangent_name(name, direction)))
             });
         }
         self.tangents[id.index()] = tangents;
@@ -126,10 +129,10 @@ impl<'a> Rewriter<'a> {
             return (self.build().call(callee, &arguments), PerDirection::new());
         }
         let theirs = self.pass.activity.flow(callee);
-        let scratch = |ty| {
+        let scratch = |ty, direction| {
             let mut builder = self.build();
             let zero = builder.zero(ty);
-            builder.declare(tangent_name(callee.name), zero)
+            builder.declare(tangent_name(callee.name, direction), zero)
         };
         let mut passed = Vec::new();
         for (argument, &param) in arguments.iter().zip(&callee.params) {
@@ -138,12 +141,12 @@ impl<'a> Rewriter<'a> {
                 Param::Value(id) => Argument::Value(self.tangent(id, direction).to_value(self.old[id].ty)),
                 Param::Mut(id) => {
                     let tangent = self.variables[id.index()].get(1 + direction).copied();
-                    Argument::Mut(tangent.unwrap_or_else(|| scratch(self.old[id].ty)).into())
+                    Argument::Mut(tangent.unwrap_or_else(|| scratch(self.old[id].ty, direction)).into())
                 }
             }));
         }
         let outputs: PerDirection<_> =
-            self.directions(theirs.result()).map(|_| scratch(callee.result)).collect();
+            self.directions(theirs.result()).map(|direction| scratch(callee.result, direction)).collect();
         passed.extend(outputs.iter().map(|&output| Argument::Mut(output.into())));
         let derived = self.pass.derived(callee);
         let result = self.build().call(&derived, &passed);
