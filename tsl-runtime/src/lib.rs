@@ -7,6 +7,7 @@ mod gpu;
 mod graph;
 mod image;
 mod lang;
+pub mod library;
 mod macros;
 mod passes;
 pub mod prelude;

@@ -12,6 +12,8 @@ pub use glam::{uvec2, uvec3, uvec4, vec2, vec3, vec4};
 #[doc(no_inline)]
 pub use crate::builtins::*;
 #[doc(no_inline)]
+pub use crate::library::*;
+#[doc(no_inline)]
 pub use crate::{Atomic, Attribute, Buffer, Uniform, Varying, Workgroup};
 #[doc(no_inline)]
 pub use crate::{Boolean, Broadcast, Float, Integer, Numeric, Signed, Value, Vector, Widen};

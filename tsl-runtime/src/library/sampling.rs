@@ -1,0 +1,85 @@
+//! Texture lookups that take several samples.
+
+use super::TINY;
+use crate::prelude::*;
+
+shader! {
+    /// In the fragment stage, `texture` projected along each axis and blended by [`triplanar_weights`],
+    /// for a surface without texture coordinates.
+    ///
+    /// It samples at `position.yz`, `.zx` and `.xy`, so give the texture a sampler that repeats. From
+    /// Ryan Geiss, "Generating Complex Procedural Terrains Using the GPU" (2007).
+    #[doc(alias = "triplanarTexture", alias = "triplanarTextures")]
+    pub fn triplanar_texture(texture: &Texture2d, position: Vec3, normal: Vec3, sharpness: f32) -> Vec4 {
+        let weights = triplanar_weights(normal, sharpness);
+        texture.sample(position.yz) * weights.x
+            + texture.sample(position.zx) * weights.y
+            + texture.sample(position.xy) * weights.z
+    }
+
+    /// How much a surface faces along each axis, as three weights that sum to 1. A `sharpness` of 1
+    /// blends widely, and 8 leaves narrow seams.
+    pub fn triplanar_weights(normal: Vec3, sharpness: f32) -> Vec3 {
+        let facing = max(abs(normal), TINY);
+        // With the greatest at 1, no sharpness can make them all zero.
+        let weights = pow(facing / facing.max_element(), sharpness);
+        weights / weights.element_sum()
+    }
+
+    /// In any stage, the first level of `texture` through a cubic B-spline: smooth when magnified, and
+    /// a little soft. The texture needs a linear sampler, and no transform.
+    ///
+    /// It takes four samples, after Sigg and Hadwiger, "Fast Third-Order Texture Filtering" (2005).
+    #[doc(alias = "textureBicubic")]
+    pub fn texture_bicubic(texture: &Texture2d, uv: Vec2) -> Vec4 {
+        b_spline(texture, uv, 0)
+    }
+
+    /// As [`texture_bicubic`] at a mip level, or between two, which makes a cheap and smooth blur.
+    #[doc(alias = "textureBicubicLevel")]
+    pub fn texture_bicubic_level(texture: &Texture2d, uv: Vec2, level: f32) -> Vec4 {
+        let level = clamp(level, 0.0, (texture.levels() - 1) as f32);
+        mix(b_spline(texture, uv, level as u32), b_spline(texture, uv, ceil(level) as u32), fract(level))
+    }
+
+    /// In any stage, the first level of `texture` through Catmull and Rom's spline (1974): smooth and
+    /// sharp, with a little overshoot at edges. The texture needs a linear sampler, and no transform.
+    ///
+    /// It takes nine samples, because the two middle texels on each axis can share one.
+    pub fn texture_catmull_rom(texture: &Texture2d, uv: Vec2) -> Vec4 {
+        let size = texture.size() as Vec2;
+        let (first, t) = nearest_texels(uv, size);
+        let (before, after) = (-0.5 * t * pow2(1.0 - t), -0.5 * pow2(t) * (1.0 - t));
+        let weights = [before, 1.0 - before - after, after];
+        let second = t * (0.5 + t * (2.0 - 1.5 * t));
+        let places = [(first - 1.0) / size, (first + second / weights[1]) / size, (first + 2.0) / size];
+        let mut sum = Vec4::ZERO;
+        for y in host!(0..3_u32) {
+            for x in host!(0..3_u32) {
+                sum += texture.sample_level(vec2(places[x].x, places[y].y), 0.0) * (weights[x].x * weights[y].y);
+            }
+        }
+        sum
+    }
+
+    fn b_spline(texture: &Texture2d, uv: Vec2, level: u32) -> Vec4 {
+        let size = texture.level_size(level) as Vec2;
+        let (first, t) = nearest_texels(uv, size);
+        // Of four texels on an axis, each pair is one linear sample placed by their weights.
+        let (outer_low, outer_high) = (pow3(1.0 - t) / 6.0, pow3(t) / 6.0);
+        let high_share = (1.0 + t * (3.0 + t * (3.0 - 2.0 * t))) / 6.0;
+        let low = (first - outer_low / (1.0 - high_share)) / size;
+        let high = (first + 1.0 + outer_high / high_share) / size;
+        let level = level as f32;
+        let top = mix(texture.sample_level(low, level), texture.sample_level(vec2(high.x, low.y), level), high_share.x);
+        let bottom = mix(texture.sample_level(vec2(low.x, high.y), level), texture.sample_level(high, level), high_share.x);
+        mix(top, bottom, high_share.y)
+    }
+
+    /// In texels, the last centre before `uv`, and how far past it `uv` is.
+    #[inline(always)]
+    fn nearest_texels(uv: Vec2, size: Vec2) -> (Vec2, Vec2) {
+        let texel = uv * size - 0.5;
+        (floor(texel) + 0.5, fract(texel))
+    }
+}
