@@ -21,13 +21,26 @@ impl Compiler {
     }
 
     /// Fails in the first lane that counts and for which `problem` finds one.
-    pub(super) fn check(
+    fn check(
         &mut self,
+        at: Location,
+        problem: impl Fn(&Registers, usize) -> Option<String> + Send + Sync + 'static,
+    ) {
+        self.check_if(|_| true, at, problem);
+    }
+
+    /// As [`Self::check`], if a quick look at all lanes at once gives cause.
+    fn check_if(
+        &mut self,
+        is_suspect: impl Fn(&Registers) -> bool + Send + Sync + 'static,
         at: Location,
         problem: impl Fn(&Registers, usize) -> Option<String> + Send + Sync + 'static,
     ) {
         self.act(move |machine| {
             let registers = &machine.registers;
+            if !is_suspect(registers) {
+                return Ok(());
+            }
             let found = registers.counting().find_map(|lane| Some((lane, problem(registers, lane)?)));
             found.map_or(Ok(()), |(lane, problem)| Err(machine.fault(lane, at, problem)))
         });
@@ -87,8 +100,16 @@ impl Compiler {
         if !self.checked || ty.scalar() != Some(Scalar::F32) {
             return;
         }
-        let result = (ty, result.clone());
-        self.check(at, move |registers, lane| {
+        let (regs, result) = (result.clone(), (ty, result.clone()));
+        let is_suspect = move |registers: &Registers| {
+            regs.iter().any(|&reg| {
+                let lanes = registers[reg].iter().zip(&registers[Reg::ACTIVE]);
+                lanes.fold(0, |any, (&word, active)| {
+                    any | active & u32::from(!f32::from_bits(word).is_finite())
+                }) != 0
+            })
+        };
+        self.check_if(is_suspect, at, move |registers, lane| {
             let holds = |(ty, regs): &Typed, test: fn(f32) -> bool| {
                 ty.scalar() == Some(Scalar::F32)
                     && regs.iter().any(|&reg| test(f32::from_bits(registers[(reg, lane)])))
