@@ -5,7 +5,7 @@ use tsl_runtime::prelude::*;
 
 macro_rules! twice {
     ($($item:item)*) => {
-        #[allow(clippy::needless_range_loop, reason = "the text is a shader too")]
+        #[allow(clippy::needless_range_loop, clippy::manual_swap, reason = "the text is a shader too")]
         mod plain {
             $($item)*
         }

@@ -43,14 +43,11 @@ fn texture(dimension: Dimension, class: TextureClass, size: [u32; 3], sampler: S
 
 /// A coordinate, a layer, a level, and two slopes.
 type Site = (Vec3, i32, f32, Vec3, Vec3);
+type Access = Shader<fn(Vec3, i32, f32, Vec3, Vec3) -> Vec4>;
 /// Makes the operation from the level and the slopes.
 type MakeOp = fn(&mut Builder, ValueId, [ValueId; 2]) -> TextureOp;
 
-fn shader_of(
-    texture: &Resource,
-    make: MakeOp,
-    offset: [i8; 3],
-) -> Shader<fn(Vec3, i32, f32, Vec3, Vec3) -> Vec4> {
+fn shader_of(texture: &Resource, make: MakeOp, offset: [i8; 3]) -> Access {
     let ResourceKind::Texture(TextureType { dimension, .. }) = texture.kind() else { unreachable!() };
     let mut builder = Builder::new("access", Location::caller());
     let [coordinate, layer, level, x, y] =

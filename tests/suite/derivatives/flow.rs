@@ -5,7 +5,7 @@ use tsl_runtime::prelude::*;
 use crate::support::gpu;
 
 #[track_caller]
-fn check(shader: &Shader<fn(Vec3) -> Vec3>) {
+pub fn check(shader: &Shader<fn(Vec3) -> Vec3>) {
     check_with(shader, Some(gpu()));
 }
 

@@ -1,5 +1,6 @@
 //! Gradients and Jacobians.
 
 mod flow;
+mod library;
 mod rules;
 mod usage;

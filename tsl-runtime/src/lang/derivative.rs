@@ -56,6 +56,7 @@ pub fn value_and_jacobian<T: Value, R: Differentiable<T>>(
 /// vector of them.
 #[diagnostic::on_unimplemented(
     message = "a function from `{By}` to `{Self}` cannot be differentiated",
+    label = "goes from `{By}` to `{Self}`",
     note = "its first parameter and its result must each be an `f32`, `Vec2`, `Vec3` or `Vec4`"
 )]
 pub trait Differentiable<By>: Value + sealed::Sealed<By> {
@@ -66,10 +67,12 @@ pub trait Differentiable<By>: Value + sealed::Sealed<By> {
 
 #[diagnostic::on_unimplemented(
     message = "a function that returns `{Self}` has no gradient",
+    label = "returns `{Self}`",
     note = "a gradient needs an `f32` result; for a vector, use `jacobian`"
 )]
 pub trait ScalarResult {}
 
+#[diagnostic::do_not_recommend]
 impl ScalarResult for f32 {}
 
 mod sealed {

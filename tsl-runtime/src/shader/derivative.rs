@@ -1,7 +1,7 @@
 //! The derivatives of whole shaders.
 
 use super::Shader;
-use crate::lang::{Differentiable, Value, for_each_tuple};
+use crate::lang::{Differentiable, ScalarResult, Value, for_each_tuple};
 use crate::passes::derivative::derivative_of;
 
 macro_rules! derivatives {
@@ -13,9 +13,9 @@ macro_rules! derivatives {
             #[must_use]
             pub fn gradient(&self) -> Shader<fn($first $(, $rest)*) -> $first>
             where
-                R: Differentiable<$first, Derivative = $first> + crate::lang::ScalarResult,
+                R: Differentiable<$first> + ScalarResult,
             {
-                self.jacobian()
+                Shader::from_function(self.function().and_then(derivative_of))
             }
 
             /// The shader that gives this one's Jacobian with respect to its first parameter: a

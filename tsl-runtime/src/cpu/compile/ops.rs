@@ -194,10 +194,12 @@ impl Compiler {
         const MAX_I32: f32 = 2_147_483_520.0;
         const MAX_U32: f32 = 4_294_967_040.0;
 
-        let x = &[value.clone()];
+        let x = std::slice::from_ref(&value);
         match [from, to].map(|ty| ty.scalar().unwrap_or(F32)) {
-            [F32, I32] => self.each::<f32, _, _>(x, |[a]| a.max(f32::MIN).min(MAX_I32) as i32),
-            [F32, U32] => self.each::<f32, _, _>(x, |[a]| a.max(0.0).min(MAX_U32) as u32),
+            [F32, I32] => {
+                self.each::<f32, _, _>(x, |[a]| if a.is_nan() { i32::MIN } else { a.min(MAX_I32) as i32 })
+            }
+            [F32, U32] => self.each::<f32, _, _>(x, |[a]| a.clamp(0.0, MAX_U32) as u32),
             [F32, Bool] => self.each::<f32, _, _>(x, |[a]| a != 0.0),
             [I32 | Bool, F32] => self.each::<i32, _, _>(x, |[a]| a as f32),
             [U32, F32] => self.each::<u32, _, _>(x, |[a]| a as f32),
