@@ -2,6 +2,7 @@
 
 mod cpu;
 mod derivatives;
+mod examples;
 mod gpu;
 mod image;
 mod language;
