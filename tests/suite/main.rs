@@ -7,3 +7,4 @@ mod gpu;
 mod image;
 mod language;
 mod support;
+mod wgsl;

@@ -18,7 +18,10 @@ pub fn scratch(name: &str) -> PathBuf {
 
 /// The text of the line of this repository that `error` blames.
 pub fn blamed_line(error: &Error) -> String {
-    let at = error.location().expect("the error has no location");
+    rust_line(error.location().expect("the error has no location"))
+}
+
+pub fn rust_line(at: &std::panic::Location) -> String {
     let source = std::fs::read_to_string(PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(at.file())).unwrap();
     source.lines().nth(at.line() as usize - 1).unwrap().to_owned()
 }

@@ -70,7 +70,11 @@ fn draw_into<T>(gpu: &Gpu, target: &Texture2d, record: impl FnOnce(&mut RenderRe
 }
 
 /// The pixels of a fresh target of one row, after `record`.
-fn row(gpu: &Gpu, width: u32, record: impl FnOnce(&mut RenderRecorder) -> Result<()>) -> Result<Vec<Vec4>> {
+pub fn row(
+    gpu: &Gpu,
+    width: u32,
+    record: impl FnOnce(&mut RenderRecorder) -> Result<()>,
+) -> Result<Vec<Vec4>> {
     let target = Texture2d::blank(gpu, [width, 1], FLOAT)?;
     draw_into(gpu, &target, record)?;
     pixels(gpu, &target)

@@ -27,7 +27,7 @@ mod values;
 
 /// Checks exact results on the CPU and on the GPU.
 #[track_caller]
-fn gives<F: Signature<Input: Debug, Output: Debug + PartialEq>>(
+pub fn gives<F: Signature<Input: Debug, Output: Debug + PartialEq>>(
     shader: &Shader<F>,
     cases: &[(F::Input, F::Output)],
 ) {

@@ -10,7 +10,7 @@
 //! - A variable starts at its one [`Stmt::Declare`], or is a `&mut` parameter.
 //! - Nothing follows a statement that cannot complete, and a function with a result never reaches
 //!   its end.
-//! - The operands of an [`Op`] have the types that its [`Rule`] states.
+//! - The operands of an [`Op`] have the types that its [`Rule`] states, and that WGSL allows it.
 //! - Calls form a DAG, and the `&mut` arguments of one call are distinct whole variables.
 
 mod builder;

@@ -14,7 +14,7 @@ pub const CALL_DEPTH: u32 = 256;
 /// Operations in one function.
 pub const OPERATIONS: usize = 250_000;
 /// Operations of one function that cannot be spread over several. naga's time grows with their square.
-pub const UNSPLIT_OPERATIONS: usize = 50_000;
+pub const UNSPLIT_OPERATIONS: usize = 20_000;
 /// Operations in a stage once a driver has inlined every call.
 pub const INLINED_OPERATIONS: usize = 2_000_000;
 /// WGSL's 255, less the most inputs that a function may have to hand on.

@@ -94,7 +94,12 @@ fn objection(code: &Code, routine: &Routine, action: Action, stage: Stage) -> Op
     };
     let Some(id) = action.resource() else {
         let (name, home) = match action {
-            Action::Input(Input::ScreenSize) if stage == Vertex => return None,
+            Action::Input(Input::ScreenSize) if stage == Compute => {
+                return Some("`screen_size` works only in a vertex or fragment shader".into());
+            }
+            Action::Input(Input::ScreenSize) => return None,
+            Action::Op(Op::SetFragDepth) => ("set_frag_depth", Fragment),
+            Action::Op(Op::SetSampleMask) => ("set_sample_mask", Fragment),
             Action::Input(input) => (input.name(), input.stage()),
             Action::Op(op) => (op.name(), if op.is_barrier() { Compute } else { Fragment }),
             _ => return None,

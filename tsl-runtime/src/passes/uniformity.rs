@@ -308,7 +308,7 @@ impl<'a> Analysis<'a> {
                 return self.call(self.routine.callee(*callee), arguments, value.at);
             }
             Expr::Op(op, _) if op.is_barrier() => self.demand(node, op.name(), value.at),
-            Expr::UniformLoad(_) => self.demand(node, "uniformLoad", value.at),
+            Expr::UniformLoad(_) => self.demand(node, "workgroupUniformLoad", value.at),
             Expr::Load(Place { root: Root::Variable(id), .. }) => {
                 self.nodes[node].on.extend(self.variables[id.index()])
             }

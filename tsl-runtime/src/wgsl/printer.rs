@@ -9,7 +9,7 @@ use super::text::Text;
 use super::types::Structs;
 use super::{Interface, Memory, foreign};
 use crate::Result;
-use crate::graph::{Op, Program, Type, Words};
+use crate::graph::{Program, Type, Words};
 use crate::passes::Code;
 
 pub struct Printer<'a> {
@@ -43,7 +43,6 @@ pub enum Generated {
     Runtime(Type),
     Repeat(Type),
     Table(Type, Words),
-    ByColumn(Op, Type, Type),
 }
 
 pub fn print(program: &Program, code: &Code, imports: &foreign::Imports) -> Result<(Text, Interface)> {

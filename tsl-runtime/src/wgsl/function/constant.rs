@@ -26,7 +26,7 @@ impl Plan<'_> {
             }
             Expr::Splat(_) => matches!(value.ty, Type::Vector(..)),
             Expr::Op(Op::Eq | Op::Ne | Op::Lt | Op::Le | Op::Gt | Op::Ge, operands) => {
-                self.function[operands[0]].ty.scalar() != Some(Scalar::Bool) && known(operands, is_moderate)
+                known(operands, is_moderate)
             }
             Expr::Op(
                 Op::Sin | Op::Cos | Op::Radians | Op::Abs | Op::Min | Op::Max | Op::Length,

@@ -1,0 +1,77 @@
+//! The time from Rust to validated WGSL, against what naga alone needs for the same text.
+
+#[path = "common/pbr.rs"]
+mod pbr;
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use tsl_runtime::prelude::*;
+use tsl_runtime::{Compiled, Result};
+
+fn main() -> Result<()> {
+    println!("{:<28}{:>12}{:>12}{:>12}{:>8}", "", "record", "in all", "naga alone", "ratio");
+
+    let scene = Uniform::new(pbr::Scene::default());
+    let albedo = Texture2d::from_srgb(&Image::from_pixels(1, 1, vec![Vec4::ONE])?);
+    measure("PBR shader", 3_000, || pbr::program(&scene, &albedo), RenderProgram::compile)?;
+
+    for nodes in [1_000, 10_000, 100_000] {
+        measure(
+            &format!("{nodes} nodes, one function"),
+            500_000 / nodes,
+            || unrolled(nodes),
+            Shader::compile,
+        )?;
+    }
+    Ok(())
+}
+
+/// Each turn has five nodes: a load, three operations and a store.
+fn unrolled(nodes: u32) -> Shader<fn(f32) -> f32> {
+    shader!(|x: f32| {
+        let mut sum = x;
+        for turn in host!(0..nodes / 5) {
+            sum = sin(sum) * x + host!(turn as f32);
+        }
+        sum
+    })
+}
+
+/// Prints medians. The two sides take turns, so that a busy machine slows both alike.
+fn measure<T>(
+    name: &str,
+    runs: u32,
+    record: impl Fn() -> T,
+    compile: impl Fn(&T) -> Result<Compiled>,
+) -> Result<()> {
+    let text = compile(&record())?.wgsl().to_owned();
+    let mut times = [const { Vec::new() }; 3];
+    for _ in 0..runs {
+        let start = Instant::now();
+        let recorded = record();
+        times[0].push(start.elapsed());
+        black_box(compile(&recorded)?);
+        drop(recorded);
+        times[1].push(start.elapsed());
+
+        let start = Instant::now();
+        naga_alone(&text);
+        times[2].push(start.elapsed());
+    }
+    let [record, ours, naga] = times.map(median);
+    println!("{name:<28}{record:>12.1?}{ours:>12.1?}{naga:>12.1?}{:>8.2}", ours.div_duration_f64(naga));
+    Ok(())
+}
+
+fn naga_alone(text: &str) {
+    let module = naga::front::wgsl::parse_str(text).expect("it parsed before");
+    let mut validator = Validator::new(ValidationFlags::all(), Capabilities::default());
+    black_box(validator.validate(&module).expect("it validated before"));
+}
+
+fn median(mut times: Vec<Duration>) -> Duration {
+    times.sort_unstable();
+    times[times.len() / 2]
+}

@@ -1,0 +1,148 @@
+//! Functions that are written in WGSL.
+
+use super::*;
+
+const LIGHTING: &str = "
+diagnostic(off, derivative_uniformity);
+const GAIN = 2.0;
+const KIND: i32 = 1;
+alias Color = vec3f;
+struct Lamp { color: Color, GAIN: f32 }
+struct Result { lit: Color, lamp: Lamp }
+@group(0) @binding(0) var<uniform> scale: f32;
+
+/* fn hidden() { /* nested */ } */
+fn saturate(x: f32) -> f32 { return x + 100.0; }
+// Doubles, \0 and more.
+fn helper(scale: f32) -> f32 {
+    var sum = 0.0;
+    for (var GAIN = 0; GAIN < 1; GAIN++) { sum += f32(GAIN); }
+    switch KIND { case KIND: { sum += GAIN; } default: {} }
+    let GAIN = GAIN * 1.0f + sum - 2.;
+    return scale * GAIN;
+}
+fn shine(lamp: Lamp) -> Result { return Result(lamp.color * helper(lamp.GAIN), lamp); }
+fn lift(x: ptr<function, f32>) { *x = saturate(*x); }
+fn scaled(x: f32) -> f32 { return x * scale; }
+fn waits() { workgroupBarrier(); }
+fn slope(x: f32) -> f32 { return dpdx(x); }
+fn tap(image: texture_2d<f32>, filtering: sampler, uv: vec2f) -> vec4f {
+    return textureSampleLevel(image, filtering, uv, 0.0);
+}
+fn both(a: texture_2d<f32>, b: texture_2d<f32>) -> u32 { return textureDimensions(a).x + textureDimensions(b).y; }
+@fragment fn main() -> @location(0) vec4f { return vec4f(scaled(1.0)); }
+";
+
+shader! {
+    #[derive(Debug, PartialEq)]
+    #[allow(non_snake_case)]
+    struct Light { color: Vec3, GAIN: f32 }
+
+    #[derive(Debug, PartialEq)]
+    struct Shone { lit: Vec3, lamp: Light }
+
+    #[wgsl(LIGHTING)]
+    fn shine(lamp: Light) -> Shone;
+
+    #[wgsl(LIGHTING)]
+    fn lift(x: &mut f32);
+
+    #[wgsl(LIGHTING)]
+    fn tap(image: &Texture2d, uv: Vec2) -> Vec4;
+
+    #[wgsl(LIGHTING)]
+    fn both(a: &Texture2d, b: &Texture2d) -> u32;
+
+    #[wgsl("const GAIN = 7.0; fn helper() -> f32 { let helper_1 = GAIN; return helper_1; } @must_use fn other() -> f32 { let helper_2 = 0.0; return helper() + helper_2; }")]
+    fn other() -> f32;
+
+    fn helper(x: f32) -> f32 { x + 0.5 }
+}
+
+#[test]
+fn imports_keep_their_names_apart() {
+    let shader = shader!(|lamp: Light| {
+        let mut x = saturate(helper(lamp.GAIN));
+        lift(&mut x);
+        other();
+        (shine(lamp), x, other())
+    });
+    let lamp = Light { color: vec3(1.0, 2.0, 3.0), GAIN: 5.0 };
+    assert_eq!(gpu().map(&shader, &[lamp]).unwrap(), [(Shone { lit: lamp.color * 10.0, lamp }, 101.0, 7.0)]);
+    let wgsl = shader.wgsl().unwrap();
+    has(&wgsl, &["fn shine(lamp: Light) -> Shone", "// Doubles"]);
+    lacks(&wgsl, &["@group", "fn main", "fn slope", "diagnostic", "\0"]);
+}
+
+#[test]
+fn textures_come_with_their_samplers() {
+    let (smooth, rough) = (photo(), photo().with_sampler(Sampler::NEAREST));
+    let taps =
+        shader!(|uv: Vec2| (tap(smooth, uv).r, tap(rough, uv).r, both(smooth, rough), both(rough, rough)));
+    let [(blended, nearest, two, same)] = gpu().map(&taps, &[vec2(0.375, 0.5)]).unwrap()[..] else {
+        panic!()
+    };
+    assert!((blended - 0.75).abs() < 0.01, "{blended}");
+    assert_eq!((nearest, two, same), (1.0, 3, 3));
+    assert_eq!(taps.wgsl().unwrap().matches("fn tap").count(), 1);
+}
+
+#[test]
+fn stage_rules_hold_inside() {
+    shader! { #[wgsl(LIGHTING)] fn slope(x: f32) -> f32; }
+    let vertex = shader!(|x: f32| vec4(slope(x)));
+    refused(
+        RenderProgram::depth_only(&vertex).wgsl(),
+        ErrorKind::Shader,
+        "a vertex shader cannot",
+        "fn slope",
+    );
+    let fragment = shader!(|uv: Vec2| if uv.x > 0.5 { vec4(slope(uv.y)) } else { Vec4::ZERO });
+    has(&RenderProgram::fullscreen(&fragment).wgsl().unwrap(), &["diagnostic(off, derivative_uniformity);"]);
+}
+
+#[test]
+fn what_does_not_fit_is_named() {
+    macro_rules! refuses {
+        ($words:literal, $shader:expr) => {
+            refused($shader.wgsl(), ErrorKind::Shader, $words, "#[wgsl(")
+        };
+    }
+    mod wrong {
+        use super::*;
+
+        shader! {
+            pub struct Renamed { pub colour: Vec3, pub gain: f32 }
+
+            #[wgsl(LIGHTING)] pub fn absent();
+            #[wgsl(LIGHTING)] pub fn helper(x: Vec2) -> f32;
+            #[wgsl(LIGHTING)] pub fn saturate(x: f32) -> u32;
+            #[wgsl(LIGHTING)] pub fn slope(x: f32, y: f32) -> f32;
+            #[wgsl(LIGHTING)] pub fn lift(x: f32);
+            #[wgsl(LIGHTING)] pub fn shine(lamp: Renamed) -> Shone;
+            #[wgsl(LIGHTING)] pub fn tap(uv: Vec2) -> Vec4;
+            #[wgsl(LIGHTING)] pub fn scaled(x: f32) -> f32;
+            #[wgsl(LIGHTING)] pub fn waits();
+            #[wgsl("fn broken() {\n let x = nothing; }")] pub fn broken();
+            #[wgsl("fn sized(t: texture_3d<f32>) {}")] pub fn sized(t: &Texture2d);
+        }
+    }
+    let photo = photo();
+    refuses!("no function of that name; it has `saturate`, `helper`", shader!(|| wrong::absent()));
+    refuses!("`scale` is `f32` in the WGSL, but `Vec2` in Rust", shader!(|x: Vec2| wrong::helper(x)));
+    refuses!("it returns `f32` in the WGSL, but `u32` in Rust", shader!(|x: f32| wrong::saturate(x)));
+    refuses!("Rust declares 2 parameters, but the WGSL takes 1", shader!(|x: f32| wrong::slope(x, x)));
+    refuses!("`x` is `ptr<function, f32>` in the WGSL, but `f32` in Rust", shader!(|x: f32| wrong::lift(x)));
+    refuses!(
+        "Rust has `colour: Vec3` where the WGSL has `color:",
+        shader!(|x: wrong::Renamed| wrong::shine(x))
+    );
+    refuses!("takes `image: texture_2d<f32>`, which Rust does not declare", shader!(|x: Vec2| wrong::tap(x)));
+    refuses!("it uses the module's `var scale`; make that a parameter", shader!(|x: f32| wrong::scaled(x)));
+    refuses!("it calls `workgroupBarrier`", shader!(|| wrong::waits()));
+    refuses!("let x = nothing;", shader!(|| wrong::broken()));
+    refuses!(
+        "`t` is `texture_3d<f32>` in the WGSL, but a `texture_2d<f32>`",
+        shader!(|| wrong::sized(photo))
+    );
+}
