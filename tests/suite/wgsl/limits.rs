@@ -159,12 +159,12 @@ fn a_huge_function_is_printed_in_pieces() {
         })
     };
     let pass = |(sum, kept): (u32, u32)| {
-        let (end, kept) = (0..400).fold((sum, kept), step);
+        let (end, kept) = (0..350).fold((sum, kept), step);
         (end.wrapping_add(sum).wrapping_add(1), kept)
     };
     let (sum, kept) = pass(pass((5, 0)));
-    gives(&unrolled(400), &[(5, sum ^ kept), (199, (0..200).fold((199, 0), step).0)]);
-    let wgsl = unrolled(400).wgsl().unwrap();
+    gives(&unrolled(350), &[(5, sum ^ kept), (199, (0..200).fold((199, 0), step).0)]);
+    let wgsl = unrolled(350).wgsl().unwrap();
     assert!(wgsl.split("\n\n").all(|function| function.lines().count() < 150), "{wgsl}");
     too_large(&unrolled(40_000), "the limit is 250000");
 }

@@ -255,6 +255,7 @@ fn samples_where_pixels_may_diverge_get_tints_directive() {
     let photo = photo();
     shader! { fn slope(x: f32) -> f32 { dpdx(x) } }
     let divergent = [
+        shader!(|uv: Vec2| vec4((uv.x > 0.5 && photo.sample(uv).r > 0.5) as u32 as f32)),
         shader!(|uv: Vec2| if uv.x > 0.5 { photo.sample(uv) } else { Vec4::ZERO }),
         shader!(|uv: Vec2| {
             if uv.x > 0.5 {
@@ -283,7 +284,7 @@ fn samples_where_pixels_may_diverge_get_tints_directive() {
         );
     }
     let uniform = [
-        shader!(|uv: Vec2| vec4((uv.x > 0.5 && photo.sample(uv).r > 0.5) as u32 as f32)),
+        shader!(|uv: Vec2| vec4(((uv.x > 0.5) & (photo.sample(uv).r > 0.5)) as u32 as f32)),
         shader!(|uv: Vec2| photo.sample(uv) * if uv.x > 0.5 { return Vec4::ZERO } else { 2.0 }),
         shader!(|uv: Vec2| if uv.x > 0.5 { photo.sample_level(uv, 0.0) } else { Vec4::ZERO }),
     ];

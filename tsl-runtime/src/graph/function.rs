@@ -50,9 +50,8 @@ pub struct Function {
     pub params: Vec<Param>,
     pub result: Type,
     pub body: Block,
-    /// WGSL text that defines a function of this name and signature, in place of a body. A texture
-    /// among its [`Self::resources`] is an argument too, after the others, followed by its sampler
-    /// if the WGSL takes one.
+    /// WGSL text that defines a function of this name and signature, in place of a body. Its
+    /// [`Self::resources`] are then the textures that it is passed, in order, and may repeat.
     pub foreign: Option<Arc<str>>,
     pub values: Vec<Value>,
     pub variables: Vec<Variable>,

@@ -257,17 +257,15 @@ impl Body {
         ty: Type,
         foreign: Option<&str>,
     ) -> Result<Arc<Function>> {
-        for &param in
-            self.params.iter().filter(|param| foreign.is_some() && matches!(param, Handle::Resource { .. }))
-        {
-            recorder.resource_id(param)?;
-        }
+        let textures =
+            self.params.iter().filter(|param| foreign.is_some() && matches!(param, Handle::Resource { .. }));
+        let textures = textures.map(|&param| recorder.resource_id(param)).collect::<Result<Vec<_>>>()?;
         let (Some(caller), Some((_, key))) = (recorder.outer.pop(), recorder.calls.pop()) else {
             return Err(left_early());
         };
         let frame = std::mem::replace(&mut recorder.frame, caller);
         let function = match foreign {
-            Some(wgsl) => frame.builder.finish_foreign(ty, wgsl.into()),
+            Some(wgsl) => frame.builder.finish_foreign(ty, wgsl.into(), &textures),
             None => frame.builder.finish(ty),
         };
         recorder.frame.ran_host_code |= frame.ran_host_code;

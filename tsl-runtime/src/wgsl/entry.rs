@@ -75,7 +75,15 @@ impl<'a> Printer<'a> {
             Entry::Function(_) => {}
             Entry::Compute { workgroup_size, .. } => self.compute(roots[0].1, *workgroup_size),
             Entry::Render { .. } => {
-                let varyings = self.varyings(&self.code.routines[roots[0].1].function);
+                let function = |position: usize| {
+                    roots.get(position).map(|&(_, root)| &*self.code.routines[root].function)
+                };
+                let wish = function(1).and_then(|fragment| match fragment.params[..] {
+                    [Param::Value(varyings)] => fragment[varyings].name,
+                    _ => None,
+                });
+                let varyings =
+                    self.varyings(&self.code.routines[roots[0].1].function, wish.unwrap_or("value"));
                 self.vertex(roots[0].1, &varyings);
                 if let Some(&(_, root)) = roots.get(1) {
                     self.fragment(root, &varyings);
@@ -100,9 +108,9 @@ impl<'a> Printer<'a> {
             Some(ComputeStage { entry_point: COMPUTE.into(), workgroup_size, workgroup_memory });
     }
 
-    fn varyings(&mut self, vertex: &Function) -> Varyings<'a> {
+    fn varyings(&mut self, vertex: &Function, wish: &'static str) -> Varyings<'a> {
         let returned = match vertex.result {
-            Type::Struct(_) => self.leaves(vertex.result, "varying").split_off(1),
+            Type::Struct(_) => self.leaves(vertex.result, wish).split_off(1),
             _ => Vec::new(),
         };
         let mut handles = Vec::new();
@@ -142,13 +150,13 @@ impl<'a> Printer<'a> {
         for &param in &function.params {
             let Param::Value(id) = param else { continue };
             let (name, ty) = (function[id].name.unwrap_or_default(), function[id].ty);
-            let value = self.vertex_buffer(name, ty, None, function.at, &mut shell, &mut buffers);
+            let value = self.vertex_buffer(name, ty, None, &mut shell, &mut buffers);
             shell.arguments.push(value);
         }
         for (variable, usage) in self.handles() {
             if let ResourceKind::Attribute { ty, .. } = usage.resource.kind() {
                 let resource = Some(usage.resource.clone());
-                let value = self.vertex_buffer(usage.name, ty, resource, usage.at, &mut shell, &mut buffers);
+                let value = self.vertex_buffer(usage.name, ty, resource, &mut shell, &mut buffers);
                 _ = writeln!(shell.body, "    {variable} = {value};");
             }
         }
@@ -175,7 +183,6 @@ impl<'a> Printer<'a> {
         name: &'static str,
         ty: Type,
         resource: Option<Resource>,
-        at: Location,
         shell: &mut Shell,
         buffers: &mut Vec<VertexBuffer>,
     ) -> String {
@@ -187,7 +194,7 @@ impl<'a> Printer<'a> {
             stride += Memory::Vertex.extent(leaf.ty).size;
             received.push(param);
         }
-        buffers.push(VertexBuffer { name, stride, attributes, resource, at });
+        buffers.push(VertexBuffer { name, stride, attributes, resource });
         self.assemble(ty, &mut received.into_iter())
     }
 

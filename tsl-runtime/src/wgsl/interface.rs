@@ -86,7 +86,6 @@ pub struct VertexBuffer {
     pub attributes: Vec<VertexAttribute>,
     /// The attribute handle behind it, or none for a parameter.
     pub(crate) resource: Option<Resource>,
-    pub(crate) at: Location,
 }
 
 /// One location of a [`VertexBuffer`].

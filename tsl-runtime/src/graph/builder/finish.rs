@@ -15,10 +15,11 @@ impl Builder {
         self.seal(result)
     }
 
-    /// Ends a function that has only parameters and textures, as one that `wgsl` defines.
-    pub fn finish_foreign(mut self, result: Type, wgsl: Arc<str>) -> Arc<Function> {
+    /// Ends a function that has only parameters and `textures`, as one that `wgsl` defines.
+    pub fn finish_foreign(mut self, result: Type, wgsl: Arc<str>, textures: &[ResourceId]) -> Arc<Function> {
         self.function.foreign = Some(wgsl);
-        self.function.resources.iter_mut().for_each(|used| used.read = true);
+        let passed = textures.iter().map(|&id| ResourceUse { read: true, ..self.function[id].clone() });
+        self.function.resources = passed.collect();
         // We cannot see whether it discards or waits at a barrier.
         self.function.effects.writes = true;
         self.seal(result)
