@@ -95,7 +95,7 @@ fn divergent_control_flow_is_refused() {
     let cases = [
         (
             shader!(|| if local_invocation_id().x == 0 {
-                workgroup_barrier();
+                wait();
             }),
             "`local_invocation_id`",
         ),
@@ -189,16 +189,14 @@ fn divergent_control_flow_is_refused() {
             }),
             lane_index,
         ),
-        (
-            shader!(|| if lane() == 0 {
-                out[0] = workgroup_uniform_load(flag);
-            }),
-            lane_index,
-        ),
     ];
     for (shader, source) in cases {
-        refused(compile(&shader), ErrorKind::Shader, &format!("depends on {source}"), "(shader!(||");
+        refused(compile(&shader), ErrorKind::Shader, &format!("depends on {source}"), "wait");
     }
+    let loads = shader!(|| if lane() == 0 {
+        out[0] = workgroup_uniform_load(flag);
+    });
+    refused(compile(&loads), ErrorKind::Shader, "reach `workgroup_uniform_load` together", "_load(flag)");
 }
 
 #[test]
