@@ -155,9 +155,9 @@ fn with_tsl<'a>(
     }))
 }
 
-/// The time from a new encoder to a finished command buffer. wgpu does most of its work on a pass
-/// only in `finish`.
-fn frame(gpu: &Gpu, view: &wgpu::TextureView, record: &mut Record<'_>) -> Result<Duration> {
+/// The times from a new encoder to the last draw with its uniforms written, and to a finished command
+/// buffer. wgpu does most of its work on a pass only in `finish`.
+fn frame(gpu: &Gpu, view: &wgpu::TextureView, record: &mut Record<'_>) -> Result<[Duration; 2]> {
     let start = Instant::now();
     let mut encoder = gpu.device().create_command_encoder(&Default::default());
     let color = wgpu::RenderPassColorAttachment {
@@ -166,15 +166,14 @@ fn frame(gpu: &Gpu, view: &wgpu::TextureView, record: &mut Record<'_>) -> Result
         resolve_target: None,
         ops: Default::default(),
     };
-    record(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: &[Some(color)],
-        ..Default::default()
-    }))?;
+    let descriptor = wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() };
+    record(&mut encoder.begin_render_pass(&descriptor))?;
+    let calls = start.elapsed();
     let commands = encoder.finish();
-    let time = start.elapsed();
+    let times = [calls, start.elapsed()];
     gpu.queue().submit([commands]);
     gpu.device().poll(wgpu::PollType::wait_indefinitely()).expect("a native device can wait");
-    Ok(time)
+    Ok(times)
 }
 
 fn median(mut times: Vec<Duration>) -> f64 {
@@ -191,15 +190,22 @@ fn draws(gpu: &Gpu) -> Result<()> {
         ("Draw::with", with_tsl(gpu, view, objects, true)?, Vec::new()),
         ("Uniform::set", with_tsl(gpu, view, objects, false)?, Vec::new()),
     ];
-    for _ in 0..ROUNDS {
-        for (_, record, times) in &mut rivals {
-            times.push(frame(gpu, view, record)?);
-        }
+    // A frame's time depends on what the one before left in the allocator, so each timed frame
+    // follows one of its own kind, in random order.
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..ROUNDS * rivals.len() {
+        let (_, record, times) = &mut rivals[random.usize(..3)];
+        frame(gpu, view, record)?;
+        times.push(frame(gpu, view, record)?);
     }
-    let medians = rivals.map(|(name, _, times)| (name, median(times)));
-    println!("recording {DRAWS} draws, median of {ROUNDS} interleaved frames");
-    for (name, time) in medians {
-        println!("  {name:18} {:7.3} ms  {:.2}x", time * 1e3, time / medians[0].1);
+    let medians = rivals.map(|(name, _, times)| {
+        (name, [0, 1].map(|end| median(times.iter().map(|time| time[end]).collect())))
+    });
+    println!("{DRAWS} draws, median of about {ROUNDS} frames: the calls alone, and with `finish`");
+    for (name, times) in medians {
+        let [calls, all] =
+            [0, 1].map(|end| format!("{:7.3} ms  {:.2}x", times[end] * 1e3, times[end] / medians[0].1[end]));
+        println!("  {name:18} {calls}  {all}");
     }
     Ok(())
 }

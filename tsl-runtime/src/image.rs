@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use glam::Vec4;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits, RgbaImage};
+use rayon::prelude::*;
 
 use crate::{Error, ErrorKind, Result};
 
@@ -177,7 +178,9 @@ impl Image {
         if let Pixels::Bytes(bytes) = &*self.pixels {
             return bytes.clone();
         }
-        self.pixels().flat_map(|pixel| transfer(pixel).to_array().map(to_byte)).collect()
+        let pixels =
+            (0..self.pixels().len()).into_par_iter().map(|index| to_bytes(transfer(self.nth(index))));
+        pixels.collect::<Vec<_>>().into_flattened()
     }
 
     #[track_caller]
@@ -215,15 +218,17 @@ fn expect_length(given: usize, needed: usize, unit: &str, [width, height]: [u32;
     Err(Error::new(ErrorKind::Usage, message).here())
 }
 
-/// The cast saturates, and takes NaN to zero.
-pub(crate) fn to_byte(unit: f32) -> u8 {
-    (unit * 255.0).round() as u8
+/// The casts saturate, and take NaN to zero.
+pub(crate) fn to_bytes(color: Vec4) -> [u8; 4] {
+    let [r, g, b, a] = color.to_array();
+    [(r * 255.0 + 0.5) as u8, (g * 255.0 + 0.5) as u8, (b * 255.0 + 0.5) as u8, (a * 255.0 + 0.5) as u8]
 }
 
 /// The transfer function of IEC 61966-2-1, on all but alpha.
 pub(crate) fn encode_srgb(linear: Vec4) -> Vec4 {
     let encode = |c: f32| if c <= 0.003_130_8 { 12.92 * c } else { 1.055 * c.powf(1.0 / 2.4) - 0.055 };
-    linear.truncate().map(encode).extend(linear.w)
+    let [r, g, b, a] = linear.to_array();
+    Vec4::new(encode(r), encode(g), encode(b), a)
 }
 
 /// The inverse of [`encode_srgb`].

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 use glam::Vec4;
 
 use super::{Dimension, lock};
-use crate::image::{decode_srgb, encode_srgb, to_byte};
+use crate::image::{decode_srgb, encode_srgb, to_bytes};
 
 pub struct BufferData {
     /// In elements.
@@ -124,8 +124,8 @@ impl Texels {
     pub fn set(&mut self, index: usize, words: [u32; 4]) {
         let color = Vec4::from_array(bytemuck::cast(words));
         match self {
-            Self::Unorm(texels) => texels[index] = color.to_array().map(to_byte),
-            Self::Srgb(texels) => texels[index] = encode_srgb(color).to_array().map(to_byte),
+            Self::Unorm(texels) => texels[index] = to_bytes(color),
+            Self::Srgb(texels) => texels[index] = to_bytes(encode_srgb(color)),
             Self::Colors(texels) => texels[index] = color,
             Self::Words(texels) => texels[index] = words,
         }
