@@ -93,3 +93,38 @@ fn what_tells_pipelines_apart_is_in_the_key() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn memory_for_a_burst_of_draws_is_released_over_time() -> Result<()> {
+    let (gpu, tint) = (&own_gpu(wgpu::Limits::default()), Uniform::new([Vec4::ONE; 1024]));
+    let out = Buffer::<Vec4>::zeroed(1);
+    let pipeline = gpu.compute_pipeline(&ComputeProgram::new(
+        &shader!(|| {
+            out[0] = tint[0];
+        }),
+        [1, 1, 1],
+    ))?;
+    compute_pass(gpu, |recorder| {
+        (0..320).try_for_each(|_| {
+            recorder.pipeline(&pipeline).with(&tint, [Vec4::X; 1024]).dispatch_workgroups(1, 1, 1)
+        })
+    })?;
+    wait(gpu);
+    assert_eq!(gpu.counters().uniform_bytes, 5 << 20);
+
+    let small = Uniform::new(Vec4::Y);
+    let pipeline = gpu.compute_pipeline(&ComputeProgram::new(
+        &shader!(|| {
+            out[0] = small;
+        }),
+        [1, 1, 1],
+    ))?;
+    for _ in 0..4200 {
+        let mut abandoned = encoder(gpu);
+        gpu.record_compute(&mut abandoned.begin_compute_pass(&Default::default()))
+            .pipeline(&pipeline)
+            .dispatch_workgroups(1, 1, 1)?;
+    }
+    assert_eq!((gpu.counters().uniform_bytes, out.read(gpu)?), (2 << 20, vec![Vec4::X]));
+    Ok(())
+}

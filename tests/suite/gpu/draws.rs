@@ -108,6 +108,25 @@ fn indices_are_typed_or_the_apps_own() -> Result<()> {
 }
 
 #[test]
+fn indices_that_have_changed_or_are_not_drawn_may_have_been_too_high() -> Result<()> {
+    let (pipeline, indices) = (dot_pipeline(&points())?, Buffer::new(&[0, 7]));
+    let draw = |range| {
+        row(gpu(), 2, |recorder| {
+            recorder.pipeline(&pipeline).vertex_buffer(0, &dots(2)).index_buffer(&indices).draw_indexed(
+                range,
+                0,
+                0..1,
+            )
+        })
+    };
+    assert_error(draw(0..2), ErrorKind::Usage, "the draw needs 8");
+    assert_eq!(alphas(draw(0..1)?), [1.0, 0.0]);
+    indices.write(gpu(), 1, &[1])?;
+    assert_eq!(alphas(draw(0..2)?), [1.0, 2.0]);
+    Ok(())
+}
+
+#[test]
 fn a_compute_shader_writes_the_vertices_and_the_draw() -> Result<()> {
     let (made, arguments) = (Buffer::<Dot>::zeroed(4), Buffer::<[u32; 4]>::zeroed(2));
     let make = shader!(|| {
@@ -167,6 +186,9 @@ fn a_draw_that_its_buffers_cannot_feed_is_refused_and_the_pass_goes_on() -> Resu
         let indices = Buffer::new(&[0, 1]);
         refuse("holds 2 indices", &|draw| {
             draw.vertex_buffer(0, &three).index_buffer(&indices).draw_indexed(0..3, 0, 0..1)
+        });
+        refuse("holds 3 vertices, but the draw needs 4", &|draw| {
+            draw.vertex_buffer(0, &three).index_buffer(&indices).draw_indexed(0..2, 2, 0..1)
         });
         refuse("index buffer: the draw has none", &|draw| {
             draw.vertex_buffer(0, &three).draw_indexed(0..1, 0, 0..1)

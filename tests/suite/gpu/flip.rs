@@ -40,3 +40,37 @@ fn turns_the_built_in_picture() -> Result<()> {
     assert_ne!(image::imageops::rotate180(&original), original);
     check("built_in.png", original.into())
 }
+
+#[test]
+fn says_that_there_is_no_adapter_and_uses_the_cpu() -> Result<()> {
+    // wgpu's no-op backend is not compiled in, so a process that asks for it has no adapter.
+    if std::env::var("WGPU_BACKEND").is_ok_and(|backend| backend == "noop") {
+        assert_error(Gpu::headless(), ErrorKind::NoAdapter, "no graphics adapter");
+        let picture = Image::from_rgba8(2, 1, vec![1, 2, 3, 4, 5, 6, 7, 8])?;
+        assert_eq!(example::flip(&picture, Gpu::headless())?.to_rgba8(), [5, 6, 7, 8, 1, 2, 3, 4]);
+        return Ok(());
+    }
+    let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+    let output = again
+        .args(["says_that_there_is_no_adapter", "--nocapture"])
+        .env("WGPU_BACKEND", "noop")
+        .output()
+        .unwrap();
+    let text = String::from_utf8_lossy(&output.stdout);
+    assert!(
+        output.status.success() && text.contains("using the CPU") && text.contains("textureSample"),
+        "{output:?}"
+    );
+    Ok(())
+}
+
+#[test]
+fn the_default_sampler_is_as_exact() -> Result<()> {
+    let mut random = fastrand::Rng::with_seed(2);
+    let bytes = Vec::from_iter(std::iter::repeat_with(|| random.u8(..)).take(4 * 1999 * 13));
+    let photo = Texture2d::from_srgb(&Image::from_rgba8(1999, 13, bytes.clone())?);
+    let flipped = gpu().render(&shader!(|uv: Vec2| photo.sample(uv.flipST())), 1999, 13)?.to_rgba8();
+    let worst = flipped.iter().zip(bytes.chunks(4).rev().flatten()).map(|(a, b)| a.abs_diff(*b)).max();
+    assert!(worst <= Some(1), "off by {worst:?}");
+    Ok(())
+}

@@ -61,6 +61,28 @@ fn several_targets_of_several_types() -> Result<()> {
 }
 
 #[test]
+fn an_output_may_be_dropped_where_the_pass_has_a_gap() -> Result<()> {
+    let program = RenderProgram::fullscreen(&shader!(|| (vec4(1.0), vec4(2.0))));
+    let mut state = RenderState::new(FLOAT).target(FLOAT);
+    state.targets[0] = None;
+    let (pipeline, target) =
+        (gpu().render_pipeline(&program, &state)?, Texture2d::blank(gpu(), [1, 1], FLOAT)?);
+    let view = target.view(gpu())?;
+    let draw = |color_attachments: &[_]| {
+        let pass = RenderPassDescriptor { color_attachments, ..Default::default() };
+        render_pass(gpu(), &pass, |recorder| recorder.pipeline(&pipeline).draw(0..3, 0..1))
+    };
+    assert_error(
+        draw(&[color(&view), None]),
+        ErrorKind::Usage,
+        "[none, Rgba32Float], but the pass has [Rgba32Float, none]",
+    );
+    draw(&[None, color(&view)])?;
+    assert_eq!(pixels(gpu(), &target)?, [Vec4::splat(2.0)]);
+    Ok(())
+}
+
+#[test]
 fn the_nearest_depth_wins_unless_the_state_says_otherwise() -> Result<()> {
     let depth = Uniform::new(0.0_f32);
     let program = RenderProgram::new(&sheet(&depth), &shader!(|| vec4(depth)));

@@ -84,6 +84,7 @@ fn a_view_of_unknown_size_is_refused_only_if_the_size_matters() -> Result<()> {
     };
     draw(shader!(|| vec4(1.0)))?;
     assert_error(draw(shader!(|| screen_size.xyxy)), ErrorKind::Usage, "the target's size");
+    assert_error(draw(shader!(|| target.load(uvec2(0)))), ErrorKind::Usage, "both drawn into and read");
     Ok(())
 }
 

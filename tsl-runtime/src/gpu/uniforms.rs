@@ -88,7 +88,13 @@ impl Pool {
         let mut chunks = lock(&self.0);
         chunks.turn += 1;
         let turn = chunks.turn;
-        chunks.spare.retain(|chunk| turn - chunk.last_turn < IDLE_TURNS || !chunk.is_idle());
+        // Frames that overlap take turns with two chunks, however little they use.
+        if chunks.spare.len() > 2
+            && chunks.spare[0].is_idle()
+            && turn - chunks.spare[0].last_turn > IDLE_TURNS
+        {
+            chunks.spare.remove(0);
+        }
         for position in (0..chunks.spare.len()).rev() {
             let chunk = &mut chunks.spare[position];
             if chunk.is_idle() {

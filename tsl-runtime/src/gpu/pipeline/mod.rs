@@ -17,8 +17,8 @@ pub(super) use bindings::{Bound, Group, Slot};
 pub(super) use module::{Linked, Module, Modules};
 pub use state::RenderState;
 
+use super::Gpu;
 use super::failure::{blame, usage};
-use super::{Gpu, LABEL};
 use crate::graph::{ResourceKind, lock};
 use crate::shader::Staged;
 use crate::wgsl::with_stack;
@@ -93,7 +93,7 @@ impl Gpu {
         let linked = self.link(staged)?;
         let module = &linked.module;
         let descriptor = wgpu::ComputePipelineDescriptor {
-            label: LABEL,
+            label: Some(&module.label),
             layout: Some(&module.layout),
             module: &module.shader,
             entry_point: Some(&module.entry_points[0]),
@@ -169,12 +169,12 @@ fn create_variant(
     slots: &[vertex::Slot],
     own: Slots,
 ) -> Result<wgpu::RenderPipeline> {
-    let Module { shader, layout, entry_points, .. } = &*linked.module;
+    let Module { label, shader, layout, entry_points, .. } = &*linked.module;
     let buffers = (0..).zip(slots).map(|(index, slot)| {
         Some(slot.own.as_ref().filter(|_| own & (1 << index) != 0).unwrap_or(&slot.handle).describe())
     });
     let descriptor = wgpu::RenderPipelineDescriptor {
-        label: LABEL,
+        label: Some(label),
         layout: Some(layout),
         vertex: wgpu::VertexState {
             module: shader,

@@ -33,6 +33,8 @@ pub(in crate::gpu) struct Key {
 
 /// It names resources by their place among [`Linked::handles`], and so keeps none alive.
 pub(in crate::gpu) struct Module {
+    /// Where its shaders were written, for wgpu's messages and for frame captures.
+    pub(super) label: String,
     pub(super) shader: wgpu::ShaderModule,
     pub(super) layout: wgpu::PipelineLayout,
     /// Those of the stages, in order.
@@ -107,7 +109,7 @@ impl Gpu {
             Some(module) => module,
             None => {
                 let module =
-                    self.compile(program, &|resource| place_of[resource] as usize, &key.unfilterable)?;
+                    self.compile(staged, &|resource| place_of[resource] as usize, &key.unfilterable)?;
                 lock(&self.0.modules).insert(key, module, sources)
             }
         };
@@ -116,7 +118,7 @@ impl Gpu {
 
     fn compile(
         &self,
-        program: &Program,
+        Staged { program, sources, .. }: &Staged,
         place: &dyn Fn(&Resource) -> usize,
         unfilterable: &[usize],
     ) -> Result<Module> {
@@ -130,7 +132,8 @@ impl Gpu {
             wgpu::Backend::BrowserWebGpu => wgpu::ShaderSource::Wgsl(text.into()),
             _ => wgpu::ShaderSource::Naga(Cow::Owned(naga)),
         };
-        let descriptor = wgpu::ShaderModuleDescriptor { label: LABEL, source };
+        let label = sources.last().map(|source| source.at.to_string()).unwrap_or_default();
+        let descriptor = wgpu::ShaderModuleDescriptor { label: Some(&label), source };
         let shader = self.checked(|device| wgsl::with_stack(|| device.create_shader_module(descriptor)))?;
 
         let uniforms = self.block(&interface, place);
@@ -154,6 +157,7 @@ impl Gpu {
         let entry_points = entry_points.into_iter().flatten().collect();
         let (render, compute) = Default::default();
         Ok(Module {
+            label,
             shader,
             layout,
             entry_points,

@@ -21,8 +21,13 @@ use crate::lang::texture::{Shape, Texel, Texture, target};
 ///
 /// The size is what `screen_size` and `screen_uv` use. From the rest a draw can tell that its
 /// pipeline does not fit the pass, or that it reads what the pass draws into.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not say what a pass draws into",
+    note = "pass a `&TextureView`, a `&Texture`, a tuple of those, the `&RenderPassDescriptor` or `[width, height]`"
+)]
 pub trait Attachments: Describe {}
 
+#[diagnostic::do_not_recommend]
 impl<T: Describe> Attachments for T {}
 
 pub trait Describe {
@@ -39,7 +44,9 @@ pub struct Targets {
     samples: u32,
     read_only_depth: bool,
     read_only_stencil: bool,
-    /// Whether the formats are those of the views, which may differ from a texture's in being sRGB.
+    /// Whether `colors` has the pass's gaps, which a list of attachments cannot show.
+    has_gaps: bool,
+    /// Whether some formats are those of textures, whose views may differ in being sRGB.
     inexact: bool,
 }
 
@@ -65,7 +72,7 @@ impl Targets {
         }
         self.inexact = true;
         let has_parts = has_levels || texture.depth_or_array_layers() > 1;
-        self.add(texture, if has_parts { Region::Unknown } else { Region::Whole }, role);
+        self.add(texture, if has_parts { Region::View(Object::of(view)) } else { Region::Whole }, role);
     }
 
     /// Checks that a pipeline in this state can draw here.
@@ -79,8 +86,8 @@ impl Targets {
             Some(format) if self.inexact => Some(format.remove_srgb_suffix()),
             format => format,
         };
-        // A list of attachments has no way to show the gaps between them.
-        let same_colors = colors().flat_map(plain).eq(self.colors.iter().copied().flat_map(plain));
+        let counts = |format: &Option<TextureFormat>| self.has_gaps || format.is_some();
+        let same_colors = colors().filter(counts).map(plain).eq(self.colors.iter().copied().map(plain));
         if !same_colors || depth.map(|depth| depth.format) != self.depth || samples != self.samples {
             let ours = describe(colors(), depth.map(|depth| depth.format), samples);
             let theirs = describe(self.colors.iter().copied(), self.depth, self.samples);
@@ -105,8 +112,9 @@ fn describe(
     depth: Option<TextureFormat>,
     samples: u32,
 ) -> String {
-    let formats: Vec<_> = colors.chain([depth]).flatten().collect();
-    if samples > 1 { format!("{formats:?} with {samples} samples") } else { format!("{formats:?}") }
+    let name = |format: Option<_>| format.map_or("none".to_owned(), |format| format!("{format:?}"));
+    let formats = colors.chain(depth.map(Some)).map(name).collect::<Vec<_>>().join(", ");
+    if samples > 1 { format!("[{formats}] with {samples} samples") } else { format!("[{formats}]") }
 }
 
 impl Describe for [u32; 2] {
@@ -128,14 +136,19 @@ impl<S: Shape, T: Texel> Describe for &Texture<S, T> {
         let (copy, _) = gpu.texture(&self.resource, Intent::Write).map_err(about_texture)?;
         let [width, height, _] = target(&self.resource).0.size;
         targets.size = Some([width, height]);
-        targets.add(&copy.raw.texture, Region::Part(copy.raw.part.unwrap_or_default()), Role::Attachment);
+        targets.add(&copy.raw.texture, Region::first_of(&copy.raw), Role::Attachment);
         Ok(())
     }
 }
 
 impl Describe for &RenderPassDescriptor<'_> {
     fn describe(&self, _: &Gpu, targets: &mut Targets) -> Result<()> {
-        for color in self.color_attachments.iter().flatten() {
+        targets.has_gaps = true;
+        for color in self.color_attachments {
+            let Some(color) = color else {
+                targets.colors.push(None);
+                continue;
+            };
             [color.view]
                 .into_iter()
                 .chain(color.resolve_target)

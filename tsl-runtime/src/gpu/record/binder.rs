@@ -221,14 +221,9 @@ fn use_of(bound: &Bound, access: Access, ty: BindingType) -> Use {
     match bound {
         Bound::Buffer(copy) => Use { role, ..Use::read(copy.raw.object) },
         Bound::Texture(copy, _) => {
-            let region = match copy.raw.part {
-                Some(part) => Region::Part(part),
-                // A storage texture is the first level alone.
-                None if is_storage && copy.raw.texture.mip_level_count() > 1 => {
-                    Region::Part(Default::default())
-                }
-                None => Region::Whole,
-            };
+            // A storage texture is the first level alone.
+            let is_part = copy.raw.part.is_some() || (is_storage && copy.raw.texture.mip_level_count() > 1);
+            let region = if is_part { Region::first_of(&copy.raw) } else { Region::Whole };
             Use { object: copy.raw.object, region, role }
         }
     }

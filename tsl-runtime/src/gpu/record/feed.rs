@@ -119,7 +119,7 @@ impl Feed {
         gpu: &Gpu,
         scope: &mut Scope,
         (element, needs, alignment): (Type, BufferUsages, u32),
-        set: impl FnOnce(wgpu::BufferSlice<'_>) -> u64,
+        set: impl FnOnce(&DeviceBuffer) -> u64,
     ) -> Result<()> {
         let copy;
         let (version, buffer) = match &self.source {
@@ -140,7 +140,7 @@ impl Feed {
         buffer.check(needs, alignment)?;
         scope.check(Use::read(buffer.object))?;
         scope.insert(Use::read(buffer.object));
-        (self.version, self.count) = (version, set(buffer.slice()));
+        (self.version, self.count) = (version, set(buffer));
         Ok(())
     }
 

@@ -12,6 +12,10 @@ use crate::lang::{Buffer, Uniform, Value};
 /// | [`Uniform<T>`] | `T` |
 /// | [`Buffer<T>`] | `&Buffer<T>` |
 /// | [`Texture<S, T>`], [`StorageTexture<S, T>`] | `&Texture<S, T>` |
+#[diagnostic::on_unimplemented(
+    message = "a draw cannot put a `{V}` in place of a `{Self}`",
+    note = "a `Uniform<T>` takes a `T`, and a buffer or a texture takes a reference to another of its kind"
+)]
 pub trait Override<V>: Apply<V> {}
 
 pub trait Apply<V> {

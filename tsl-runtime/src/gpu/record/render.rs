@@ -13,6 +13,7 @@ use super::overrides::Override;
 use super::scope::Use;
 use crate::gpu::failure::{blame, usage};
 use crate::gpu::pipeline::{Slots, Variants};
+use crate::gpu::resource::DeviceBuffer;
 use crate::gpu::{Gpu, RenderPipeline};
 use crate::graph::Type;
 use crate::lang::{Attribute, Buffer};
@@ -46,6 +47,7 @@ struct State {
     vertices: Vec<Feed>,
     indices: Feed,
     index_format: IndexFormat,
+    highest_index: Option<u32>,
 }
 
 impl Gpu {
@@ -84,6 +86,7 @@ impl Gpu {
             vertices: Vec::new(),
             indices: Feed::default(),
             index_format: IndexFormat::Uint32,
+            highest_index: None,
         };
         RenderRecorder { pass, state }
     }
@@ -206,7 +209,8 @@ impl Draw<'_, '_> {
     #[inline]
     pub fn draw(&mut self, vertices: Range<u32>, instances: Range<u32>) -> Result<()> {
         blame(|| {
-            if self.prepare(&vertices, &instances, vertices.end)? {
+            if self.has_work(&vertices, &instances)? {
+                self.bind(vertices.end.into(), instances.end)?;
                 self.pass.draw(vertices, instances);
             }
             Ok(())
@@ -223,8 +227,13 @@ impl Draw<'_, '_> {
         instances: Range<u32>,
     ) -> Result<()> {
         blame(|| {
-            if self.prepare(&indices, &instances, 0)? {
+            if self.has_work(&indices, &instances)? {
                 self.prepare_indices(indices.end)?;
+                let takes_all = indices.len() as u64 == self.state.indices.count;
+                let highest = self.state.highest_index.filter(|_| takes_all);
+                let vertices = highest
+                    .map_or(0, |index| (u64::from(index) + 1).saturating_add_signed(base_vertex.into()));
+                self.bind(vertices, instances.end)?;
                 self.pass.draw_indexed(indices, base_vertex, instances);
             }
             Ok(())
@@ -258,13 +267,14 @@ impl Draw<'_, '_> {
         })
     }
 
-    /// Says whether there is anything to draw.
     #[inline]
-    fn prepare(&mut self, items: &Range<u32>, instances: &Range<u32>, vertices_end: u32) -> Result<bool> {
-        if (items.is_empty() || instances.is_empty()) && self.refusal.is_none() {
-            return Ok(false);
-        }
-        self.bind(vertices_end, instances.end).map(|()| true)
+    fn check_refusal(&self) -> Result<()> {
+        self.refusal.as_deref().map_or(Ok(()), |refusal| Err(refusal.clone()))
+    }
+
+    #[inline]
+    fn has_work(&self, items: &Range<u32>, instances: &Range<u32>) -> Result<bool> {
+        self.check_refusal().map(|()| !items.is_empty() && !instances.is_empty())
     }
 
     fn prepare_indirect(
@@ -273,6 +283,7 @@ impl Draw<'_, '_> {
         offset: u64,
         words: u64,
     ) -> Result<(wgpu::Buffer, u64)> {
+        self.check_refusal()?;
         self.bind(0, 0)?;
         let binder = &mut self.state.binder;
         let (buffer, offset) = source.arguments(&binder.gpu, &binder.scope, offset, words)?;
@@ -281,10 +292,7 @@ impl Draw<'_, '_> {
     }
 
     /// Gives the pass all that it lacks, for a draw of so many vertices and instances.
-    fn bind(&mut self, vertices: u32, instances: u32) -> Result<()> {
-        if let Some(refusal) = &self.refusal {
-            return Err(Error::clone(refusal));
-        }
+    fn bind(&mut self, vertices: u64, instances: u32) -> Result<()> {
         let (RenderPipeline { linked, variants }, state, pass) =
             (self.pipeline, &mut *self.state, &mut *self.pass);
         let mut own: Slots = 0;
@@ -300,16 +308,18 @@ impl Draw<'_, '_> {
             own |= Slots::from(own_layout.is_some()) << index;
             let stream = own_layout.unwrap_or(&slot.handle);
             if !feed.is_current() {
-                let set = |slice: wgpu::BufferSlice<'_>| {
-                    pass.set_vertex_buffer(index, slice);
-                    stream.count(slice.size())
+                let set = |buffer: &DeviceBuffer| {
+                    pass.set_vertex_buffer(index, buffer.slice());
+                    stream.count(buffer.size())
                 };
                 let needs = (input.ty, BufferUsages::VERTEX, 4);
                 feed.refresh(&state.binder.gpu, &mut state.binder.scope, needs, set).map_err(about)?;
             }
             match stream.step {
                 VertexStepMode::Vertex => check_count(feed, vertices, "vertices").map_err(about)?,
-                VertexStepMode::Instance => check_count(feed, instances, "instances").map_err(about)?,
+                VertexStepMode::Instance => {
+                    check_count(feed, instances.into(), "instances").map_err(about)?
+                }
             }
         }
         if state.variant != Some(own) {
@@ -320,7 +330,7 @@ impl Draw<'_, '_> {
     }
 
     fn prepare_indices(&mut self, end: u32) -> Result<()> {
-        let State { binder, indices, index_format: format, .. } = self.state;
+        let State { binder, indices, index_format: format, highest_index, .. } = self.state;
         let primitive = &self.pipeline.variants.state.primitive;
         let mut prepare = || {
             if !indices.is_given {
@@ -333,25 +343,27 @@ impl Draw<'_, '_> {
             }
             if !indices.is_current() {
                 let size = format.byte_size() as u32;
+                let set = |buffer: &DeviceBuffer| {
+                    self.pass.set_index_buffer(buffer.slice(), *format);
+                    *highest_index = buffer.highest_index();
+                    buffer.size() / u64::from(size)
+                };
                 indices.refresh(
                     &binder.gpu,
                     &mut binder.scope,
                     (Type::U32, BufferUsages::INDEX, size),
-                    |slice| {
-                        self.pass.set_index_buffer(slice, *format);
-                        slice.size() / u64::from(size)
-                    },
+                    set,
                 )?;
             }
-            check_count(indices, end, "indices")
+            check_count(indices, end.into(), "indices")
         };
         prepare().map_err(|error| error.about("the index buffer"))
     }
 }
 
 #[inline]
-fn check_count(feed: &Feed, needed: u32, what: &str) -> Result<()> {
-    if u64::from(needed) <= feed.count {
+fn check_count(feed: &Feed, needed: u64, what: &str) -> Result<()> {
+    if needed <= feed.count {
         return Ok(());
     }
     Err(usage(format!("it holds {} {what}, but the draw needs {needed}", feed.count)))

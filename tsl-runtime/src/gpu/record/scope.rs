@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::Result;
 use crate::gpu::failure::usage;
-use crate::gpu::resource::{Object, Subresource};
+use crate::gpu::resource::{DeviceTexture, Object, Subresource};
 use crate::wgsl::Access;
 
 #[derive(Default)]
@@ -22,9 +22,10 @@ pub(super) struct Use {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Region {
     Whole,
-    Part(Subresource),
+    /// With our own view of it.
+    Part(Subresource, Object),
     /// wgpu does not say which part of its texture a view shows.
-    Unknown,
+    View(Object),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,6 +36,13 @@ pub(super) enum Role {
     Attachment,
 }
 
+impl Region {
+    /// The first level of the first layer of `texture`.
+    pub fn first_of(texture: &DeviceTexture) -> Self {
+        Self::Part(texture.part.unwrap_or_default(), Object::of(&texture.written))
+    }
+}
+
 impl Use {
     pub fn read(object: Object) -> Self {
         Self { object, region: Region::Whole, role: Role::Read }
@@ -43,7 +51,10 @@ impl Use {
     pub fn check_against(self, earlier: Self) -> Result<()> {
         let overlap = match (self.region, earlier.region) {
             (Region::Whole, _) | (_, Region::Whole) => true,
-            (part, other) => part == other && part != Region::Unknown,
+            (Region::Part(part, _), Region::Part(other, _)) => part == other,
+            (Region::Part(_, view) | Region::View(view), Region::Part(_, other) | Region::View(other)) => {
+                view == other
+            }
         };
         if self.object != earlier.object || self.role == earlier.role || !overlap {
             return Ok(());

@@ -1,7 +1,7 @@
 //! Buffers on a device, and the part of [`Buffer`] that needs one.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use wgpu::BufferUsages;
 
@@ -20,12 +20,19 @@ pub(in crate::gpu) struct DeviceBuffer {
     pub buffer: wgpu::Buffer,
     pub range: Range<u64>,
     pub object: Object,
+    /// The highest of its `u32`s, which holds while the host's copy that it was found in lives.
+    highest: Option<(u32, Weak<Vec<u32>>)>,
 }
 
 impl DeviceBuffer {
     pub fn new(slice: wgpu::BufferSlice<'_>) -> Self {
         let range = slice.offset()..slice.offset() + slice.size();
-        Self { buffer: slice.buffer().clone(), range, object: Object::of(slice.buffer()) }
+        Self { buffer: slice.buffer().clone(), range, object: Object::of(slice.buffer()), highest: None }
+    }
+
+    /// The last vertex that it names as an index buffer, if the host knows.
+    pub fn highest_index(&self) -> Option<u32> {
+        self.highest.as_ref().filter(|(_, host)| host.strong_count() > 0).map(|(highest, _)| *highest)
     }
 
     pub fn size(&self) -> u64 {
@@ -97,7 +104,11 @@ impl Gpu {
             if words.iter().any(|&word| word != 0) {
                 self.checked(|_| self.0.queue.write_buffer(&buffer, 0, &layout.encode(words)))?;
             }
-            Ok(DeviceBuffer::new(buffer.slice(..)))
+            // `u32::MAX` restarts a strip.
+            let indices =
+                words.iter().take_while(|_| element == Type::U32).filter(|&&index| index != u32::MAX);
+            let highest = indices.max().map(|&highest| (highest, Arc::downgrade(words)));
+            Ok(DeviceBuffer { highest, ..DeviceBuffer::new(buffer.slice(..)) })
         })
     }
 

@@ -65,7 +65,7 @@ impl Gpu {
         &self,
         places: &mut Places<H>,
         intent: Intent,
-        upload: impl FnOnce(&H) -> Result<T>,
+        upload: impl FnOnce(&Arc<H>) -> Result<T>,
     ) -> Result<Arc<OnDevice<T>>> {
         let is_ours = |copy: &&Arc<dyn Any + Send + Sync>| {
             copy.downcast_ref::<OnDevice<T>>().is_some_and(|copy| copy.device == self.0.device)

@@ -48,7 +48,7 @@ impl Gpu {
         let ResourceKind::Texture(ty) = resource.kind() else { unreachable!("only textures have texels") };
         let (data, sampler) = target(resource);
         let upload =
-            |levels: &Vec<_>| self.views(self.upload(&data, levels, ty.dimension)?, ty.dimension, None);
+            |levels: &Arc<Vec<_>>| self.views(self.upload(&data, levels, ty.dimension)?, ty.dimension, None);
         Ok((self.copy_of(&mut data.copies.lock(), intent, upload)?, sampler))
     }
 
