@@ -1,5 +1,6 @@
 //! Every test that uses the library as a user's crate does, in one binary.
 
+mod compile_errors;
 mod cpu;
 mod derivatives;
 mod examples;

@@ -25,3 +25,9 @@ pub fn rust_line(at: &std::panic::Location) -> String {
     let source = std::fs::read_to_string(PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(at.file())).unwrap();
     source.lines().nth(at.line() as usize - 1).unwrap().to_owned()
 }
+
+/// `scripts/test` runs this first, to know whether to install a driver.
+#[test]
+fn there_is_an_adapter() {
+    Gpu::headless().unwrap();
+}

@@ -6,6 +6,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::visit_mut::VisitMut;
 use syn::{ExprClosure, Item};
 
+use crate::repair::repair;
 use crate::{body, cfg, items};
 
 /// The path of the runtime's `__private` module, which works whatever the user calls the crate.
@@ -19,8 +20,11 @@ pub fn expand(input: TokenStream) -> TokenStream {
     if let Some(selection) = cfg::select(&source, |source| quote!(#runtime::expand! { #krate; #source })) {
         return selection;
     }
-    let expanded = if is_closure(&source) { closure(&runtime, source) } else { items(&runtime, source) };
-    expanded.unwrap_or_else(first_error)
+    let is_items = !is_closure(&source);
+    let form = if is_items { items } else { closure };
+    form(&runtime, source.clone()).unwrap_or_else(|cause| {
+        form(&runtime, repair(source, &cause, is_items)).unwrap_or_else(|_| error(cause.span(), cause))
+    })
 }
 
 fn closure(runtime: &Runtime, source: TokenStream) -> syn::Result<TokenStream> {
@@ -65,11 +69,6 @@ fn is_closure(source: &TokenStream) -> bool {
 
 pub fn is_punct(token: &TokenTree, symbol: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == symbol)
-}
-
-/// Several errors in a row would not be an expression.
-fn first_error(error: syn::Error) -> TokenStream {
-    error.into_iter().take(1).map(syn::Error::into_compile_error).collect()
 }
 
 /// An error that stands for an item or an expression. As an expression it has every type, so it

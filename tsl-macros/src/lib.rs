@@ -7,6 +7,7 @@ mod body;
 mod cfg;
 mod input;
 mod items;
+mod repair;
 mod signature;
 mod swizzle;
 

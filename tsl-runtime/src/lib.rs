@@ -18,6 +18,9 @@ pub use error::{Error, ErrorKind, Result};
 pub use glam;
 #[cfg(feature = "wgpu")]
 pub use gpu::*;
+// Here, their paths are shortest in compile errors.
+#[doc(no_inline)]
+pub use glam::{BVec2, BVec3, BVec4, IVec2, IVec3, IVec4, Mat2, Mat3, Mat4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
 pub use graph::Fingerprint;
 pub use image::Image;
 pub use lang::texture::{
@@ -40,11 +43,11 @@ pub mod __private {
     pub use tsl_macros::expand;
 
     pub use crate::lang::*;
-    pub use crate::shader::into_shader;
+    pub use crate::shader::Parameters;
 
     /// Traits whose methods stand in where an inherent one of that name does not apply.
     pub mod fallbacks {
-        pub use crate::lang::{BuiltinMethods as _, HostSubject as _, MutableReceiver as _, Unchanging as _};
+        pub use crate::lang::{BuiltinMethods as _, HostSubject as _, MutableReceiver as _, Parameter as _, Unchanging as _};
     }
 
     /// What constructors such as `vec3` build.

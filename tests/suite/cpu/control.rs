@@ -117,7 +117,7 @@ fn arrays_and_lent_variables() {
 
 #[test]
 fn no_items_give_no_results() {
-    assert_eq!(Cpu::new().map(&shader!(|n: u32| n), &[]).unwrap(), []);
+    assert!(Cpu::new().map(&shader!(|n: u32| n), &[]).unwrap().is_empty());
 }
 
 /// The values that WGSL gives on a GPU, where Rust's would differ or panic.

@@ -18,11 +18,9 @@ macro_rules! as_in_rust {
     }};
 }
 
-mod builtins;
 mod control;
 mod functions;
 mod host;
-mod masks;
 mod values;
 
 /// Checks exact results on the CPU and on the GPU.

@@ -111,7 +111,7 @@ impl Body<'_> {
                 Step::Index(index) => {
                     let position = positions.next().unwrap_or_else(|| self.expr(&index.index));
                     let is_literal = signed_literal(&index.index).is_some();
-                    quote_spanned!(index.bracket_token.span.join()=> __tsl::index(#node, #position, #is_literal))
+                    quote_spanned!(index.bracket_token.span.join()=> __tsl::Indexable::index(#node, #position, #is_literal))
                 }
             };
         }

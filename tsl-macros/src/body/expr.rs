@@ -40,11 +40,10 @@ impl Body<'_> {
             Expr::Group(inner) => self.expr(&inner.expr),
             Expr::Path(_) | Expr::Field(_) | Expr::Index(_) => self.read(expr),
             Expr::Unary(ExprUnary { op: UnOp::Deref(_), .. }) => self.read(expr),
-            Expr::Unary(ExprUnary { op, expr: operand, .. }) => {
-                let (function, operand) =
-                    (Ident::new(if let UnOp::Not(_) = op { "not" } else { "neg" }, span), self.expr(operand));
-                quote_spanned!(span=> __tsl::operators::#function(#operand))
-            }
+            Expr::Unary(ExprUnary { op, expr: operand, .. }) => match (op, self.expr(operand)) {
+                (UnOp::Not(_), operand) => quote_spanned!(span=> __tsl::operators::not(#operand)),
+                (_, operand) => quote_spanned!(span=> __tsl::operators::Neg::apply(#operand)),
+            },
             Expr::Binary(binary) => self.binary(binary),
             Expr::Assign(assign) => {
                 let value = self.expr(&assign.right);
@@ -114,8 +113,9 @@ impl Body<'_> {
             op if let Some(operator) = operator(op) => operator,
             _ => return error(span, "shaders do not have this operator"),
         };
-        let function = Ident::new(name, span);
-        let is_arithmetic = matches!(name, "add" | "sub" | "mul" | "div" | "rem");
+        let function = name.split("::").map(|segment| Ident::new(segment, span));
+        let function = quote_spanned!(span=> #(#function)::*);
+        let is_arithmetic = ["Add", "Sub", "Mul", "Div", "Rem"].iter().any(|arithmetic| name.starts_with(arithmetic));
         // Only beside a typed operand can an integer literal take that operand's type.
         let adapted = |operand, other| integer(operand).filter(|_| is_arithmetic && integer(other).is_none());
         if assigns {
@@ -200,7 +200,7 @@ impl Body<'_> {
             }
             None => quote!(::core::option::Option::None),
         };
-        quote_spanned!(span=> { #values __tsl::structure(|| #path { #checked }, &[#(#given),*], #base) })
+        quote_spanned!(span=> { #values __tsl::structure(|| #path { #checked }, &[#(#given),*], #base).0 })
     }
 }
 
@@ -215,10 +215,22 @@ fn operator(op: BinOp) -> Option<(&'static str, bool)> {
         };
     }
     operators! {
-        "add" Add AddAssign; "sub" Sub SubAssign; "mul" Mul MulAssign; "div" Div DivAssign; "rem" Rem RemAssign;
-        "bitand" BitAnd BitAndAssign; "bitor" BitOr BitOrAssign; "bitxor" BitXor BitXorAssign;
-        "shl" Shl ShlAssign; "shr" Shr ShrAssign;
-        "eq" Eq; "ne" Ne; "lt" Lt; "le" Le; "gt" Gt; "ge" Ge;
+        "Add::apply" Add AddAssign;
+        "Sub::apply" Sub SubAssign;
+        "Mul::apply" Mul MulAssign;
+        "Div::apply" Div DivAssign;
+        "Rem::apply" Rem RemAssign;
+        "BitAnd::apply" BitAnd BitAndAssign;
+        "BitOr::apply" BitOr BitOrAssign;
+        "BitXor::apply" BitXor BitXorAssign;
+        "shl" Shl ShlAssign;
+        "shr" Shr ShrAssign;
+        "Equatable::eq" Eq;
+        "Equatable::ne" Ne;
+        "Ordered::lt" Lt;
+        "Ordered::le" Le;
+        "Ordered::gt" Gt;
+        "Ordered::ge" Ge;
     }
 }
 

@@ -42,6 +42,7 @@ impl Body<'_> {
             _ if call.path.is_ident("host") => {
                 Ok(self.read(&Expr::Macro(syn::ExprMacro { attrs: Vec::new(), mac: call.clone() })))
             }
+            "compile_error" => Ok(call.to_token_stream()),
             "dbg" => arguments().map(|arguments| self.debug(span, arguments.iter().collect())),
             kind @ ("assert" | "assert_eq" | "assert_ne") => {
                 arguments().map(|arguments| self.assertion(span, kind, arguments.iter().collect()))

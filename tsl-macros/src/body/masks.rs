@@ -46,7 +46,7 @@ impl Masks {
                     Some(mask) => {
                         mask_type(mask, Method::Read, &format_ident!("Bad{name}{position}"), &mut items)
                     }
-                    None => quote!(__tsl::NoComponent),
+                    None => quote!(__tsl::Invalid<__tsl::Word>),
                 };
                 declared.extend(quote!(pub #field: #ty,));
             }
@@ -83,11 +83,9 @@ fn mask_type(mask: &Mask, method: Method, bad: &Ident, items: &mut TokenStream) 
                 pub trait #accepts {}
                 #[diagnostic::do_not_recommend]
                 impl #accepts for #bad {}
-                impl<V: #accepts> __tsl::Pick<V, __tsl::Components> for #bad {
-                    type Output = V;
-                }
+                impl<V: #accepts> __tsl::Within<V> for #bad {}
             });
-            quote!(#bad)
+            quote!(__tsl::Invalid<#bad>)
         }
     }
 }
@@ -98,17 +96,16 @@ pub fn method_fallback(ident: &Ident) -> Option<TokenStream> {
     let (method, mask) = swizzle::method(&ident.to_string())?;
     let (mut items, name) = (TokenStream::new(), Ident::new(&ident.to_string(), Span::call_site()));
     let ty = mask_type(&mask, method, &format_ident!("__BadMask"), &mut items);
-    let picked = quote!(<#ty as __tsl::Pick<__V, __tsl::Components>>::Output);
     let letters = mask.unwrap_or_default();
     let (sorted, sources): (Vec<_>, Vec<_>) = swizzle::sorted(&letters).into_iter().unzip();
     let components = letters.iter().map(|letter| letter.component);
     let (signature, body) = match method {
         Method::Read => {
-            (quote!((&self) -> __tsl::Node<#picked>), quote!(swizzle(self.node(), &[#(#components),*])))
+            (quote!(<__O>(&self) -> __tsl::Node<__O>), quote!(swizzle(self.node(), &[#(#components),*])))
         }
-        Method::Flip => (quote!((&self) -> __tsl::Node<#picked>), quote!(flip(self.node(), &[#(#sorted),*]))),
+        Method::Flip => (quote!(<__O>(&self) -> __tsl::Node<__O>), quote!(flip(self.node(), &[#(#sorted),*]))),
         Method::Set => (
-            quote!(<__W: __tsl::Widen<#picked>>(&self, value: __tsl::In<'_, __W>) -> __tsl::Node<__V>),
+            quote!(<__O, __W: __tsl::Widen<__O>>(&self, value: __tsl::In<'_, __W>) -> __tsl::Node<__V>),
             quote!(set(self.node(), &[#((#sorted, #sources)),*], value)),
         ),
     };
@@ -118,7 +115,7 @@ pub fn method_fallback(ident: &Ident) -> Option<TokenStream> {
         trait __Swizzle<__V>: __tsl::Arg<__V> {
             #[must_use = "this gives a new value and changes nothing; to assign, write `v.xy = ..`"]
             #[track_caller]
-            fn #name #signature where #ty: __tsl::Pick<__V, __tsl::Components> {
+            fn #name #signature where #ty: __tsl::Member<__V, __tsl::Components, __O> {
                 __tsl::#body
             }
         }

@@ -63,16 +63,15 @@ pub fn shader(runtime: &Runtime, closure: ExprClosure) -> TokenStream {
     if let Some(param) = params.get(MAX_SHADER_PARAMS) {
         return error(param.ident.span(), "a `Shader` takes at most twelve parameters; put some in a struct");
     }
-    let bindings: TokenStream = params
-        .iter()
-        .map(|param @ Param { ty, name, .. }| {
-            let method = Ident::new("root_param", ty.span());
-            body.bind_param(param, quote!(#call.#method::<#ty>(#name)))
-        })
-        .collect();
+    let (mut bindings, mut nodes) = (TokenStream::new(), Vec::new());
+    for param @ Param { ty, name, .. } in &params {
+        let node = body.temporary(ty.span());
+        bindings.extend(quote_spanned!(ty.span()=> let #node = <#ty>::shader_parameter(#name);));
+        bindings.extend(body.bind_param(param, quote!(#node)));
+        nodes.push(node);
+    }
     let recorded = body.returning(*closure.body, true);
-    let (preamble, allowances, types) =
-        (body.preamble(), crate::items::allowances(), params.iter().map(|param| &param.ty));
+    let (preamble, allowances) = (body.preamble(), crate::items::allowances());
     let (root, shader) =
         (quote_spanned!(span=> __tsl::Call::<#result>::root()), Ident::new("shader", Span::mixed_site()));
     quote!({
@@ -82,7 +81,7 @@ pub fn shader(runtime: &Runtime, closure: ExprClosure) -> TokenStream {
             let #call = #root;
             #bindings
             #recorded
-            __tsl::into_shader::<fn(#(#types),*) -> _>(#call)
+            __tsl::Parameters::into_shader((#(#nodes,)*), #call)
         };
         #shader
     })

@@ -21,7 +21,7 @@ pub struct Parts {
 
 impl Parts {
     pub fn condition(&self, span: Span) -> TokenStream {
-        let both = |left, right| quote_spanned!(span=> __tsl::operators::bitand(#left, #right));
+        let both = |left, right| quote_spanned!(span=> __tsl::operators::BitAnd::apply(#left, #right));
         self.conditions
             .iter()
             .cloned()
@@ -99,7 +99,7 @@ impl Body<'_> {
                     let span = element.span();
                     let mut part = match pattern {
                         Pat::Slice(_) => {
-                            quote_spanned!(span=> __tsl::index(#source, __tsl::constant(#position), false))
+                            quote_spanned!(span=> __tsl::Indexable::index(#source, __tsl::constant(#position), false))
                         }
                         _ => self.member(
                             source.clone(),
@@ -121,7 +121,7 @@ impl Body<'_> {
                 let upper =
                     if matches!(range.limits, RangeLimits::Closed(_)) { quote!(le) } else { quote!(lt) };
                 for (bound, comparison) in [(&range.start, quote!(ge)), (&range.end, upper)] {
-                    let compare = |bound| quote_spanned!(span=> __tsl::operators::#comparison(#source, __tsl::constant(#bound)));
+                    let compare = |bound| quote_spanned!(span=> __tsl::operators::Ordered::#comparison(#source, __tsl::constant(#bound)));
                     parts.conditions.extend(bound.as_ref().map(compare));
                 }
             }
@@ -139,7 +139,7 @@ impl Body<'_> {
                         parts.bindings.extend(quote!(#error;).into_iter().chain(inner.bindings));
                     }
                     either = Some(match either {
-                        Some(so_far) => quote_spanned!(span=> __tsl::operators::bitor(#so_far, #condition)),
+                        Some(so_far) => quote_spanned!(span=> __tsl::operators::BitOr::apply(#so_far, #condition)),
                         None => condition,
                     });
                 }

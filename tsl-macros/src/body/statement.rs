@@ -1,5 +1,7 @@
 //! Blocks and their statements.
 
+use std::borrow::Cow;
+
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::{Attribute, Block, Expr, Item, Local, Pat, Stmt, Type};
@@ -19,12 +21,15 @@ impl Body<'_> {
             }
         }
         let (statements, tail) = match &block.stmts[..] {
-            [statements @ .., Stmt::Expr(tail, None)] => (statements, Some(tail)),
+            [statements @ .., Stmt::Expr(tail, None)] => (statements, Some(Cow::Borrowed(tail))),
+            [statements @ .., Stmt::Macro(tail)] if tail.semi_token.is_none() => {
+                (statements, Some(Cow::Owned(Expr::Macro(syn::ExprMacro { attrs: Vec::new(), mac: tail.mac.clone() }))))
+            }
             statements => (statements, None),
         };
         let statements: TokenStream = statements.iter().map(|stmt| self.statement(stmt)).collect();
         let tail = match tail {
-            Some(tail) => Some(self.expr(tail)),
+            Some(tail) => Some(self.expr(&tail)),
             None => (!self.diverged).then(|| quote_spanned!(block.brace_token.span.close()=> __tsl::unit())),
         };
         self.scope.restore(mark);

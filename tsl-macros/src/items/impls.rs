@@ -52,7 +52,7 @@ pub fn expand(runtime: &Runtime, mut item: ItemImpl) -> TokenStream {
     quote!(#errors #import #(#attrs)* impl #generics #(#implemented for)* #self_ty #bounds { #items } #proxy)
 }
 
-/// Turns `impl Add<B> for A` into the runtime's `impl Add<A> for B`. Gives a use of the trait that
+/// Turns `impl Add<B> for A` into the runtime's `impl Add<A, Output> for B`. Gives a use of the trait that
 /// the user named, and `A`.
 fn as_operator(
     runtime: &Runtime,
@@ -86,8 +86,10 @@ fn as_operator(
     }
     replace.output = output;
     item.items.iter_mut().for_each(|member| replace.visit_impl_item_mut(member));
-    let argument = (name != "Neg").then_some(&left).into_iter();
-    item.trait_.as_mut()?.0 = parse_quote!(#runtime::operators::#name #(<#argument>)*);
+    item.items.retain(|member| !matches!(member, ImplItem::Type(_)));
+    let arguments = (name != "Neg").then_some(&left).into_iter();
+    let output = replace.output.map_or_else(|| error(name.span(), "give the result's type as `type Output = ..;`"), |ty| ty.into_token_stream());
+    item.trait_.as_mut()?.0 = parse_quote!(#runtime::operators::#name<#(#arguments,)* #output>);
     Some((quote!(const _: () = { #[allow(unused_imports)] use #named as _; };), left))
 }
 

@@ -74,12 +74,6 @@ impl<R: Value> Call<R> {
         Self { body: Body::new(State::Root(interrupted), at), result: PhantomData }
     }
 
-    /// Adds a parameter to a `Shader`.
-    #[track_caller]
-    pub fn root_param<T: Value>(&self, name: &'static str) -> Node<T> {
-        record(|recorder| Ok(recorder.param(name, const { part_type::<T>() })))
-    }
-
     /// Ends a `Shader`.
     pub fn into_function(self) -> Result<Arc<Function>> {
         self.body.finish_root(R::TYPE)
@@ -130,6 +124,19 @@ impl<R: Value> Call<R> {
         let function =
             step_at(self.body.at, |recorder| self.body.close(recorder, &mut passed, R::TYPE, None))?;
         Some((function, passed.arguments))
+    }
+}
+
+/// Adds a parameter to a `Shader`. On a type that is no value rustc finds no such function, and so
+/// says nothing more about the parameter.
+pub trait Parameter: Sized {
+    #[track_caller]
+    fn shader_parameter(name: &'static str) -> Node<Self>;
+}
+
+impl<T: Value> Parameter for T {
+    fn shader_parameter(name: &'static str) -> Node<T> {
+        record(|recorder| Ok(recorder.param(name, const { part_type::<T>() })))
     }
 }
 
@@ -394,16 +401,12 @@ pub(crate) fn call_recorded<R>(function: &Result<Arc<Function>>, arguments: &[Ha
     label = "returns the Rust value `{Self}`",
     note = "declare it in `shader!`, or write `host!(..)` around the call to run it once while the shader is recorded"
 )]
-pub trait Returned {
-    type Output;
-
-    fn at(self, call: Location) -> Node<Self::Output>;
+pub trait Returned<T> {
+    fn at(self, call: Location) -> Node<T>;
 }
 
 #[diagnostic::do_not_recommend]
-impl<T> Returned for Node<T> {
-    type Output = T;
-
+impl<T> Returned<T> for Node<T> {
     #[inline]
     fn at(self, call: Location) -> Self {
         blame(call);
@@ -412,9 +415,7 @@ impl<T> Returned for Node<T> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T> Returned for StageInput<T> {
-    type Output = T;
-
+impl<T> Returned<T> for StageInput<T> {
     fn at(self, call: Location) -> Node<T> {
         self.read(call)
     }
@@ -436,7 +437,7 @@ fn blame(call: Location) {
 
 #[track_caller]
 #[inline]
-pub fn returned<R: Returned>(result: R) -> Node<R::Output> {
+pub fn returned<T>(result: impl Returned<T>) -> Node<T> {
     result.at(std::panic::Location::caller())
 }
 

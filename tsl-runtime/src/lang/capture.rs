@@ -3,10 +3,10 @@
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use super::members::{Members, Pick, Site};
+use super::members::{Member, Members, Site};
 use super::recorder::{Recorder, View, inspect, record_at, step, step_at};
 use super::{
-    Arg, Attribute, Buffer, Handle, HostArg, Is, Node, Passable, Uniform, Value, Varying, Workgroup,
+    Argument, Attribute, Buffer, Handle, HostArg, Is, Node, Passable, Uniform, Value, Varying, Workgroup,
 };
 use super::{StageInput, words_of};
 use crate::graph::{Location, Resource, Type, Words};
@@ -138,9 +138,9 @@ impl<T> IsHost<T> for T {
 /// A literal as an argument, which suits a `#[host]` parameter too.
 pub struct Literal<T>(pub T);
 
-impl<A: Value + Is<T>, T> Arg<T> for Literal<A> {
+impl<A: Value + Is<T>, T> Argument<T> for Literal<A> {
     #[inline]
-    fn node(&self) -> Node<T> {
+    fn to_node(&self) -> Node<T> {
         let at = inspect(|recorder| recorder.at).unwrap_or(std::panic::Location::caller());
         self.0.capture("", at).retype()
     }
@@ -180,9 +180,9 @@ pub fn capture_mut<S: Capture<How> + Writable<How>, How>(source: &S, name: &'sta
     capture(source, name)
 }
 
-impl<S: Capture<How, Output: Is<T>>, How, T> Arg<T> for Captured<'_, S, How> {
+impl<S: Capture<How, Output: Is<T>>, How, T> Argument<T> for Captured<'_, S, How> {
     #[inline]
-    fn node(&self) -> Node<T> {
+    fn to_node(&self) -> Node<T> {
         self.source.capture(self.name, self.at).retype()
     }
 }
@@ -274,10 +274,7 @@ pub struct Subject<T>(Node<T>);
 
 impl<T> Subject<T> {
     #[track_caller]
-    pub fn field<L, F>(self, site: Site<L>, pick: fn(&T::View) -> &F) -> Subject<F::Output>
-    where
-        T: Members<L>,
-        F: Pick<T, T::Kind>,
+    pub fn field<L, F, O>(self, site: Site<L>, pick: fn(&T::View) -> &F) -> Subject<O> where T: Members<L>, F: Member<T, T::Kind, O>,
     {
         Subject(super::member(self.0, site, pick))
     }
@@ -299,8 +296,8 @@ impl<T> Subject<T> {
     }
 }
 
-impl<A: Is<T>, T> Arg<T> for Subject<A> {
-    fn node(&self) -> Node<T> {
+impl<A: Is<T>, T> Argument<T> for Subject<A> {
+    fn to_node(&self) -> Node<T> {
         self.0.retype()
     }
 }

@@ -95,13 +95,25 @@ pub type InOut<'a, T> = &'a dyn MutArg<T>;
 /// A `#[host]` parameter of type `T` of a function that shaders call.
 pub type Host<'a, T> = &'a dyn HostArg<T>;
 
+pub trait Arg<T> {
+    fn node(&self) -> Node<T>;
+}
+
+// With the impls one trait further down, rustc does not list them under each mismatch.
+impl<A: Argument<T>, T> Arg<T> for A {
+    #[inline]
+    fn node(&self) -> Node<T> {
+        self.to_node()
+    }
+}
+
 #[diagnostic::on_unimplemented(
     message = "expected a shader value of type `{T}`",
     label = "not a shader value",
     note = "functions declared in `shader!` can only be called inside `shader!`"
 )]
-pub trait Arg<T> {
-    fn node(&self) -> Node<T>;
+pub trait Argument<T> {
+    fn to_node(&self) -> Node<T>;
 }
 
 #[diagnostic::on_unimplemented(message = "expected `&mut {T}`", label = "write `&mut` before this")]
@@ -118,9 +130,9 @@ pub trait HostArg<T> {
     fn value(&self) -> T;
 }
 
-impl<A: Is<T>, T> Arg<T> for Node<A> {
+impl<A: Is<T>, T> Argument<T> for Node<A> {
     #[inline]
-    fn node(&self) -> Node<T> {
+    fn to_node(&self) -> Node<T> {
         self.retype()
     }
 }

@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use smallvec::SmallVec;
 
 use super::recorder::{Recorder, mistake, record, step};
-use super::{Arg, Handle, Is, MutArg, Node, Shape, Value, part_type};
+use super::{Argument, Handle, Is, MutArg, Node, Shape, Value, part_type};
 use crate::Result;
 use crate::graph::{Expr, Function, Place, ResourceKind, Root, Step, Type, ValueId};
 
@@ -153,8 +153,8 @@ fn load(handle: Handle) -> Handle {
     }
 }
 
-impl<A: Is<T>, T> Arg<T> for Var<A> {
-    fn node(&self) -> Node<T> {
+impl<A: Is<T>, T> Argument<T> for Var<A> {
+    fn to_node(&self) -> Node<T> {
         self.get().retype()
     }
 }

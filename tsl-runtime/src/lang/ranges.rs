@@ -2,7 +2,7 @@
 
 use super::control::LoopState;
 use super::recorder::{Recorder, mistake, step};
-use super::{Buffer, Handle, Is, Loop, Node, Value, index};
+use super::{Buffer, Handle, Indexable, Is, Loop, Node, Value};
 use crate::Result;
 use crate::graph::{Op, Scalar, Type, ValueId};
 
@@ -59,7 +59,7 @@ pub struct Cursor<T>(Node<[T; 1]>);
 impl<T> Cursor<T> {
     #[track_caller]
     pub fn at(&self, position: Node<u32>) -> Node<T> {
-        index(self.0, position, false)
+        Indexable::index(self.0, position, false)
     }
 }
 

@@ -53,9 +53,11 @@ pub trait Signature: 'static {
     fn call(function: Result<Arc<Function>>) -> Arc<Self::Call>;
 }
 
-/// Ends the closure form of `shader!`.
-pub fn into_shader<F: Signature>(call: Call<F::Output>) -> Shader<F> {
-    Shader::from_function(call.into_function())
+/// The tuple of a closure's parameters, which ends that form of `shader!`.
+pub trait Parameters<R> {
+    type Shader;
+
+    fn into_shader(self, call: Call<R>) -> Self::Shader;
 }
 
 impl<F: Signature> Shader<F> {
@@ -111,6 +113,14 @@ macro_rules! signature {
             #[allow(non_snake_case, reason = "each parameter is named as its type")]
             fn call(function: Result<Arc<Function>>) -> Arc<Self::Call> {
                 Arc::new(move |$($name: In<$name>),*| call_recorded(&function, &[$($name.node().handle),*]))
+            }
+        }
+
+        impl<$($name: Value,)* R: Value> Parameters<R> for ($(Node<$name>,)*) {
+            type Shader = Shader<fn($($name),*) -> R>;
+
+            fn into_shader(self, call: Call<R>) -> Self::Shader {
+                Shader::from_function(call.into_function())
             }
         }
 

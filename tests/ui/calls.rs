@@ -1,0 +1,47 @@
+use tsl_runtime::prelude::*;
+
+shader! {
+    struct Counter { count: u32 }
+
+    impl Counter {
+        fn tick(&mut self) { self.count += 1; }
+    }
+
+    fn layered(x: f32, #[host] layers: u32) -> f32 { x * host!(layers as f32) }
+    fn exchange(a: &mut f32, b: &mut f32) { (*a, *b) = (*b, *a); }
+    fn apply(f: impl Fn(f32) -> f32, x: f32) -> f32 { f(x) }
+    fn wide(v: Vec3) -> f32 { v.x }
+}
+
+fn now() -> f32 {
+    0.0
+}
+
+fn main() {
+    let (name, count) = (String::new(), 3_usize);
+    shader!(|n: i32| sin(n));
+    shader!(|n: i32| n.sqrt());
+    shader!(|x: f32| pow(x, 2));
+    shader!(|a: Vec2, b: Vec3| mix(a, b, 0.5));
+    shader!(|a: Vec2, b: Vec3| dot(a, b));
+    shader!(|x: f32| select(x, x, x));
+    shader!(|uv: Vec2| wide(uv));
+    shader!(|x: f32, n: u32| layered(x, n));
+    shader!(|x: f32| layered(x, count));
+    shader!(|x: f32| apply(wide, x));
+    shader!(|x: f32, mut y: f32| exchange(x, &mut y));
+    shader!(|mut x: f32| exchange(&mut x, &mut x));
+    shader!(|counter: Counter| counter.tick());
+    shader!(|x: f32| x + now());
+    shader!(|m: Mat2| max(m, m));
+    shader!(|n: i32| pow(n, n));
+    shader!(|a: Vec2, b: Vec3| a.clamp(b, 1.0));
+    shader!(|x: f32| x + name);
+    shader!(|x: f32| max(x, name));
+    shader!(|x: f32| x * count as f32);
+    shader!(|x: f32| x.frobnicate());
+    shader!(|length: f32, v: Vec2| length(v));
+    shader!(|angle: f32| Mat2::from_angle(angle));
+    shader!(|x: f32| Some(x));
+    wide(Vec3::ONE);
+}

@@ -1,0 +1,35 @@
+use tsl_runtime::prelude::*;
+
+shader! {
+    enum Mode { Plain }
+    mod inner {}
+    struct Marker;
+    struct Borrowing<'a> { x: &'a f32 }
+    struct Precise { x: f64 }
+    struct Smooth { #[interpolate(smooth)] x: f32 }
+
+    async fn later() {}
+    const fn early() {}
+    fn bodiless(x: f32) -> f32;
+    fn counted(_count: usize) {}
+    fn lends(x: &mut f32) -> &mut f32 { *x }
+
+    trait Area { fn area(self) -> f32; }
+
+    impl std::ops::AddAssign for Smooth {
+        fn add_assign(&mut self, other: Self) { self.x += other.x; }
+    }
+}
+
+mod shapes {
+    tsl_runtime::shader! {
+        pub struct Circle { pub x: f32, radius: f32 }
+    }
+}
+
+fn main() {
+    shader!(|circle: shapes::Circle| circle.radius);
+    shader!(|circle: shapes::Circle| circle.y);
+    shader!(|| Smooth {});
+    shader!(|| Smooth { x: 1 });
+}

@@ -1,0 +1,83 @@
+//! `a[i]`.
+
+use glam::*;
+
+use super::recorder::{mistake, record};
+use super::*;
+use crate::graph::{Expr, Place, Step, Type};
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be indexed",
+    label = "not an array, a buffer, a vector or a matrix"
+)]
+pub trait Indexable<O>: Sized {
+    /// As in Rust, a literal position must be in range.
+    #[track_caller]
+    #[inline]
+    fn index(node: Node<Self>, position: Node<impl Counter>, is_literal: bool) -> Node<O> {
+        index_handle(node.handle, position.handle, is_literal).retype()
+    }
+}
+
+macro_rules! indexable {
+    ($([$($generics:tt)*] $($ty:ty),* => $output:ty;)*) => {$(indexable!(@each [$($generics)*] $output; $($ty),*);)*};
+    (@each $generics:tt $output:ty; $($ty:ty),*) => {$(indexable!(@one $generics $output; $ty);)*};
+    (@one [$($generics:tt)*] $output:ty; $ty:ty) => {
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> Indexable<$output> for $ty {}
+    };
+}
+
+indexable! {
+    [T, const N: usize] [T; N] => T;
+    [T] Buffer<T> => T;
+    [] Vec2, Vec3, Vec4 => f32;
+    [] IVec2, IVec3, IVec4 => i32;
+    [] UVec2, UVec3, UVec4 => u32;
+    [] BVec2, BVec3, BVec4 => bool;
+    [] Mat2, Mat3x2, Mat4x2 => Vec2;
+    [] Mat2x3, Mat3, Mat4x3 => Vec3;
+    [] Mat2x4, Mat3x4, Mat4 => Vec4;
+}
+
+#[track_caller]
+fn index_handle(base: Handle, position: Handle, is_literal: bool) -> Node<()> {
+    record(|recorder| {
+        let position = recorder.value(position)?;
+        if let Handle::Resource { .. } = base {
+            let buffer = Place::from(recorder.resource_id(base)?);
+            return Ok(recorder.load(buffer.then(Step::Index(position))));
+        }
+        let base = recorder.value(base)?;
+        let ty = recorder.ty(base);
+        match recorder.as_constant(position) {
+            Some(&[literal]) if is_literal && literal >= ty.parts() => {
+                Err(mistake(format!("index {} is out of range for `{ty}`", literal.cast_signed())))
+            }
+            _ => Ok(recorder.index(base, position)),
+        }
+    })
+}
+
+impl<T, const N: usize> Node<[T; N]> {
+    /// The number of elements.
+    #[track_caller]
+    #[expect(clippy::len_without_is_empty, reason = "an array in a shader is never empty")]
+    pub fn len(self) -> Node<u32> {
+        constant(N as u32)
+    }
+}
+
+impl<T> Node<Buffer<T>> {
+    /// The number of elements.
+    #[track_caller]
+    #[expect(clippy::len_without_is_empty, reason = "an empty buffer cannot be bound")]
+    #[doc(alias = "arrayLength")]
+    pub fn len(self) -> Node<u32> {
+        record(|recorder| {
+            let buffer = recorder.resource_id(self.handle)?;
+            Ok(recorder.frame.builder.value(Expr::BufferLength(buffer), Type::U32))
+        })
+    }
+}
+

@@ -1,0 +1,51 @@
+//! Finding the methods of a struct.
+
+use super::{Members, Node, Value};
+
+/// A struct declared in `shader!`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a struct declared in `shader!`",
+    label = "a shader cannot build this",
+    note = "build vectors and matrices with `vec3(..)` or `mat3(..)`, and Rust values with `host!(..)`"
+)]
+pub trait Record: Value + Members<()> {
+    /// What its methods are called on. `Access` is [`Mutable`] or [`Immutable`].
+    type Methods<Access>;
+
+    fn methods<Access>(node: Node<Self>) -> Self::Methods<Access>;
+}
+
+pub struct Mutable;
+pub struct Immutable;
+
+#[diagnostic::on_unimplemented(
+    message = "this method takes `&mut self`, and what it is called on is not `mut`",
+    label = "needs a receiver that can be changed",
+    note = "declare the receiver with `let mut`"
+)]
+pub trait IsMutable {}
+
+#[diagnostic::do_not_recommend]
+impl IsMutable for Mutable {}
+
+/// What stands before `.method(..)`. Its inherent `methods` gives those of a struct, and that of
+/// [`BuiltinMethods`] gives the node itself.
+pub struct Receiver<T, Access>(pub Node<T>, pub Access);
+
+impl<T: Record, Access> Receiver<T, Access> {
+    #[inline]
+    pub fn methods(self) -> T::Methods<Access> {
+        T::methods(self.0)
+    }
+}
+
+pub trait BuiltinMethods<T> {
+    fn methods(self) -> Node<T>;
+}
+
+impl<T, Access> BuiltinMethods<T> for Receiver<T, Access> {
+    #[inline]
+    fn methods(self) -> Node<T> {
+        self.0
+    }
+}

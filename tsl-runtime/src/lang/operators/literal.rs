@@ -1,0 +1,39 @@
+//! Integer literals that take the type of the other operand, as in `v * 2`.
+
+use crate::lang::{Broadcast, Handle, Node, Numeric, Shape, Signed};
+
+/// What can hold a literal above `i32::MAX`.
+pub trait HoldsLarge {}
+
+impl HoldsLarge for f32 {}
+impl HoldsLarge for u32 {}
+
+macro_rules! literals {
+    ($($(#[$doc:meta])* $name:ident [$($bound:tt)*];)*) => {$(
+        $(#[$doc])*
+        pub struct $name;
+
+        #[diagnostic::do_not_recommend]
+        impl<V: $($bound)*> Broadcast<$name> for V {
+            type Output = V;
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<V: $($bound)*> Broadcast<V> for $name {
+            type Output = V;
+        }
+    )*};
+}
+
+literals! {
+    /// A direct operand of arithmetic that every numeric type can hold.
+    IntegerLiteral [Numeric];
+    NegativeLiteral [Signed];
+    LargeLiteral [Numeric + Shape<Scalar: HoldsLarge>];
+}
+
+#[inline]
+pub const fn literal<Class>(value: i64) -> Node<Class> {
+    Node::new(Handle::Literal(value))
+}
+

@@ -1,0 +1,111 @@
+//! Reading, flipping and setting the components of a vector.
+
+pub mod letters;
+
+use std::marker::PhantomData;
+
+use smallvec::SmallVec;
+
+use super::recorder::record;
+use super::{Components, Element, Float, Handle, In, Node, Pick, Shape};
+use crate::graph::Op;
+
+/// `N` components, of which `Last` lies furthest along the vector.
+pub struct Mask<const N: usize, Last>(PhantomData<Last>);
+
+/// Components to flip, of which `Last` lies furthest along the vector.
+pub struct Flip<Last>(PhantomData<Last>);
+
+/// A name that is no mask. `Why` is within no vector, and its bound says why.
+pub struct Invalid<Why>(PhantomData<Why>);
+
+/// A component that a `V` has.
+pub trait Within<V> {}
+
+impl<V: Shape, Last: Within<V>> Pick<V, Components, V::Scalar> for Mask<1, Last> {}
+impl<V: Shape, Last: Within<V>> Pick<V, Components, <V::Scalar as Element>::Vec2> for Mask<2, Last> {}
+impl<V: Shape, Last: Within<V>> Pick<V, Components, <V::Scalar as Element>::Vec3> for Mask<3, Last> {}
+impl<V: Shape, Last: Within<V>> Pick<V, Components, <V::Scalar as Element>::Vec4> for Mask<4, Last> {}
+impl<V: Flippable, Last: Within<V>> Pick<V, Components, V> for Flip<Last> {}
+// It gives any type, and so causes no second error.
+impl<V, Why: Within<V>, O> Pick<V, Components, O> for Invalid<Why> {}
+
+#[diagnostic::on_unimplemented(
+    message = "a flip is `1 - c`, and needs floats, not `{Self}`",
+    label = "only `f32`, `Vec2`, `Vec3` and `Vec4` can be flipped"
+)]
+pub trait Flippable {}
+
+#[diagnostic::do_not_recommend]
+impl<V: Float> Flippable for V {}
+
+/// A name too long to be meant as a swizzle.
+pub struct Word;
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no field of this name",
+    label = "unknown field",
+    note = "scalars and vectors have only components, spelled with `xyzw`, `rgba` or `stpq`; a method needs `()`"
+)]
+pub trait HasNamedFields {}
+
+impl<V: HasNamedFields> Within<V> for Word {}
+
+#[track_caller]
+#[inline]
+pub fn swizzle<T, U>(node: Node<T>, components: &[u8]) -> Node<U> {
+    swizzle_handle(node.handle, components).retype()
+}
+
+#[track_caller]
+fn swizzle_handle(base: Handle, components: &[u8]) -> Node<()> {
+    record(|recorder| recorder.value(base).map(|base| recorder.swizzle(base, components)))
+}
+
+/// `1 - c` for each of these sorted components.
+#[track_caller]
+#[inline]
+pub fn flip<T, U>(node: Node<T>, components: &[u8]) -> Node<U> {
+    flip_handle(node.handle, components).retype()
+}
+
+#[track_caller]
+fn flip_handle(base: Handle, components: &[u8]) -> Node<()> {
+    record(|recorder| {
+        let (base, one) = (recorder.value(base)?, recorder.float(1.0));
+        let ty = recorder.ty(base);
+        if components.len() == usize::from(ty.width()) {
+            return Ok(recorder.op(Op::Sub, &[one, base]));
+        }
+        let parts: SmallVec<[_; 4]> = (0..ty.width())
+            .map(|component| {
+                let part = recorder.part(base, component.into());
+                if components.contains(&component) { recorder.op(Op::Sub, &[one, part]) } else { part }
+            })
+            .collect();
+        Ok(recorder.construct(ty, &parts))
+    })
+}
+
+/// A copy in which each listed component, in sorted order, is the paired one of `value`.
+#[track_caller]
+#[inline]
+pub fn set<T, W>(node: Node<T>, pairs: &[(u8, u8)], value: In<W>) -> Node<T> {
+    set_handle(node.handle, pairs, value.node().handle).retype()
+}
+
+#[track_caller]
+fn set_handle(base: Handle, pairs: &[(u8, u8)], value: Handle) -> Node<()> {
+    record(|recorder| {
+        let (base, value) = (recorder.value(base)?, recorder.value(value)?);
+        let ty = recorder.ty(base);
+        let parts: SmallVec<[_; 4]> = (0..ty.width())
+            .map(|component| match pairs.iter().find(|(target, _)| *target == component) {
+                Some(&(_, source)) => recorder.part(value, source.into()),
+                None => recorder.part(base, component.into()),
+            })
+            .collect();
+        Ok(recorder.construct(ty, &parts))
+    })
+}
+
