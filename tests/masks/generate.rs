@@ -23,13 +23,18 @@ fn main() -> io::Result<()> {
     let mut checks = String::new();
     for (meaning, code) in FORMS {
         for (width, length) in (1..=4).flat_map(|width| (1..=4).map(move |length| (width, length))) {
-            let mut masks: Vec<_> = ALPHABETS.iter().flat_map(|letters| words(&letters[..width], length)).collect();
-            masks.retain(|mask| meaning == "Read" || mask.chars().all(|letter| mask.matches(letter).count() == 1));
-            let uses = masks.iter().map(|mask| code.replace("mask", mask).replace("MASK", &mask.to_uppercase()));
+            let mut masks: Vec<_> =
+                ALPHABETS.iter().flat_map(|letters| words(&letters[..width], length)).collect();
+            masks.retain(|mask| {
+                meaning == "Read" || mask.chars().all(|letter| mask.matches(letter).count() == 1)
+            });
+            let uses =
+                masks.iter().map(|mask| code.replace("mask", mask).replace("MASK", &mask.to_uppercase()));
             let (uses, v, w) = (uses.collect::<Vec<_>>().join(", "), TYPES[width - 1], TYPES[length - 1]);
             let w = format!("{}w: {w}", if code.contains('w') { "" } else { "_" });
             if !masks.is_empty() {
-                checks += &format!("|| check(Meaning::{meaning}, {masks:?}, &shader!(|v: {v}, {w}| [{uses}])),\n");
+                checks +=
+                    &format!("|| check(Meaning::{meaning}, {masks:?}, &shader!(|v: {v}, {w}| [{uses}])),\n");
             }
         }
     }
@@ -38,6 +43,8 @@ fn main() -> io::Result<()> {
 }
 
 fn words(letters: &str, length: usize) -> Vec<String> {
-    let longer = |words: Vec<String>, _| words.iter().flat_map(|word| letters.chars().map(move |letter| format!("{word}{letter}"))).collect();
+    let longer = |words: Vec<String>, _| {
+        words.iter().flat_map(|word| letters.chars().map(move |letter| format!("{word}{letter}"))).collect()
+    };
     (0..length).fold(vec![String::new()], longer)
 }

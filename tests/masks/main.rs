@@ -22,7 +22,8 @@ const W: [f32; 4] = [100.0, 200.0, 400.0, 800.0];
 
 /// What a mask means, from its letters alone.
 fn expected(meaning: Meaning, mask: &str, width: usize) -> Vec<f32> {
-    let component = |letter| ["xrs", "ygt", "zbp", "waq"].iter().position(|names| names.contains(letter)).unwrap();
+    let component =
+        |letter| ["xrs", "ygt", "zbp", "waq"].iter().position(|names| names.contains(letter)).unwrap();
     let mut result = if let Meaning::Read = meaning { Vec::new() } else { V[..width].to_vec() };
     for (position, component) in mask.chars().map(component).enumerate() {
         match meaning {
@@ -37,7 +38,11 @@ fn expected(meaning: Meaning, mask: &str, width: usize) -> Vec<f32> {
 }
 
 /// Gives the number of masks that it checked.
-fn check<A, B, R, const N: usize>(meaning: Meaning, masks: [&str; N], shader: &Shader<fn(A, B) -> [R; N]>) -> usize
+fn check<A, B, R, const N: usize>(
+    meaning: Meaning,
+    masks: [&str; N],
+    shader: &Shader<fn(A, B) -> [R; N]>,
+) -> usize
 where
     A: Value + bytemuck::Pod,
     B: Value + bytemuck::Pod,
@@ -47,10 +52,16 @@ where
         bytemuck::pod_read_unaligned(&bytemuck::cast_slice(floats)[..size_of::<T>()])
     }
     let input = (start_of(&V), start_of(&W));
-    for (device, results) in [("CPU", shader.eval(input).unwrap()), ("GPU", GPU.map(shader, &[input]).unwrap()[0])] {
+    for (device, results) in
+        [("CPU", shader.eval(input).unwrap()), ("GPU", GPU.map(shader, &[input]).unwrap()[0])]
+    {
         for (mask, result) in masks.iter().zip(results) {
             let (width, result) = (size_of::<A>() / 4, bytemuck::cast_slice::<R, f32>(&[result]).to_vec());
-            assert_eq!(result, expected(meaning, mask, width), "{meaning:?} {mask} of {width} components on the {device}");
+            assert_eq!(
+                result,
+                expected(meaning, mask, width),
+                "{meaning:?} {mask} of {width} components on the {device}"
+            );
         }
     }
     N

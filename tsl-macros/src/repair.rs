@@ -27,8 +27,14 @@ pub fn repair(source: TokenStream, cause: &syn::Error, is_items: bool) -> TokenS
 
 /// Applies `change` to the inside of each group, innermost first, and then to the whole. What other
 /// macros take is theirs.
-fn map_groups(source: TokenStream, change: &mut impl FnMut(TokenStream, Option<Delimiter>) -> TokenStream) -> TokenStream {
-    fn inside(source: TokenStream, change: &mut impl FnMut(TokenStream, Option<Delimiter>) -> TokenStream) -> TokenStream {
+fn map_groups(
+    source: TokenStream,
+    change: &mut impl FnMut(TokenStream, Option<Delimiter>) -> TokenStream,
+) -> TokenStream {
+    fn inside(
+        source: TokenStream,
+        change: &mut impl FnMut(TokenStream, Option<Delimiter>) -> TokenStream,
+    ) -> TokenStream {
         let mut tokens: Vec<_> = source.into_iter().collect();
         for position in 0..tokens.len() {
             let is_macro = matches!(&tokens[..position], [.., TokenTree::Ident(name), bang] if is_punct(bang, '!') && is_name(name));
@@ -51,8 +57,14 @@ fn is_name(ident: &Ident) -> bool {
 
 /// Whether it is a block, the arms of a `match`, or fields that are declared, given or matched.
 fn is_valid_in_braces(tokens: &TokenStream) -> bool {
-    let wrappers = [quote!({ #tokens }), quote!(match a { #tokens }), quote!(A { #tokens }), quote!({ struct A { #tokens } })];
-    let mut wrappers = wrappers.into_iter().chain([quote!({ let A { #tokens } = a; }), quote!({ use a::{ #tokens }; })]);
+    let wrappers = [
+        quote!({ #tokens }),
+        quote!(match a { #tokens }),
+        quote!(A { #tokens }),
+        quote!({ struct A { #tokens } }),
+    ];
+    let mut wrappers =
+        wrappers.into_iter().chain([quote!({ let A { #tokens } = a; }), quote!({ use a::{ #tokens }; })]);
     wrappers.any(|wrapped| syn::parse2::<Expr>(wrapped).is_ok())
 }
 
@@ -76,7 +88,8 @@ impl Repairs {
             };
             if is_punct(token, '.') && !ends_range && !is_finished {
                 if !std::mem::replace(&mut self.has_found_dot, true) {
-                    self.error = error(token.span(), "expected a field, a swizzle or a method after this `.`");
+                    self.error =
+                        error(token.span(), "expected a field, a swizzle or a method after this `.`");
                 }
                 let (method, error) = (Ident::new(UNFINISHED, token.span()), &self.error);
                 repaired.extend(quote_spanned!(token.span()=> #method(#error)));
@@ -105,7 +118,11 @@ impl Repairs {
                     (binding, Some(value)) if starts_statement(input) => quote!(#binding #value; #error),
                     (binding, value) => {
                         skip_statement(input, binding.is_none() && value.is_none())?;
-                        if let Some(binding) = binding { quote!(#binding #error; #error) } else { error.clone() }
+                        if let Some(binding) = binding {
+                            quote!(#binding #error; #error)
+                        } else {
+                            error.clone()
+                        }
                     }
                 });
             }
@@ -150,7 +167,9 @@ fn starts_statement(input: ParseStream) -> bool {
 fn skip_statement(input: ParseStream, mut must_advance: bool) -> syn::Result<()> {
     while !input.is_empty() && (std::mem::take(&mut must_advance) || !input.peek(Token![let])) {
         let token: TokenTree = input.parse()?;
-        if is_punct(&token, ';') || matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace) {
+        if is_punct(&token, ';')
+            || matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace)
+        {
             break;
         }
     }

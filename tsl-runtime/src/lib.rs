@@ -20,7 +20,9 @@ pub use glam;
 pub use gpu::*;
 // Here, their paths are shortest in compile errors.
 #[doc(no_inline)]
-pub use glam::{BVec2, BVec3, BVec4, IVec2, IVec3, IVec4, Mat2, Mat3, Mat4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
+pub use glam::{
+    BVec2, BVec3, BVec4, IVec2, IVec3, IVec4, Mat2, Mat3, Mat4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec4,
+};
 pub use graph::Fingerprint;
 pub use image::Image;
 pub use lang::texture::{
@@ -47,7 +49,9 @@ pub mod __private {
 
     /// Traits whose methods stand in where an inherent one of that name does not apply.
     pub mod fallbacks {
-        pub use crate::lang::{BuiltinMethods as _, HostSubject as _, MutableReceiver as _, Parameter as _, Unchanging as _};
+        pub use crate::lang::{
+            BuiltinMethods as _, HostSubject as _, MutableReceiver as _, Parameter as _, Unchanging as _,
+        };
     }
 
     /// What constructors such as `vec3` build.

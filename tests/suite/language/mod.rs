@@ -21,6 +21,7 @@ macro_rules! as_in_rust {
 mod control;
 mod functions;
 mod host;
+mod lints;
 mod values;
 
 /// Checks exact results on the CPU and on the GPU.

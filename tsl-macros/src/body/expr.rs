@@ -115,7 +115,8 @@ impl Body<'_> {
         };
         let function = name.split("::").map(|segment| Ident::new(segment, span));
         let function = quote_spanned!(span=> #(#function)::*);
-        let is_arithmetic = ["Add", "Sub", "Mul", "Div", "Rem"].iter().any(|arithmetic| name.starts_with(arithmetic));
+        let is_arithmetic =
+            ["Add", "Sub", "Mul", "Div", "Rem"].iter().any(|arithmetic| name.starts_with(arithmetic));
         // Only beside a typed operand can an integer literal take that operand's type.
         let adapted = |operand, other| integer(operand).filter(|_| is_arithmetic && integer(other).is_none());
         if assigns {

@@ -103,7 +103,9 @@ pub fn method_fallback(ident: &Ident) -> Option<TokenStream> {
         Method::Read => {
             (quote!(<__O>(&self) -> __tsl::Node<__O>), quote!(swizzle(self.node(), &[#(#components),*])))
         }
-        Method::Flip => (quote!(<__O>(&self) -> __tsl::Node<__O>), quote!(flip(self.node(), &[#(#sorted),*]))),
+        Method::Flip => {
+            (quote!(<__O>(&self) -> __tsl::Node<__O>), quote!(flip(self.node(), &[#(#sorted),*])))
+        }
         Method::Set => (
             quote!(<__O, __W: __tsl::Widen<__O>>(&self, value: __tsl::In<'_, __W>) -> __tsl::Node<__V>),
             quote!(set(self.node(), &[#((#sorted, #sources)),*], value)),

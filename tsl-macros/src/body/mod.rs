@@ -7,6 +7,7 @@ mod access;
 mod call;
 mod control;
 mod expr;
+mod loops;
 mod macros;
 mod masks;
 mod matching;
@@ -35,7 +36,7 @@ struct Body<'a> {
     scope: Scope,
     masks: Masks,
     /// The loops and labelled blocks around this point, outermost first.
-    targets: Vec<control::Target>,
+    targets: Vec<loops::Target>,
     /// How many arms that the GPU chooses between are open.
     arms: usize,
     /// Whether control cannot get here, as rustc will judge it in the expansion.

@@ -139,7 +139,9 @@ impl Body<'_> {
                         parts.bindings.extend(quote!(#error;).into_iter().chain(inner.bindings));
                     }
                     either = Some(match either {
-                        Some(so_far) => quote_spanned!(span=> __tsl::operators::BitOr::apply(#so_far, #condition)),
+                        Some(so_far) => {
+                            quote_spanned!(span=> __tsl::operators::BitOr::apply(#so_far, #condition))
+                        }
                         None => condition,
                     });
                 }

@@ -22,9 +22,10 @@ impl Body<'_> {
         }
         let (statements, tail) = match &block.stmts[..] {
             [statements @ .., Stmt::Expr(tail, None)] => (statements, Some(Cow::Borrowed(tail))),
-            [statements @ .., Stmt::Macro(tail)] if tail.semi_token.is_none() => {
-                (statements, Some(Cow::Owned(Expr::Macro(syn::ExprMacro { attrs: Vec::new(), mac: tail.mac.clone() }))))
-            }
+            [statements @ .., Stmt::Macro(tail)] if tail.semi_token.is_none() => (
+                statements,
+                Some(Cow::Owned(Expr::Macro(syn::ExprMacro { attrs: Vec::new(), mac: tail.mac.clone() }))),
+            ),
             statements => (statements, None),
         };
         let statements: TokenStream = statements.iter().map(|stmt| self.statement(stmt)).collect();

@@ -22,7 +22,11 @@ pub fn expand(runtime: &Runtime, item: Item) -> TokenStream {
         Item::Impl(item) => impls::expand(runtime, item),
         Item::Trait(item) => impls::expand_trait(runtime, item),
         Item::Const(_) | Item::Static(_) | Item::Type(_) | Item::Use(_) => item.into_token_stream(),
-        Item::Macro(ref call) if call.mac.path.segments.last().is_some_and(|last| last.ident == "compile_error") => item.into_token_stream(),
+        Item::Macro(ref call)
+            if call.mac.path.segments.last().is_some_and(|last| last.ident == "compile_error") =>
+        {
+            item.into_token_stream()
+        }
         Item::Enum(ref item) => refuse(
             item.enum_token.span,
             "shaders have no enums: use `u32` constants, or declare it outside `shader!` and pass it as `#[host]`",

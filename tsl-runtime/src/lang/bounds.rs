@@ -5,7 +5,10 @@ use glam::*;
 use super::{Is, Value};
 
 /// The types that go with a scalar or vector type.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a scalar or a vector", label = "needs a scalar or a vector")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a scalar or a vector",
+    label = "needs a scalar or a vector"
+)]
 pub trait Shape: Value {
     /// The type of one component.
     type Scalar: Element;
@@ -42,7 +45,10 @@ pub trait Sealed {}
 /// assert_eq!(shader!(|t: f32| ease(vec2(t, 1.0))).eval(0.5)?, vec2(0.5, 1.0));
 /// # Ok::<(), tsl_runtime::Error>(())
 /// ```
-#[diagnostic::on_unimplemented(message = "expected a scalar or a vector, found `{Self}`", label = "needs a scalar or a vector")]
+#[diagnostic::on_unimplemented(
+    message = "expected a scalar or a vector, found `{Self}`",
+    label = "needs a scalar or a vector"
+)]
 pub trait Vector:
     Sealed
     + Shape<Scalar: Broadcast<Self, Output = Self> + Widen<Self>>
@@ -51,11 +57,17 @@ pub trait Vector:
 }
 
 /// A scalar or vector of `f32`, `i32` or `u32`.
-#[diagnostic::on_unimplemented(message = "expected a number or a vector of numbers, found `{Self}`", label = "needs numbers")]
+#[diagnostic::on_unimplemented(
+    message = "expected a number or a vector of numbers, found `{Self}`",
+    label = "needs numbers"
+)]
 pub trait Numeric: Vector {}
 
 /// A scalar or vector of `f32` or `i32`.
-#[diagnostic::on_unimplemented(message = "expected `f32`, `i32` or a vector of those, found `{Self}`", label = "needs a signed type")]
+#[diagnostic::on_unimplemented(
+    message = "expected `f32`, `i32` or a vector of those, found `{Self}`",
+    label = "needs a signed type"
+)]
 pub trait Signed: Numeric {}
 
 /// `f32`, `Vec2`, `Vec3` or `Vec4`.
@@ -67,15 +79,24 @@ pub trait Signed: Numeric {}
 pub trait Float: Signed + Shape<Scalar = f32> {}
 
 /// A scalar or vector of `i32` or `u32`.
-#[diagnostic::on_unimplemented(message = "expected an integer or a vector of integers, found `{Self}`", label = "needs integers")]
+#[diagnostic::on_unimplemented(
+    message = "expected an integer or a vector of integers, found `{Self}`",
+    label = "needs integers"
+)]
 pub trait Integer: Numeric + Bits {}
 
 /// `bool`, `BVec2`, `BVec3` or `BVec4`.
-#[diagnostic::on_unimplemented(message = "expected a `bool` or a vector of them, found `{Self}`", label = "needs `bool`s")]
+#[diagnostic::on_unimplemented(
+    message = "expected a `bool` or a vector of them, found `{Self}`",
+    label = "needs `bool`s"
+)]
 pub trait Boolean: Bits + Shape<Scalar = bool> {}
 
 /// What `&`, `|`, `^` and `!` apply to.
-#[diagnostic::on_unimplemented(message = "`&`, `|`, `^` and `!` take integers or `bool`s, not `{Self}`", label = "needs integers or `bool`s")]
+#[diagnostic::on_unimplemented(
+    message = "`&`, `|`, `^` and `!` take integers or `bool`s, not `{Self}`",
+    label = "needs integers or `bool`s"
+)]
 pub trait Bits: Vector {}
 
 /// Combines component by component with a `B`: they are of one type, or one is the other's scalar.

@@ -274,7 +274,10 @@ pub struct Subject<T>(Node<T>);
 
 impl<T> Subject<T> {
     #[track_caller]
-    pub fn field<L, F, O>(self, site: Site<L>, pick: fn(&T::View) -> &F) -> Subject<O> where T: Members<L>, F: Member<T, T::Kind, O>,
+    pub fn field<L, F, O>(self, site: Site<L>, pick: fn(&T::View) -> &F) -> Subject<O>
+    where
+        T: Members<L>,
+        F: Member<T, T::Kind, O>,
     {
         Subject(super::member(self.0, site, pick))
     }

@@ -151,7 +151,11 @@ pub fn upper_left(matrix: Node<impl Is<Mat4>>) -> Node<Mat3> {
 /// A struct literal, inside its proxy: if `T` has none, then rustc says nothing more about it.
 /// `literal` is the same literal in Rust, for rustc to check. It never runs.
 #[track_caller]
-pub fn structure<T: Record>(_literal: impl FnOnce() -> T, fields: &[(&str, Handle)], base: Option<Handle>) -> T::Methods<()> {
+pub fn structure<T: Record>(
+    _literal: impl FnOnce() -> T,
+    fields: &[(&str, Handle)],
+    base: Option<Handle>,
+) -> T::Methods<()> {
     T::methods(match (fields, base) {
         (&[(_, only)], _) | (&[], Some(only)) if T::IS_TRANSPARENT => Node::new(only),
         _ => fill(T::TYPE, fields, base).retype(),

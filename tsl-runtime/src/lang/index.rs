@@ -80,4 +80,3 @@ impl<T> Node<Buffer<T>> {
         })
     }
 }
-

@@ -79,7 +79,8 @@ impl<F: Value, T> Pick<T, Fields, F> for F {
 #[inline]
 pub fn member<T, L, F, O>(node: Node<T>, site: Site<L>, _: fn(&T::View) -> &F) -> Node<O>
 where
-    T: Members<L>, F: Member<T, T::Kind, O>,
+    T: Members<L>,
+    F: Member<T, T::Kind, O>,
 {
     match (F::IS_SWIZZLE, T::IS_TRANSPARENT) {
         (true, _) => swizzle(node, site.components),
@@ -102,4 +103,3 @@ fn field(base: Handle, name: &str) -> Node<()> {
         Ok(recorder.part(base, position as u32))
     })
 }
-

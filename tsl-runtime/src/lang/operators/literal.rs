@@ -36,4 +36,3 @@ literals! {
 pub const fn literal<Class>(value: i64) -> Node<Class> {
     Node::new(Handle::Literal(value))
 }
-

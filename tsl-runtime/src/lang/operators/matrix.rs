@@ -95,4 +95,3 @@ fn divide_columns<T>(operands: [Handle; 2]) -> Node<T> {
         Ok(recorder.construct(ty, &columns))
     })
 }
-

@@ -108,4 +108,3 @@ fn set_handle(base: Handle, pairs: &[(u8, u8)], value: Handle) -> Node<()> {
         Ok(recorder.construct(ty, &parts))
     })
 }
-

@@ -1,10 +1,10 @@
 //! `for` over ranges of integers.
 
-use super::control::LoopState;
-use super::recorder::{Recorder, mistake, step};
-use super::{Buffer, Handle, Indexable, Is, Loop, Node, Value};
+use super::LoopState;
 use crate::Result;
 use crate::graph::{Op, Scalar, Type, ValueId};
+use crate::lang::recorder::{Recorder, mistake, step};
+use crate::lang::{Buffer, Handle, Indexable, Is, Loop, Node, Value};
 
 #[diagnostic::on_unimplemented(
     message = "expected an `i32` or a `u32`, found `{Self}`",

@@ -1,17 +1,24 @@
 //! Recording a function, and calling it from the one around it.
 
+mod function_arg;
+mod passing;
+mod returned;
+
 use std::any::{Any, TypeId};
 use std::cell::Cell;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+pub use function_arg::*;
+use passing::Passed;
+pub(crate) use passing::call_recorded;
+pub use returned::*;
 use smallvec::SmallVec;
 
 use super::control::Exit;
 use super::recorder::{Frame, Key, Recorder, inspect, install, mistake, record, step, step_at};
-use super::{Captured, Handle, In, InOut, Is, Node, Passable, StageInput, Target, Value, Var};
-use super::{for_each_tuple, part_type};
-use crate::graph::{Argument, Expr, Function, Location, Root, Step, Type, ValueId};
+use super::{Handle, In, InOut, Is, Node, Passable, Target, Value, Var, part_type};
+use crate::graph::{Argument, Function, Location, Type};
 use crate::{Error, ErrorKind, Result};
 
 const MAX_CALL_DEPTH: usize = 64;
@@ -33,6 +40,7 @@ pub fn identity(closure: impl Any) -> Option<TypeId> {
 /// The recording of one body with result `R`.
 pub struct Call<R> {
     body: Body,
+    ty: Type,
     result: PhantomData<Node<R>>,
 }
 
@@ -57,33 +65,35 @@ enum State {
     Finished,
 }
 
-/// The caller's side of a call.
-#[derive(Default)]
-struct Passed {
-    arguments: Vec<Argument>,
-    /// Swizzles lent as `&mut`, each with the variable that stands in for it.
-    copies: Vec<(Target, Target)>,
-}
-
-impl<R: Value> Call<R> {
+impl<R> Call<R> {
     /// Starts a `Shader`.
     #[track_caller]
-    pub fn root() -> Self {
+    pub fn root() -> Self
+    where
+        R: Value,
+    {
         let at = std::panic::Location::caller();
         let interrupted = install(Some(Recorder::new(Frame::new("shader", at))));
-        Self { body: Body::new(State::Root(interrupted), at), result: PhantomData }
+        Self { body: Body::new(State::Root(interrupted), at), ty: R::TYPE, result: PhantomData }
     }
 
     /// Ends a `Shader`.
     pub fn into_function(self) -> Result<Arc<Function>> {
-        self.body.finish_root(R::TYPE)
+        self.body.finish_root(self.ty)
     }
 
     /// Starts a function that a shader calls with these named arguments.
     #[track_caller]
     #[inline]
-    pub fn enter(callee: Callee, arguments: &[(&'static str, Handle)]) -> Self {
-        Self { body: Body::enter(callee, arguments, std::panic::Location::caller()), result: PhantomData }
+    pub fn enter(callee: Callee, arguments: &[(&'static str, Handle)]) -> Self
+    where
+        R: Value,
+    {
+        Self {
+            body: Body::enter(callee, arguments, std::panic::Location::caller()),
+            ty: R::TYPE,
+            result: PhantomData,
+        }
     }
 
     /// Whether the body must run before [`Self::finish`].
@@ -110,12 +120,12 @@ impl<R: Value> Call<R> {
 
     #[inline]
     pub fn finish(self) -> Node<R> {
-        Node::new(self.body.finish(R::TYPE, None))
+        Node::new(self.body.finish(self.ty, None))
     }
 
     /// Ends a function that `wgsl` defines.
     pub fn finish_foreign(self, wgsl: &str) -> Node<R> {
-        Node::new(self.body.finish(R::TYPE, Some(wgsl)))
+        Node::new(self.body.finish(self.ty, Some(wgsl)))
     }
 
     /// Ends a function without calling it, and gives it with the arguments that a call needs.
@@ -327,155 +337,3 @@ fn check_depth(recorder: &Recorder, name: &str, key: Option<&Key>) -> Result<()>
         None => Ok(()),
     }
 }
-
-impl Passed {
-    /// Passes one argument, and gives the parameter that `callee` sees for it.
-    fn add(
-        &mut self,
-        caller: &mut Recorder,
-        callee: Option<&mut Frame>,
-        name: &'static str,
-        handle: Handle,
-    ) -> Result<Handle> {
-        let mut target = match handle {
-            Handle::Resource { .. } => return Ok(handle),
-            Handle::Target { .. } => caller.target(handle)?,
-            _ => {
-                let value = caller.value(handle)?;
-                self.arguments.push(Argument::Value(value));
-                return Ok(callee.map_or(Handle::Poison, |callee| callee.param(name, caller.ty(value))));
-            }
-        };
-        if let (Root::Resource(id), true) = (target.place.root, target.is_shared(caller.function())) {
-            // A copy in and out would undo what other invocations write, so the callee is made for
-            // this memory, and takes only the indices.
-            let Some(callee) = callee else { return Ok(Handle::Poison) };
-            let used = &caller.function()[id];
-            target.place.root = Root::Resource(callee.builder.resource(&used.resource, used.name));
-            for step in &mut target.place.path {
-                if let Step::Index(index) = step {
-                    self.arguments.push(Argument::Value(*index));
-                    *index = callee.builder.param(name, caller.ty(*index));
-                }
-            }
-            return Ok(callee.add_target(target));
-        }
-        let ty = target.ty(caller.function());
-        if !target.components.is_empty() {
-            let value = target.load(caller);
-            let copy = Target::whole(caller.declare(name, value));
-            self.copies.push((std::mem::replace(&mut target, copy.clone()), copy));
-        }
-        self.arguments.push(Argument::Mut(target.place));
-        Ok(callee.map_or(Handle::Poison, |callee| {
-            let variable = callee.builder.mut_param(name, ty);
-            callee.add_target(Target::whole(variable))
-        }))
-    }
-
-    fn call(self, caller: &mut Recorder, function: &Arc<Function>) -> ValueId {
-        let result = caller.call(function, &self.arguments);
-        for (target, copy) in self.copies {
-            let value = copy.load(caller);
-            target.store(caller, value);
-        }
-        caller.frame.latest_call =
-            Some(result).filter(|&id| matches!(caller.function()[id].expr, Expr::Call(..)));
-        result
-    }
-}
-
-/// Calls a function that was recorded earlier.
-pub(crate) fn call_recorded<R>(function: &Result<Arc<Function>>, arguments: &[Handle]) -> Node<R> {
-    let at = inspect(|recorder| recorder.at).unwrap_or(std::panic::Location::caller());
-    Node::new(super::recorder::record_at(at, &mut |recorder| {
-        let arguments = arguments.iter().map(|&handle| recorder.value(handle).map(Argument::Value));
-        let passed = Passed { arguments: arguments.collect::<Result<_>>()?, copies: Vec::new() };
-        Ok(passed.call(recorder, function.as_ref().map_err(Clone::clone)?))
-    }))
-}
-
-/// What a call in a shader gives.
-#[diagnostic::on_unimplemented(
-    message = "this is a Rust function, which a shader cannot call",
-    label = "returns the Rust value `{Self}`",
-    note = "declare it in `shader!`, or write `host!(..)` around the call to run it once while the shader is recorded"
-)]
-pub trait Returned<T> {
-    fn at(self, call: Location) -> Node<T>;
-}
-
-#[diagnostic::do_not_recommend]
-impl<T> Returned<T> for Node<T> {
-    #[inline]
-    fn at(self, call: Location) -> Self {
-        blame(call);
-        self
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<T> Returned<T> for StageInput<T> {
-    fn at(self, call: Location) -> Node<T> {
-        self.read(call)
-    }
-}
-
-/// Gives the latest call, or the error that it caused, the line of the call.
-fn blame(call: Location) {
-    inspect(|recorder| {
-        recorder.at = call;
-        if let Some(value) = recorder.frame.latest_call.take() {
-            recorder.relocate(value);
-        }
-        recorder.error = recorder
-            .error
-            .take()
-            .map(|error| if error.location().is_none() { error.at(call) } else { error });
-    });
-}
-
-#[track_caller]
-#[inline]
-pub fn returned<T>(result: impl Returned<T>) -> Node<T> {
-    result.at(std::panic::Location::caller())
-}
-
-/// The type of a function that shaders call, such as `fn(Vec3) -> f32`.
-pub trait FunctionType: 'static {
-    type Callable<'a>: ?Sized + 'a;
-}
-
-/// A parameter that takes a function of type `F`: a shader function, a closure or a `Shader`.
-pub type InFn<'a, F> = &'a dyn FnArg<F>;
-
-#[diagnostic::on_unimplemented(
-    message = "expected a shader function, a closure or a `Shader` of type `{F}`",
-    label = "expected `{F}`"
-)]
-pub trait FnArg<F: FunctionType> {
-    fn callable(&self) -> &F::Callable<'_>;
-}
-
-pub struct AsFunction;
-
-macro_rules! function_type {
-    ($($name:ident $position:tt)*) => {
-        impl<$($name: 'static,)* R: 'static> FunctionType for fn($($name),*) -> R {
-            type Callable<'a> = dyn Fn($(In<$name>),*) -> Node<R> + 'a;
-        }
-
-        #[diagnostic::do_not_recommend]
-        impl<S, $($name: 'static,)* R: 'static> FnArg<fn($($name),*) -> R> for Captured<'_, S, AsFunction>
-        where
-            S: Fn($(In<$name>),*) -> Node<R>,
-        {
-            fn callable(&self) -> &(dyn Fn($(In<$name>),*) -> Node<R> + '_) {
-                self.source
-            }
-        }
-    };
-}
-
-function_type!();
-for_each_tuple!(function_type);

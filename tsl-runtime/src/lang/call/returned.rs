@@ -1,0 +1,51 @@
+//! The result of a call, where the line of the call is known.
+
+use crate::graph::Location;
+use crate::lang::recorder::inspect;
+use crate::lang::{Node, StageInput};
+
+/// What a call in a shader gives.
+#[diagnostic::on_unimplemented(
+    message = "this is a Rust function, which a shader cannot call",
+    label = "returns the Rust value `{Self}`",
+    note = "declare it in `shader!`, or write `host!(..)` around the call to run it once while the shader is recorded"
+)]
+pub trait Returned<T> {
+    fn at(self, call: Location) -> Node<T>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> Returned<T> for Node<T> {
+    #[inline]
+    fn at(self, call: Location) -> Self {
+        blame(call);
+        self
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> Returned<T> for StageInput<T> {
+    fn at(self, call: Location) -> Node<T> {
+        self.read(call)
+    }
+}
+
+/// Gives the latest call, or the error that it caused, the line of the call.
+fn blame(call: Location) {
+    inspect(|recorder| {
+        recorder.at = call;
+        if let Some(value) = recorder.frame.latest_call.take() {
+            recorder.relocate(value);
+        }
+        recorder.error = recorder
+            .error
+            .take()
+            .map(|error| if error.location().is_none() { error.at(call) } else { error });
+    });
+}
+
+#[track_caller]
+#[inline]
+pub fn returned<T>(result: impl Returned<T>) -> Node<T> {
+    result.at(std::panic::Location::caller())
+}
