@@ -62,7 +62,6 @@ fn index_handle(base: Handle, position: Handle, is_literal: bool) -> Node<()> {
 impl<T, const N: usize> Node<[T; N]> {
     /// The number of elements.
     #[track_caller]
-    #[expect(clippy::len_without_is_empty, reason = "an array in a shader is never empty")]
     pub fn len(self) -> Node<u32> {
         constant(N as u32)
     }
@@ -71,7 +70,6 @@ impl<T, const N: usize> Node<[T; N]> {
 impl<T> Node<Buffer<T>> {
     /// The number of elements.
     #[track_caller]
-    #[expect(clippy::len_without_is_empty, reason = "an empty buffer cannot be bound")]
     #[doc(alias = "arrayLength")]
     pub fn len(self) -> Node<u32> {
         record(|recorder| {

@@ -132,7 +132,7 @@ impl<R> Call<R> {
     pub(super) fn into_callee(self) -> Option<(Arc<Function>, Vec<Argument>)> {
         let State::Nested(mut passed) = self.body.state.take() else { return None };
         let function =
-            step_at(self.body.at, |recorder| self.body.close(recorder, &mut passed, R::TYPE, None))?;
+            step_at(self.body.at, |recorder| self.body.close(recorder, &mut passed, self.ty, None))?;
         Some((function, passed.arguments))
     }
 }
