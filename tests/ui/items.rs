@@ -11,7 +11,7 @@ shader! {
     async fn later() {}
     const fn early() {}
     fn bodiless(x: f32) -> f32;
-    fn precise(x: f32) -> f64 { host!(1.0) }
+    fn precise() -> f64 { loop {} }
     fn counted(_count: usize) {}
     fn lends(x: &mut f32) -> &mut f32 { *x }
 

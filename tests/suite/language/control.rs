@@ -217,7 +217,6 @@ fn a_function_can_end_in_an_endless_loop() {
 
 #[test]
 fn a_step_of_zero_is_an_error() {
-    let line = line!() + 1;
     let shader = shader!(|n: i32| for _ in (0..n).step_by(0) {});
-    fails(&shader, ErrorKind::Shader, "step above zero", line);
+    fails(&shader, ErrorKind::Shader, "step above zero", "step_by(0)");
 }

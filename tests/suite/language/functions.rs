@@ -85,7 +85,6 @@ shader! {
     fn ping(x: f32) -> f32 { pong(x) }
     fn pong(x: f32) -> f32 { if x > 1.0 { ping(x / 2.0) } else { x } }
 }
-const PONG: u32 = line!() - 2;
 
 #[test]
 fn methods_take_self_in_every_way() {
@@ -115,9 +114,8 @@ fn mut_arguments_can_be_parts_of_one_variable() {
 
 #[test]
 fn overlapping_swizzles_cannot_both_be_lent() {
-    let line = line!() + 1;
     let shader = shader!(|mut v: Vec3| exchange(&mut v.xy, &mut v.yz));
-    fails(&shader, ErrorKind::Shader, "overlaps another `&mut`", line);
+    fails(&shader, ErrorKind::Shader, "overlaps another `&mut`", "exchange(&mut v.xy");
 }
 
 #[test]
@@ -198,7 +196,12 @@ fn a_function_is_printed_once_under_its_name() {
 
 #[test]
 fn recursion_is_an_error_at_the_call() {
-    fails(&shader!(|x: f32| ping(x)), ErrorKind::Shader, "`ping` calls `pong` calls `ping`", PONG);
+    fails(
+        &shader!(|x: f32| ping(x)),
+        ErrorKind::Shader,
+        "`ping` calls `pong` calls `ping`",
+        "{ ping(x / 2.0) }",
+    );
 }
 
 #[test]

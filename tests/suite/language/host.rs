@@ -36,7 +36,6 @@ shader! {
 
     fn forever(x: f32, #[host] depth: u32) -> f32 { forever(x, host!(depth + 1)) }
 }
-const FOREVER: u32 = line!() - 2;
 
 #[test]
 fn host_code_chooses_and_unrolls() {
@@ -116,7 +115,6 @@ fn a_panic_in_host_code_leaves_the_next_shader_sound() {
 #[test]
 fn a_node_that_escapes_its_block_is_an_error() {
     let smuggled = Cell::new(None);
-    let line = line!() + 4;
     let shader = shader!(|x: f32| {
         if x > 0.0 {
             let inner = x * 2.0;
@@ -125,13 +123,12 @@ fn a_node_that_escapes_its_block_is_an_error() {
         let stolen = host!(|| smuggled.get().unwrap());
         x + stolen()
     });
-    fails(&shader, ErrorKind::Shader, "block or function that has ended", line);
+    fails(&shader, ErrorKind::Shader, "block or function that has ended", "x + stolen()");
 }
 
 #[test]
 fn endless_unrolling_and_recursion_stop() {
-    let line = line!() + 1;
     let unrolled = shader!(|_: f32| for _ in host!(0_u64..) {});
-    fails(&unrolled, ErrorKind::Limit, "unrolls to more than", line);
-    fails(&shader!(|x: f32| forever(x, 0)), ErrorKind::Shader, "cannot recurse", FOREVER);
+    fails(&unrolled, ErrorKind::Limit, "unrolls to more than", "host!(0_u64..)");
+    fails(&shader!(|x: f32| forever(x, 0)), ErrorKind::Shader, "cannot recurse", "forever(x, host!");
 }

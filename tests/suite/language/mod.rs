@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use tsl_runtime::prelude::*;
 use tsl_runtime::{ErrorKind, Signature};
 
-use crate::support::gpu;
+use crate::support::{blamed_line, gpu};
 
 /// Checks that a closure gives the same results as Rust, on the CPU and on the GPU.
 macro_rules! as_in_rust {
@@ -39,10 +39,10 @@ pub fn gives<F: Signature<Input: Debug, Output: Debug + PartialEq>>(
     }
 }
 
-/// Checks that recording failed with these words, on this line.
+/// Checks that recording failed with these words, and blames a line that holds `source`.
 #[track_caller]
-fn fails<F: Signature>(shader: &Shader<F>, kind: ErrorKind, words: &str, line: u32) {
+fn fails<F: Signature>(shader: &Shader<F>, kind: ErrorKind, words: &str, source: &str) {
     let error = shader.wgsl().unwrap_err();
-    assert!(error.message().contains(words), "{error}");
-    assert_eq!((error.kind(), error.location().map(|at| at.line())), (kind, Some(line)), "{error}");
+    assert!(error.kind() == kind && error.message().contains(words), "{error}");
+    assert!(blamed_line(&error).contains(source), "{error}");
 }

@@ -168,9 +168,8 @@ fn methods_of_std_and_glam_keep_their_meaning() {
 
 #[test]
 fn a_literal_index_out_of_range_is_an_error() {
-    let line = line!() + 1;
     let shader = shader!(|v: Vec3| v[3]);
-    fails(&shader, ErrorKind::Shader, "index 3 is out of range for `Vec3`", line);
+    fails(&shader, ErrorKind::Shader, "index 3 is out of range for `Vec3`", "v[3]");
 }
 
 #[test]

@@ -172,6 +172,7 @@ oblong_matrices! {
     Mat4x3 4 3 Vec3: x_axis y_axis z_axis w_axis;
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Value, const N: usize> Value for [T; N] {
     const TYPE: Type = {
         assert!(N > 0 && N <= u32::MAX as usize, "an array in a shader cannot be empty");
@@ -205,6 +206,7 @@ pub(crate) use for_each_tuple;
 
 macro_rules! tuple {
     ($($name:ident $position:tt)*) => {
+        #[diagnostic::do_not_recommend]
         impl<$($name: Value),*> Value for ($($name,)*) {
             const TYPE: Type = Type::Struct(&const {
                 Struct {
