@@ -25,10 +25,7 @@ pub(super) fn check(interface: &Interface, groups: u32, limits: &wgpu::Limits) -
         let attributes: usize = vertex.buffers.iter().map(|buffer| buffer.attributes.len()).sum();
         let builtins = interface.fragment.as_ref().map_or(0, |fragment| fragment.builtin_varyings);
         let slots = groups as usize + vertex.buffers.len();
-        for (count, buffer) in (1_u32..).zip(&vertex.buffers) {
-            within!("the number of vertex buffers", count, limits.max_vertex_buffers)
-                .map_err(|error| error.at(buffer.at))?;
-        }
+        within!("the number of vertex buffers", vertex.buffers.len(), limits.max_vertex_buffers)?;
         within!("the number of vertex attributes", attributes, limits.max_vertex_attributes)?;
         within!(
             "the number of bind groups and vertex buffers",
