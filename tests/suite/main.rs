@@ -7,5 +7,6 @@ mod examples;
 mod gpu;
 mod image;
 mod language;
+mod rooms;
 mod support;
 mod wgsl;

@@ -1,4 +1,33 @@
 //! Write GPU shaders inline in Rust, in the manner of three.js's TSL, and run them on wgpu.
+//!
+//! If rustc accepts a shader, it validates and means what the Rust says. What rustc cannot see is an
+//! [`Error`] with the Rust line.
+//!
+//! ```
+//! use tsl_runtime::prelude::*;
+//!
+//! let tint = Uniform::new(vec3(1.0, 0.5, 0.25));
+//! let effect = shader!(|uv: Vec2| vec4(tint * uv.flipST().x, 1.0));
+//!
+//! println!("{}", effect.wgsl()?);
+//! assert_eq!(effect.eval(vec2(0.5, 0.0))?, vec4(0.5, 0.25, 0.125, 1.0));
+//! # Ok::<(), tsl_runtime::Error>(())
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Write shaders | [`shader!`], [`host!`], [`builtins`], [`library`], and [`Node`] for methods |
+//! | Give them data | [`Uniform`], [`Buffer`], [`Texture`] |
+//! | Run and debug them on the CPU | [`Shader::eval`], [`Cpu`] |
+//! | Get WGSL, reflection and other languages | [`Shader::compile`], [`Compiled`] |
+#![cfg_attr(feature = "wgpu", doc = "| Run them in a wgpu app | [`Gpu`], [`RenderProgram`], [`ComputeProgram`] |")]
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `wgpu`, on by default | Everything that runs on a GPU |
+//! | `glsl`, `hlsl`, `msl`, `spirv` | Export to that language, through naga |
+
+#![warn(missing_docs)]
 
 mod cpu;
 mod error;
@@ -77,7 +106,11 @@ macro_rules! manual {
 
 #[cfg(doctest)]
 mod manual {
+    #[doc = include_str!("../../README.md")]
+    mod readme {}
+
     manual! {
+        architecture
         debugging
         derivatives
         language

@@ -19,9 +19,12 @@ use super::control::Exit;
 use super::recorder::{Frame, Key, Recorder, inspect, install, mistake, record, step, step_at};
 use super::{Handle, In, InOut, Is, Node, Passable, Target, Value, Var, part_type};
 use crate::graph::{Argument, Function, Location, Type};
+use crate::passes::limits;
 use crate::{Error, ErrorKind, Result};
 
-const MAX_CALL_DEPTH: usize = 64;
+/// Each call under way holds a Rust stack frame, and that of a long function is large in a debug
+/// build. From this depth on, a call needs this many bytes of stack left.
+const STACK_CHECK: (usize, usize) = (8, 256 << 10);
 
 /// What is known of a function before its body runs.
 pub struct Callee {
@@ -323,7 +326,9 @@ fn left_early() -> Error {
 
 fn check_depth(recorder: &Recorder, name: &str, key: Option<&Key>) -> Result<()> {
     let repeated = recorder.calls.iter().position(|(_, open)| key.is_some() && open.as_ref() == key);
-    let too_deep = recorder.calls.len() >= MAX_CALL_DEPTH;
+    let depth = recorder.calls.len();
+    let lacks_stack = depth >= STACK_CHECK.0 && stacker::remaining_stack().is_some_and(|left| left < STACK_CHECK.1);
+    let too_deep = lacks_stack || depth >= limits::CALL_DEPTH as usize;
     let cycle = repeated.or_else(|| recorder.calls.iter().rposition(|(open, _)| too_deep && *open == name));
     match cycle {
         Some(start) => {
@@ -332,7 +337,7 @@ fn check_depth(recorder: &Recorder, name: &str, key: Option<&Key>) -> Result<()>
             Err(mistake(format!("{chain}`{name}`, and a GPU cannot recurse; write a loop")))
         }
         None if too_deep => {
-            Err(Error::new(ErrorKind::Limit, format!("calls are nested more than {MAX_CALL_DEPTH} deep")))
+            Err(Error::new(ErrorKind::Limit, format!("calls go more than {depth} deep, which is the limit on this thread")))
         }
         None => Ok(()),
     }
