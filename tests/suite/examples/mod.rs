@@ -3,6 +3,7 @@
 
 mod bloom;
 mod flips;
+mod fluid;
 mod particles;
 mod prefix_sum;
 mod raymarch;

@@ -167,6 +167,14 @@ fn methods_of_std_and_glam_keep_their_meaning() {
 }
 
 #[test]
+fn powers_conversions_and_safe_normals_are_glams() {
+    as_in_rust!([vec2(-2.0, 0.0), vec2(0.0, 0.5), Vec2::ZERO], |v: Vec2| {
+        let powers = [v.x.powi(0), v.x.powi(3), v.x.powi(6), (v.x + 4.0).powi(-2), v.x.mul_add(3.0, v.y)];
+        (powers, v.normalize_or_zero(), v.perp(), v.distance_squared(Vec2::ONE), v.as_ivec2().as_vec2())
+    });
+}
+
+#[test]
 fn a_literal_index_out_of_range_is_an_error() {
     let shader = shader!(|v: Vec3| v[3]);
     fails(&shader, ErrorKind::Shader, "index 3 is out of range for `Vec3`", "v[3]");

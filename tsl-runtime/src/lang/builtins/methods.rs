@@ -9,6 +9,96 @@ use crate::lang::*;
 
 const EXPONENT: u32 = 0x7f80_0000;
 
+/// Declares methods by what they give.
+macro_rules! methods {
+    ($($(#[$doc:meta])* $name:ident($this:ident $(, $param:ident: $ty:ty)*) -> $result:ty where $bound:path = $body:expr;)*) => {
+        impl<T> Node<T> {$(
+            $(#[$doc])*
+            #[must_use]
+            #[track_caller]
+            pub fn $name($this $(, $param: $ty)*) -> Node<$result> where T: $bound {
+                $body
+            }
+        )*}
+    };
+}
+
+methods! {
+    /// `log(self)`.
+    ln(self) -> T where Float = self.log();
+    /// `1 / self`.
+    recip(self) -> T where Float = apply(Op::Div, &[Handle::Literal(1), self.handle]);
+    /// `pow(self, exponent)`.
+    powf(self, exponent: In<f32>) -> T where Float = self.pow(exponent);
+    /// `self` to a whole power that is known while the shader is recorded. Unlike `pow`, it takes a
+    /// negative `self`.
+    powi(self, exponent: Host<i32>) -> T where Float = {
+        let exponent = exponent.value();
+        let product = power(self, exponent.unsigned_abs());
+        if exponent < 0 { product.recip() } else { product }
+    };
+    /// `fma(self, factor, term)`.
+    mul_add(self, factor: In<T>, term: In<T>) -> T where Float = {
+        apply(Op::Fma, &[self.handle, factor.node().handle, term.node().handle])
+    };
+    /// `radians(self)`.
+    to_radians(self) -> T where Float = self.radians();
+    /// `degrees(self)`.
+    to_degrees(self) -> T where Float = self.degrees();
+    /// `length_squared(self - other)`.
+    distance_squared(self, other: In<T>) -> T::Scalar where Numeric = {
+        apply::<T>(Op::Sub, &[self.handle, other.node().handle]).length_squared()
+    };
+    /// `normalize(self)`, or zero where that is undefined.
+    normalize_or_zero(self) -> T where Float = {
+        let is_long: Node<bool> = apply(Op::Ge, &[self.length_squared().handle, constant(f32::MIN_POSITIVE).handle]);
+        let branch = If::begin(is_long);
+        branch.give(self.normalize());
+        branch.otherwise();
+        branch.give(splat::<T>(constant(0.0_f32)));
+        branch.end()
+    };
+}
+
+/// By squaring.
+#[track_caller]
+fn power<T: Float>(base: Node<T>, exponent: u32) -> Node<T> {
+    match exponent {
+        0 => splat(constant(1.0_f32)),
+        1 => base,
+        _ => {
+            let root = power(base, exponent / 2).handle;
+            let square = apply(Op::Mul, &[root, root]);
+            if exponent.is_multiple_of(2) { square } else { apply(Op::Mul, &[square.handle, base.handle]) }
+        }
+    }
+}
+
+macro_rules! conversions {
+    ($($name:ident $ty:ident)*) => {
+        methods! {$(
+            #[doc = concat!("`self as ", stringify!($ty), "`.")]
+            $name(self) -> $ty where Cast<$ty> = cast(self);
+        )*}
+    };
+}
+
+conversions! {
+    as_vec2 Vec2 as_vec3 Vec3 as_vec4 Vec4
+    as_ivec2 IVec2 as_ivec3 IVec3 as_ivec4 IVec4
+    as_uvec2 UVec2 as_uvec3 UVec3 as_uvec4 UVec4
+}
+
+impl Node<Vec2> {
+    /// The vector turned a quarter of a circle, from x towards y.
+    #[must_use]
+    #[track_caller]
+    pub fn perp(self) -> Self {
+        let [x, y] = [swizzle::<_, f32>(self, &[0]), swizzle(self, &[1])];
+        construct((apply::<f32>(Op::Neg, &[y.handle]), x))
+    }
+}
+
 impl<T> Node<T> {
     /// `mix(self, other, t)`.
     #[must_use]
@@ -30,33 +120,6 @@ impl<T> Node<T> {
         high: In<C>,
     ) -> Node<C::Output> {
         apply(Op::Smoothstep, &[low.node().handle, high.node().handle, self.handle])
-    }
-
-    /// `pow(self, exponent)`.
-    #[must_use]
-    #[track_caller]
-    pub fn powf<B: With<T, Output: Float>>(self, exponent: In<B>) -> Node<B::Output> {
-        self.pow(exponent)
-    }
-
-    /// `log(self)`.
-    #[must_use]
-    #[track_caller]
-    pub fn ln(self) -> Self
-    where
-        T: Float,
-    {
-        self.log()
-    }
-
-    /// `1 / self`.
-    #[must_use]
-    #[track_caller]
-    pub fn recip(self) -> Self
-    where
-        T: Float,
-    {
-        apply(Op::Div, &[Handle::Literal(1), self.handle])
     }
 
     /// The bits of each component. `f32::from_bits` and `bitcast` go back.
