@@ -108,16 +108,23 @@ impl Fluid {
     }
 
     /// Gives a function that records the step at a time, with this many sweeps for the pressure.
-    pub fn stepper(&self, gpu: &Gpu, sweeps: i32) -> Result<impl Fn(&mut tsl_runtime::wgpu::CommandEncoder, f32) -> Result<()> + use<>> {
+    pub fn stepper(
+        &self,
+        gpu: &Gpu,
+        sweeps: i32,
+    ) -> Result<impl Fn(&mut tsl_runtime::wgpu::CommandEncoder, f32) -> Result<()> + use<>> {
         let [carry, relax, project] = self.passes().map(|pass| {
             let each_cell = shader!(|| {
                 let at = global_invocation_id.xy as IVec2;
-                if all(at < self.grid.size) { pass(at); }
+                if all(at < self.grid.size) {
+                    pass(at);
+                }
             });
             gpu.compute_pipeline(&ComputeProgram::new(&each_cell, [8, 8, 1]))
         });
         let (carry, relax, project) = (carry?, relax?, project?);
-        let (gpu, size, parity, seconds) = (gpu.clone(), self.grid.size.as_uvec2(), self.parity.clone(), self.seconds.clone());
+        let (gpu, size, parity, seconds) =
+            (gpu.clone(), self.grid.size.as_uvec2(), self.parity.clone(), self.seconds.clone());
         Ok(move |encoder: &mut tsl_runtime::wgpu::CommandEncoder, now: f32| {
             let mut pass = encoder.begin_compute_pass(&Default::default());
             let mut recorder = gpu.record_compute(&mut pass);
@@ -140,7 +147,11 @@ pub fn scene(gpu: &Gpu) -> Result<impl Scene + use<>> {
     let mut steps = 0.0;
     Ok(move |Frame { gpu, encoder, target, seconds }: Frame<'_>| {
         // The first frame catches up with the clock. Later, a slow device gets slow motion.
-        let due = if steps == 0.0 { seconds * STEPS_PER_SECOND } else { (seconds * STEPS_PER_SECOND).min(steps + 2.0) };
+        let due = if steps == 0.0 {
+            seconds * STEPS_PER_SECOND
+        } else {
+            (seconds * STEPS_PER_SECOND).min(steps + 2.0)
+        };
         while steps < due {
             step(encoder, steps / STEPS_PER_SECOND)?;
             steps += 1.0;

@@ -20,7 +20,10 @@
 //! | Give them data | [`Uniform`], [`Buffer`], [`Texture`] |
 //! | Run and debug them on the CPU | [`Shader::eval`], [`Cpu`] |
 //! | Get WGSL, reflection and other languages | [`Shader::compile`], [`Compiled`] |
-#![cfg_attr(feature = "wgpu", doc = "| Run them in a wgpu app | [`Gpu`], [`RenderProgram`], [`ComputeProgram`] |")]
+#![cfg_attr(
+    feature = "wgpu",
+    doc = "| Run them in a wgpu app | [`Gpu`], [`RenderProgram`], [`ComputeProgram`] |"
+)]
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -33,8 +36,10 @@ mod cpu;
 mod error;
 #[cfg(feature = "wgpu")]
 mod gpu;
+#[allow(missing_docs, reason = "public only through `__private`")]
 mod graph;
 mod image;
+#[allow(missing_docs, reason = "mostly public only through `__private`")]
 mod lang;
 pub mod library;
 mod macros;

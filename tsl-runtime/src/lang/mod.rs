@@ -3,8 +3,10 @@
 //! Its traits hold the type rules, and their `on_unimplemented` texts are the compile errors. Its
 //! generic functions only pass [`Handle`]s on to code that users' crates need not compile.
 
+#[warn(missing_docs)]
 mod atomic;
 mod bounds;
+#[warn(missing_docs)]
 pub mod builtins;
 mod call;
 mod capture;
@@ -12,6 +14,7 @@ mod construct;
 mod control;
 mod debug;
 mod derivative;
+#[warn(missing_docs)]
 mod handles;
 mod index;
 mod members;
@@ -22,6 +25,7 @@ mod place;
 mod recorder;
 mod stage_input;
 mod swizzle;
+#[warn(missing_docs)]
 pub mod texture;
 mod value;
 

@@ -54,6 +54,7 @@ pub trait Signature: 'static {
 }
 
 /// The tuple of a closure's parameters, which ends that form of `shader!`.
+#[doc(hidden)]
 pub trait Parameters<R> {
     type Shader;
 

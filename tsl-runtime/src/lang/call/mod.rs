@@ -327,7 +327,8 @@ fn left_early() -> Error {
 fn check_depth(recorder: &Recorder, name: &str, key: Option<&Key>) -> Result<()> {
     let repeated = recorder.calls.iter().position(|(_, open)| key.is_some() && open.as_ref() == key);
     let depth = recorder.calls.len();
-    let lacks_stack = depth >= STACK_CHECK.0 && stacker::remaining_stack().is_some_and(|left| left < STACK_CHECK.1);
+    let lacks_stack =
+        depth >= STACK_CHECK.0 && stacker::remaining_stack().is_some_and(|left| left < STACK_CHECK.1);
     let too_deep = lacks_stack || depth >= limits::CALL_DEPTH as usize;
     let cycle = repeated.or_else(|| recorder.calls.iter().rposition(|(open, _)| too_deep && *open == name));
     match cycle {
@@ -336,9 +337,10 @@ fn check_depth(recorder: &Recorder, name: &str, key: Option<&Key>) -> Result<()>
                 recorder.calls[start..].iter().map(|(name, _)| format!("`{name}` calls ")).collect();
             Err(mistake(format!("{chain}`{name}`, and a GPU cannot recurse; write a loop")))
         }
-        None if too_deep => {
-            Err(Error::new(ErrorKind::Limit, format!("calls go more than {depth} deep, which is the limit on this thread")))
-        }
+        None if too_deep => Err(Error::new(
+            ErrorKind::Limit,
+            format!("calls go more than {depth} deep, which is the limit on this thread"),
+        )),
         None => Ok(()),
     }
 }
