@@ -250,7 +250,7 @@ fn reserved_groups_are_left_to_the_app() -> Result<()> {
         ErrorKind::Limit,
         "max_bind_groups",
     );
-    assert!(gpu().render_pipeline(&too_many.reserve_groups(u32::MAX), &RenderState::new(FLOAT)).is_err());
+    assert_error(too_many.reserve_groups(u32::MAX).wgsl(), ErrorKind::Limit, "at most 30");
     Ok(())
 }
 

@@ -17,7 +17,7 @@ const PART_BYTES: u64 = 64 << 20;
 /// Submitted work, and how to make a `T` of the buffers that it fills.
 pub(super) struct Readback<T> {
     pub parts: Vec<wgpu::Buffer>,
-    pub decode: Box<dyn FnOnce(&mut dyn Iterator<Item = wgpu::BufferView>) -> Result<T> + Send>,
+    pub decode: Box<dyn FnOnce(Vec<wgpu::BufferView>) -> Result<T> + Send>,
 }
 
 /// The answers to the requests to map.
@@ -52,9 +52,9 @@ impl<T: Send + 'static> Readback<Vec<T>> {
         count: usize,
         read: fn(&mut &[u32]) -> T,
     ) -> Self {
-        let decode = move |parts: &mut dyn Iterator<Item = wgpu::BufferView>| {
+        let decode = move |parts: Vec<wgpu::BufferView>| {
             let mut words = Vec::new();
-            parts.for_each(|part| layout.decode(&part, &mut words));
+            parts.into_iter().for_each(|part| layout.decode(&part, &mut words));
             let mut words = &words[..];
             Ok((0..count).map(|_| read(&mut words)).collect())
         };
@@ -109,7 +109,7 @@ impl Gpu {
             let views = views.map_err(|_| {
                 Error::new(ErrorKind::Device, "the device failed before its results were read")
             })?;
-            (readback.decode)(&mut views.into_iter())
+            (readback.decode)(views)
         };
         async move { result.await.map_err(|error| error.or_at(at)) }
     }

@@ -205,9 +205,15 @@ impl ComputeProgram {
 macro_rules! programs {
     ($($program:ident),*) => {$(
         impl $program {
-            /// Leaves the first `count` bind groups to the app. The program takes up to two after them.
+            /// Leaves the first `count` bind groups to the app, at most 30. The program takes up to two
+            /// after them.
             #[must_use]
+            #[track_caller]
             pub fn reserve_groups(mut self, count: u32) -> Self {
+                if count > 30 {
+                    let message = format!("at most 30 bind groups can be reserved, not {count}");
+                    return Self(Err(Error::new(ErrorKind::Limit, message).here()));
+                }
                 self.0.iter_mut().for_each(|staged| staged.program.first_group = count);
                 self
             }

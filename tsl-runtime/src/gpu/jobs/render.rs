@@ -105,7 +105,7 @@ impl Gpu {
             });
             bands.collect()
         })?;
-        let decode = move |parts: &mut dyn Iterator<Item = wgpu::BufferView>| {
+        let decode = move |parts: Vec<wgpu::BufferView>| {
             let mut pixels = vec![Vec4::ZERO; count];
             let mut rows = pixels.chunks_exact_mut(width as usize).map(bytemuck::cast_slice_mut::<_, u8>);
             for part in parts {

@@ -124,7 +124,7 @@ impl Gpu {
     ) -> Result<Module> {
         let wgsl::Module { text, naga, interface, .. } = wgsl::compile(program)?;
         let used = u32::from(interface.uniforms.is_some()) + u32::from(!interface.bindings.is_empty());
-        let groups = program.first_group.saturating_add(used);
+        let groups = program.first_group + used;
         limits::check(&interface, groups, &self.0.limits)?;
 
         // From naga's module wgpu would print other WGSL for the browser, without our directives.

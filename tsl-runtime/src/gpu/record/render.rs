@@ -342,7 +342,7 @@ impl Draw<'_, '_> {
                 )));
             }
             if !indices.is_current() {
-                let size = format.byte_size() as u32;
+                let size = format.byte_size();
                 let set = |buffer: &DeviceBuffer| {
                     self.pass.set_index_buffer(buffer.slice(), *format);
                     *highest_index = buffer.highest_index();
