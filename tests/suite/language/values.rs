@@ -206,3 +206,9 @@ fn cfg_has_its_usual_meaning() {
     });
     gives(&shader, &[(3.0, Partial { kept: 6.0 })]);
 }
+
+#[test]
+fn a_mask_method_can_be_nested_in_itself() {
+    let shader = shader!(|v: Vec2| (v.flipT() * 2.0).flipT().setX(v.yx().yx().setX(7.0).x));
+    gives(&shader, &[(vec2(1.0, 3.0), vec2(7.0, 5.0))]);
+}

@@ -91,6 +91,18 @@ impl Body<'_> {
     }
 
     pub(super) fn method_call(&mut self, call: &ExprMethodCall) -> TokenStream {
+        // A fallback also serves the receiver and the arguments, where a second would be ambiguous.
+        let fallback = (!self.methods.contains(&call.method)).then(|| method_fallback(&call.method));
+        self.methods.push(call.method.clone());
+        let called = self.called_method(call);
+        self.methods.pop();
+        match fallback.flatten() {
+            Some(fallback) => quote_spanned!(call.method.span()=> { #fallback #called }),
+            None => called,
+        }
+    }
+
+    fn called_method(&mut self, call: &ExprMethodCall) -> TokenStream {
         let ExprMethodCall { method, turbofish, .. } = call;
         let (span, (receiver, is_mutable)) = (method.span(), self.access(&call.receiver, Purpose::Receiver));
         if method == crate::repair::UNFINISHED {
@@ -100,11 +112,7 @@ impl Body<'_> {
         let access = Ident::new(if is_mutable { "Mutable" } else { "Immutable" }, span);
         let arguments = self.arguments(&call.args.iter().collect::<Vec<_>>());
         let arguments = quote_spanned!(call.paren_token.span.join()=> (#(#arguments),*));
-        let called = quote_spanned!(span=> __tsl::Receiver(#receiver, __tsl::#access).methods().#method #turbofish #arguments);
-        match method_fallback(method) {
-            Some(fallback) => quote_spanned!(span=> { #fallback #called }),
-            None => called,
-        }
+        quote_spanned!(span=> __tsl::Receiver(#receiver, __tsl::#access).methods().#method #turbofish #arguments)
     }
 
     /// Each argument as a reference that coerces to whatever kind of parameter awaits it.

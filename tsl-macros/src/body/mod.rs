@@ -35,6 +35,8 @@ struct Body<'a> {
     runtime: &'a Runtime,
     scope: Scope,
     masks: Masks,
+    /// The method calls around this point.
+    methods: Vec<Ident>,
     /// The loops and labelled blocks around this point, outermost first.
     targets: Vec<loops::Target>,
     /// How many arms that the GPU chooses between are open.
@@ -143,6 +145,7 @@ impl<'a> Body<'a> {
             runtime,
             scope: Scope::default(),
             masks: Masks::default(),
+            methods: Vec::new(),
             targets: Vec::new(),
             arms: 0,
             diverged: false,
