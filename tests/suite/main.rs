@@ -7,6 +7,7 @@ mod examples;
 mod gpu;
 mod image;
 mod language;
+mod library;
 mod rooms;
 mod support;
 mod wgsl;

@@ -64,7 +64,7 @@ pub use lang::texture::{
     Wrap,
 };
 pub use lang::{Atomic, Attribute, Buffer, Differentiable, Uniform, Value, Varying, Workgroup};
-pub use lang::{Boolean, Broadcast, Float, Integer, Numeric, Shape, Signed, Vector, Widen};
+pub use lang::{Boolean, Broadcast, Float, Integer, Numeric, Shape, Signed, Vector, Widen, With};
 pub use lang::{Host, In, InFn, InOut, Node, StageInput, builtins};
 pub use lang::{Mat2x3, Mat2x4, Mat3x2, Mat3x4, Mat4x2, Mat4x3};
 pub use shader::{ComputeProgram, FragmentSignature, RenderProgram, VertexOutput};
@@ -119,8 +119,10 @@ mod manual {
         debugging
         derivatives
         language
+        library
         resources
         swizzles
+        tsl
         wgpu
     }
 }

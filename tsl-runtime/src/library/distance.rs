@@ -55,17 +55,22 @@ shader! {
     /// corners in either order.
     #[doc(alias = "sd_triangle")]
     pub fn sd_polygon<const N: usize>(point: Vec2, corners: [Vec2; N]) -> f32 {
-        let (mut nearest, mut is_inside) = (f32::MAX, false);
+        let (mut least, mut nearest, mut is_inside, mut area) = (f32::MAX, Vec4::ZERO, false, 0.0);
         let mut start = corners[host!(N as u32 - 1)];
         for end in corners {
-            nearest = min(nearest, length_squared(from_segment(point, start, end)));
+            let squared = length_squared(from_segment(point, start, end));
+            (least, nearest) = (min(least, squared), select(nearest, vec4(start, end), squared < least));
             // A ray from inside crosses an odd number of edges.
-            let (edge, offset) = (end - start, point - start);
-            let spans = (start.y > point.y) != (end.y > point.y);
-            is_inside ^= spans & ((edge.x * offset.y > edge.y * offset.x) == (edge.y > 0.0));
+            let (along, offset) = (end - start, point - start);
+            let turn = along.x * offset.y - along.y * offset.x;
+            is_inside ^= ((start.y > point.y) != (end.y > point.y)) & ((turn > 0.0) == (along.y > 0.0));
+            area += (start.x + end.x) * along.y;
             start = end;
         }
-        select(1.0, -1.0, is_inside) * sqrt(nearest)
+        // Beside an edge, the distance to its line has a gradient even where it is zero.
+        let edge = from_edge(point, nearest.xy, nearest.zw);
+        let is_beside = (edge.y == 0.0) & (area != 0.0) & any(nearest.xy != nearest.zw);
+        select(select(1.0, -1.0, is_inside) * length(edge), sign(area) * edge.x, is_beside)
     }
 
     /// The signed distance to a polygon with three or more equal `sides`, whose corners are `radius`

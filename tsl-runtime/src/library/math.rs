@@ -1,5 +1,6 @@
 //! Powers and ranges.
 
+use crate::With;
 use crate::prelude::*;
 
 shader! {
@@ -34,8 +35,8 @@ shader! {
 
     /// `abs(a - b)`.
     #[inline(always)]
-    pub fn difference<A: Broadcast<B, Output: Float> + Float, B: Float>(a: A, b: B) -> <A as Broadcast<B>>::Output {
-        abs(a - b)
+    pub fn difference<V: Float, A: Widen<V>, B: With<A, Output = V> + Widen<V>>(a: A, b: B) -> V {
+        abs(V::splat(a) - V::splat(b))
     }
 
     /// `x` on the straight line that takes `in_low` to `out_low` and `in_high` to `out_high`.

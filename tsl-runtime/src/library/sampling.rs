@@ -63,7 +63,8 @@ shader! {
     }
 
     fn b_spline(texture: &Texture2d, uv: Vec2, level: u32) -> Vec4 {
-        let size = texture.level_size(level) as Vec2;
+        // Mesa's software driver gives neighbouring pixels one `level_size`, even for different levels.
+        let size = max(texture.size() >> level, 1) as Vec2;
         let (first, t) = nearest_texels(uv, size);
         // Of four texels on an axis, each pair is one linear sample placed by their weights.
         let (outer_low, outer_high) = (pow3(1.0 - t) / 6.0, pow3(t) / 6.0);

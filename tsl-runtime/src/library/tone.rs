@@ -64,7 +64,7 @@ shader! {
     #[doc(alias = "acesFilmicToneMapping")]
     pub fn aces_filmic_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
         let light = host!(ACES_INPUT / 0.6) * exposed(color, exposure);
-        let fitted = (light * (light + 0.0245786) - 0.000090537) / (0.983729 * light * (light + 0.432951) + 0.238081);
+        let fitted = (light * (light + 0.0245786) - 0.000090537) / (light * (0.983729 * light + 0.432951) + 0.238081);
         saturate(ACES_OUTPUT * fitted)
     }
 
