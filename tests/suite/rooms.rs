@@ -12,7 +12,8 @@ const ROOMS: [(&str, &[&str]); 10] = [
     ("lang", &["graph", "passes"]),
     ("shader", &["graph", "passes", "wgsl", "cpu", "lang"]),
     ("library", &[]),
-    ("material", &["library"]),
+    // `shader` for its `reflect` alone: materials ask which handles a patch uses.
+    ("material", &["library", "shader"]),
     ("gpu", &["graph", "passes", "wgsl", "lang", "shader"]),
     ("render", &["library", "material", "gpu"]),
 ];

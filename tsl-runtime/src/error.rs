@@ -55,7 +55,6 @@ impl Error {
     }
 
     /// Blames `location`, unless a line outside this crate is blamed already.
-    #[cfg(feature = "wgpu")]
     pub(crate) fn or_at(self, location: &'static Location<'static>) -> Self {
         let is_theirs =
             |blamed: &&Location<'_>| !blamed.file().starts_with(file!().trim_end_matches("error.rs"));
@@ -63,7 +62,6 @@ impl Error {
     }
 
     /// Says what a message that speaks of "it" is about.
-    #[cfg(feature = "wgpu")]
     pub(crate) fn about(self, subject: impl fmt::Display) -> Self {
         Self { message: format!("{subject}: {}", self.message), ..self }
     }

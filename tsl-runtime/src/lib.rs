@@ -43,8 +43,11 @@ mod image;
 mod lang;
 pub mod library;
 mod macros;
+pub mod material;
 mod passes;
 pub mod prelude;
+#[cfg(feature = "wgpu")]
+pub mod render;
 mod shader;
 mod wgsl;
 

@@ -14,6 +14,10 @@ pub use crate::builtins::*;
 #[doc(no_inline)]
 pub use crate::library::*;
 #[doc(no_inline)]
+pub use crate::material::{Direction, Local, Normal, Position, Transform, World};
+#[doc(no_inline)]
+pub use crate::material::{Map, Material, Patch, Surface, Vertex};
+#[doc(no_inline)]
 pub use crate::{Atomic, Attribute, Buffer, Uniform, Varying, Workgroup};
 #[doc(no_inline)]
 pub use crate::{Boolean, Broadcast, Float, Integer, Numeric, Signed, Value, Vector, Widen};

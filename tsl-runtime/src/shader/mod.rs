@@ -4,6 +4,7 @@ mod derivative;
 mod eval;
 mod graphviz;
 mod program;
+pub(crate) mod reflect;
 
 use std::borrow::Borrow;
 use std::fmt;

@@ -1,0 +1,82 @@
+//! A material in words.
+
+use std::fmt::{self, Display};
+
+use super::patch::{Slot, Step};
+use super::recipe::Recipe;
+use super::settings::Features;
+use super::{Key, Map, Patch};
+use crate::shader::reflect::Role;
+
+pub(super) struct Explanation<'a>(pub &'a Recipe, pub Key);
+
+impl Display for Explanation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(recipe, key) = *self;
+        let Features { vertex_colors, double_sided, alpha_test, blend } = recipe.features;
+        let features = [
+            (vertex_colors, "vertex colours"),
+            (double_sided, "double-sided"),
+            (alpha_test, "alpha test"),
+            (blend, "blended"),
+        ];
+        write!(f, "{} material", recipe.model)?;
+        features.iter().filter(|(is_on, _)| *is_on).try_for_each(|(_, name)| write!(f, ", {name}"))?;
+        writeln!(f, "\nkey {key}")?;
+
+        for &slot in Slot::ALL.iter().filter(|&&slot| recipe.model.has(slot)) {
+            writeln!(f, "{}", slot.name())?;
+            if recipe.owns(slot) {
+                own_part(f, recipe, slot)?;
+            }
+            recipe.steps(slot).try_for_each(|(patch, step)| patch_part(f, patch, step))?;
+        }
+        for patch in recipe.patches.iter().filter(|patch| !patch.exposed.is_empty()) {
+            let names: Vec<_> = patch.exposed.iter().map(|(name, _)| format!("{name:?}")).collect();
+            writeln!(f, "patch {:?} exposes {}", patch.id, names.join(", "))?;
+        }
+        Ok(())
+    }
+}
+
+fn own_part(f: &mut fmt::Formatter<'_>, recipe: &Recipe, slot: Slot) -> fmt::Result {
+    let map = Map::ALL.into_iter().filter(|map| map.slot() == slot).find_map(|map| recipe.map(map));
+    let is_idle = (slot == Slot::Keep && !recipe.tests_alpha()) || (slot == Slot::Normal && map.is_none());
+    let values =
+        recipe.values.named(recipe.model).into_iter().filter(|&(_, owner, _)| owner == slot && !is_idle);
+    write!(f, "    material")?;
+    list(f, "uniforms", values.map(|(name, ..)| name))?;
+    list(f, "map on", map.map(|map| if map.on_uv1 { "uv1" } else { "uv" }).into_iter())?;
+    writeln!(f)
+}
+
+fn patch_part(f: &mut fmt::Formatter<'_>, patch: &Patch, step: &Step) -> fmt::Result {
+    write!(
+        f,
+        "    patch {:?} v{} {}",
+        patch.id,
+        patch.version,
+        if step.replaces { "replaces" } else { "appends" }
+    )?;
+    if step.slot.moves_vertices() {
+        f.write_str(if patch.keeps_normals { "; keeps normals" } else { "; normals follow" })?;
+    }
+    let roles = [
+        (Role::Uniform, "uniforms"),
+        (Role::Texture, "textures"),
+        (Role::Buffer, "buffers"),
+        (Role::Attribute, "attributes"),
+        (Role::Varying, "varyings"),
+    ];
+    for (role, title) in roles {
+        list(f, title, step.code.uses().filter(|used| used.role == role).map(|used| used.name))?;
+    }
+    writeln!(f)
+}
+
+fn list<'a>(f: &mut fmt::Formatter<'_>, title: &str, names: impl Iterator<Item = &'a str>) -> fmt::Result {
+    match &names.collect::<Vec<_>>()[..] {
+        [] => Ok(()),
+        names => write!(f, "; {title} {}", names.join(", ")),
+    }
+}

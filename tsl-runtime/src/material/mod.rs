@@ -1,0 +1,207 @@
+//! Materials, and patches that change them without getting in each other's way.
+//!
+//! Start at [`Material`] and [`Patch`]. The `render` module draws them.
+
+mod builder;
+mod context;
+mod explain;
+mod order;
+mod patch;
+pub mod patches;
+mod recipe;
+mod settings;
+pub(crate) mod shading;
+mod spaces;
+
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
+
+pub use builder::MaterialBuilder;
+pub use context::{Surface, Vertex};
+pub use patch::Patch;
+pub use settings::{Map, Model};
+pub use spaces::{Direction, Local, Normal, Position, Space, Transform, World};
+#[cfg(feature = "wgpu")]
+pub(crate) use {crate::shader::reflect::Handle, recipe::Input, settings::Features};
+
+use crate::{Error, ErrorKind, Fingerprint, RenderProgram, Result, Uniform, Value};
+use recipe::{Need, Recipe};
+use shading::Setup;
+
+/// A shading model, its settings and its patches, checked and ready to draw. Cheap to clone.
+///
+/// Its structure never changes; [`reconfigure`](Self::reconfigure) starts another. Its uniforms and
+/// textures are handles, and may change at any time.
+///
+/// ```
+/// use tsl_runtime::prelude::*;
+///
+/// let stripes = Patch::new("stripes")
+///     .roughness(shader!(|roughness: f32, at: Surface| roughness * step(0.5, fract(8.0 * at.uv.x))));
+/// let gold = Material::standard().color(vec3(1.0, 0.77, 0.34)).metalness(1.0).patch(stripes).build()?;
+///
+/// gold.uniform("roughness")?.set(0.6_f32);
+/// assert!(gold.wgsl()?.contains("fract"));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Material(pub(crate) Arc<Built>);
+
+pub(crate) struct Built {
+    recipe: Recipe,
+    key: Key,
+    wgsl: Arc<str>,
+    #[cfg_attr(not(feature = "wgpu"), expect(dead_code))]
+    pub needs: Vec<Need>,
+    #[cfg_attr(not(feature = "wgpu"), expect(dead_code))]
+    programs: Mutex<HashMap<Setup, RenderProgram>>,
+}
+
+/// What tells materials with different code apart. It is the same in every process.
+///
+/// It covers the model, its features and maps, and each patch's id, version, place and code, with its
+/// constants and which handles it shares. It leaves out the values of uniforms and which texture a
+/// handle points at. Materials with equal keys share their pipelines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Key(Fingerprint);
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}", self.0)
+    }
+}
+
+fn conflict(message: String) -> Error {
+    Error::new(ErrorKind::Material, message)
+}
+
+/// A cache is sound whatever panicked while it was locked.
+fn lock<T>(cache: &Mutex<T>) -> MutexGuard<'_, T> {
+    cache.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+macro_rules! models {
+    ($($name:ident $model:ident)*) => {$(
+        #[doc = concat!("Starts a material of the model [`", stringify!($model), "`](Model::", stringify!($model), ").")]
+        pub fn $name() -> MaterialBuilder {
+            MaterialBuilder::new(Model::$model)
+        }
+    )*};
+}
+
+impl Material {
+    models!(basic Basic lambert Lambert phong Phong standard Standard physical Physical);
+
+    fn new(recipe: Recipe) -> Result<Self> {
+        let setup = Setup::plain();
+        let (program, code) = shading::record(&recipe, &setup)?;
+        let patches = recipe.patches.iter().map(|patch| {
+            let steps =
+                patch.steps.iter().map(|step| (step.slot, step.replaces, step.code.fingerprint().ok()));
+            (&patch.id, patch.version, patch.keeps_normals, steps.collect::<Vec<_>>())
+        });
+        let key = Key(Fingerprint::of(&(recipe.model, recipe.features, patches.collect::<Vec<_>>(), code)));
+        let (wgsl, needs) = (validated(key, &program)?, recipe.needs());
+        Ok(Self(Arc::new(Built {
+            recipe,
+            key,
+            wgsl,
+            needs,
+            programs: Mutex::new([(setup, program)].into()),
+        })))
+    }
+
+    /// Its shading model.
+    pub fn model(&self) -> Model {
+        self.0.recipe.model
+    }
+
+    /// Its cache key.
+    pub fn key(&self) -> Key {
+        self.0.key
+    }
+
+    /// The ids of its patches, in their final order.
+    pub fn patches(&self) -> impl Iterator<Item = &str> {
+        self.0.recipe.patches.iter().map(Patch::id)
+    }
+
+    /// Its validated WGSL, for a plain mesh under ambient light and one directional light.
+    pub fn wgsl(&self) -> Result<String> {
+        Ok(self.0.wgsl.to_string())
+    }
+
+    /// Its key, and for each slot who runs there in which order, with which uniforms. Print it with
+    /// `println!("{}", material.explain())`.
+    #[must_use]
+    pub fn explain(&self) -> String {
+        explain::Explanation(&self.0.recipe, self.0.key).to_string()
+    }
+
+    /// One of its own values, by the name of the builder's method, or a uniform that a patch
+    /// [exposes](Patch::expose).
+    #[track_caller]
+    pub fn uniform<T: Value>(&self, name: &str) -> Result<Uniform<T>> {
+        let names = &self.0.recipe.names;
+        let message = match names.get(name).map(|(_, uniform)| uniform.downcast_ref::<Uniform<T>>()) {
+            Some(Some(uniform)) => return Ok(uniform.clone()),
+            Some(None) => format!("the uniform {name:?} does not hold a `{}`", std::any::type_name::<T>()),
+            None => {
+                let mut known: Vec<_> = names.keys().collect();
+                known.sort();
+                format!("the material has no uniform named {name:?}, only {known:?}")
+            }
+        };
+        Err(Error::new(ErrorKind::Usage, message).here())
+    }
+
+    /// A builder with its patches and its present values. Whatever becomes of that, this material
+    /// stays as it is.
+    pub fn reconfigure(&self) -> MaterialBuilder {
+        let Recipe { source, values, .. } = &self.0.recipe;
+        MaterialBuilder { settings: values.current(&source.settings), ..source.clone() }
+    }
+}
+
+#[cfg(feature = "wgpu")]
+impl Material {
+    pub(crate) fn features(&self) -> Features {
+        self.0.recipe.features
+    }
+
+    pub(crate) fn turns_normals(&self) -> bool {
+        shading::turns_normals(&self.0.recipe)
+    }
+
+    pub(crate) fn program(&self, setup: &Setup) -> Result<RenderProgram> {
+        if let Some(program) = lock(&self.0.programs).get(setup) {
+            return Ok(program.clone());
+        }
+        let (program, _) = shading::record(&self.0.recipe, setup)?;
+        lock(&self.0.programs).insert(setup.clone(), program.clone());
+        Ok(program)
+    }
+}
+
+/// The WGSL of `program`. A scene's many materials have few keys, so each is compiled once.
+fn validated(key: Key, program: &RenderProgram) -> Result<Arc<str>> {
+    static TEXTS: LazyLock<Mutex<HashMap<Key, Weak<str>>>> = LazyLock::new(Mutex::default);
+    if let Some(text) = lock(&TEXTS).get(&key).and_then(Weak::upgrade) {
+        return Ok(text);
+    }
+    let text: Arc<str> = program.compile()?.wgsl().into();
+    let mut texts = lock(&TEXTS);
+    texts.retain(|_, text| text.strong_count() > 0);
+    texts.insert(key, Arc::downgrade(&text));
+    Ok(text)
+}
+
+impl fmt::Debug for Material {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Material")
+            .field("model", &self.model())
+            .field("patches", &self.0.recipe.patches)
+            .finish()
+    }
+}

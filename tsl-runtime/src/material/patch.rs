@@ -1,0 +1,242 @@
+//! Patches, and the slots that they go into.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use crate::prelude::*;
+use crate::shader::reflect::Code;
+
+/// A named change to a material: functions for any of its slots, and how they are ordered.
+///
+/// Each function takes the slot's value so far and a context, and returns the new value. The methods
+/// named after slots append to the material's own part of the slot. Those named `replace_..` stand in
+/// for that part, which only one patch may do.
+///
+/// ```
+/// use tsl_runtime::prelude::*;
+///
+/// let amount = Uniform::new(0.3_f32);
+/// let tint = Patch::new("tint").version(1)
+///     .color(shader!(|color: Vec4, at: Surface| color.setRGB(color.rgb * amount)));
+/// let glow = Patch::new("glow").after("tint")
+///     .emissive(shader!(|light: Vec3, at: Surface| light + vec3(at.uv, 0.0)));
+///
+/// let material = Material::standard().patch(glow).patch(tint).build()?;
+/// assert!(material.patches().eq(["tint", "glow"]));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Patch {
+    pub(super) id: String,
+    pub(super) version: u32,
+    pub(super) interface: u32,
+    pub(super) steps: Vec<Step>,
+    pub(super) rules: Vec<Rule>,
+    pub(super) exposed: Vec<(String, AnyUniform)>,
+    pub(super) keeps_normals: bool,
+}
+
+/// A `Uniform<T>` of any `T`.
+pub(super) type AnyUniform = Arc<dyn Any + Send + Sync>;
+
+/// One function of a patch.
+#[derive(Clone)]
+pub(super) struct Step {
+    pub slot: Slot,
+    pub replaces: bool,
+    pub code: Code,
+}
+
+/// Where a patch runs in relation to another.
+#[derive(Clone)]
+pub(super) struct Rule {
+    pub target: String,
+    pub is_after: bool,
+    pub is_required: bool,
+}
+
+macro_rules! slots {
+    ($($(#[$doc:meta])* $slot:ident: $append:ident, $(#[$start:meta])* $replace:ident ($value:ty, $context:ty);)*) => {
+        /// In the order in which they run.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub(super) enum Slot {
+            $($slot,)*
+        }
+
+        impl Slot {
+            pub const ALL: &[Self] = &[$(Self::$slot),*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$slot => stringify!($append),)*
+                }
+            }
+        }
+
+        impl Patch {$(
+            $(#[$doc])*
+            pub fn $append(self, step: Shader<fn($value, $context) -> $value>) -> Self {
+                self.step(Slot::$slot, false, Code::of(&step))
+            }
+
+            #[doc = concat!("As [`", stringify!($append), "`](Self::", stringify!($append), "), but first in the slot, and")]
+            $(#[$start])*
+            pub fn $replace(self, step: Shader<fn($value, $context) -> $value>) -> Self {
+                self.step(Slot::$slot, true, Code::of(&step))
+            }
+        )*}
+    };
+}
+
+slots! {
+    /// Moves a vertex before instancing. Normals, shadows and depth follow.
+    Displace: displace,
+    /// so given the mesh's own position.
+    replace_displace(Position<Local>, Vertex);
+
+    /// Moves a vertex in the world. Normals, shadows and depth follow.
+    DisplaceWorld: displace_world,
+    /// so given the result of `displace`, in the world.
+    replace_displace_world(Position<World>, Vertex);
+
+    /// Discards the fragment if the slot ends as false. Shadows and depth follow.
+    Keep: keep,
+    /// given `true` in place of the alpha test.
+    replace_keep(bool, Surface);
+
+    /// Changes the normal that lighting uses.
+    Normal: normal,
+    /// given the geometry's normal in place of the normal map's.
+    replace_normal(Normal<World>, Surface);
+
+    /// Changes the base colour, which is linear, and its alpha.
+    Color: color,
+    /// given white in place of the material's colour, map, and vertex and instance colours.
+    replace_color(Vec4, Surface);
+
+    /// Changes the perceptual roughness.
+    Roughness: roughness,
+    /// given 1 in place of the material's value and map.
+    replace_roughness(f32, Surface);
+
+    /// Changes the metalness.
+    Metalness: metalness,
+    /// given 0 in place of the material's value and map.
+    replace_metalness(f32, Surface);
+
+    /// Changes the light that the surface gives off.
+    Emissive: emissive,
+    /// given black in place of the material's value and map.
+    replace_emissive(Vec3, Surface);
+
+    /// Changes the lit colour, before tone mapping.
+    Output: output,
+    /// given the result of `color` in place of the lit colour.
+    replace_output(Vec4, Surface);
+}
+
+impl Slot {
+    pub fn moves_vertices(self) -> bool {
+        self <= Self::DisplaceWorld
+    }
+}
+
+impl Patch {
+    /// The version of the slots, their values and their contexts. It rises when the meaning of one
+    /// changes, and not when one is added.
+    pub const INTERFACE: u32 = 1;
+
+    /// A patch that does nothing yet. No two patches of a material may have the same `id`.
+    pub fn new(id: impl Into<String>) -> Self {
+        Self {
+            id: id.into(),
+            version: 0,
+            interface: Self::INTERFACE,
+            steps: Vec::new(),
+            rules: Vec::new(),
+            exposed: Vec::new(),
+            keeps_normals: false,
+        }
+    }
+
+    /// Its id.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Gives it another id, to install a second copy of it. The names that it exposes under the old
+    /// id and a dot move with it.
+    pub fn renamed(mut self, id: impl Into<String>) -> Self {
+        let old = std::mem::replace(&mut self.id, id.into());
+        for (name, _) in &mut self.exposed {
+            if let Some(rest) = name.strip_prefix(&old).filter(|rest| rest.starts_with('.')) {
+                *name = format!("{}{rest}", self.id);
+            }
+        }
+        self
+    }
+
+    /// Sets its version, which is part of a material's key. The default is 0.
+    pub fn version(self, version: u32) -> Self {
+        Self { version, ..self }
+    }
+
+    /// States the [`INTERFACE`](Self::INTERFACE) that it was written for. Any other refuses it.
+    pub fn written_for(self, interface: u32) -> Self {
+        Self { interface, ..self }
+    }
+
+    /// Runs after the patch `id`, which the material must have.
+    pub fn after(self, id: impl Into<String>) -> Self {
+        self.rule(Rule { target: id.into(), is_after: true, is_required: true })
+    }
+
+    /// Runs before the patch `id`, which the material must have.
+    pub fn before(self, id: impl Into<String>) -> Self {
+        self.rule(Rule { target: id.into(), is_after: false, is_required: true })
+    }
+
+    /// Runs after the patch `id`, if the material has it.
+    pub fn after_if_present(self, id: impl Into<String>) -> Self {
+        self.rule(Rule { target: id.into(), is_after: true, is_required: false })
+    }
+
+    /// Runs before the patch `id`, if the material has it.
+    pub fn before_if_present(self, id: impl Into<String>) -> Self {
+        self.rule(Rule { target: id.into(), is_after: false, is_required: false })
+    }
+
+    /// Lets [`Material::uniform`] find `uniform` under `name`, which must be free.
+    pub fn expose<T: Value>(mut self, name: impl Into<String>, uniform: &Uniform<T>) -> Self {
+        self.exposed.push((name.into(), Arc::new(uniform.clone())));
+        self
+    }
+
+    /// Makes its displacements move vertices without turning their normals.
+    pub fn keep_normals(self) -> Self {
+        Self { keeps_normals: true, ..self }
+    }
+
+    fn rule(mut self, rule: Rule) -> Self {
+        self.rules.push(rule);
+        self
+    }
+
+    fn step(mut self, slot: Slot, replaces: bool, code: Code) -> Self {
+        self.steps.push(Step { slot, replaces, code });
+        self
+    }
+}
+
+impl fmt::Debug for Patch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let slots: Vec<_> = self.steps.iter().map(|step| step.slot.name()).collect();
+        f.debug_struct("Patch")
+            .field("id", &self.id)
+            .field("version", &self.version)
+            .field("slots", &slots)
+            .finish()
+    }
+}

@@ -1,0 +1,104 @@
+//! What a renderer gives to the shaders of every material.
+//!
+//! The handles here are placeholders that are never set. Each draw overrides those that it needs, so
+//! renderers on any thread or device share a material's programs.
+
+use std::sync::LazyLock;
+
+use crate::prelude::*;
+
+pub const MAX_LIGHTS: usize = 128;
+
+shader! {
+    pub struct MeshVertex {
+        pub position: Vec3,
+        pub normal: Vec3,
+        /// Both sets.
+        pub uvs: Vec4,
+    }
+
+    /// How a vertex's data changes along the surface: first along `tangent`, then along
+    /// `cross(normal, tangent)`.
+    pub struct Slopes {
+        pub tangent: Vec3,
+        pub uvs: Mat2x4,
+        /// The columns of a 2 by 2 matrix in that same basis.
+        pub normal: Vec4,
+    }
+
+    /// One copy of an instanced mesh.
+    #[derive(Debug, PartialEq)]
+    pub struct Instance {
+        /// From the mesh's space to the object's.
+        pub transform: Mat4,
+        /// Multiplies the base colour.
+        pub color: Vec4,
+    }
+
+    #[derive(Default)]
+    pub struct Lens {
+        pub to_clip: Mat4,
+        pub to_view: Mat3,
+        /// The camera's position with w = 1, or with w = 0 the way to an orthographic one.
+        pub eye: Vec4,
+    }
+
+    #[derive(Default)]
+    pub struct Lamp {
+        pub color: Vec3,
+        pub range: f32,
+        pub position: Vec3,
+        pub decay: f32,
+        /// Of length one, from its target to it.
+        pub backward: Vec3,
+        /// The cosines of the angles at which a spot's light starts, and is full.
+        pub cone: Vec2,
+    }
+
+    #[derive(Default)]
+    pub struct ShadowLens {
+        pub to_clip: Mat4,
+        pub bias: f32,
+        pub normal_bias: f32,
+        /// In uv.
+        pub radius: f32,
+        pub intensity: f32,
+    }
+}
+
+pub struct Inputs {
+    pub camera: Uniform<Lens>,
+    pub ambient: Uniform<Vec3>,
+    pub exposure: Uniform<f32>,
+    pub to_world: Uniform<Mat4>,
+    /// Instances of this handedness, 1 or -1, are left to another draw.
+    pub skipped: Uniform<f32>,
+    pub vertex_color: Attribute<Vec4>,
+    pub slopes: Attribute<Slopes>,
+    pub instance: Attribute<Instance>,
+}
+
+pub struct LightInputs {
+    pub lamp: Uniform<Lamp>,
+    pub shadow: Uniform<ShadowLens>,
+    pub shadow_map: DepthTexture,
+}
+
+pub static INPUTS: LazyLock<Inputs> = LazyLock::new(|| Inputs {
+    camera: Uniform::default(),
+    ambient: Uniform::default(),
+    exposure: Uniform::default(),
+    to_world: Uniform::default(),
+    skipped: Uniform::default(),
+    vertex_color: Attribute::per_vertex(),
+    slopes: Attribute::per_vertex(),
+    instance: Attribute::per_instance(),
+});
+
+pub static LIGHTS: [LazyLock<LightInputs>; MAX_LIGHTS] = [const {
+    LazyLock::<LightInputs>::new(|| LightInputs {
+        lamp: Uniform::default(),
+        shadow: Uniform::default(),
+        shadow_map: DepthTexture::from_texels([1, 1], &[1.0]).expect("one texel fills a texture of 1 by 1"),
+    })
+}; MAX_LIGHTS];

@@ -1,0 +1,39 @@
+//! From light to what a display shows.
+
+use crate::prelude::*;
+
+/// How light above 1 is brought into a display's range.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ToneMapping {
+    /// Only the exposure is applied.
+    #[default]
+    None,
+    /// [`linear_tone_mapping`].
+    Linear,
+    /// [`reinhard_tone_mapping`].
+    Reinhard,
+    /// [`cineon_tone_mapping`].
+    Cineon,
+    /// [`aces_filmic_tone_mapping`].
+    AcesFilmic,
+    /// [`agx_tone_mapping`].
+    Agx,
+    /// [`neutral_tone_mapping`].
+    Neutral,
+}
+
+shader! {
+    #[inline(always)]
+    pub fn tone_map(light: Vec3, exposure: f32, #[host] curve: ToneMapping) -> Vec3 {
+        match host!(curve) {
+            ToneMapping::None => light * exposure,
+            ToneMapping::Linear => linear_tone_mapping(light, exposure),
+            ToneMapping::Reinhard => reinhard_tone_mapping(light, exposure),
+            ToneMapping::Cineon => cineon_tone_mapping(light, exposure),
+            ToneMapping::AcesFilmic => aces_filmic_tone_mapping(light, exposure),
+            ToneMapping::Agx => agx_tone_mapping(light, exposure),
+            ToneMapping::Neutral => neutral_tone_mapping(light, exposure),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! The vertex stage: displacement, with the normal that follows from it.
+//!
+//! Two tangents travel with the position through each displacement, by its Jacobian, and their cross
+//! product is the normal. A step along a tangent also moves the uvs and turns the normal that the patch
+//! sees, so a height map counts as much as a function of the position does.
+
+use super::inputs::{INPUTS, MeshVertex, Slopes};
+use crate::Result;
+use crate::material::Space;
+use crate::material::recipe::Recipe;
+use crate::material::spaces::handedness;
+use crate::prelude::*;
+
+type Move<S> = Shader<fn(Position<S>, Vertex) -> Position<S>>;
+type Carry = Shader<fn(Vec3, Mat2x3, Vertex, Slopes) -> (Vec3, Mat2x3)>;
+
+/// One step of `displace` or `displace_world`.
+pub(in crate::material) struct Displacement<S: Space> {
+    moves: Move<S>,
+    /// The same for a point and its tangents, unless the patch keeps normals.
+    carries: Option<Carry>,
+}
+
+impl<S: Space> Displacement<S> {
+    pub fn new(moves: Move<S>, turns_normals: bool) -> Result<Self> {
+        let carries = turns_normals.then(|| {
+            shader!(|point: Vec3, tangents: Mat2x3, at: Vertex, slopes: Slopes| {
+                let moved = |step: Vec2| {
+                    moves(Position::<S>::new(point + tangents * step), beside(at, slopes, step)).to_vec3()
+                };
+                value_and_jacobian(moved, Vec2::ZERO)
+            })
+        });
+        carries.as_ref().map(Shader::fingerprint).transpose()?;
+        Ok(Self { moves, carries })
+    }
+}
+
+pub(in crate::material) fn turns_normals(recipe: &Recipe) -> bool {
+    recipe.local.iter().any(|step| step.carries.is_some())
+        || recipe.world.iter().any(|step| step.carries.is_some())
+}
+
+shader! {
+    pub struct Interpolated {
+        pub position: Vec3,
+        pub local: Vec3,
+        pub normal: Vec3,
+        pub uvs: Vec4,
+        pub color: Vec4,
+        pub instance: u32,
+    }
+
+    #[inline(always)]
+    pub(super) fn place(
+        vertex: MeshVertex,
+        #[host] recipe: &Recipe,
+        #[host] is_instanced: bool,
+        #[host] needs_normal: bool,
+    ) -> (Vec4, Interpolated) {
+        let inputs = host!(&*INPUTS);
+        let to_world = if host!(is_instanced) { inputs.to_world * inputs.instance.transform } else { inputs.to_world };
+        let linear = Mat3::from_mat4(to_world);
+        let at = Vertex {
+            position: Position::<Local>::new(vertex.position),
+            normal: Normal::<Local>::of_unit(vertex.normal),
+            uv: vertex.uvs.xy,
+            uv1: vertex.uvs.zw,
+            to_world: Transform::<Local, World>::new(to_world),
+            instance: instance_index,
+        };
+
+        let carries = host!(needs_normal && turns_normals(recipe));
+        let flat = host!(Mat2x3::default());
+        let rest = if host!(carries) { rest_tangents(vertex.normal, inputs.slopes.tangent) } else { flat };
+        let (local, tangents) = displace(vertex.position, rest, at, host!(&recipe.local[..]), carries);
+        let placed = (to_world * vec4(local, 1.0)).xyz;
+        let (position, tangents) = displace(placed, linear * tangents, at, host!(&recipe.world[..]), carries);
+
+        let mut normal = (at.to_world * at.normal).to_vec3();
+        if host!(carries) {
+            let across = cross(tangents[0], tangents[1]) * handedness(linear);
+            // Where a displacement pinches the surface to a line, it has no normal of its own.
+            if dot(across, across) > 1e-36 { normal = normalize(across); }
+        }
+
+        let mut color = Vec4::ONE;
+        if host!(recipe.has_vertex_colors()) { color *= inputs.vertex_color; }
+        let mut clip = inputs.camera.to_clip * vec4(position, 1.0);
+        if host!(is_instanced) {
+            color *= inputs.instance.color;
+            if handedness(linear) == inputs.skipped { clip = vec4(2.0, 2.0, 2.0, 1.0); }
+        }
+        (clip, Interpolated { position, local: vertex.position, normal, uvs: vertex.uvs, color, instance: at.instance })
+    }
+
+    #[inline(always)]
+    fn displace<S: Space>(
+        point: Vec3,
+        tangents: Mat2x3,
+        at: Vertex,
+        #[host] steps: &[Displacement<S>],
+        #[host] carries: bool,
+    ) -> (Vec3, Mat2x3) {
+        let (mut point, mut tangents) = (point, tangents);
+        for step in host!(steps) {
+            if let Some(carry) = host!(step.carries.as_ref().filter(|_| carries)) {
+                let slopes = host!(&INPUTS.slopes);
+                (point, tangents) = carry(point, tangents, at, slopes);
+            } else {
+                point = (step.moves)(Position::<S>::new(point), at).to_vec3();
+            }
+        }
+        (point, tangents)
+    }
+
+    #[inline(always)]
+    fn rest_tangents(normal: Vec3, tangent: Vec3) -> Mat2x3 {
+        Mat2x3::from_cols(tangent, cross(normal, tangent))
+    }
+
+    /// The vertex that the mesh would have a small `step` away along its surface.
+    #[inline(always)]
+    fn beside(at: Vertex, slopes: Slopes, step: Vec2) -> Vertex {
+        let tangents = rest_tangents(at.normal.to_vec3(), slopes.tangent);
+        let (shift, turn) = (slopes.uvs * step, mat2(slopes.normal.xy, slopes.normal.zw) * step);
+        Vertex {
+            position: at.position + Direction::<Local>::new(tangents * step),
+            normal: Normal::<Local>::of_unit(at.normal.to_vec3() + tangents * turn),
+            uv: at.uv + shift.xy,
+            uv1: at.uv1 + shift.zw,
+            ..at
+        }
+    }
+}

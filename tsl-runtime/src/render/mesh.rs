@@ -1,0 +1,223 @@
+//! Triangles, made from slices.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::{slopes, usage};
+use crate::material::Handle;
+use crate::material::shading::inputs::{INPUTS, MeshVertex, Slopes};
+use crate::{Attribute, Buffer, Draw, Result, Value};
+
+/// Indexed triangles whose front is counter-clockwise. It needs no device, and is cheap to clone.
+///
+/// ```
+/// use tsl_runtime::prelude::*;
+/// use tsl_runtime::render::Mesh;
+///
+/// let corners = [Vec3::ZERO, Vec3::X, Vec3::Y];
+/// let triangle = Mesh::builder(&corners).uvs(&corners.map(Vec3::truncate)).build()?;
+/// assert_eq!(triangle.vertex_count(), 3);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Mesh {
+    pub(super) shape: Arc<Shape>,
+    pub(super) colors: Option<Buffer<Vec4>>,
+    pub(super) streams: Streams,
+}
+
+pub(super) struct Shape {
+    vertices: Buffer<MeshVertex>,
+    indices: Buffer<u32>,
+    pub index_count: u32,
+    pub has_uvs: [bool; 2],
+    /// Only displacement needs them.
+    slopes: OnceLock<Result<Buffer<Slopes>>>,
+}
+
+/// The slices of a [`Mesh`] that is not built yet. All but the indices have one element for each vertex.
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct MeshBuilder<'a> {
+    positions: &'a [Vec3],
+    indices: Option<&'a [u32]>,
+    normals: Option<&'a [Vec3]>,
+    uvs: [Option<&'a [Vec2]>; 2],
+}
+
+/// The values of patches' attributes.
+#[derive(Clone, Default)]
+pub(super) struct Streams(Vec<(Handle, Feed)>);
+
+pub(super) type Feed = Arc<dyn Fn(&mut Draw<'_, '_>) + Send + Sync>;
+
+impl<'a> MeshBuilder<'a> {
+    /// Three for each triangle. Without them, each three vertices are one.
+    pub fn indices(self, indices: &'a [u32]) -> Self {
+        Self { indices: Some(indices), ..self }
+    }
+
+    /// Without them, each vertex gets the mean of its triangles' normals.
+    pub fn normals(self, normals: &'a [Vec3]) -> Self {
+        Self { normals: Some(normals), ..self }
+    }
+
+    /// The first set of texture coordinates. (0, 0) is the top left of a picture.
+    pub fn uvs(self, uvs: &'a [Vec2]) -> Self {
+        Self { uvs: [Some(uvs), self.uvs[1]], ..self }
+    }
+
+    /// The second set.
+    pub fn uvs1(self, uvs: &'a [Vec2]) -> Self {
+        Self { uvs: [self.uvs[0], Some(uvs)], ..self }
+    }
+
+    /// Checks the slices and copies them.
+    #[track_caller]
+    pub fn build(self) -> Result<Mesh> {
+        let Self { positions, normals, uvs, .. } = self;
+        let count = positions.len();
+        let lengths = [
+            ("normals", normals.map(<[_]>::len)),
+            ("uvs", uvs[0].map(<[_]>::len)),
+            ("uvs1", uvs[1].map(<[_]>::len)),
+        ];
+        for (what, length) in lengths {
+            check_length(what, length.unwrap_or(count), count, "vertices")?;
+        }
+        if let Some(index) = positions.iter().position(|position| !position.is_finite()) {
+            return Err(usage(format!("position {index} of the mesh is {}", positions[index])).here());
+        }
+        let indices = self.indices.map_or_else(|| (0..count as u32).collect(), <[u32]>::to_vec);
+        if let Some(index) = indices.iter().find(|&&index| index as usize >= count) {
+            return Err(usage(format!("the mesh has the index {index}, but only {count} vertices")).here());
+        }
+        let Some(index_count) = u32::try_from(indices.len()).ok().filter(|count| count.is_multiple_of(3))
+        else {
+            return Err(usage(format!(
+                "the mesh has {} corners, which are not whole triangles",
+                indices.len()
+            ))
+            .here());
+        };
+
+        let computed = std::cell::LazyCell::new(|| slopes::smooth_normals(positions, &indices));
+        let vertex = |(index, &position): (usize, &Vec3)| {
+            let normal =
+                normals.and_then(|normals| normals[index].try_normalize()).unwrap_or_else(|| computed[index]);
+            let [uv, uv1] = uvs.map(|uvs| uvs.map_or(Vec2::ZERO, |uvs| uvs[index]));
+            MeshVertex { position, normal, uvs: (uv, uv1).into() }
+        };
+        let shape = Shape {
+            vertices: Buffer::new(&positions.iter().enumerate().map(vertex).collect::<Vec<_>>()),
+            indices: Buffer::new(&indices),
+            index_count,
+            has_uvs: uvs.map(|uvs| uvs.is_some()),
+            slopes: OnceLock::new(),
+        };
+        Ok(Mesh { shape: Arc::new(shape), colors: None, streams: Streams::default() })
+    }
+}
+
+impl Mesh {
+    /// Starts a mesh with these vertices.
+    pub fn builder(positions: &[Vec3]) -> MeshBuilder<'_> {
+        MeshBuilder { positions, ..Default::default() }
+    }
+
+    /// The number of its vertices.
+    pub fn vertex_count(&self) -> usize {
+        self.shape.vertices.len()
+    }
+
+    /// The same triangles with a linear colour for each vertex, for materials with `vertex_colors`.
+    #[track_caller]
+    pub fn with_colors(&self, colors: &[Vec4]) -> Result<Self> {
+        check_length("colours", colors.len(), self.vertex_count(), "vertices")?;
+        Ok(Self { colors: Some(Buffer::new(colors)), ..self.clone() })
+    }
+
+    /// The same triangles with a value of a patch's `attribute` for each vertex.
+    #[track_caller]
+    pub fn with_attribute<T: Value>(&self, attribute: &Attribute<T>, values: &[T]) -> Result<Self> {
+        let streams = self.streams.with(attribute, values, self.vertex_count(), false)?;
+        Ok(Self { streams, ..self.clone() })
+    }
+
+    pub(super) fn feed(&self, draw: &mut Draw<'_, '_>, needs_slopes: bool) -> Result<()> {
+        let Shape { vertices, indices, slopes, .. } = &*self.shape;
+        draw.vertex_buffer(0, vertices).index_buffer(indices);
+        if let Some(colors) = &self.colors {
+            draw.attribute(&INPUTS.vertex_color, colors);
+        }
+        if needs_slopes {
+            let slopes =
+                slopes.get_or_init(|| Ok(Buffer::new(&slopes::fit(&vertices.get()?, &indices.get()?))));
+            draw.attribute(&INPUTS.slopes, slopes.as_ref().map_err(Clone::clone)?);
+        }
+        self.streams.feed(draw);
+        Ok(())
+    }
+}
+
+impl Streams {
+    #[track_caller]
+    pub fn with<T: Value>(
+        &self,
+        attribute: &Attribute<T>,
+        values: &[T],
+        count: usize,
+        per_instance: bool,
+    ) -> Result<Self> {
+        let handle = Handle::from(attribute);
+        if handle.is_per_instance() != per_instance {
+            let (step, owner) = if per_instance { ("vertex", "Mesh") } else { ("instance", "Instances") };
+            return Err(usage(format!(
+                "the attribute has a value for each {step}, so give it to the `{owner}`"
+            ))
+            .here());
+        }
+        check_length(
+            "values of the attribute",
+            values.len(),
+            count,
+            if per_instance { "instances" } else { "vertices" },
+        )?;
+        let (attribute, buffer) = (attribute.clone(), Buffer::new(values));
+        let feed: Feed = Arc::new(move |draw| _ = draw.attribute(&attribute, &buffer));
+        let others = self.0.iter().filter(|(other, _)| *other != handle).cloned();
+        Ok(Self(others.chain([(handle.clone(), feed)]).collect()))
+    }
+
+    pub fn has(&self, attribute: &Handle) -> bool {
+        self.0.iter().any(|(handle, _)| handle == attribute)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn feed(&self, draw: &mut Draw<'_, '_>) {
+        self.0.iter().for_each(|(_, feed)| feed(draw));
+    }
+}
+
+#[track_caller]
+fn check_length(what: &str, length: usize, count: usize, of: &str) -> Result<()> {
+    if length == count {
+        Ok(())
+    } else {
+        Err(usage(format!("there are {length} {what} for {count} {of}")).here())
+    }
+}
+
+impl fmt::Debug for Mesh {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Mesh")
+            .field("vertices", &self.vertex_count())
+            .field("triangles", &(self.shape.index_count / 3))
+            .finish()
+    }
+}

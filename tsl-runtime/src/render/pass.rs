@@ -1,0 +1,168 @@
+//! The draws of one pass, and their pipelines.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::{Arc, Weak};
+
+use rustc_hash::FxHashMap;
+use wgpu::{BlendState, Face, FrontFace};
+
+use super::{Camera, Object};
+use crate::material::shading::inputs::INPUTS;
+use crate::material::shading::{ColorPass, Setup};
+use crate::material::{Built, Features};
+use crate::{Draw, Gpu, RenderPipeline, RenderRecorder, RenderState, Result};
+
+/// What a pass is for.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Purpose {
+    Color(ColorPass),
+    Depth,
+    Shadow,
+}
+
+pub(super) struct Pass<'a> {
+    pub purpose: Purpose,
+    pub state: &'a RenderState,
+    pub camera: &'a Camera,
+    /// Gives a draw the lights and whatever else all objects share.
+    pub share: &'a dyn Fn(&mut Draw<'_, '_>),
+}
+
+/// What tells the pipelines of one pass apart.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Variant {
+    /// Its address, which the cache's `Weak` keeps from being used again.
+    material: usize,
+    is_instanced: bool,
+    receives_shadow: bool,
+    is_mirrored: bool,
+    culled: Option<Face>,
+}
+
+/// One draw.
+struct Job<'a> {
+    variant: Variant,
+    index: usize,
+    object: &'a Object,
+    /// Whether another job draws its instances of the other handedness.
+    is_split: bool,
+}
+
+type Variants = FxHashMap<Variant, (Weak<Built>, RenderPipeline)>;
+
+/// Keeps each material's pipelines for as long as the material lives.
+#[derive(Default)]
+pub(super) struct Pipelines(HashMap<(Purpose, RenderState), Variants>);
+
+impl Pipelines {
+    /// Records nothing unless every object fits its material and has its pipeline.
+    pub fn draw(
+        &mut self,
+        gpu: &Gpu,
+        recorder: &mut RenderRecorder<'_, '_>,
+        pass: &Pass<'_>,
+        objects: &[Object],
+    ) -> Result<()> {
+        let (lens, jobs) = (pass.camera.lens()?, pass.jobs(objects));
+        let runs = || jobs.chunk_by(|a, b| a.variant == b.variant && a.object.leaves_no_trace());
+        let about = |job: &Job<'_>, error: crate::Error| error.about(format_args!("object {}", job.index));
+        jobs.iter().try_for_each(|job| job.object.check().map_err(|error| about(job, error)))?;
+
+        let variants = self.0.entry((pass.purpose.clone(), pass.state.clone())).or_default();
+        for job in runs().map(|run| &run[0]) {
+            if let Entry::Vacant(vacant) = variants.entry(job.variant) {
+                let pipeline = pass.pipeline(gpu, job).map_err(|error| about(job, error))?;
+                vacant.insert((Arc::downgrade(&job.object.material.0), pipeline));
+            }
+        }
+        for run in runs() {
+            let mut draw = recorder.pipeline(&variants[&run[0].variant].1);
+            (pass.share)(draw.with(&INPUTS.camera, lens));
+            run.iter().try_for_each(|job| job.record(&mut draw).map_err(|error| about(job, error)))?;
+        }
+        Ok(())
+    }
+
+    pub fn forget_dropped_materials(&mut self) {
+        self.0.retain(|_, variants| {
+            variants.retain(|_, (material, _)| material.strong_count() > 0);
+            !variants.is_empty()
+        });
+    }
+}
+
+impl Pass<'_> {
+    fn jobs<'a>(&self, objects: &'a [Object]) -> Vec<Job<'a>> {
+        let is_color = matches!(self.purpose, Purpose::Color(_));
+        let is_blended = |object: &Object| object.material.features().blend;
+        let (mut blended, opaque): (Vec<_>, Vec<_>) = (objects.iter().enumerate())
+            .filter(|(_, object)| match self.purpose {
+                Purpose::Color(_) => true,
+                Purpose::Depth => !is_blended(object),
+                Purpose::Shadow => object.casts_shadow,
+            })
+            .partition(|(_, object)| is_color && is_blended(object));
+        let nearness = |object: &Object| self.camera.view.row(2).dot(object.transform.w_axis);
+        blended.sort_by(|(_, a), (_, b)| nearness(a).total_cmp(&nearness(b)));
+
+        let mut jobs = Vec::with_capacity(objects.len());
+        for (index, object) in opaque.into_iter().chain(blended) {
+            let Features { double_sided, blend, .. } = object.material.features();
+            let faces: &[_] = match double_sided {
+                true if blend && is_color => &[Some(Face::Front), Some(Face::Back)],
+                true => &[None],
+                // A caster's far side is in shadow anyway, so errors of depth do not show there.
+                false if self.purpose == Purpose::Shadow => &[Some(Face::Front)],
+                false => &[Some(Face::Back)],
+            };
+            let hands = object.instances.as_ref().map_or([true, false], |instances| instances.hands);
+            let is_mirrored = object.transform.determinant() < 0.0;
+            for &culled in faces {
+                for mirrors in [false, true].into_iter().filter(|&mirrors| hands[usize::from(mirrors)]) {
+                    let variant = Variant {
+                        material: Arc::as_ptr(&object.material.0).addr(),
+                        is_instanced: object.instances.is_some(),
+                        receives_shadow: is_color && object.receives_shadow,
+                        is_mirrored: is_mirrored != mirrors,
+                        culled,
+                    };
+                    jobs.push(Job { variant, index, object, is_split: hands == [true; 2] });
+                }
+            }
+        }
+        jobs
+    }
+
+    fn pipeline(&self, gpu: &Gpu, Job { variant, object, .. }: &Job<'_>) -> Result<RenderPipeline> {
+        let mut state = self.state.clone();
+        state.primitive.cull_mode = variant.culled;
+        state.primitive.front_face = if variant.is_mirrored { FrontFace::Cw } else { FrontFace::Ccw };
+        let mut setup = Setup { is_instanced: variant.is_instanced, color: None };
+        if let Purpose::Color(pass) = &self.purpose {
+            let lights = &mut setup.color.insert(pass.clone()).lights;
+            lights.iter_mut().for_each(|light| light.has_shadow &= variant.receives_shadow);
+            if object.material.features().blend {
+                state = state.blend(BlendState::ALPHA_BLENDING);
+                state.depth_stencil.iter_mut().for_each(|depth| depth.depth_write_enabled = Some(false));
+            }
+        }
+        gpu.render_pipeline(&object.material.program(&setup)?, &state)
+    }
+}
+
+impl Job<'_> {
+    fn record(&self, draw: &mut Draw<'_, '_>) -> Result<()> {
+        let Object { mesh, material, transform, instances, values, .. } = self.object;
+        mesh.feed(draw.with(&INPUTS.to_world, *transform), material.turns_normals())?;
+        values.iter().for_each(|(_, feed)| feed(draw));
+        let mut count = 1;
+        if let Some(instances) = instances {
+            let other_hand = if self.variant.is_mirrored { 1.0 } else { -1.0 };
+            draw.with(&INPUTS.skipped, if self.is_split { other_hand } else { 0.0 });
+            instances.streams.feed(draw.attribute(&INPUTS.instance, &instances.buffer));
+            count = instances.buffer.len() as u32;
+        }
+        draw.draw_indexed(0..mesh.shape.index_count, 0, 0..count)
+    }
+}

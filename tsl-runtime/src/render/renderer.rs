@@ -1,0 +1,282 @@
+//! Draws scenes: pass by pass for an app that has its own, or whole.
+
+use std::fmt;
+use std::panic::Location;
+
+use wgpu::{CommandEncoder, CompareFunction, LoadOp, Operations, StoreOp, TextureFormat, TextureView};
+
+use super::light::{Direct, Viewpoint};
+use super::pass::{Pass, Pipelines, Purpose};
+use super::{Light, Scene, usage};
+use crate::material::shading::ColorPass;
+use crate::material::shading::inputs::{INPUTS, LIGHTS, MAX_LIGHTS};
+use crate::texture::{Depth, Multisampled};
+use crate::{
+    DepthTexture, Draw, Error, ErrorKind, Gpu, Image, RenderRecorder, RenderState, Result, Texture, Texture2d,
+};
+
+const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+
+/// Draws [`Scene`]s. It keeps pipelines, shadow maps and a depth buffer from frame to frame.
+///
+/// Float targets get linear light. Targets of 8 or 10 bits get sRGB, whether their format says so or
+/// not, as a canvas expects.
+pub struct Renderer {
+    gpu: Gpu,
+    samples: u32,
+    pipelines: Pipelines,
+    /// One for each light with a shadow, with where it was last drawn from.
+    shadows: Vec<(Viewpoint, DepthTexture)>,
+    buffers: Option<Buffers>,
+}
+
+/// What a pass needs beside its target.
+struct Buffers {
+    fits: ([u32; 2], TextureFormat),
+    depth: TextureView,
+    samples: Option<TextureView>,
+}
+
+impl Renderer {
+    /// One with a single sample for each pixel.
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            samples: 1,
+            pipelines: Pipelines::default(),
+            shadows: Vec::new(),
+            buffers: None,
+        }
+    }
+
+    /// Makes [`render`](Self::render) and [`render_into`](Self::render_into) take four samples for each
+    /// pixel.
+    #[must_use]
+    pub fn antialiased(self) -> Self {
+        Self { samples: 4, buffers: None, ..self }
+    }
+
+    /// Draws `scene` and waits for the picture, which is linear and has the precision of 16-bit floats.
+    #[track_caller]
+    pub fn render(&mut self, scene: &Scene, width: u32, height: u32) -> Result<Image> {
+        self.submit(scene, [width, height])?.read(&self.gpu)
+    }
+
+    /// [`render`](Self::render) without blocking. It uses what the handles hold at this call.
+    #[track_caller]
+    pub fn render_async(
+        &mut self,
+        scene: &Scene,
+        width: u32,
+        height: u32,
+    ) -> impl Future<Output = Result<Image>> + use<> {
+        let reading = self.submit(scene, [width, height]).map(|target| target.read_async(&self.gpu));
+        async move { reading?.await }
+    }
+
+    /// Records the shadow passes, and a pass that clears `target` and draws `scene` into it. It neither
+    /// submits nor blocks. The view must have its texture's own format and size.
+    #[track_caller]
+    pub fn render_into(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        target: &TextureView,
+        scene: &Scene,
+    ) -> Result<()> {
+        let texture = target.texture();
+        if !texture.usage().contains(wgpu::TextureUsages::RENDER_ATTACHMENT)
+            || texture.sample_count() > 1
+            || texture.format().is_depth_stencil_format()
+        {
+            return Err(usage(
+                "the target must be a colour texture with one sample and the usage `RENDER_ATTACHMENT`",
+            )
+            .here());
+        }
+        self.draw_shadows(encoder, scene)?;
+        let (size, format) = ([texture.width(), texture.height()], texture.format());
+        let buffers = match self.buffers.take().filter(|buffers| buffers.fits == (size, format)) {
+            Some(buffers) => buffers,
+            None => self.make_buffers(size, format)?,
+        };
+
+        let background = if needs_encoding(format) { encoded(scene.background)? } else { scene.background };
+        let [r, g, b, a] = background.as_dvec4().into();
+        let color = wgpu::RenderPassColorAttachment {
+            view: buffers.samples.as_ref().unwrap_or(target),
+            depth_slice: None,
+            resolve_target: buffers.samples.as_ref().map(|_| target),
+            ops: Operations { load: LoadOp::Clear(wgpu::Color { r, g, b, a }), store: StoreOp::Store },
+        };
+        let descriptor =
+            wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..depth_pass(&buffers.depth) };
+        let state = RenderState::new(format)
+            .depth(DEPTH)
+            .depth_compare(CompareFunction::LessEqual)
+            .samples(self.samples);
+        let mut pass = encoder.begin_render_pass(&descriptor);
+        let drawn = self.draw(&mut self.gpu.record_render(&mut pass, &descriptor), &state, scene);
+        self.buffers = Some(buffers);
+        drawn
+    }
+
+    /// Records a pass for each light that has a shadow. [`draw`](Self::draw) uses these maps until the
+    /// next call, so a scene that stands still needs only one.
+    #[track_caller]
+    pub fn draw_shadows(&mut self, encoder: &mut CommandEncoder, scene: &Scene) -> Result<()> {
+        let at = Location::caller();
+        self.try_draw_shadows(encoder, scene).map_err(|error| error.or_at(at))
+    }
+
+    /// Records the objects into the app's own pass, whose targets `state` describes. Each material sets
+    /// its own culling and blending.
+    ///
+    /// Without a colour target this is a depth pass, which leaves blended objects out.
+    #[track_caller]
+    pub fn draw(
+        &mut self,
+        recorder: &mut RenderRecorder<'_, '_>,
+        state: &RenderState,
+        scene: &Scene,
+    ) -> Result<()> {
+        let at = Location::caller();
+        self.try_draw(recorder, state, scene).map_err(|error| error.or_at(at))
+    }
+
+    fn try_draw(
+        &mut self,
+        recorder: &mut RenderRecorder<'_, '_>,
+        state: &RenderState,
+        scene: &Scene,
+    ) -> Result<()> {
+        self.pipelines.forget_dropped_materials();
+        let Some(target) = state.targets.iter().flatten().next() else {
+            let pass = Pass { purpose: Purpose::Depth, state, camera: &scene.camera, share: &|_| () };
+            return self.pipelines.draw(&self.gpu, recorder, &pass, &scene.objects);
+        };
+        let lights = direct_lights(scene)?;
+        if !viewpoints(&lights).eq(self
+            .shadows
+            .iter()
+            .map(|(drawn, _)| *drawn)
+            .take(viewpoints(&lights).count()))
+        {
+            return Err(usage("the shadow maps were not drawn for these lights: call `draw_shadows` first"));
+        }
+        let ambient = scene.lights.iter().map(Light::ambient_part).sum();
+        let share = |draw: &mut Draw<'_, '_>| {
+            draw.with(&INPUTS.ambient, ambient).with(&INPUTS.exposure, scene.exposure);
+            let mut maps = self.shadows.iter();
+            for (light, inputs) in lights.iter().zip(&LIGHTS) {
+                draw.with(&inputs.lamp, light.lamp);
+                if let Some(((_, lens), (_, map))) =
+                    light.shadow.and_then(|shadow| Some((shadow, maps.next()?)))
+                {
+                    draw.with(&inputs.shadow, lens).with(&inputs.shadow_map, map);
+                }
+            }
+        };
+        let purpose = Purpose::Color(ColorPass {
+            lights: lights.iter().map(|light| light.shape).collect(),
+            tone_mapping: scene.tone_mapping,
+            encodes_srgb: needs_encoding(target.format),
+        });
+        self.pipelines.draw(
+            &self.gpu,
+            recorder,
+            &Pass { purpose, state, camera: &scene.camera, share: &share },
+            &scene.objects,
+        )
+    }
+
+    fn try_draw_shadows(&mut self, encoder: &mut CommandEncoder, scene: &Scene) -> Result<()> {
+        let (lights, state) = (direct_lights(scene)?, RenderState::default().depth(DEPTH));
+        let mut old = std::mem::take(&mut self.shadows).into_iter();
+        for viewpoint in viewpoints(&lights) {
+            let about = |error: Error| error.about("a shadow map");
+            let map = match old.next().filter(|(_, map)| map.extent() == [viewpoint.size; 2]) {
+                Some((_, map)) => map,
+                None => DepthTexture::blank(&self.gpu, [viewpoint.size; 2], DEPTH).map_err(about)?,
+            };
+            viewpoint.camera.lens().map_err(about)?;
+            let pass =
+                Pass { purpose: Purpose::Shadow, state: &state, camera: &viewpoint.camera, share: &|_| () };
+            let mut raw = encoder.begin_render_pass(&depth_pass(&map.view(&self.gpu)?));
+            self.pipelines.draw(
+                &self.gpu,
+                &mut self.gpu.record_render(&mut raw, &map),
+                &pass,
+                &scene.objects,
+            )?;
+            self.shadows.push((viewpoint, map));
+        }
+        Ok(())
+    }
+
+    #[track_caller]
+    fn submit(&mut self, scene: &Scene, size: [u32; 2]) -> Result<Texture2d> {
+        let target = Texture2d::blank(&self.gpu, size, TextureFormat::Rgba16Float)?;
+        let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
+        let recorded = self.render_into(&mut encoder, &target.view(&self.gpu)?, scene);
+        // Even after an error, so that the shadow maps hold what we remember of them.
+        self.gpu.queue().submit([encoder.finish()]);
+        recorded.map(|()| target)
+    }
+
+    #[track_caller]
+    fn make_buffers(&self, size: [u32; 2], format: TextureFormat) -> Result<Buffers> {
+        let gpu = &self.gpu;
+        let (depth, samples) = if self.samples > 1 {
+            let samples = Texture::<Multisampled>::blank(gpu, size, format)?.view(gpu)?;
+            (Texture::<Multisampled, Depth>::blank(gpu, size, DEPTH)?.view(gpu)?, Some(samples))
+        } else {
+            (DepthTexture::blank(gpu, size, DEPTH)?.view(gpu)?, None)
+        };
+        Ok(Buffers { fits: (size, format), depth, samples })
+    }
+}
+
+fn direct_lights(scene: &Scene) -> Result<Vec<Direct>> {
+    let direct = |(index, light): (usize, &Light)| {
+        light.direct_part().map_err(|error| error.about(format_args!("light {index}"))).transpose()
+    };
+    let lights: Vec<_> = scene.lights.iter().enumerate().filter_map(direct).collect::<Result<_>>()?;
+    if lights.len() > MAX_LIGHTS {
+        let message = format!(
+            "the scene has {} lights that are not ambient, and the limit is {MAX_LIGHTS}",
+            lights.len()
+        );
+        return Err(Error::new(ErrorKind::Limit, message));
+    }
+    Ok(lights)
+}
+
+fn viewpoints(lights: &[Direct]) -> impl Iterator<Item = Viewpoint> {
+    lights.iter().filter_map(|light| Some(light.shadow?.0))
+}
+
+fn depth_pass(view: &TextureView) -> wgpu::RenderPassDescriptor<'_> {
+    let depth_ops = Some(Operations { load: LoadOp::Clear(1.0), store: StoreOp::Store });
+    let depth = wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None };
+    wgpu::RenderPassDescriptor { depth_stencil_attachment: Some(depth), ..Default::default() }
+}
+
+/// Whether it has too few bits for linear light, and does not encode by itself.
+fn needs_encoding(format: TextureFormat) -> bool {
+    matches!(format, TextureFormat::Rgba8Unorm | TextureFormat::Bgra8Unorm | TextureFormat::Rgb10a2Unorm)
+}
+
+fn encoded(color: glam::Vec4) -> Result<glam::Vec4> {
+    use crate::prelude::*;
+
+    static ENCODE: std::sync::LazyLock<Shader<fn(Vec4) -> Vec4>> = std::sync::LazyLock::new(|| {
+        shader!(|color: Vec4| color.setRGB(srgb_transfer_oetf(saturate(color.rgb))))
+    });
+    ENCODE.eval(color)
+}
+
+impl fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Renderer").field("samples", &self.samples).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,112 @@
+//! Which handles and fields a shader uses, for materials to check and explain their patches.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use crate::graph::{Expr, Function, Resource, ResourceKind, Root, Step, Type};
+use crate::{Attribute, Fingerprint, Result, Shader, Signature};
+
+/// A recorded shader of any signature.
+#[derive(Clone)]
+pub(crate) struct Code(Result<Arc<Function>>);
+
+/// The identity of a varying or an attribute of any type.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Handle(Resource);
+
+/// One handle that a shader names.
+pub(crate) struct Use {
+    pub handle: Handle,
+    /// Its name in Rust.
+    pub name: &'static str,
+    pub role: Role,
+    pub is_read: bool,
+    pub is_written: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Uniform,
+    Texture,
+    Buffer,
+    Varying,
+    Attribute,
+}
+
+#[cfg(feature = "wgpu")]
+impl Handle {
+    pub fn is_per_instance(&self) -> bool {
+        matches!(self.0.kind(), ResourceKind::Attribute { per_instance: true, .. })
+    }
+
+    /// Whether `point_at` gave it a buffer.
+    pub fn has_buffer(&self) -> bool {
+        matches!(*self.0.contents(), crate::graph::Contents::Buffer(_))
+    }
+}
+
+impl<T> From<&Attribute<T>> for Handle {
+    fn from(attribute: &Attribute<T>) -> Self {
+        Self(attribute.resource.clone())
+    }
+}
+
+impl Code {
+    pub fn of<F: Signature>(shader: &Shader<F>) -> Self {
+        Self(shader.function().cloned())
+    }
+
+    /// `F` must be the signature that it was made from.
+    pub fn shader<F: Signature>(&self) -> Shader<F> {
+        Shader::from_function(self.0.clone())
+    }
+
+    pub fn fingerprint(&self) -> Result<Fingerprint> {
+        self.0.as_ref().map(|function| function.fingerprint).map_err(Clone::clone)
+    }
+
+    pub fn uses(&self) -> impl Iterator<Item = Use> {
+        let resources = self.0.iter().flat_map(|function| &function.resources);
+        resources.filter(|used| used.read || used.written).map(|used| Use {
+            handle: Handle(used.resource.clone()),
+            name: if used.name.is_empty() { "(unnamed)" } else { used.name },
+            role: match used.resource.kind() {
+                ResourceKind::Uniform(_) => Role::Uniform,
+                ResourceKind::Texture(_) => Role::Texture,
+                ResourceKind::Buffer(_) | ResourceKind::Workgroup(_) => Role::Buffer,
+                ResourceKind::Varying(_) => Role::Varying,
+                ResourceKind::Attribute { .. } => Role::Attribute,
+            },
+            is_read: used.read,
+            is_written: used.written,
+        })
+    }
+
+    /// The fields that it reads of the struct that is its second parameter, itself or in its callees.
+    pub fn context_fields(&self) -> FxHashSet<&'static str> {
+        let (mut fields, mut seen) = (FxHashSet::default(), FxHashSet::default());
+        let context = |function: &Function| Some(function.param_type(*function.params.get(1)?));
+        let Some(context @ Type::Struct(layout)) = self.0.as_deref().ok().and_then(context) else {
+            return fields;
+        };
+        let mut open: Vec<&Arc<Function>> = self.0.iter().collect();
+        while let Some(function) = open.pop() {
+            for value in function.values.iter().filter(|value| value.uses > 0) {
+                let (whole, index) = match &value.expr {
+                    Expr::Part(whole, index) => (function[*whole].ty, index),
+                    Expr::Load(place) => match (place.root, place.path.first()) {
+                        (Root::Variable(whole), Some(Step::Part(index))) => (function[whole].ty, index),
+                        _ => continue,
+                    },
+                    _ => continue,
+                };
+                if whole == context {
+                    fields.insert(layout.fields[*index as usize].name);
+                }
+            }
+            open.extend(function.callees.iter().filter(|callee| seen.insert(Arc::as_ptr(callee))));
+        }
+        fields
+    }
+}
