@@ -1,0 +1,151 @@
+//! A random program. Everything in it is an expression, as in Rust.
+
+use std::rc::Rc;
+
+use tsl_runtime::__private::graph::{Op, Type};
+
+pub struct Program {
+    pub structs: Vec<Type>,
+    pub functions: Vec<Rc<Function>>,
+    /// Takes an [`Input`] and gives a tuple.
+    pub entry: Function,
+    pub inputs: Vec<Input>,
+}
+
+pub type Input = (u32, u32, i32, f32, bool);
+
+pub struct Function {
+    pub name: &'static str,
+    pub form: Form,
+    pub params: Vec<Local>,
+    pub body: Expr,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Plain,
+    Inline,
+    Closure,
+}
+
+#[derive(Clone, Copy)]
+pub struct Local {
+    /// Unique in the program, which names are not.
+    pub id: u32,
+    pub name: &'static str,
+    pub ty: Type,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Value,
+    Variable,
+    /// A `&mut`.
+    Reference,
+}
+
+pub struct Expr {
+    pub kind: Kind,
+    pub ty: Type,
+    /// Picks among the ways to spell it.
+    pub style: u32,
+}
+
+pub type Label = u32;
+
+pub enum Kind {
+    Const(Vec<u32>),
+    Uniform(Vec<u32>),
+    Local(Local),
+    Op(Op, Vec<Expr>),
+    /// `&&` for [`Op::And`], and `||` for [`Op::Or`].
+    Lazy(Op, Box<[Expr; 2]>),
+    Cast(Box<Expr>),
+    Bitcast(Box<Expr>),
+    Construct(Vec<Expr>),
+    /// Fields by position, in the order that they run, and the value that has the rest.
+    Struct(Vec<(u32, Expr)>, Option<Box<Expr>>),
+    Splat(Box<Expr>),
+    Part(Box<Expr>, u32),
+    Index(Box<[Expr; 2]>),
+    Swizzle(Box<Expr>, Vec<u8>),
+    Flip(Box<Expr>, Vec<u8>),
+    Set(Box<[Expr; 2]>, Vec<u8>),
+    /// The last one is its value, unless that is a statement.
+    Block(Option<Label>, Vec<Expr>),
+    Let(Pattern, Box<Expr>),
+    Closure(Rc<Function>),
+    /// The place and the value.
+    Assign(Option<Op>, Box<[Expr; 2]>),
+    Lend(Box<Expr>),
+    Call(Rc<Function>, Vec<Expr>),
+    If(Box<[Expr; 3]>),
+    /// The last arm takes everything.
+    Match(Box<Expr>, Vec<Arm>),
+    Loop(Label, Box<Turns>, Box<Expr>),
+    Break(Label, Option<Box<Expr>>),
+    Continue(Label),
+    Return(Box<Expr>),
+}
+
+pub struct Arm {
+    pub pattern: Pattern,
+    pub guard: Option<Expr>,
+    pub body: Expr,
+}
+
+pub enum Pattern {
+    Wild,
+    Bind(Local),
+    /// Ranges of an integer or a `bool` that do not overlap, with both ends included.
+    Within(Option<Local>, Vec<[i64; 2]>),
+    Parts(Vec<Pattern>),
+}
+
+pub enum Turns {
+    Endless,
+    While(Expr),
+    Range {
+        counter: Local,
+        ends: [Expr; 2],
+        is_inclusive: bool,
+        adaptors: Vec<Adaptor>,
+    },
+    Each(Pattern, Expr),
+    /// `for counter in host!(0..count)`.
+    Unrolled(Local, u32),
+}
+
+pub enum Adaptor {
+    Rev,
+    StepBy(Expr),
+}
+
+impl Expr {
+    pub fn new(kind: Kind, ty: Type) -> Self {
+        Self { kind, ty, style: 0 }
+    }
+
+    /// The swizzle, field, element or local that it takes a part of.
+    pub fn base(&self) -> Option<&Self> {
+        match &self.kind {
+            Kind::Part(base, _) | Kind::Swizzle(base, _) => Some(base),
+            Kind::Index(operands) => Some(&operands[0]),
+            _ => None,
+        }
+    }
+
+    /// Itself, its base, and so on.
+    pub fn chain(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |expr| expr.base())
+    }
+}
+
+/// The scalar type of each word of a `ty`.
+pub fn scalars(ty: Type) -> Vec<Type> {
+    match ty {
+        Type::Scalar(_) => vec![ty],
+        _ => (0..ty.parts()).flat_map(|part| scalars(ty.part(part))).collect(),
+    }
+}

@@ -1,0 +1,131 @@
+//! Types, constants and aggregates.
+
+use tsl_runtime::__private::graph::{Field, Scalar, Struct, Type};
+
+use super::{Generator, names};
+use crate::ast::*;
+
+pub const NUMBERS: [Scalar; 3] = [Scalar::U32, Scalar::I32, Scalar::F32];
+const SCALARS: [Scalar; 6] = [Scalar::U32, Scalar::I32, Scalar::F32, Scalar::Bool, Scalar::U32, Scalar::F32];
+const POSITIONS: [&str; 4] = ["0", "1", "2", "3"];
+
+#[rustfmt::skip]
+const EXTREME_INTEGERS: &[u32] = &[
+    31, 32, 33, 255, 0xffff, 0x0100_0001, 0x7fff_fffe, 0x7fff_ffff, 0x8000_0000, 0x8000_0001, 0xffff_fffe, 0xffff_ffff,
+    0x7f80_0000, 0x7fc0_0000, 0x3f80_0000, 0xdead_beef,
+];
+
+#[rustfmt::skip]
+const EXTREME_FLOATS: &[f32] = &[
+    -0.0, 0.1, 200.0, 65_520.0, 1e6, 16_777_216.0, 2_147_483_648.0, -2_147_483_648.0, 4_294_967_296.0, 1e20, -1e20,
+    7.038_531e-26, 1e-45, f32::MIN_POSITIVE, f32::MAX, f32::MIN, f32::INFINITY, f32::NEG_INFINITY, f32::NAN,
+];
+
+fn structure(name: &'static str, fields: impl IntoIterator<Item = (&'static str, Type)>) -> Type {
+    let fields = Vec::from_iter(fields.into_iter().map(|(name, ty)| Field { name, ty, interpolate: "" }));
+    Type::Struct(Box::leak(Box::new(Struct { name, fields: fields.leak() })))
+}
+
+pub fn tuple(types: impl IntoIterator<Item = Type>) -> Type {
+    structure("", POSITIONS.into_iter().zip(types))
+}
+
+impl Generator {
+    pub(super) fn ty(&mut self) -> Type {
+        self.ty_within(16)
+    }
+
+    /// Often one that is in use already, so that values flow.
+    pub(super) fn ty_within(&mut self, words: usize) -> Type {
+        let ty = self.nested(|this| match this.below(20) {
+            0..6 => Some(Type::Scalar(this.pick(&SCALARS))),
+            6..10 => Some(Type::Vector(this.pick(&SCALARS), this.width())),
+            10..14 => this.try_pick(&this.scope.locals.clone()).map(|local| local.ty),
+            14 => Some(Type::Matrix { columns: this.width(), rows: this.width() }),
+            15 => this.try_pick(&this.structs.clone()),
+            _ if words < 3 => None,
+            16 | 17 => Some(this.array(words)),
+            18 => Some(tuple(this.fields(words))),
+            _ => this.new_struct(words),
+        });
+        ty.filter(|ty| ty.words() <= words).unwrap_or(Type::U32)
+    }
+
+    pub(super) fn width(&mut self) -> u8 {
+        self.pick(&[2, 3, 4])
+    }
+
+    pub(super) fn array(&mut self, words: usize) -> Type {
+        let length = 1 + self.below(4);
+        Type::Array(Box::leak(Box::new(self.ty_within((words - 1) / length as usize))), length)
+    }
+
+    fn fields(&mut self, words: usize) -> Vec<Type> {
+        let count = 1 + self.below(3) as usize;
+        (0..count).map(|_| self.ty_within((words / count + 1).min(words - 1))).collect()
+    }
+
+    fn new_struct(&mut self, words: usize) -> Option<Type> {
+        let types = self.fields(words);
+        let taken =
+            self.structs.iter().filter_map(|ty| if let Type::Struct(ty) = ty { Some(ty.name) } else { None });
+        let name = self.new_name(names::STRUCTS, &taken.collect::<Vec<_>>())?;
+        let mut fields = POSITIONS.to_vec();
+        if !(name.starts_with(char::is_uppercase) && self.one_in(3)) {
+            fields.clear();
+            for _ in &types {
+                fields.push(self.new_name(names::FIELDS, &fields)?);
+            }
+        }
+        self.structs.push(structure(name, fields.into_iter().zip(types)));
+        self.structs.last().copied()
+    }
+
+    pub(super) fn scalar_bits(&mut self, ty: Type) -> u32 {
+        let rarity = if self.is_wild { 3 } else { 20 };
+        match ty {
+            Type::BOOL => self.below(2),
+            Type::F32 if self.one_in(rarity) => self.pick(EXTREME_FLOATS).to_bits(),
+            Type::F32 => f32::to_bits(self.pick(&[0.0, 1.0, 2.0, 3.0, -1.0, -2.0, 5.0, 0.5, -1.5, 2.5, 7.0])),
+            _ if self.one_in(5) => self.pick(EXTREME_INTEGERS),
+            Type::I32 if self.one_in(3) => self.below(8).wrapping_neg(),
+            _ => self.below(8),
+        }
+    }
+
+    pub(super) fn constant(&mut self, ty: Type) -> Expr {
+        let words = scalars(ty).into_iter().map(|ty| self.scalar_bits(ty)).collect();
+        let kind = if self.one_in(10) { Kind::Uniform(words) } else { Kind::Const(words) };
+        self.styled(kind, ty)
+    }
+
+    /// A vector, matrix, array, tuple or struct from its parts.
+    pub(super) fn aggregate(&mut self, ty: Type) -> Option<Expr> {
+        let kind = match ty {
+            Type::Scalar(_) => return None,
+            Type::Vector(..) | Type::Array(..) if self.one_in(4) => {
+                Kind::Splat(Box::new(self.expr(ty.part(0))))
+            }
+            Type::Vector(scalar, mut left) => {
+                let mut parts = Vec::new();
+                while left > 0 {
+                    let width = self.pick(&[1, 1, 2, 3]).min(left);
+                    parts.push(self.expr(Type::vector(scalar, width)));
+                    left -= width;
+                }
+                Kind::Construct(parts)
+            }
+            Type::Struct(_) if self.structs.contains(&ty) => {
+                let mut left: Vec<_> = (0..ty.parts()).collect();
+                let (count, mut fields) = (ty.parts() - u32::from(self.one_in(3)), Vec::new());
+                for _ in 0..count {
+                    let position = left.remove(self.chooser.below(left.len()));
+                    fields.push((position, self.expr(ty.part(position))));
+                }
+                Kind::Struct(fields, (!left.is_empty()).then(|| Box::new(self.expr(ty))))
+            }
+            _ => Kind::Construct((0..ty.parts()).map(|part| self.expr(ty.part(part))).collect()),
+        };
+        Some(self.styled(kind, ty))
+    }
+}

@@ -1,0 +1,517 @@
+//! A program as a graph, without the macro or the typed layer.
+
+use std::collections::HashMap;
+use std::panic::Location;
+use std::sync::Arc;
+
+use tsl_runtime::__private::graph::{self, Argument, Builder, Closed, Op, Place, Scalar, Step, Type};
+use tsl_runtime::__private::graph::{Contents, Resource, ResourceKind, ValueId, VariableId};
+use tsl_runtime::{Shader, Value};
+
+use crate::ast::*;
+use crate::generate::RESULT_WORDS;
+
+/// Runs the program at a position, and gives the words of its result.
+pub type Batch = Shader<fn(u32, Input) -> [u32; RESULT_WORDS]>;
+
+pub fn batch(programs: &[&Program]) -> Batch {
+    let (mut code, ty) = (Builder::new("batch", Location::caller()), <[u32; RESULT_WORDS]>::TYPE);
+    let (position, input) = (code.param("position", Type::U32), code.param("input", Input::TYPE));
+    let (label, zero) = (code.label(), code.zero(ty));
+    let output = code.declare("output", zero);
+    let case = |(position, program): (u32, &&Program)| {
+        code.open();
+        let arguments =
+            Vec::from_iter((0..Input::TYPE.parts()).map(|part| Argument::Value(code.part(input, part))));
+        let result = code.call(&function(&program.entry, &mut HashMap::new()), &arguments);
+        let mut words = flatten(&mut code, result);
+        words.resize(RESULT_WORDS, code.zero(Type::U32));
+        let words = code.construct(ty, &words);
+        code.store(output, words);
+        (vec![position], code.close())
+    };
+    let cases = (0..).zip(programs).map(case).collect();
+    code.switch(label, position, cases, Closed::default());
+    let output = code.load(output);
+    code.return_(Some(output));
+    Shader::from_function(Ok(code.finish(ty)))
+}
+
+fn flatten(code: &mut Builder, value: ValueId) -> Vec<ValueId> {
+    let parts = 0..code.ty(value).parts();
+    match code.ty(value) {
+        Type::BOOL => vec![code.cast(value, Scalar::U32)],
+        Type::Scalar(_) => vec![code.bitcast(value, Scalar::U32)],
+        _ => Vec::from_iter(parts.map(|part| code.part(value, part)))
+            .into_iter()
+            .flat_map(|part| flatten(code, part))
+            .collect(),
+    }
+}
+
+type Functions = HashMap<&'static str, Arc<graph::Function>>;
+
+fn function(function: &Function, functions: &mut Functions) -> Arc<graph::Function> {
+    let code = Builder::new(unraw(function.name), Location::caller());
+    let mut lowering =
+        Lowering { code, functions, locals: HashMap::new(), exits: HashMap::new(), inlined: None };
+    for &param in &function.params {
+        let passed = match param.role {
+            Role::Reference => {
+                Bound::Place(lowering.code.mut_param(unraw(param.name), param.ty).into(), Vec::new())
+            }
+            _ => Bound::Value(lowering.code.param(unraw(param.name), param.ty)),
+        };
+        lowering.bind(param, passed);
+    }
+    let result = lowering.value(&function.body);
+    lowering.code.return_(result);
+    lowering.code.finish(function.body.ty)
+}
+
+fn unraw(name: &str) -> &str {
+    name.trim_start_matches("r#")
+}
+
+struct Lowering<'a> {
+    code: Builder,
+    functions: &'a mut Functions,
+    locals: HashMap<u32, Bound>,
+    exits: HashMap<Label, Exit>,
+    /// Where `return` goes in a closure or an inlined function.
+    inlined: Option<Exit>,
+}
+
+#[derive(Clone)]
+enum Bound {
+    Value(ValueId),
+    /// With the components of a swizzle, if it is one.
+    Place(Place, Vec<u8>),
+}
+
+/// The end of a construct, and the variable for its value.
+#[derive(Clone, Copy)]
+struct Exit(graph::Label, Option<VariableId>);
+
+impl Lowering<'_> {
+    fn bind(&mut self, local: Local, bound: Bound) {
+        let bound = match (local.role, bound) {
+            (Role::Value, Bound::Value(value)) => Bound::Value(self.code.name(value, unraw(local.name))),
+            (_, Bound::Value(value)) => {
+                Bound::Place(self.code.declare(unraw(local.name), value).into(), Vec::new())
+            }
+            (_, place) => place,
+        };
+        self.locals.insert(local.id, bound);
+    }
+
+    fn load(&mut self, bound: &Bound) -> ValueId {
+        match bound {
+            Bound::Value(value) => *value,
+            Bound::Place(place, mask) => {
+                let whole = self.code.load(place.clone());
+                if mask.is_empty() { whole } else { self.code.swizzle(whole, mask) }
+            }
+        }
+    }
+
+    fn store(&mut self, bound: Bound, value: ValueId) {
+        let Bound::Place(place, mask) = bound else { unreachable!("only places are assigned") };
+        if mask.is_empty() {
+            return self.code.store(place, value);
+        }
+        for (from, to) in (0..).zip(mask) {
+            let part = self.code.part(value, from);
+            self.code.store(place.clone().then(Step::Part(to.into())), part);
+        }
+    }
+
+    fn place(&mut self, expr: &Expr) -> Bound {
+        let Some(base) = expr.base() else {
+            return if let Kind::Local(local) = expr.kind {
+                self.locals[&local.id].clone()
+            } else {
+                Bound::Value(self.get(expr))
+            };
+        };
+        match (self.place(base), &expr.kind) {
+            (Bound::Place(place, outer), Kind::Swizzle(_, mask)) => {
+                let within =
+                    |&component: &u8| outer.get(usize::from(component)).copied().unwrap_or(component);
+                Bound::Place(place, mask.iter().map(within).collect())
+            }
+            (Bound::Place(place, outer), &Kind::Part(_, part)) => {
+                let part = outer.get(part as usize).map_or(part, |&component| component.into());
+                Bound::Place(place.then(Step::Part(part)), Vec::new())
+            }
+            (Bound::Place(place, _), Kind::Index(operands)) => {
+                Bound::Place(place.then(Step::Index(self.get(&operands[1]))), Vec::new())
+            }
+            (Bound::Value(base), Kind::Swizzle(_, mask)) => Bound::Value(self.code.swizzle(base, mask)),
+            (Bound::Value(base), &Kind::Part(_, part)) => Bound::Value(self.code.part(base, part)),
+            (Bound::Value(base), Kind::Index(operands)) => {
+                let index = self.get(&operands[1]);
+                Bound::Value(self.code.index(base, index))
+            }
+            _ => unreachable!("nothing else has a base"),
+        }
+    }
+
+    fn pass(&mut self, expr: &Expr) -> Bound {
+        if let Kind::Lend(place) = &expr.kind { self.place(place) } else { Bound::Value(self.get(expr)) }
+    }
+
+    /// What ends in a jump has no value, and any will do.
+    fn get(&mut self, expr: &Expr) -> ValueId {
+        self.value(expr).unwrap_or_else(|| self.code.zero(expr.ty))
+    }
+
+    fn all(&mut self, exprs: &[Expr]) -> Vec<ValueId> {
+        exprs.iter().map(|expr| self.get(expr)).collect()
+    }
+
+    fn op(&mut self, op: Op, mut operands: Vec<ValueId>) -> ValueId {
+        if matches!(op, Op::Shl | Op::Shr) {
+            operands[1] = self.code.cast(operands[1], Scalar::U32);
+        }
+        self.code.op(op, &operands)
+    }
+
+    fn value(&mut self, expr: &Expr) -> Option<ValueId> {
+        let (ty, scalar) = (expr.ty, expr.ty.scalar().unwrap_or(Scalar::U32));
+        let operands = match &expr.kind {
+            Kind::Op(_, operands) | Kind::Construct(operands) => self.all(operands),
+            Kind::Set(operands, _) => self.all(&**operands),
+            Kind::Cast(value) | Kind::Bitcast(value) | Kind::Splat(value) | Kind::Flip(value, _) => {
+                vec![self.get(value)]
+            }
+            _ => Vec::new(),
+        };
+        Some(match &expr.kind {
+            Kind::Const(words) => self.code.constant(ty, words[..].into()),
+            Kind::Uniform(words) => {
+                let uniform = Resource::new(ResourceKind::Uniform(ty), Contents::Value(words[..].into()));
+                let uniform =
+                    self.code.resource(&uniform, unraw(crate::generate::VALUES[expr.style as usize]));
+                self.code.read(uniform)
+            }
+            Kind::Local(_) | Kind::Part(..) | Kind::Index(_) | Kind::Swizzle(..) => {
+                let place = self.place(expr);
+                self.load(&place)
+            }
+            Kind::Op(op, _) => self.op(*op, operands),
+            Kind::Cast(_) => self.code.cast(operands[0], scalar),
+            Kind::Bitcast(_) => self.code.bitcast(operands[0], scalar),
+            Kind::Construct(_) => self.code.construct(ty, &operands),
+            Kind::Splat(_) => self.code.splat(ty, operands[0]),
+            Kind::Flip(_, mask) => {
+                let flipped = [self.code.float(1.0), self.code.swizzle(operands[0], mask)];
+                let flipped = self.code.op(Op::Sub, &flipped);
+                self.replace(operands[0], mask, flipped)
+            }
+            Kind::Set(_, mask) => self.replace(operands[0], mask, operands[1]),
+            Kind::Struct(fields, base) => {
+                let given: HashMap<_, _> =
+                    fields.iter().map(|(position, field)| (*position, self.get(field))).collect();
+                let base = base.as_ref().map(|base| self.get(base));
+                let part = |position| {
+                    given.get(&position).copied().or_else(|| Some(self.code.part(base?, position)))
+                };
+                let parts: Vec<_> = (0..ty.parts()).filter_map(part).collect();
+                self.code.construct(ty, &parts)
+            }
+            _ => return self.control(expr),
+        })
+    }
+
+    fn replace(&mut self, base: ValueId, mask: &[u8], value: ValueId) -> ValueId {
+        let ty = self.code.ty(base);
+        let part = |component: u8| match mask.iter().position(|&masked| masked == component) {
+            Some(from) => self.code.part(value, from as u32),
+            None => self.code.part(base, component.into()),
+        };
+        let parts: Vec<_> = (0..ty.width()).map(part).collect();
+        self.code.construct(ty, &parts)
+    }
+
+    fn exit(&mut self, ty: Type) -> Exit {
+        Exit(self.code.label(), (ty != Type::Unit).then(|| self.code.declare_outside(0, "value", ty)))
+    }
+
+    fn give(&mut self, exit: Exit, expr: &Expr) {
+        if let (Some(value), Some(variable)) = (self.value(expr), exit.1) {
+            self.code.store(variable, value);
+        }
+    }
+
+    fn inside(&mut self, fill: impl FnOnce(&mut Self)) -> Closed {
+        self.code.open();
+        fill(self);
+        self.code.close()
+    }
+
+    fn labelled(&mut self, exit: Exit, fill: impl FnOnce(&mut Self)) {
+        let body = self.inside(fill);
+        self.code.labelled(exit.0, body);
+    }
+
+    fn when(&mut self, condition: ValueId, then: impl FnOnce(&mut Self)) {
+        let then = self.inside(then);
+        self.code.branch(condition, then, Closed::default());
+    }
+
+    fn control(&mut self, expr: &Expr) -> Option<ValueId> {
+        match &expr.kind {
+            Kind::Block(None, exprs) => {
+                return exprs.iter().fold(None, |_, expr| self.value(expr)).filter(|_| expr.ty != Type::Unit);
+            }
+            Kind::Call(callee, arguments) if callee.form == Form::Plain => {
+                return Some(self.call(callee, arguments)).filter(|_| expr.ty != Type::Unit);
+            }
+            _ => {}
+        }
+        let exit = self.exit(expr.ty);
+        match &expr.kind {
+            Kind::Block(Some(label), exprs) => {
+                self.exits.insert(*label, exit);
+                let (last, rest) = exprs.split_last()?;
+                self.labelled(exit, |this| {
+                    rest.iter().for_each(|expr| _ = this.value(expr));
+                    this.give(exit, last);
+                });
+            }
+            Kind::Let(pattern, value) => match (pattern, self.pass(value)) {
+                (Pattern::Bind(local), bound) => self.bind(*local, bound),
+                (_, bound) => {
+                    let value = self.load(&bound);
+                    self.take_apart(pattern, value);
+                }
+            },
+            Kind::Assign(op, operands) => {
+                let (mut value, place) = (self.get(&operands[1]), self.place(&operands[0]));
+                if let Some(op) = op {
+                    let old = self.load(&place);
+                    value = self.op(*op, vec![old, value]);
+                }
+                self.store(place, value);
+            }
+            Kind::Call(callee, arguments) => self.inline(exit, callee, arguments),
+            Kind::Lazy(op, operands) => {
+                let left = self.get(&operands[0]);
+                self.code.store(exit.1?, left);
+                let goes_on = if *op == Op::And { left } else { self.code.op(Op::Not, &[left]) };
+                self.when(goes_on, |this| this.give(exit, &operands[1]));
+            }
+            Kind::If(parts) => {
+                let condition = self.get(&parts[0]);
+                let [then, otherwise] = [1, 2].map(|arm| self.inside(|this| this.give(exit, &parts[arm])));
+                self.code.branch(condition, then, otherwise);
+            }
+            Kind::Match(scrutinee, arms) => self.matched(exit, scrutinee, arms),
+            Kind::Loop(label, turns, body) => {
+                self.exits.insert(*label, exit);
+                self.repeat(exit, turns, body);
+            }
+            Kind::Break(label, value) => {
+                let exit = self.exits[label];
+                value.iter().for_each(|value| self.give(exit, value));
+                self.code.break_(exit.0);
+            }
+            Kind::Continue(label) => self.code.continue_(self.exits[label].0),
+            Kind::Return(value) if let Some(exit) = self.inlined => {
+                self.give(exit, value);
+                self.code.break_(exit.0);
+            }
+            Kind::Return(value) => {
+                let value = self.value(value);
+                self.code.return_(value);
+            }
+            _ => {}
+        }
+        exit.1.map(|variable| self.code.load(variable))
+    }
+
+    fn call(&mut self, callee: &Function, arguments: &[Expr]) -> ValueId {
+        let (mut passed, mut copies) = (Vec::new(), Vec::new());
+        for argument in arguments {
+            passed.push(match self.pass(argument) {
+                Bound::Value(value) => Argument::Value(value),
+                Bound::Place(place, mask) if mask.is_empty() => Argument::Mut(place),
+                swizzle => Argument::Mut(self.copy(swizzle, &mut copies).into()),
+            });
+        }
+        let known = self.functions.get(callee.name).cloned();
+        let built = known.unwrap_or_else(|| function(callee, self.functions));
+        let result = self.code.call(self.functions.entry(callee.name).or_insert(built), &passed);
+        self.copy_back(copies);
+        result
+    }
+
+    fn copy(&mut self, swizzle: Bound, copies: &mut Vec<(Bound, VariableId)>) -> VariableId {
+        let value = self.load(&swizzle);
+        copies.push((swizzle, self.code.declare("copy", value)));
+        copies[copies.len() - 1].1
+    }
+
+    fn copy_back(&mut self, copies: Vec<(Bound, VariableId)>) {
+        for (swizzle, copy) in copies {
+            let value = self.code.load(copy);
+            self.store(swizzle, value);
+        }
+    }
+
+    fn inline(&mut self, exit: Exit, callee: &Function, arguments: &[Expr]) {
+        let (passed, mut copies) =
+            (Vec::from_iter(arguments.iter().map(|argument| self.pass(argument))), Vec::new());
+        for (&param, mut bound) in callee.params.iter().zip(passed) {
+            if matches!(&bound, Bound::Place(_, mask) if !mask.is_empty()) {
+                bound = Bound::Place(self.copy(bound, &mut copies).into(), Vec::new());
+            }
+            self.bind(param, bound);
+        }
+        let outside = self.inlined.replace(exit);
+        self.labelled(exit, |this| this.give(exit, &callee.body));
+        self.inlined = outside;
+        self.copy_back(copies);
+    }
+
+    /// Binds the names in `pattern`, and gives the condition under which it matches.
+    fn take_apart(&mut self, pattern: &Pattern, value: ValueId) -> ValueId {
+        let mut holds = self.code.scalar(Scalar::Bool, (!matches!(pattern, Pattern::Within(..))).into());
+        match pattern {
+            Pattern::Wild => {}
+            Pattern::Bind(local) => self.bind(*local, Bound::Value(value)),
+            Pattern::Within(local, ranges) => {
+                local.iter().for_each(|&local| self.bind(local, Bound::Value(value)));
+                let ty = Some(self.code.ty(value)).filter(|&ty| ty != Type::BOOL).unwrap_or(Type::U32);
+                let value = self.code.cast(value, ty.scalar().unwrap_or(Scalar::U32));
+                for ends in ranges {
+                    let [low, high] = ends.map(|end| self.code.constant(ty, [end as u32][..].into()));
+                    let sides = [self.code.op(Op::Le, &[low, value]), self.code.op(Op::Le, &[value, high])];
+                    let within = self.code.op(Op::And, &sides);
+                    holds = self.code.op(Op::Or, &[holds, within]);
+                }
+            }
+            Pattern::Parts(parts) => {
+                for (position, pattern) in (0..).zip(parts) {
+                    let part = self.code.part(value, position);
+                    let part = self.take_apart(pattern, part);
+                    holds = self.code.op(Op::And, &[holds, part]);
+                }
+            }
+        }
+        holds
+    }
+
+    fn matched(&mut self, exit: Exit, scrutinee: &Expr, arms: &[Arm]) {
+        let (value, (last, tested)) = (self.get(scrutinee), arms.split_last().expect("an arm"));
+        let otherwise = |this: &mut Self| {
+            this.take_apart(&last.pattern, value);
+            this.give(exit, &last.body);
+        };
+        let mut taken = std::collections::HashSet::new();
+        let selectors = |arm: &Arm| match (&arm.pattern, &arm.guard) {
+            (Pattern::Within(None, ranges), None) if scrutinee.ty != Type::BOOL => ranges
+                .iter()
+                .map(|&[low, high]| (low == high && taken.insert(low)).then_some(low as u32))
+                .collect(),
+            _ => None,
+        };
+        if let Some(selectors) =
+            tested.iter().map(selectors).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty())
+        {
+            let bodies = tested.iter().map(|arm| self.inside(|this| this.give(exit, &arm.body)));
+            let (cases, default) = (selectors.into_iter().zip(bodies).collect(), self.inside(otherwise));
+            return self.code.switch(exit.0, value, cases, default);
+        }
+        self.labelled(exit, |this| {
+            for arm in tested {
+                let (matches, yes) =
+                    (this.take_apart(&arm.pattern, value), this.code.scalar(Scalar::Bool, 1));
+                this.when(matches, |this| {
+                    let guard = arm.guard.as_ref().map_or(yes, |guard| this.get(guard));
+                    this.when(guard, |this| {
+                        this.give(exit, &arm.body);
+                        this.code.break_(exit.0);
+                    });
+                });
+            }
+            otherwise(this);
+        });
+    }
+
+    fn repeat(&mut self, exit: Exit, turns: &Turns, body: &Expr) {
+        let zero = self.code.zero(Type::U32);
+        let range = match turns {
+            Turns::Unrolled(counter, count) => {
+                return (0..*count).for_each(|turn| {
+                    let turn = self.code.scalar(Scalar::U32, turn);
+                    self.bind(*counter, Bound::Value(turn));
+                    self.value(body);
+                });
+            }
+            Turns::Endless | Turns::While(_) => {
+                self.code.open_loop();
+                if let Turns::While(condition) = turns {
+                    let (condition, leave) =
+                        (self.get(condition), self.inside(|this| this.code.break_(exit.0)));
+                    self.code.branch(condition, Closed::default(), leave);
+                }
+                None
+            }
+            Turns::Each(pattern, array) => {
+                let (length, array) = (self.code.scalar(Scalar::U32, array.ty.parts()), self.get(array));
+                let range = self.code.open_range(zero, length);
+                let element = self.code.index(array, range.counter);
+                self.take_apart(pattern, element);
+                Some(range)
+            }
+            Turns::Range { counter, ends, is_inclusive, adaptors } => {
+                let ends = [self.get(&ends[0]), self.get(&ends[1])];
+                let (range, value) = if adaptors.is_empty() && !is_inclusive {
+                    let range = self.code.open_range(ends[0], ends[1]);
+                    (range, range.counter)
+                } else {
+                    self.count(ends, *is_inclusive, adaptors)
+                };
+                let value = self.code.cast(value, counter.ty.scalar().unwrap_or(Scalar::U32));
+                self.bind(*counter, Bound::Value(value));
+                Some(range)
+            }
+        };
+        self.value(body);
+        let body = self.code.close();
+        self.code.repeat(exit.0, range, body);
+    }
+
+    /// Opens a loop over the positions in a range, and gives the value at each.
+    fn count(
+        &mut self,
+        ends: [ValueId; 2],
+        is_inclusive: bool,
+        adaptors: &[Adaptor],
+    ) -> (graph::Range, ValueId) {
+        let [zero, one] = [0, 1].map(|bits| self.code.scalar(Scalar::U32, bits));
+        let is_inhabited = self.code.op(if is_inclusive { Op::Le } else { Op::Lt }, &ends);
+        let [mut first, end] = ends.map(|end| self.code.cast(end, Scalar::U32));
+        let distance = self.code.op(Op::Sub, &[end, first]);
+        let (mut last, mut stride) =
+            (self.code.op(Op::Sub, &[distance, if is_inclusive { zero } else { one }]), one);
+        for adaptor in adaptors {
+            if let Adaptor::StepBy(step) = adaptor {
+                let step = self.get(step);
+                (last, stride) =
+                    (self.code.op(Op::Div, &[last, step]), self.code.op(Op::Mul, &[stride, step]));
+            } else {
+                let offset = self.code.op(Op::Mul, &[last, stride]);
+                (first, stride) =
+                    (self.code.op(Op::Add, &[first, offset]), self.code.op(Op::Sub, &[zero, stride]));
+            }
+        }
+        let count = self.code.op(Op::Add, &[last, one]);
+        let count = self.code.op(Op::Select, &[zero, count, is_inhabited]);
+        let range = self.code.open_range(zero, count);
+        let offset = self.code.op(Op::Mul, &[range.counter, stride]);
+        (range, self.code.op(Op::Add, &[first, offset]))
+    }
+}
