@@ -70,6 +70,15 @@ impl Chooser {
 }
 
 impl Choices {
+    /// Those of several programs, to shrink together.
+    pub fn group(members: Vec<Self>) -> Self {
+        Self { picks: Vec::new(), children: members }
+    }
+
+    pub fn members(&self) -> &[Self] {
+        &self.children
+    }
+
     fn size(&self) -> usize {
         let own = self.picks.iter().filter(|&&pick| pick > 0).count();
         own + self.children.iter().map(Self::size).sum::<usize>()
@@ -97,7 +106,13 @@ impl Choices {
             node.picks[position] = 0;
             node
         };
+        let without = |position| {
+            let mut node = self.clone();
+            node.children.remove(position);
+            node
+        };
         match edit {
+            Edit::Remove => (0..self.children.len()).filter(|_| self.picks.is_empty()).map(without).collect(),
             Edit::Empty => vec![Self::default()],
             Edit::Hoist => self.children.iter().filter(|child| child.size() > 0).cloned().collect(),
             Edit::Zero => (0..self.picks.len()).filter(|&at| self.picks[at] > 0).map(zeroed).collect(),
@@ -108,7 +123,7 @@ impl Choices {
     pub fn shrink(mut self, batch: usize, first_failing: impl Fn(&[Self]) -> Option<usize>) -> Self {
         loop {
             let size = self.size();
-            for edit in [Edit::Empty, Edit::Hoist, Edit::Zero] {
+            for edit in [Edit::Remove, Edit::Empty, Edit::Hoist, Edit::Zero] {
                 let mut next = 0;
                 while let Some(paths) = self.paths().get(next..).filter(|paths| !paths.is_empty()) {
                     let edited = |(skipped, path): (usize, &Vec<usize>)| {
@@ -136,6 +151,8 @@ impl Choices {
 
 #[derive(Clone, Copy)]
 enum Edit {
+    /// Takes a member out of a group.
+    Remove,
     Empty,
     Hoist,
     Zero,

@@ -134,7 +134,11 @@ impl Lowering<'_> {
                 Bound::Value(self.get(expr))
             };
         };
-        match (self.place(base), &expr.kind) {
+        let whole = match self.place(base) {
+            scalar if base.ty.parts() == 0 => Bound::Value(self.load(&scalar)),
+            whole => whole,
+        };
+        match (whole, &expr.kind) {
             (Bound::Place(place, outer), Kind::Swizzle(_, mask)) => {
                 let within =
                     |&component: &u8| outer.get(usize::from(component)).copied().unwrap_or(component);

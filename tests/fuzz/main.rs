@@ -13,6 +13,7 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
 
+use tsl_runtime::__private::graph::Op;
 use tsl_runtime::{Cpu, Gpu};
 
 use choices::{Choices, Chooser};
@@ -50,13 +51,11 @@ fn a_planted_fault_is_found_and_shrunk() {
         let results = Cpu::new().loop_budget(1_000).map(&graph::batch(&[&program]), &inputs);
         results.map_or(Ok(()), |results| case.judge("CPU", results.iter().map(|words| &words[..])))
     };
-    use tsl_runtime::__private::graph::Op;
     let case =
         (0..1_000).map(|seed| Case::new(Chooser::random(seed))).find(|case| faulty(case).is_err()).unwrap();
     let mode = Mode { check: &|cases| cases.iter().map(faulty).collect(), batch: [1, 1] };
-    let (shrunk, _) = mode.shrink(case.choices, "CPU");
-    let [before, after] = [&case.program, &shrunk.program].map(source::shader);
-    assert!(after.contains(" - ") && after.lines().count() <= 11, "{before}\nbecame\n{after}");
+    let (before, after) = (source::shader(&case.program), mode.shrink(vec![case.choices], "CPU"));
+    assert!(after.contains(" - ") && after.lines().count() <= 12, "{before}\nbecame\n{after}");
 }
 
 /// `TSL_FUZZ_SEEDS=100..200` takes the place of `quick`.
@@ -76,10 +75,11 @@ impl Mode<'_> {
                 (runs, words) = (runs + 1, words + expected.len());
                 compared += expected.iter().flatten().count();
             }
-            for ((seed, verdict), case) in batch.clone().zip((self.check)(&cases)).zip(cases) {
+            for ((seed, verdict), case) in batch.clone().zip((self.check)(&cases)).zip(&cases) {
                 let Err(fault) = verdict else { continue };
                 println!("seed {seed}: {fault}");
-                failed.push((seed, fault, case.choices));
+                let involved = if fault.ends_with(TOGETHER) { &cases } else { std::slice::from_ref(case) };
+                failed.push((seed, fault, involved.iter().map(|case| case.choices.clone()).collect()));
             }
             if batch.end % 5_000 == 0 {
                 println!("up to seed {}: {} failed", batch.end, failed.len());
@@ -91,37 +91,46 @@ impl Mode<'_> {
         );
         assert!(compared * 2 > words && runs > 2 * seeds.count(), "the programs say too little");
         if let Some((seed, fault, choices)) = failed.into_iter().next() {
-            let (case, fault) = self.shrink(choices, &fault);
-            panic!("seed {seed} shrinks to\n{}\n{fault}", source::shader(&case.program));
+            panic!("seed {seed} shrinks to\n{}", self.shrink(choices, &fault));
         }
     }
 
-    /// A small case that the same judge refuses as it did with `fault`, and what is wrong with that.
-    fn shrink(&self, choices: Choices, fault: &str) -> (Case, String) {
-        let replay = |choices: &Choices| Case::new(Chooser::replay(choices.clone()));
-        let is_alike = |other: &String| other.split(':').next() == fault.split(':').next();
-        let shrunk = choices.shrink(self.batch[1], |candidates| {
-            let verdicts = |batch: &[Choices]| (self.check)(&Vec::from_iter(batch.iter().map(replay)));
-            let mut verdicts = candidates.chunks(self.batch[1]).flat_map(verdicts);
-            verdicts.position(|verdict| verdict.as_ref().is_err_and(is_alike))
+    /// The source of small programs that the same judge refuses as it did with `fault`, and why.
+    fn shrink(&self, members: Vec<Choices>, fault: &str) -> String {
+        let replay = |groups: &[Choices]| {
+            let members = groups.iter().flat_map(Choices::members);
+            Vec::from_iter(members.map(|choices| Case::new(Chooser::replay(choices.clone()))))
+        };
+        let is_alike = |other: String| other.split(':').next() == fault.split(':').next();
+        let failures = |groups: &[Choices]| {
+            let mut verdicts = (self.check)(&replay(groups)).into_iter();
+            let alike = |group: &Choices| {
+                let faults = verdicts.by_ref().take(group.members().len()).filter_map(Result::err);
+                faults.map(is_alike).filter(|&is_alike| is_alike).count() > 0
+            };
+            Vec::from_iter(groups.iter().map(alike))
+        };
+        let shrunk = Choices::group(members).shrink(self.batch[1], |candidates| {
+            candidates.chunks(self.batch[1]).flat_map(failures).position(|fails| fails)
         });
-        let case = [replay(&shrunk)];
-        let fault =
-            (self.check)(&case).remove(0).err().unwrap_or_else(|| format!("only beside others: {fault}"));
-        let [case] = case;
-        (case, fault)
+        let cases = replay(&[shrunk]);
+        let faults = (self.check)(&cases).into_iter().filter_map(Result::err);
+        Vec::from_iter(cases.iter().map(|case| source::shader(&case.program)).chain(faults)).join("\n")
     }
 }
+
+/// Ends a fault that no program of a batch has by itself.
+const TOGETHER: &str = " (only together)";
 
 fn check_graphs(cases: &[Case]) -> Vec<Verdict> {
     let together =
         catch_unwind(AssertUnwindSafe(|| run_graphs(cases))).unwrap_or_else(|_| Err("panic".to_owned()));
-    if together.is_ok() || cases.len() == 1 {
+    if together.is_ok() || cases.len() <= 1 {
         return vec![together; cases.len()];
     }
     let mut verdicts: Vec<_> = cases.chunks(1).flat_map(check_graphs).collect();
     if verdicts.iter().all(Result::is_ok) {
-        verdicts[0] = together;
+        verdicts[0] = together.map_err(|fault| fault + TOGETHER);
     }
     verdicts
 }

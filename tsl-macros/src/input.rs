@@ -3,11 +3,12 @@
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
+use syn::visit::Visit;
 use syn::visit_mut::VisitMut;
 use syn::{ExprClosure, Item};
 
 use crate::repair::repair;
-use crate::{body, cfg, items};
+use crate::{body, cfg, items, limits};
 
 /// The path of the runtime's `__private` module, which works whatever the user calls the crate.
 pub type Runtime = TokenStream;
@@ -16,6 +17,11 @@ pub fn expand(input: TokenStream) -> TokenStream {
     let mut tokens = input.into_iter();
     let krate: TokenStream = tokens.by_ref().take_while(|token| !is_punct(token, ';')).collect();
     let source: TokenStream = tokens.collect();
+    limits::with_room(&source, || expand_source(&krate, source.clone()))
+        .unwrap_or_else(syn::Error::into_compile_error)
+}
+
+fn expand_source(krate: &TokenStream, source: TokenStream) -> TokenStream {
     let runtime = quote!(#krate::__private);
     if let Some(selection) = cfg::select(&source, |source| quote!(#runtime::expand! { #krate; #source })) {
         return selection;
@@ -33,6 +39,7 @@ fn closure(runtime: &Runtime, source: TokenStream) -> syn::Result<TokenStream> {
         input.parse::<Option<syn::Token![,]>>().map(|_| closure)
     };
     let mut closure = parse.parse2(source.clone())?;
+    limits::check(|depth| depth.visit_expr_closure(&closure))?;
     if cfg::Strip::is_needed(&source) {
         cfg::Strip.visit_expr_closure_mut(&mut closure);
     }
@@ -53,6 +60,7 @@ fn items(runtime: &Runtime, source: TokenStream) -> syn::Result<TokenStream> {
         Ok(items)
     };
     let mut file = syn::File { items: parse.parse2(source.clone())?, ..syn::parse_quote!() };
+    limits::check(|depth| depth.visit_file(&file))?;
     if cfg::Strip::is_needed(&source) {
         cfg::Strip.visit_file_mut(&mut file);
     }

@@ -7,9 +7,12 @@ mod body;
 mod cfg;
 mod input;
 mod items;
+mod limits;
 mod repair;
 mod signature;
 mod swizzle;
+#[cfg(test)]
+mod torture;
 
 /// What `tsl_runtime::shader!` forwards to, after the path of that crate and a `;`.
 #[doc(hidden)]

@@ -28,7 +28,8 @@ pub fn program(chooser: Chooser) -> (Program, Choices) {
         ids: 0,
         structs: Vec::new(),
         functions: Vec::new(),
-        function_names: Vec::new(),
+        // The macro takes a call of this name for a constructor, and so refuses the function.
+        function_names: vec!["vec3"],
         scope: Scope::default(),
     };
     generator.is_wild = generator.one_in(4);

@@ -22,6 +22,7 @@ mod control;
 mod functions;
 mod host;
 mod lints;
+mod oddities;
 mod values;
 
 /// Checks exact results on the CPU and on the GPU.

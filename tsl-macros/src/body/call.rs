@@ -51,8 +51,9 @@ impl Body<'_> {
                 };
                 return Some(self.structure(path, (0..).zip(arguments).map(numbered), None));
             }
+            [name] if self.scope.has(name) => return None,
             [name] | [.., "glam", name] => {
-                let ty = Ident::new(CONSTRUCTED.iter().find(|ty| ty.to_lowercase() == name)?, span);
+                let ty = Ident::new(constructed(name)?, span);
                 (quote_spanned!(span=> __tsl::types::#ty), "new")
             }
             [.., ty, function] if SCALARS.contains(&ty) || CONSTRUCTED.contains(&ty) => {
@@ -62,7 +63,10 @@ impl Body<'_> {
             _ => return None,
         };
         Some(match (function, arguments) {
-            ("new" | "from_cols" | "default", _) if !SCALARS.contains(&names[0]) => {
+            ("default", []) => {
+                quote_spanned!(span=> __tsl::constant(<#ty as ::core::default::Default>::default()))
+            }
+            ("new" | "from_cols", _) if !SCALARS.contains(&names[0]) => {
                 let parts = self.all(arguments.iter().copied());
                 quote_spanned!(span=> __tsl::construct::<#ty>((#(#parts,)*)))
             }
@@ -180,6 +184,11 @@ impl Body<'_> {
         let captured = self.captured(&chain, Purpose::Read);
         if precedes_effect { quote_spanned!(span=> #captured.now()) } else { captured }
     }
+}
+
+/// The type that a function of this name builds, such as `Vec3` for `vec3`.
+pub fn constructed(name: &str) -> Option<&'static str> {
+    CONSTRUCTED.into_iter().find(|ty| ty.to_lowercase() == name)
 }
 
 /// The path without its last segment.

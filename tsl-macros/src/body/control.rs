@@ -78,14 +78,39 @@ impl Body<'_> {
         }
         let (condition, construct) = (self.expr(&branch.cond), self.temporary(span));
         let (then, then_diverges) = self.arm(&branch.then_branch, &construct, "give");
-        let (second, second_diverges) =
-            otherwise.map(|otherwise| self.arm(otherwise, &construct, "give")).unwrap_or_default();
+        let (chain, otherwise) = else_ifs(branch);
+        let (rest, rest_diverges) = self.else_arms(&construct, &chain, otherwise);
         let begin = |ty| {
             let ty = if otherwise.is_some() { ty } else { quote!(()) };
             quote_spanned!(span=> __tsl::If::<#ty>::begin(#condition))
         };
-        let inside = quote_spanned!(span=> #then #construct.otherwise(); #second);
-        self.construct(&construct, begin, inside, then_diverges && second_diverges)
+        let inside = quote_spanned!(span=> #then #construct.otherwise(); #rest);
+        self.construct(&construct, begin, inside, then_diverges && rest_diverges)
+    }
+
+    /// All that follows the first `else`, side by side, and whether every arm of it diverges.
+    fn else_arms(
+        &mut self,
+        construct: &Ident,
+        chain: &[&ExprIf],
+        last: Option<&Expr>,
+    ) -> (TokenStream, bool) {
+        let Some((first, _)) = chain.split_first() else {
+            return last.map(|last| self.arm(last, construct, "give")).unwrap_or_default();
+        };
+        // A jump in a condition leaves the rest of the chain.
+        self.arms += 1;
+        let (label, mut arms, mut all_diverge) = (self.arm_label(), TokenStream::new(), true);
+        for branch in chain {
+            let (condition, _) = self.apart(|body| body.expr(&branch.cond));
+            let (then, diverges) = self.arm(&branch.then_branch, construct, "give");
+            let span = branch.if_token.span;
+            arms.extend(quote_spanned!(span=> #construct.else_if(#condition); #then #construct.otherwise();));
+            all_diverge &= diverges;
+        }
+        let (last, diverges) = self.else_arms(construct, &[], last);
+        self.arms -= 1;
+        (quote_spanned!(first.if_token.span=> #label: { #arms #last }), all_diverge && diverges)
     }
 
     fn host_branch(&mut self, branch: &ExprIf, otherwise: Option<&Expr>) -> TokenStream {
@@ -148,6 +173,20 @@ impl Body<'_> {
         self.diverged = true;
         let (method, label) = (Ident::new(method, span), self.arm_label());
         if diverges { value } else { quote_spanned!(span=> { #construct.#method(#value); break #label }) }
+    }
+}
+
+/// The `else if`s that the GPU tests in a row with `first`, and the `else` after them.
+pub fn else_ifs(first: &ExprIf) -> (Vec<&ExprIf>, Option<&Expr>) {
+    let is_plain =
+        |branch: &ExprIf| !is_host_condition(&branch.cond) && !matches!(bare(&branch.cond), Expr::Let(_));
+    let (mut chain, mut latest, is_chain) = (Vec::new(), first, is_plain(first));
+    loop {
+        match latest.else_branch.as_ref().map(|(_, otherwise)| &**otherwise) {
+            Some(Expr::If(next)) if is_chain && is_plain(next) => latest = next,
+            otherwise => return (chain, otherwise),
+        }
+        chain.push(latest);
     }
 }
 

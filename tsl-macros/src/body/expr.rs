@@ -9,24 +9,11 @@ use super::Body;
 use crate::input::error;
 use crate::items::{is_phantom, member_name};
 
-/// Far above what people write, and far below what overflows the compiler's stack.
-const MAX_DEPTH: usize = 256;
+/// How many operators of a chain expand inside one another.
+const NESTED_OPERATORS: usize = 16;
 
 impl Body<'_> {
     pub(super) fn expr(&mut self, expr: &Expr) -> TokenStream {
-        if self.depth == MAX_DEPTH {
-            return error(
-                anchor(expr),
-                format!("this is nested more than {MAX_DEPTH} deep; name parts of it with `let`"),
-            );
-        }
-        self.depth += 1;
-        let lowered = self.lower(expr);
-        self.depth -= 1;
-        lowered
-    }
-
-    fn lower(&mut self, expr: &Expr) -> TokenStream {
         let span = anchor(expr);
         if let Some(literal) = literal(expr) {
             return match literal {
@@ -44,7 +31,7 @@ impl Body<'_> {
                 (UnOp::Not(_), operand) => quote_spanned!(span=> __tsl::operators::not(#operand)),
                 (_, operand) => quote_spanned!(span=> __tsl::operators::Neg::apply(#operand)),
             },
-            Expr::Binary(binary) => self.binary(binary),
+            Expr::Binary(binary) => self.chain(binary),
             Expr::Assign(assign) => {
                 let value = self.expr(&assign.right);
                 self.assign(&assign.left, value, anchor(&assign.right))
@@ -103,11 +90,25 @@ impl Body<'_> {
         exprs.into_iter().map(|expr| self.expr(expr)).collect()
     }
 
-    fn binary(&mut self, binary: &ExprBinary) -> TokenStream {
+    fn chain(&mut self, last: &ExprBinary) -> TokenStream {
+        let (span, mut earlier, mut so_far) = (last.op.span(), TokenStream::new(), None);
+        for nested in operator_chain(last).chunks(NESTED_OPERATORS) {
+            if let Some(value) = &mut so_far {
+                let temporary = self.temporary(span);
+                earlier.extend(quote!(let #temporary = #value;));
+                *value = temporary.into_token_stream();
+            }
+            so_far = nested.iter().fold(so_far, |left, binary| Some(self.binary(binary, left)));
+        }
+        if earlier.is_empty() { quote!(#so_far) } else { quote_spanned!(span=> { #earlier #so_far }) }
+    }
+
+    /// `left` is the left operand, if that is lowered already.
+    fn binary(&mut self, binary: &ExprBinary, left: Option<TokenStream>) -> TokenStream {
         let span = binary.op.span();
         let (name, assigns) = match binary.op {
             BinOp::And(_) | BinOp::Or(_) => {
-                let left = self.expr(&binary.left);
+                let left = left.unwrap_or_else(|| self.expr(&binary.left));
                 return self.lazy(span, matches!(binary.op, BinOp::And(_)), left, &binary.right);
             }
             op if let Some(operator) = operator(op) => operator,
@@ -125,8 +126,9 @@ impl Body<'_> {
             let result = quote_spanned!(span=> __tsl::operators::#function(#left, #right));
             return quote_spanned!(span=> { let #right = #value; let #left = #place; __tsl::assign(#left, #result) });
         }
-        let [left, right] = [(&binary.left, &binary.right), (&binary.right, &binary.left)]
-            .map(|(operand, other)| adapted(operand, other).unwrap_or_else(|| self.expr(operand)));
+        let mut operand = |operand, other| adapted(operand, other).unwrap_or_else(|| self.expr(operand));
+        let left = left.unwrap_or_else(|| operand(&binary.left, &binary.right));
+        let right = operand(&binary.right, &binary.left);
         quote_spanned!(span=> __tsl::operators::#function(#left, #right))
     }
 
@@ -203,6 +205,16 @@ impl Body<'_> {
         };
         quote_spanned!(span=> { #values __tsl::structure(|| #path { #checked }, &[#(#given),*], #base).0 })
     }
+}
+
+/// `a + b - c` as `a + b` and the whole.
+pub fn operator_chain(last: &ExprBinary) -> Vec<&ExprBinary> {
+    let assigns = |binary: &ExprBinary| operator(binary.op).is_some_and(|(_, assigns)| assigns);
+    let chain = std::iter::successors(Some(last), |binary| match &*binary.left {
+        Expr::Binary(left) if !assigns(binary) => Some(left),
+        _ => None,
+    });
+    chain.collect::<Vec<_>>().into_iter().rev().collect()
 }
 
 /// The runtime's function for an operator, and whether the operator assigns.

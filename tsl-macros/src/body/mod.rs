@@ -23,6 +23,9 @@ use syn::{Block, Expr, ExprClosure, Generics, Ident, Lifetime, Pat, Stmt, Type, 
 
 use crate::input::{Runtime, error};
 use crate::signature::{Function, Param, Role, result_type};
+pub use call::constructed;
+pub use control::else_ifs;
+pub use expr::{anchor, operator_chain};
 use masks::Masks;
 use scope::{Kind, Scope};
 
@@ -43,8 +46,6 @@ struct Body<'a> {
     arms: usize,
     /// Whether control cannot get here, as rustc will judge it in the expansion.
     diverged: bool,
-    /// How deep the expression is nested.
-    depth: usize,
     runs_host_code: bool,
     type_params: Vec<Ident>,
     temporaries: usize,
@@ -149,7 +150,6 @@ impl<'a> Body<'a> {
             targets: Vec::new(),
             arms: 0,
             diverged: false,
-            depth: 0,
             runs_host_code: false,
             type_params,
             temporaries: 0,

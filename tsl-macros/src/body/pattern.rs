@@ -183,7 +183,11 @@ pub fn constant(pattern: &Pat, context: Context) -> Option<TokenStream> {
         Pat::Ident(binding) => names_constant(binding, context),
         _ => false,
     };
-    is_constant.then(|| quote_spanned!(pattern.span()=> __tsl::constant(#pattern)))
+    // `const` refuses a Rust variable, which the pattern would hide and not compare with.
+    let keyword = matches!(pattern, Pat::Ident(_)).then(|| syn::Token![const](pattern.span()));
+    let value = keyword
+        .map_or_else(|| quote!(#pattern), |keyword| quote_spanned!(keyword.span=> #keyword { #pattern }));
+    is_constant.then(|| quote_spanned!(pattern.span()=> __tsl::constant(#value)))
 }
 
 /// If this guess is wrong, the expansion does not compile: the name is then unknown as a value, or

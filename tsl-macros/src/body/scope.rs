@@ -62,6 +62,11 @@ impl Scope {
         (local.kind != Kind::Host).then(|| local.clone())
     }
 
+    /// Whether the shader has declared `name`, for any kind of value.
+    pub fn has(&self, name: &str) -> bool {
+        self.locals.get(name).is_some_and(|locals| !locals.is_empty())
+    }
+
     /// Whether the innermost closure has `local` from outside.
     pub fn is_outside(&self, local: &Local) -> bool {
         local.closures < self.closures

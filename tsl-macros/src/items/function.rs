@@ -21,6 +21,10 @@ pub fn free(
     if let Some(receiver) = signature.receiver() {
         return error(receiver.self_token.span, "`self` belongs in an `impl`");
     }
+    if let Some(ty) = body::constructed(&signature.ident.to_string()) {
+        let message = format!("in a shader a call of this name always builds a `{ty}`; rename the function");
+        errors.extend(error(signature.ident.span(), message));
+    }
     let function = Function::new(signature, "", &mut errors);
     let defined = define(runtime, attributes, &visibility, &function, block, &[]);
     quote!(#errors #defined)

@@ -1,29 +1,36 @@
 //! `if`, `&&` and `||`.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+
+use smallvec::SmallVec;
 
 use super::{Carrier, Condition, Construct};
 use crate::Result;
-use crate::graph::{Closed, Expr, Op, Scalar, Stmt, Type, ValueId};
+use crate::graph::{Closed, Expr, Location, Op, Scalar, Stmt, Type, ValueId};
 use crate::lang::recorder::{Recorder, step};
 use crate::lang::{Handle, Is, Node, Value};
 
 pub type If<T> = Construct<IfState, T>;
 
 pub struct IfState {
-    condition: ValueId,
     carrier: Carrier,
-    then: Cell<Closed>,
+    /// The `if` and each `else if` so far, each inside the `else` of the one before.
+    arms: RefCell<SmallVec<[(ValueId, Location, Closed); 1]>>,
 }
 
 impl IfState {
     #[track_caller]
     fn begin(condition: Handle) -> Option<Self> {
         step(|recorder| {
-            let (condition, carrier) = (recorder.value(condition)?, Carrier::new(recorder));
-            recorder.open();
-            Ok(Self { condition, carrier, then: Cell::default() })
+            let state = Self { carrier: Carrier::new(recorder), arms: RefCell::default() };
+            state.open_arm(recorder, condition).map(|()| state)
         })
+    }
+
+    fn open_arm(&self, recorder: &mut Recorder, condition: Handle) -> Result<()> {
+        self.arms.borrow_mut().push((recorder.value(condition)?, recorder.at, Closed::default()));
+        recorder.open();
+        Ok(())
     }
 
     fn give(&self, recorder: &mut Recorder, value: Handle) -> Result<()> {
@@ -31,14 +38,19 @@ impl IfState {
     }
 
     fn otherwise(&self, recorder: &mut Recorder, _: Handle) -> Result<()> {
-        self.then.set(recorder.close());
+        if let Some((.., then)) = self.arms.borrow_mut().last_mut() {
+            *then = recorder.close();
+        }
         recorder.open();
         Ok(())
     }
 
     fn end(self, recorder: &mut Recorder, ty: Type) -> Result<Handle> {
-        let otherwise = recorder.close();
-        recorder.branch(self.condition, self.then.take(), otherwise);
+        for (condition, at, then) in self.arms.into_inner().into_iter().rev() {
+            let otherwise = recorder.close();
+            recorder.at = at;
+            recorder.branch(condition, then, otherwise);
+        }
         Ok(self.carrier.take(recorder, ty))
     }
 }
@@ -52,6 +64,11 @@ impl<T: Value> If<T> {
     #[track_caller]
     pub fn give(&self, value: Node<impl Is<T>>) {
         self.then(IfState::give, value.handle);
+    }
+
+    #[track_caller]
+    pub fn else_if(&self, condition: Node<impl Condition>) {
+        self.then(IfState::open_arm, condition.handle);
     }
 
     #[track_caller]

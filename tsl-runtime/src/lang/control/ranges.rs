@@ -157,14 +157,23 @@ impl Steps {
         let is_positive = recorder.op(Op::Gt, &[factor, zero]);
         recorder.assert(is_positive, MESSAGE, &[factor]);
 
-        let factor = recorder.cast(factor, self.scalar);
-        let is_unit = recorder.as_constant(self.stride) == Some(&[1]);
-        self.stride = if is_unit { factor } else { recorder.op(Op::Mul, &[self.stride, factor]) };
         // The last value moves back to the last whole stride. Distances need all 32 bits.
         let ends = if self.is_reversed { [self.first, self.last] } else { [self.last, self.first] };
         let distance = recorder.op(Op::Sub, &ends);
-        let unsigned = [distance, self.stride].map(|value| recorder.cast(value, Scalar::U32));
-        let excess = recorder.op(Op::Rem, &unsigned);
+        let excess = if recorder.as_constant(self.stride) == Some(&[1]) {
+            self.stride = recorder.cast(factor, self.scalar);
+            let unsigned = [distance, factor].map(|value| recorder.cast(value, Scalar::U32));
+            recorder.op(Op::Rem, &unsigned)
+        } else {
+            // Counted in the strides so far, because their product with `factor` may wrap around.
+            let [distance, stride, factor] =
+                [distance, self.stride, factor].map(|value| recorder.cast(value, Scalar::U32));
+            let (strides, product) =
+                (recorder.op(Op::Div, &[distance, stride]), recorder.op(Op::Mul, &[stride, factor]));
+            self.stride = recorder.cast(product, self.scalar);
+            let excess = recorder.op(Op::Rem, &[strides, factor]);
+            recorder.op(Op::Mul, &[excess, stride])
+        };
         let excess = recorder.cast(excess, self.scalar);
         self.last = recorder.op(if self.is_reversed { Op::Add } else { Op::Sub }, &[self.last, excess]);
         Ok(())

@@ -1,0 +1,74 @@
+//! Code that is rare, and that random programs or a close reading once showed to go wrong.
+
+use tsl_runtime::prelude::*;
+
+use super::gives;
+
+#[test]
+fn a_default_matrix_is_the_identity_as_in_glam() {
+    as_in_rust!([1.5], |x: f32| (Mat2::default() * x, Mat4::default(), Vec3::default(), u32::default()));
+}
+
+#[test]
+fn a_closure_hides_a_constructor_of_its_name() {
+    as_in_rust!([1.5], |x: f32| {
+        let vec2 = |a: f32, b: f32| Vec2::new(b, a);
+        vec2(x, 0.0)
+    });
+}
+
+#[test]
+fn steps_whose_product_wraps_around_give_one_turn() {
+    as_in_rust!([1, 3, 0x1_0000, 0x8000_0001], |step: u32| {
+        let mut seen = (0, 0);
+        for i in (5..0x3_0000_u32).step_by(0x1_0000).step_by(step as usize) {
+            seen = (seen.0 + 1, seen.1 + i);
+        }
+        seen
+    });
+}
+
+#[test]
+fn a_jump_in_the_condition_of_an_else_if_skips_the_rest() {
+    as_in_rust!(0..5, |n: u32| {
+        let value = if n == 0 {
+            10
+        } else if n == 1 {
+            11
+        } else if {
+            if n == 2 {
+                return 99;
+            }
+            n == 3
+        } {
+            13
+        } else {
+            14
+        };
+        value + 100
+    });
+}
+
+/// Hands `$then!` each of the tokens 512 times over.
+macro_rules! repeated {
+    (@ [x $($left:tt)*] $then:ident $($token:tt)*) => { repeated!(@ [$($left)*] $then $($token)* $($token)*) };
+    (@ [] $then:ident $($token:tt)*) => { $then!($($token)*) };
+    ($then:ident $($token:tt)*) => { repeated!(@ [x x x x x x x x x] $then $($token)*) };
+}
+
+#[test]
+fn chains_can_be_far_longer_than_anything_can_nest() {
+    macro_rules! sum {
+        ($($term:tt)*) => { shader!(|x: u32| x $(+ $term)*) };
+    }
+    macro_rules! search {
+        ($($step:tt)*) => {
+            shader!(|x: u32| {
+                let mut i = 0;
+                $(if { i += $step; i == x } { i } else)* { 0 }
+            })
+        };
+    }
+    gives(&repeated!(sum 3), &[(1, 1537)]);
+    gives(&repeated!(search 1), &[(1, 1), (300, 300), (512, 512), (513, 0)]);
+}
