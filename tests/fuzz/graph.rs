@@ -11,8 +11,15 @@ use tsl_runtime::{Shader, Value};
 use crate::ast::*;
 use crate::generate::RESULT_WORDS;
 
-/// Runs the program at a position, and gives the words of its result.
+/// Runs the program at a position, and gives the words of its result, each XOR the first input.
+/// Without that, Mesa 22.3 takes the choice between one program's -1.0 and another's integer 0 for
+/// arithmetic on floats, and gives the bits of -0.0.
 pub type Batch = Shader<fn(u32, Input) -> [u32; RESULT_WORDS]>;
+
+/// The results that `words` stand for.
+pub fn decode(words: Vec<[u32; RESULT_WORDS]>, inputs: &[(u32, Input)]) -> Vec<Vec<u32>> {
+    words.iter().zip(inputs).map(|(words, (_, input))| words.map(|word| word ^ input.0).into()).collect()
+}
 
 pub fn batch(programs: &[&Program]) -> Batch {
     let (mut code, ty) = (Builder::new("batch", Location::caller()), <[u32; RESULT_WORDS]>::TYPE);
@@ -25,6 +32,8 @@ pub fn batch(programs: &[&Program]) -> Batch {
             Vec::from_iter((0..Input::TYPE.parts()).map(|part| Argument::Value(code.part(input, part))));
         let result = code.call(&function(&program.entry, &mut HashMap::new()), &arguments);
         let mut words = flatten(&mut code, result);
+        let key = code.part(input, 0);
+        words.iter_mut().for_each(|word| *word = code.op(Op::Xor, &[*word, key]));
         words.resize(RESULT_WORDS, code.zero(Type::U32));
         let words = code.construct(ty, &words);
         code.store(output, words);

@@ -49,7 +49,7 @@ fn a_planted_fault_is_found_and_shrunk() {
         }
         let inputs = Vec::from_iter(case.runs.iter().map(|&(input, _)| (0, input)));
         let results = Cpu::new().loop_budget(1_000).map(&graph::batch(&[&program]), &inputs);
-        results.map_or(Ok(()), |results| case.judge("CPU", results.iter().map(|words| &words[..])))
+        results.map_or(Ok(()), |results| case.judge("CPU", graph::decode(results, &inputs).into_iter()))
     };
     let case =
         (0..1_000).map(|seed| Case::new(Chooser::random(seed))).find(|case| faulty(case).is_err()).unwrap();
@@ -143,7 +143,7 @@ fn run_graphs(cases: &[Case]) -> Verdict {
     let inputs: Vec<_> = inputs.collect();
     for (runner, results) in [("CPU", Cpu::new().map(&shader, &inputs)), ("GPU", GPU.map(&shader, &inputs))] {
         let results = results.map_err(|error| format!("{runner} error: {error}"))?;
-        let mut results = results.iter().map(|words| &words[..]);
+        let mut results = graph::decode(results, &inputs).into_iter();
         cases.iter().try_for_each(|case| case.judge(runner, &mut results))?;
     }
     Ok(())

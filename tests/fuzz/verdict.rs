@@ -26,7 +26,7 @@ impl Case {
 
     /// Compares bits, except that zeros of either sign are equal, and that a float which is not a
     /// normal number may become anything.
-    pub fn judge<'a>(&self, runner: &str, mut results: impl Iterator<Item = &'a [u32]>) -> Verdict {
+    pub fn judge(&self, runner: &str, mut results: impl Iterator<Item = Vec<u32>>) -> Verdict {
         let types = scalars(self.program.entry.body.ty);
         for (input, expected) in &self.runs {
             let got = &results.next().ok_or_else(|| format!("{runner}: a result is missing"))?[..types.len()];

@@ -170,3 +170,15 @@ fn long_input_that_is_not_deep_expands() {
         }
     });
 }
+
+#[test]
+fn names_that_would_mean_something_else_are_refused() {
+    let expanded = |source: TokenStream| expand(quote!(tsl; #source)).to_string();
+    assert!(expanded(quote!(|__tsl1: f32| if p { __tsl1 } else { 0.0 })).contains("for itself"));
+    assert!(
+        expanded(quote!(
+            fn vec2(x: f32) -> Vec2 {}
+        ))
+        .contains("always builds a `Vec2`")
+    );
+}

@@ -105,7 +105,7 @@ pub fn check(cases: &[Case]) -> Vec<Verdict> {
             let line = lines.next().expect("a line for each");
             let results: Vec<Vec<u32>> =
                 serde_json::from_str(line).map_err(|_| format!("{runner}: {line}"))?;
-            cases[position].judge(runner, results.iter().map(Vec::as_slice))
+            cases[position].judge(runner, results.into_iter())
         });
         verdicts[position] = judged.into_iter().collect();
     }
