@@ -35,6 +35,9 @@ shader! {
 fn main() {
     shader!(|v: Vec3| dangling(v) + unterminated(v) + open_call(v).x + after(v));
     shader!(|v: Vec3| v.).eval(Vec3::ONE);
+    shader!(|kept: Kept| kept.);
+    let tint = Uniform::new(Vec3::ONE);
+    shader!(|| tint.);
     shader!(|mut v: Vec3| { v.x = ; v }).eval(Vec3::ONE);
     shader!(|v: Vec3| max(v, ));
 }

@@ -3,16 +3,20 @@
 //! An editor understands only what a macro expands to, so the rest of a shader must expand while one
 //! line is unfinished. Each repair holds the same error, which rustc shows once.
 
-use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
 use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
 use syn::{Block, Expr, Pat, Stmt, Token, Type};
 
 use crate::input::{error, is_punct};
 
-/// The method that stands after a `.` with nothing behind it. Its argument is the error.
-pub const UNFINISHED: &str = "__tsl_unfinished";
+/// The field that stands after a `.` with nothing behind it.
+pub const UNFINISHED: &str = "__unfinished";
+
+pub fn unfinished(dot: Span) -> TokenStream {
+    error(dot, "expected a field, a swizzle or a method after this `.`")
+}
 
 /// `source`, which failed to parse with `cause`, with the error in place of what is wrong.
 pub fn repair(source: TokenStream, cause: &syn::Error, is_items: bool) -> TokenStream {
@@ -88,11 +92,9 @@ impl Repairs {
             };
             if is_punct(token, '.') && !ends_range && !is_finished {
                 if !std::mem::replace(&mut self.has_found_dot, true) {
-                    self.error =
-                        error(token.span(), "expected a field, a swizzle or a method after this `.`");
+                    self.error = unfinished(token.span());
                 }
-                let (method, error) = (Ident::new(UNFINISHED, token.span()), &self.error);
-                repaired.extend(quote_spanned!(token.span()=> #method(#error)));
+                repaired.extend([Ident::new(UNFINISHED, token.span())]);
             }
         }
         repaired

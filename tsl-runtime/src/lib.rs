@@ -88,6 +88,7 @@ pub mod __private {
     pub mod fallbacks {
         pub use crate::lang::{
             BuiltinMethods as _, HostSubject as _, MutableReceiver as _, Parameter as _, Unchanging as _,
+            Unfinished as _,
         };
     }
 

@@ -185,9 +185,8 @@ impl Body<'_> {
         for member in chain.leading_fields() {
             let subject = Ident::new(if purpose == Purpose::Write { "subject_mut" } else { "subject" }, span);
             span = member.span();
-            let site = self.masks.site(member, purpose == Purpose::Write);
-            captured =
-                quote_spanned!(span=> #captured.#subject().field(#site, |__tsl_value| &__tsl_value.#member));
+            let arguments = self.masks.arguments(member, purpose == Purpose::Write);
+            captured = quote_spanned!(span=> #captured.#subject().field(#arguments));
         }
         captured
     }
@@ -212,8 +211,8 @@ impl Body<'_> {
 
     /// `base.member`, on a node.
     pub(super) fn member(&mut self, base: TokenStream, member: &Member, is_assigned: bool) -> TokenStream {
-        let site = self.masks.site(member, is_assigned);
-        quote_spanned!(member.span()=> __tsl::member(#base, #site, |__tsl_value| &__tsl_value.#member))
+        let arguments = self.masks.arguments(member, is_assigned);
+        quote_spanned!(member.span()=> __tsl::member(#base, #arguments))
     }
 }
 

@@ -109,10 +109,6 @@ impl Body<'_> {
     fn called_method(&mut self, call: &ExprMethodCall) -> TokenStream {
         let ExprMethodCall { method, turbofish, .. } = call;
         let (span, (receiver, is_mutable)) = (method.span(), self.access(&call.receiver, Purpose::Receiver));
-        if method == crate::repair::UNFINISHED {
-            let error = &call.args;
-            return quote_spanned!(span=> { let _ = #receiver; #error });
-        }
         let access = Ident::new(if is_mutable { "Mutable" } else { "Immutable" }, span);
         let arguments = self.arguments(&call.args.iter().collect::<Vec<_>>());
         let arguments = quote_spanned!(call.paren_token.span.join()=> (#(#arguments),*));

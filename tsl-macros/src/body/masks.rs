@@ -8,36 +8,43 @@ use syn::spanned::Spanned;
 use syn::{Ident, Member};
 
 use crate::items::member_name;
+use crate::repair::{UNFINISHED, unfinished};
 use crate::swizzle::{self, Letter, Mask, Method};
 
 /// The field names that a function reads and those that it assigns, each as a vector would take it.
 #[derive(Default)]
-pub struct Masks([Option<Fields>; 2]);
+pub struct Masks([Fields; 2]);
 
 type Fields = BTreeMap<String, (Ident, Option<Mask>)>;
 
+/// The fields of the runtime's `Common`.
+const COMMON: [&str; 11] = ["x", "y", "z", "w", "r", "g", "b", "a", "xy", "xyz", "rgb"];
 const STRUCTS: [&str; 2] = ["Components", "AssignedComponents"];
 
 impl Masks {
-    /// The runtime's `Site` for `.member`.
-    pub fn site(&mut self, member: &Member, is_assigned: bool) -> TokenStream {
+    /// The arguments that stand for `.member`: a closure that reads it, and the runtime's `Site`.
+    ///
+    /// rust-analyzer completes a name only if all that comes before it in the expansion is the same
+    /// whatever the name is. So the closure is first, and the declarations are last.
+    pub fn arguments(&mut self, member: &Member, is_assigned: bool) -> TokenStream {
         let (span, name) = (member.span(), member_name(member));
-        let fields = self.0[usize::from(is_assigned)].get_or_insert_default();
-        let mut components = Vec::new();
-        if let Member::Named(ident) = member {
-            let (_, mask) = fields
-                .entry(name.clone())
-                .or_insert_with(|| (ident.clone(), swizzle::field(&name, is_assigned)));
-            components.extend(mask.iter().flatten().flatten().map(|letter| letter.component));
+        if name == UNFINISHED {
+            let error = unfinished(span);
+            return quote_spanned!(span=> |__tsl_value| &__tsl_value.#member(#error), __tsl::site::<__tsl::Common>("", &[]));
         }
-        let masks = Ident::new(STRUCTS[usize::from(is_assigned)], span);
-        quote_spanned!(span=> __tsl::site::<__tsl_masks::#masks>(#name, &[#(#components),*]))
+        let (mask, mut masks) = (swizzle::field(&name, is_assigned), quote_spanned!(span=> __tsl::Common));
+        let components: Vec<_> = mask.iter().flatten().flatten().map(|letter| letter.component).collect();
+        if let (Member::Named(ident), false) = (member, COMMON.contains(&&*name)) {
+            self.0[usize::from(is_assigned)].insert(name.clone(), (ident.clone(), mask));
+            let declared = Ident::new(STRUCTS[usize::from(is_assigned)], span);
+            masks = quote_spanned!(span=> __tsl_masks::#declared);
+        }
+        quote_spanned!(span=> |__tsl_value| &__tsl_value.#member, __tsl::site::<#masks>(#name, &[#(#components),*]))
     }
 
     pub fn declarations(&self, runtime: &TokenStream) -> Option<TokenStream> {
         let mut items = TokenStream::new();
-        for (fields, name) in self.0.iter().zip(STRUCTS) {
-            let Some(fields) = fields else { continue };
+        for (fields, name) in self.0.iter().zip(STRUCTS).filter(|(fields, _)| !fields.is_empty()) {
             let mut declared = TokenStream::new();
             for (position, (ident, mask)) in fields.values().enumerate() {
                 let mut field = ident.clone();
@@ -51,10 +58,18 @@ impl Masks {
                 declared.extend(quote!(pub #field: #ty,));
             }
             let name = format_ident!("{name}");
-            items.extend(quote!(pub struct #name { #declared }));
+            items.extend(quote! {
+                pub struct #name { #declared }
+                // Only for the editor to list more. rustc never sees it.
+                #[cfg(rust_analyzer)]
+                impl ::core::ops::Deref for #name {
+                    type Target = __tsl::Common;
+                    fn deref(&self) -> &__tsl::Common { loop {} }
+                }
+            });
         }
         (!items.is_empty())
-            .then(|| quote!(#[allow(warnings)] mod __tsl_masks { use #runtime as __tsl; #items }))
+            .then(|| quote!(#[allow(warnings, unexpected_cfgs)] mod __tsl_masks { use #runtime as __tsl; #items }))
     }
 }
 

@@ -75,20 +75,14 @@ pub fn shader(runtime: &Runtime, closure: ExprClosure) -> TokenStream {
         nodes.push(node);
     }
     let recorded = body.returning(*closure.body, true);
-    let (preamble, allowances) = (body.preamble(), crate::items::allowances());
-    let (root, shader) =
-        (quote_spanned!(span=> __tsl::Call::<#result>::root()), Ident::new("shader", Span::mixed_site()));
-    quote!({
-        #allowances
-        let #shader = {
-            #preamble
-            let #call = #root;
-            #bindings
-            #recorded
-            __tsl::Parameters::into_shader((#(#nodes,)*), #call)
-        };
-        #shader
-    })
+    let root = quote_spanned!(span=> __tsl::Call::<#result>::root());
+    let recorded = body.with_items(quote! {
+        let #call = #root;
+        #bindings
+        #recorded
+        __tsl::Parameters::into_shader((#(#nodes,)*), #call)
+    });
+    quote!({ #recorded })
 }
 
 const MAX_SHADER_PARAMS: usize = 12;
@@ -106,8 +100,7 @@ pub fn function(
     let identity =
         if is_fixed { quote!(__tsl::identity(|| ())) } else { quote!(::core::option::Option::None) };
     let recorded = body.callee(&function.ident, identity, &function.params, &function.result, definition);
-    let preamble = body.preamble();
-    quote!(#preamble #recorded)
+    body.with_items(recorded)
 }
 
 /// The parameters of a closure, and its result or `_`.
@@ -137,7 +130,7 @@ fn closure_signature(closure: &ExprClosure) -> Result<(Vec<Param>, Type), TokenS
 }
 
 fn call_ident() -> Ident {
-    Ident::new("call", Span::mixed_site())
+    Ident::new("__tsl_call", Span::mixed_site())
 }
 
 impl<'a> Body<'a> {
@@ -156,13 +149,18 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// The items that the lowered code names. A path from `$crate` would not have the user's span.
-    fn preamble(&self) -> TokenStream {
+    /// `code`, with the items that it names. A path from `$crate` would not have the user's span.
+    fn with_items(&self, code: TokenStream) -> TokenStream {
         let (runtime, masks) = (self.runtime, self.masks.declarations(self.runtime));
+        let result = Ident::new("__tsl_result", Span::mixed_site());
+        let allowances = crate::items::allowances();
         quote! {
             #[allow(unused_imports)]
             use #runtime::{self as __tsl, fallbacks::*};
+            #allowances
+            let #result = { #code };
             #masks
+            #result
         }
     }
 

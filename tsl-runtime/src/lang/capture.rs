@@ -264,7 +264,7 @@ pub struct HostStruct<'a, S: ?Sized>(&'a S);
 
 impl<'a, S: ?Sized> HostStruct<'a, S> {
     #[track_caller]
-    pub fn field<L, F, How>(self, site: Site<L>, pick: fn(&'a S) -> &'a F) -> Captured<'a, F, How> {
+    pub fn field<L, F, How>(self, pick: fn(&'a S) -> &'a F, site: Site<L>) -> Captured<'a, F, How> {
         captured(pick(self.0), site.name)
     }
 }
@@ -274,12 +274,12 @@ pub struct Subject<T>(Node<T>);
 
 impl<T> Subject<T> {
     #[track_caller]
-    pub fn field<L, F, O>(self, site: Site<L>, pick: fn(&T::View) -> &F) -> Subject<O>
+    pub fn field<L, F, O>(self, pick: fn(&T::View) -> &F, site: Site<L>) -> Subject<O>
     where
         T: Members<L>,
         F: Member<T, T::Kind, O>,
     {
-        Subject(super::member(self.0, site, pick))
+        Subject(super::member(self.0, pick, site))
     }
 
     pub fn subject(self) -> Self {

@@ -77,7 +77,7 @@ impl<F: Value, T> Pick<T, Fields, F> for F {
 /// `node.name`.
 #[track_caller]
 #[inline]
-pub fn member<T, L, F, O>(node: Node<T>, site: Site<L>, _: fn(&T::View) -> &F) -> Node<O>
+pub fn member<T, L, F, O>(node: Node<T>, _: fn(&T::View) -> &F, site: Site<L>) -> Node<O>
 where
     T: Members<L>,
     F: Member<T, T::Kind, O>,

@@ -4,6 +4,7 @@ pub mod letters;
 
 use std::marker::PhantomData;
 
+use letters::{A, B, First, G, W, Y, Z};
 use smallvec::SmallVec;
 
 use super::recorder::record;
@@ -18,6 +19,40 @@ pub struct Flip<Last>(PhantomData<Last>);
 
 /// A name that is no mask. `Why` is within no vector, and its bound says why.
 pub struct Invalid<Why>(PhantomData<Why>);
+
+/// The masks that need no struct of the expansion's. An editor lists them after a `.`, and through
+/// `Deref` the methods too.
+pub struct Common {
+    pub x: Mask<1, First>,
+    pub y: Mask<1, Y>,
+    pub z: Mask<1, Z>,
+    pub w: Mask<1, W>,
+    pub r: Mask<1, First>,
+    pub g: Mask<1, G>,
+    pub b: Mask<1, B>,
+    pub a: Mask<1, A>,
+    pub xy: Mask<2, Y>,
+    pub xyz: Mask<3, Z>,
+    pub rgb: Mask<3, B>,
+}
+
+impl std::ops::Deref for Common {
+    type Target = Node<glam::Vec4>;
+
+    fn deref(&self) -> &Self::Target {
+        const { &Node::new(Handle::Poison) }
+    }
+}
+
+/// What follows a `.` that the user has not finished. It passes the macro's error on.
+pub trait Unfinished {
+    #[doc(hidden)]
+    fn __unfinished<Error>(&self, error: Error) -> Error {
+        error
+    }
+}
+
+impl<T> Unfinished for T {}
 
 /// A component that a `V` has.
 pub trait Within<V> {}
