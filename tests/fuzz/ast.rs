@@ -136,6 +136,17 @@ impl Expr {
         }
     }
 
+    /// Whether its end may be out of reach, if that of its operands is not.
+    pub fn diverges(&self) -> bool {
+        match &self.kind {
+            Kind::Break(..) | Kind::Continue(_) | Kind::Return(_) => true,
+            Kind::Block(_, exprs) => exprs.iter().any(Self::diverges),
+            Kind::If(parts) => parts[1..].iter().all(Self::diverges),
+            Kind::Match(_, arms) => arms.iter().all(|arm| arm.body.diverges()),
+            _ => false,
+        }
+    }
+
     /// Itself, its base, and so on.
     pub fn chain(&self) -> impl Iterator<Item = &Self> {
         std::iter::successors(Some(self), |expr| expr.base())

@@ -424,14 +424,17 @@ impl Lowering<'_> {
         };
         let mut taken = std::collections::HashSet::new();
         let selectors = |arm: &Arm| match (&arm.pattern, &arm.guard) {
-            (Pattern::Within(None, ranges), None) if scrutinee.ty != Type::BOOL => ranges
+            (Pattern::Within(None, ranges), None) => ranges
                 .iter()
                 .map(|&[low, high]| (low == high && taken.insert(low)).then_some(low as u32))
                 .collect(),
             _ => None,
         };
-        if let Some(selectors) =
-            tested.iter().map(selectors).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty())
+        if let Some(selectors) = tested
+            .iter()
+            .map(selectors)
+            .collect::<Option<Vec<_>>>()
+            .filter(|_| matches!(scrutinee.ty, Type::I32 | Type::U32))
         {
             let bodies = tested.iter().map(|arm| self.inside(|this| this.give(exit, &arm.body)));
             let (cases, default) = (selectors.into_iter().zip(bodies).collect(), self.inside(otherwise));

@@ -70,6 +70,8 @@ impl Mode<'_> {
         let (mut failed, mut runs, mut words, mut compared) = (Vec::new(), 0, 0, 0);
         for start in seeds.clone().step_by(self.batch[0]) {
             let batch = start..seeds.end.min(start + self.batch[0] as u64);
+            // What is left on the line if a driver crashes.
+            eprint!("{batch:?}\r");
             let cases: Vec<_> = batch.clone().map(|seed| Case::new(Chooser::random(seed))).collect();
             for (_, expected) in cases.iter().flat_map(|case| &case.runs) {
                 (runs, words) = (runs + 1, words + expected.len());
@@ -77,12 +79,11 @@ impl Mode<'_> {
             }
             for ((seed, verdict), case) in batch.clone().zip((self.check)(&cases)).zip(&cases) {
                 let Err(fault) = verdict else { continue };
-                println!("seed {seed}: {fault}");
+                let saved = format!("{}/seed-{seed}.rs", env!("CARGO_TARGET_TMPDIR"));
+                std::fs::write(&saved, source::shader(&case.program)).unwrap();
+                println!("seed {seed}: {fault} ({saved})");
                 let involved = if fault.ends_with(TOGETHER) { &cases } else { std::slice::from_ref(case) };
                 failed.push((seed, fault, involved.iter().map(|case| case.choices.clone()).collect()));
-            }
-            if batch.end % 5_000 == 0 {
-                println!("up to seed {}: {} failed", batch.end, failed.len());
             }
         }
         println!(

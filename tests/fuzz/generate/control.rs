@@ -46,7 +46,11 @@ impl Generator {
             0..7 => None,
             7..15 => self.assignment(),
             15..21 => Some(self.control(Type::Unit)),
-            21..24 => self.jump().map(|jump| self.sometimes(jump)),
+            21..24 => {
+                let length = self.row(26);
+                let jumps = (0..length).map(|_| self.jump().map(|jump| self.sometimes(jump, length)));
+                jumps.collect::<Option<Vec<_>>>().map(|jumps| sequence(jumps, Type::Unit))
+            }
             24..26 => self.call(None),
             26..29 => {
                 let value = self.any_expr();
@@ -69,8 +73,9 @@ impl Generator {
         })
     }
 
-    fn sometimes(&mut self, jump: Expr) -> Expr {
-        let parts = [self.condition(), sequence([jump], Type::Unit), sequence([], Type::Unit)];
+    fn sometimes(&mut self, jump: Expr, row: u32) -> Expr {
+        let condition = if row > 3 { self.rarely() } else { self.condition() };
+        let parts = [condition, sequence([jump], Type::Unit), sequence([], Type::Unit)];
         Expr::new(Kind::If(Box::new(parts)), Type::Unit)
     }
 
@@ -114,8 +119,8 @@ impl Generator {
     pub(super) fn control(&mut self, ty: Type) -> Expr {
         let kind = match self.below(if ty == Type::Unit { 16 } else { 10 }) {
             0..4 => {
-                let (condition, first_jumps) = (self.condition(), self.one_in(2));
-                Kind::If(Box::new([condition, self.arm(ty, first_jumps), self.arm(ty, !first_jumps)]))
+                let length = self.row(14);
+                return self.branch(ty, length);
             }
             4..7 => self.matched(ty),
             7 | 8 => {
@@ -129,6 +134,26 @@ impl Generator {
             _ => self.scoped(Self::for_loop),
         };
         self.styled(kind, ty)
+    }
+
+    /// The length of a row of arms or jumps: rarely `long`, which is printed in another way.
+    fn row(&mut self, long: u32) -> u32 {
+        if self.one_in(40) { long } else { self.pick(&[1, 1, 1, 2, 3]) }
+    }
+
+    /// An `if` and `length - 1` of `else if`.
+    fn branch(&mut self, ty: Type, length: u32) -> Expr {
+        let condition = if length > 3 { self.rarely() } else { self.condition() };
+        let first_jumps = length > 1 || self.one_in(2);
+        let then = self.arm(ty, first_jumps);
+        let otherwise =
+            if length > 1 { sequence([self.branch(ty, length - 1)], ty) } else { self.arm(ty, !first_jumps) };
+        Expr::new(Kind::If(Box::new([condition, then, otherwise])), ty)
+    }
+
+    /// A condition that lets most inputs get far down a long row.
+    fn rarely(&mut self) -> Expr {
+        binary(Op::Eq, self.expr(Type::U32), constant(Type::U32, self.below(24)))
     }
 
     fn targeted(&mut self, target: Target) -> Expr {
@@ -227,7 +252,7 @@ impl Generator {
             1 => self.expr(Type::I32),
             _ => self.any_expr(),
         };
-        let (tested, only_constants) = (self.below(4), self.one_in(2));
+        let (tested, only_constants) = (if self.one_in(8) { 0 } else { self.row(27) }, self.one_in(2));
         let typed = self.below(tested + 1);
         let arm = |this: &mut Self, position| {
             let has_guard = position < tested && !only_constants && this.one_in(2);
@@ -237,7 +262,12 @@ impl Generator {
                 true => Patterns::Refutable,
             };
             let mut bound = Vec::new();
-            let pattern = this.pattern(scrutinee.ty, patterns, &mut bound);
+            let pattern = match scrutinee.ty {
+                Type::U32 | Type::I32 if tested > 3 && position < tested => {
+                    Pattern::Within(None, vec![[i64::from(position * 8 % 27); 2]])
+                }
+                ty => this.pattern(ty, patterns, &mut bound),
+            };
             bound.into_iter().for_each(|local| this.declare(local));
             let guard = has_guard.then(|| this.condition());
             Arm { pattern, guard, body: this.arm(ty, position != typed) }

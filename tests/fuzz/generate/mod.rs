@@ -272,6 +272,6 @@ fn part(base: Expr, position: u32) -> Expr {
 }
 
 fn binary(op: Op, left: Expr, right: Expr) -> Expr {
-    let ty = if matches!(op, Op::Lt | Op::Gt) { Type::BOOL } else { left.ty };
+    let ty = if matches!(op, Op::Lt | Op::Gt | Op::Eq) { Type::BOOL } else { left.ty };
     Expr::new(Kind::Op(op, vec![left, right]), ty)
 }

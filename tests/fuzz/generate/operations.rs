@@ -55,7 +55,9 @@ impl Generator {
     pub(super) fn expr(&mut self, ty: Type) -> Expr {
         self.nested(|this| {
             let grown = this.chooser.grows().then(|| this.compound(ty)).flatten();
+            // The macro finds no type for what never gives a value, so that cannot be an operand.
             grown
+                .filter(|expr| !expr.diverges())
                 .or_else(|| (this.below(4) > 0).then(|| this.read_local(ty)).flatten())
                 .unwrap_or_else(|| this.constant(ty))
         })

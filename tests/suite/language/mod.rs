@@ -23,6 +23,7 @@ mod functions;
 mod host;
 mod lints;
 mod oddities;
+mod recording;
 mod values;
 
 /// Checks exact results on the CPU and on the GPU.

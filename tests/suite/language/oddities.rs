@@ -29,6 +29,20 @@ fn steps_whose_product_wraps_around_give_one_turn() {
 }
 
 #[test]
+fn a_match_with_one_arm_runs_its_scrutinee() {
+    shader! {
+        fn bump(count: &mut u32) -> u32 {
+            *count += 1;
+            *count
+        }
+    }
+    let shader = shader!(|mut count: u32| match bump(&mut count) {
+        _ => count * 10,
+    });
+    gives(&shader, &[(1, 20)]);
+}
+
+#[test]
 fn a_jump_in_the_condition_of_an_else_if_skips_the_rest() {
     as_in_rust!(0..5, |n: u32| {
         let value = if n == 0 {

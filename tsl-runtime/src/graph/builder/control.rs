@@ -95,6 +95,8 @@ impl Builder {
         cases: Vec<(Vec<u32>, Closed)>,
         default: Closed,
     ) {
+        // Passes take it for a labelled block, and may drop the selector with any call in it.
+        let selector = if cases.is_empty() { self.zero(Type::I32) } else { selector };
         let ends =
             default.ended && cases.iter().all(|(_, body)| body.ended) && !self.is_broken[label.index()];
         let cases =
