@@ -3,6 +3,7 @@
 //! The `window` example shows how an app owns its surface, without this module.
 
 use std::error::Error;
+use std::ffi::OsString;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -80,7 +81,12 @@ pub fn snapshot(gpu: &Gpu, scene: &mut impl Scene, size: [u32; 2], seconds: f32)
 
 /// An example's `main`. It opens a window, or saves a frame if the command line names a file.
 pub fn run<S: Scene>(build: impl Fn(&Gpu) -> Result<S>) -> Outcome {
-    if let Some(path) = std::env::args_os().nth(1) {
+    show_or_save(std::env::args_os().nth(1), build)
+}
+
+/// Opens a window, or saves a frame if there is a path.
+pub fn show_or_save<S: Scene>(path: Option<OsString>, build: impl Fn(&Gpu) -> Result<S>) -> Outcome {
+    if let Some(path) = path {
         let gpu = Gpu::headless()?;
         return Ok(snapshot(&gpu, &mut build(&gpu)?, SIZE, 1.0)?.save(path)?);
     }

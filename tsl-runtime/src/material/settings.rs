@@ -59,6 +59,7 @@ pub(crate) struct Features {
 }
 
 impl Model {
+    #[cfg(feature = "wgpu")]
     pub(crate) const ALL: [Self; 5] =
         [Self::Basic, Self::Lambert, Self::Phong, Self::Standard, Self::Physical];
 

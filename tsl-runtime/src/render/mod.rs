@@ -27,6 +27,7 @@ mod renderer;
 mod scene;
 mod shapes;
 mod slopes;
+pub mod verify;
 
 pub use crate::material::shading::ToneMapping;
 pub use crate::material::shading::inputs::Instance;

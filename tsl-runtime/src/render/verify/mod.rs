@@ -1,0 +1,226 @@
+//! Checks patches against every kind of material and object that they may meet.
+//!
+//! ```
+//! use tsl_runtime::material::patches::Tint;
+//! use tsl_runtime::prelude::*;
+//! use tsl_runtime::render::verify::Matrix;
+//!
+//! let gpu = Gpu::headless()?;
+//! let matrix = Matrix::new([Tint::default().patch()]).only(|case| case.to_string() == "lambert shadows");
+//!
+//! // Once: look at these pictures, and save them beside your tests.
+//! let baseline = matrix.run(&gpu)?.pictures()?;
+//!
+//! // After each upgrade:
+//! let report = matrix.baseline(&baseline).run(&gpu)?;
+//! assert!(report.passed(), "{report}");
+//! # Ok::<(), tsl_runtime::Error>(())
+//! ```
+
+mod report;
+mod sheet;
+mod stage;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use report::{Failure, Layer, Report};
+
+use super::{Renderer, usage};
+use crate::material::{Material, Model, Patch};
+use crate::{Attribute, Error, ErrorKind, Gpu, Image, Result, Value};
+use report::Outcome;
+use sheet::{Canvas, FRAME};
+use stage::{Props, Stage};
+
+/// Draws patches in each [`Case`], and reports on composition, naga, the GPU pipeline and the picture.
+///
+/// Each case shows a sphere, a tilted cube and another sphere, at three roughnesses, twice: a
+/// directional light and a spot light move in between.
+#[derive(Clone)]
+#[must_use]
+pub struct Matrix {
+    patches: Vec<Patch>,
+    cases: Vec<Case>,
+    attributes: Vec<Arc<dyn Fn(Props) -> Result<Props> + Send + Sync>>,
+    baseline: Option<Image>,
+    tolerance: (u8, f32),
+}
+
+/// One combination that a [`Matrix`] draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Case {
+    /// The shading model.
+    pub model: Model,
+    /// Whether the material has a colour map and, if it is lit, a normal map.
+    pub map: bool,
+    /// Whether it uses vertex colours.
+    pub vertex_colors: bool,
+    /// Whether the lights cast shadows.
+    pub shadows: bool,
+    /// Whether the objects are instanced.
+    pub instancing: bool,
+    /// Whether they are stretched.
+    pub non_uniform_scale: bool,
+}
+
+impl Case {
+    const SWITCHES: [&str; 5] = ["map", "colors", "shadows", "instanced", "stretched"];
+    const PER_MODEL: u32 = 1 << Self::SWITCHES.len();
+
+    fn new(model: Model, bits: u32) -> Self {
+        let [map, vertex_colors, shadows, instancing, non_uniform_scale] =
+            [4, 3, 2, 1, 0].map(|bit| bits >> bit & 1 == 1);
+        Self { model, map, vertex_colors, shadows, instancing, non_uniform_scale }
+    }
+
+    fn switches(self) -> [bool; 5] {
+        [self.map, self.vertex_colors, self.shadows, self.instancing, self.non_uniform_scale]
+    }
+
+    fn bits(self) -> u32 {
+        self.switches().into_iter().fold(0, |bits, is_on| bits << 1 | u32::from(is_on))
+    }
+
+    /// Its place in a baseline, whichever others are drawn.
+    fn index(self) -> u32 {
+        self.model as u32 * Self::PER_MODEL + self.bits()
+    }
+
+    fn words(self) -> impl Iterator<Item = &'static str> {
+        Self::SWITCHES.into_iter().zip(self.switches()).filter_map(|(word, is_on)| is_on.then_some(word))
+    }
+}
+
+/// The model, and a word for each switch that is on: `phong map colors shadows instanced stretched`.
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.model)?;
+        self.words().try_for_each(|word| write!(f, " {word}"))
+    }
+}
+
+impl Matrix {
+    /// For these patches together, with all 32 cases of each model that has their slots.
+    pub fn new(patches: impl IntoIterator<Item = Patch>) -> Self {
+        let patches: Vec<_> = patches.into_iter().collect();
+        let models = Model::ALL.into_iter().filter(|model| patches.iter().all(|patch| model.takes(patch)));
+        let cases =
+            models.flat_map(|model| (0..Case::PER_MODEL).map(move |bits| Case::new(model, bits))).collect();
+        Self { patches, cases, attributes: Vec::new(), baseline: None, tolerance: (4, 0.005) }
+    }
+
+    /// Keeps the cases that `wanted` is true for.
+    pub fn only(mut self, wanted: impl Fn(Case) -> bool) -> Self {
+        self.cases.retain(|&case| wanted(case));
+        self
+    }
+
+    /// Keeps ten cases, among which any two choices meet at least once.
+    pub fn pairwise(self) -> Self {
+        let mut models: Vec<_> = self.cases.iter().map(|case| case.model).collect();
+        models.dedup();
+        // Each switch alone and all but it, with the models in turn.
+        let lone = (0..Case::SWITCHES.len()).map(|switch| 1 << switch).zip(models.iter().cycle());
+        let kept: Vec<_> =
+            lone.flat_map(|(bits, &model)| [bits, !bits].map(|bits| Case::new(model, bits))).collect();
+        self.only(|case| kept.contains(&case))
+    }
+
+    /// Gives a patch's attribute `value(index)` for each vertex or instance.
+    pub fn attribute<T: Value>(
+        mut self,
+        attribute: &Attribute<T>,
+        value: impl Fn(usize) -> T + Send + Sync + 'static,
+    ) -> Self {
+        let attribute = attribute.clone();
+        self.attributes.push(Arc::new(move |props| props.with_attribute(&attribute, &value)));
+        self
+    }
+
+    /// Compares against the [`Report::pictures`] of an earlier run. Without them no picture passes.
+    pub fn baseline(self, pictures: &Image) -> Self {
+        Self { baseline: Some(pictures.clone()), ..self }
+    }
+
+    /// A picture passes if at most `share` of its pixels are more than `levels` of 255 from the
+    /// baseline's. The defaults are 4 and 0.005.
+    pub fn tolerance(self, levels: u8, share: f32) -> Self {
+        Self { tolerance: (levels, share), ..self }
+    }
+
+    /// Draws each case. What goes wrong in one is in the report.
+    ///
+    /// # Errors
+    /// If there are no cases, the baseline is some other picture, or the device is lost.
+    pub fn run(&self, gpu: &Gpu) -> Result<Report> {
+        pollster::block_on(self.run_cases(gpu, true))
+    }
+
+    /// [`run`](Self::run) without blocking.
+    pub async fn run_async(&self, gpu: &Gpu) -> Result<Report> {
+        self.run_cases(gpu, false).await
+    }
+
+    async fn run_cases(&self, gpu: &Gpu, blocks: bool) -> Result<Report> {
+        if self.cases.is_empty() {
+            return Err(usage("the matrix has no cases left"));
+        }
+        let baseline = self.baseline.as_ref().map(Canvas::of_baseline).transpose()?;
+        let stage = Stage::new(self.attributes.iter().try_fold(Props::new()?, |props, add| add(props))?)?;
+        let (mut renderer, mut outcomes) = (Renderer::new(gpu), Vec::new());
+        for cases in
+            self.cases.chunk_by(|a, b| (a.model, a.map, a.vertex_colors) == (b.model, b.map, b.vertex_colors))
+        {
+            let material = stage.material(cases[0]).patches(self.patches.iter().cloned()).build();
+            for &case in cases {
+                let frames = match &material {
+                    Ok(material) => draw(&mut renderer, &stage, material, case, blocks).await,
+                    Err(error) => Err(error.clone()),
+                };
+                outcomes.push(match frames {
+                    Ok(frames) => Outcome::drawn(case, &frames, baseline.as_ref(), self.tolerance),
+                    Err(error) if error.kind() == ErrorKind::Device => return Err(error),
+                    Err(error) => {
+                        Outcome::failed(case, layer_of(&error, material.is_ok()), error.to_string())
+                    }
+                });
+            }
+        }
+        Ok(Report(outcomes))
+    }
+}
+
+async fn draw(
+    renderer: &mut Renderer,
+    stage: &Stage,
+    material: &Material,
+    case: Case,
+    blocks: bool,
+) -> Result<Vec<Image>> {
+    let mut frames = Vec::new();
+    for scene in stage.scenes(material, case)? {
+        let [width, height] = FRAME;
+        frames.push(if blocks {
+            renderer.render(&scene, width, height)
+        } else {
+            renderer.render_async(&scene, width, height).await
+        }?);
+    }
+    Ok(frames)
+}
+
+fn layer_of(error: &Error, is_built: bool) -> Layer {
+    match error.kind() {
+        ErrorKind::Material => Layer::Composition,
+        ErrorKind::Usage | ErrorKind::Limit if is_built => Layer::Pipeline,
+        _ => Layer::Naga,
+    }
+}
+
+impl fmt::Debug for Matrix {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Matrix").field("patches", &self.patches).field("cases", &self.cases.len()).finish()
+    }
+}
