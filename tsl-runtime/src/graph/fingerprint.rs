@@ -39,6 +39,18 @@ impl Hasher for Bytes {
         self.0.extend_from_slice(bytes);
     }
 
+    /// Lengths and discriminants are small, and must not depend on the width of a pointer.
+    #[inline]
+    fn write_usize(&mut self, number: usize) {
+        match u8::try_from(number) {
+            Ok(small) if small < u8::MAX => self.0.push(small),
+            _ => {
+                self.0.push(u8::MAX);
+                self.write_u64(number as u64);
+            }
+        }
+    }
+
     fn finish(&self) -> u64 {
         xxhash_rust::xxh3::xxh3_64(&self.0)
     }

@@ -207,6 +207,7 @@ impl Expr {
     }
 
     /// Visits the values that it reads, the indices of its place included.
+    #[inline]
     pub fn operands(&self, mut visit: impl FnMut(ValueId)) {
         match self {
             Self::Const(_) | Self::Param(_) | Self::Input(_) | Self::Uniform(_) => {}
@@ -364,6 +365,7 @@ pub struct Range {
 
 impl Stmt {
     /// Visits the values that the statement itself reads. A `Let` reads none: it defines one.
+    #[inline]
     pub fn operands(&self, mut visit: impl FnMut(ValueId)) {
         match self {
             Self::Let(_) | Self::Break(_) | Self::Continue(_) => {}
@@ -381,14 +383,23 @@ impl Stmt {
     }
 
     /// The blocks directly inside it, in order.
+    #[inline]
     pub fn blocks(&self) -> impl DoubleEndedIterator<Item = &Block> {
-        let (cases, rest): (&[Case], _) = match self {
-            Self::If { then, otherwise, .. } => (&[], [Some(then), Some(otherwise)]),
-            Self::Switch { cases, default, .. } => (cases, [Some(default), None]),
-            Self::Loop { body, .. } => (&[], [Some(body), None]),
-            _ => (&[], [None, None]),
+        // Counting is much quicker than chaining iterators, for the many statements that have none.
+        let count = match self {
+            Self::If { .. } => 2,
+            Self::Switch { cases, .. } => cases.len() + 1,
+            Self::Loop { .. } => 1,
+            _ => 0,
         };
-        cases.iter().map(|case| &case.body).chain(rest.into_iter().flatten())
+        (0..count).filter_map(move |position| match self {
+            Self::If { then, otherwise, .. } => Some([then, otherwise][position]),
+            Self::Switch { cases, default, .. } => {
+                Some(cases.get(position).map_or(default, |case| &case.body))
+            }
+            Self::Loop { body, .. } => Some(body),
+            _ => None,
+        })
     }
 
     pub fn blocks_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut Block> {

@@ -45,6 +45,7 @@ macro_rules! operations {
                 }
             }
 
+            #[inline]
             pub const fn rule(self) -> Rule {
                 use Rule::*;
                 match self {
@@ -197,6 +198,11 @@ impl Op {
             self,
             Dpdx | DpdxCoarse | DpdxFine | Dpdy | DpdyCoarse | DpdyFine | Fwidth | FwidthCoarse | FwidthFine
         )
+    }
+
+    #[inline]
+    pub const fn is_effect(self) -> bool {
+        matches!(self.rule(), Rule::Effect)
     }
 
     pub const fn is_barrier(self) -> bool {

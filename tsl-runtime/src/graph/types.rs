@@ -34,11 +34,18 @@ pub enum Type {
     Atomic(Scalar),
 }
 
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, Eq, Hash)]
+#[allow(clippy::derived_hash_with_manual_eq, reason = "equality only takes a short cut")]
 pub struct Struct {
     /// The Rust name without generic arguments, so not unique. Empty for a tuple.
     pub name: &'static str,
     pub fields: &'static [Field],
+}
+
+impl PartialEq for Struct {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.name == other.name && self.fields == other.fields
+    }
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]

@@ -50,7 +50,7 @@ impl Action {
             Expr::Input(input) => report(Self::Input(input)),
             Expr::Uniform(id) | Expr::Load(Place { root: Root::Resource(id), .. }) => report(Self::Read(id)),
             Expr::BufferLength(id) => report(Self::Measure(id)),
-            Expr::Op(op, _) if op.is_screen_derivative() || op.rule() == Rule::Effect => report(Self::Op(op)),
+            Expr::Op(op, _) if op.is_screen_derivative() || op.is_effect() => report(Self::Op(op)),
             Expr::Atomic(_, Place { root: Root::Resource(id), .. }, _) => {
                 report(Self::Read(id));
                 report(Self::Write(id));

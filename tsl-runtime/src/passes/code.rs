@@ -4,7 +4,8 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use hashbrown::HashTable;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::{Action, actions, jumps, limits, prune, stages};
 use crate::graph::*;
@@ -30,8 +31,8 @@ pub struct Routine {
     pub needs_neighbours: bool,
     /// The stages that reach it.
     pub stages: Stages,
-    callees: Vec<usize>,
-    resources: Vec<usize>,
+    callees: SmallVec<[usize; 2]>,
+    resources: SmallVec<[usize; 2]>,
 }
 
 /// What a program does with one resource.
@@ -112,16 +113,25 @@ impl Usage {
     }
 }
 
-/// The functions seen so far, as they were recorded, each with its hash and its routine.
-type Seen<'a> = HashTable<(u64, &'a Function, usize)>;
+#[derive(Default)]
+struct Seen<'a> {
+    /// The functions as they were recorded, each with its hash and its routine.
+    functions: HashTable<(u64, &'a Function, usize)>,
+    structs: FxHashSet<*const Struct>,
+}
 
+const TYPICAL_FUNCTIONS: usize = 14;
 const UNUSED: usize = usize::MAX;
 
 impl Code {
     pub fn gather(entry: &Entry) -> Result<Self> {
         stages::check_signatures(entry)?;
-        let mut code = Self { routines: Vec::new(), resources: Vec::new(), roots: Vec::new() };
-        let mut seen = Seen::new();
+        let mut code = Self {
+            routines: Vec::with_capacity(TYPICAL_FUNCTIONS),
+            resources: Vec::new(),
+            roots: Vec::new(),
+        };
+        let mut seen = Seen { functions: HashTable::with_capacity(TYPICAL_FUNCTIONS), ..Seen::default() };
         for (stage, function) in entry.roots() {
             limits::check_call_depth(function)?;
             let root = code.add(function, &mut seen)?;
@@ -134,17 +144,17 @@ impl Code {
 
     fn add<'a>(&mut self, recorded: &'a Arc<Function>, seen: &mut Seen<'a>) -> Result<usize> {
         let hash = recorded.identity_hash();
-        if let Some(&(.., position)) = seen.find(hash, |(_, other, _)| other.same_as(recorded)) {
+        if let Some(&(.., position)) = seen.functions.find(hash, |(_, other, _)| other.same_as(recorded)) {
             return Ok(position);
         }
         let mut function = recorded.clone();
         limits::check_recorded_nesting(&function)?;
         prune::run(&mut function);
         jumps::run(&mut function);
-        limits::check_function(&function)?;
+        limits::check_function(&function, &mut seen.structs)?;
 
         let actions = actions::list(&function);
-        let mut callees = vec![UNUSED; function.callees.len()];
+        let mut callees = SmallVec::<[usize; 2]>::from_elem(UNUSED, function.callees.len());
         let (mut inputs, mut needs_neighbours) = (Inputs::default(), false);
         for &(action, _) in &actions {
             match action {
@@ -158,9 +168,9 @@ impl Code {
                 _ => needs_neighbours |= action.needs_neighbours(),
             }
         }
-        let resources = vec![UNUSED; function.resources.len()];
+        let resources = SmallVec::from_elem(UNUSED, function.resources.len());
         let stages = Stages::default();
-        seen.insert_unique(hash, (hash, recorded, self.routines.len()), |&(hash, ..)| hash);
+        seen.functions.insert_unique(hash, (hash, recorded, self.routines.len()), |&(hash, ..)| hash);
         self.routines.push(Routine {
             function,
             actions,

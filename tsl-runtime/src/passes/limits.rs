@@ -87,7 +87,8 @@ fn check_nesting(block: &Block, budget: u32) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn check_function(function: &Function) -> Result<()> {
+/// `checked` holds the structs that have passed already.
+pub(super) fn check_function(function: &Function, checked: &mut FxHashSet<*const Struct>) -> Result<()> {
     let Function { name, at, .. } = *function;
     check_nesting(&function.body, 2 * NESTING)?;
     let count = function.params.len();
@@ -103,7 +104,6 @@ pub(super) fn check_function(function: &Function) -> Result<()> {
         ));
     }
 
-    let mut checked = FxHashSet::default();
     let mut check = |ty: Type, at| match ty {
         Type::Struct(fields) if !checked.insert(std::ptr::from_ref(fields)) => Ok(()),
         Type::Struct(_) | Type::Array(..) | Type::Atomic(_) => check_local(ty, at),

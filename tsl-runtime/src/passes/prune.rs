@@ -95,7 +95,7 @@ impl<'a> Marker<'a> {
 
     fn index_value(&mut self, expr: &Expr, site: u32) {
         let is_effect = match expr {
-            Expr::Op(op, _) => op.rule() == Rule::Effect,
+            Expr::Op(op, _) => op.is_effect(),
             Expr::Atomic(..) | Expr::UniformLoad(_) => true,
             Expr::Texture(call) => matches!(call.op, TextureOp::Store(_)),
             Expr::Call(callee, arguments) => {

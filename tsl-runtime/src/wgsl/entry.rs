@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::names::Names;
 use super::printer::Printer;
 use super::stored::without_bools;
+use super::text::digits;
 use super::types::{Members, spell_builtin};
 use super::*;
 use crate::graph::*;
@@ -39,6 +40,10 @@ impl Leaf {
         let (open, close) = if is_bool { ([self.spelling(), "("], ")") } else { (["", ""], "") };
         [open[0], open[1], whole, &self.path, close].concat()
     }
+}
+
+fn location(position: usize) -> String {
+    ["@location(", &digits(position as u32), ") "].concat()
 }
 
 /// An entry point in the making.
@@ -127,7 +132,7 @@ impl<'a> Printer<'a> {
         declared.add("@builtin(position) ", &names[position], "vec4f");
         let mut per_sample = false;
         for leaf in returned.iter().chain(handles.iter().flat_map(|(.., leaves)| leaves)) {
-            let mut attributes = format!("@location({}) ", members.len());
+            let mut attributes = location(members.len());
             let must_be_flat = leaf.ty.scalar() != Some(Scalar::F32) && !leaf.interpolate.starts_with("flat");
             let interpolate = if must_be_flat { "flat" } else { leaf.interpolate };
             if !interpolate.is_empty() {
@@ -139,7 +144,7 @@ impl<'a> Printer<'a> {
             members.push(names[name].to_owned());
         }
         let name = self.global("VertexOutput");
-        self.types.declare(None, &declared.finish(&name));
+        declared.declare(&name, &mut self.types);
         Varyings { name, position: names[position].to_owned(), members, returned, handles, per_sample }
     }
 
@@ -164,14 +169,14 @@ impl<'a> Printer<'a> {
 
         let out = self.local("out");
         let mut sent = vec![match function.result {
-            Type::Struct(ty) => format!("{out}.{}", self.structs.field(ty, 0)),
+            Type::Struct(ty) => [&out, ".", self.structs.field(ty, 0)].concat(),
             _ => out.clone(),
         }];
         sent.extend(varyings.returned.iter().map(|leaf| leaf.sent(&out)));
         for (variable, _, leaves) in &varyings.handles {
             sent.extend(leaves.iter().map(|leaf| leaf.sent(variable)));
         }
-        self.finish(&format!("@vertex\nfn {VERTEX}"), root, shell, Some((&varyings.name, &out, sent)));
+        self.finish(&["@vertex\nfn ", VERTEX].concat(), root, shell, Some((&varyings.name, &out, sent)));
         self.names.close(scope);
         let varyings = varyings.members.len() as u32;
         self.interface.vertex = Some(VertexStage { entry_point: VERTEX.into(), buffers, varyings });
@@ -188,9 +193,13 @@ impl<'a> Printer<'a> {
     ) -> String {
         let (mut stride, mut attributes, mut received) = (0, Vec::new(), Vec::new());
         for leaf in self.leaves(ty, name) {
-            let (location, param) = (shell.params.len() as u32, self.local(leaf.wish));
-            shell.params.push(format!("@location({location}) {param}: {}", leaf.spelling()));
-            attributes.push(VertexAttribute { location, offset: stride, components: leaf.components() });
+            let (position, param) = (shell.params.len(), self.local(leaf.wish));
+            shell.params.push([&location(position), &param, ": ", leaf.spelling()].concat());
+            attributes.push(VertexAttribute {
+                location: position as u32,
+                offset: stride,
+                components: leaf.components(),
+            });
             stride += Memory::Vertex.extent(leaf.ty).size;
             received.push(param);
         }
@@ -203,7 +212,7 @@ impl<'a> Printer<'a> {
         let function = &*routine.function;
         let (scope, mut shell) = (self.names.open(), Shell::default());
         let (input, out) = (self.local("in"), self.local("out"));
-        shell.params.push(format!("{input}: {}", varyings.name));
+        shell.params.push([&input, ": ", &varyings.name].concat());
         let member = |member: &String| [&input, ".", member].concat();
         let (returned, handles) = varyings.members.split_at(varyings.returned.len());
         for &param in &function.params {
@@ -223,9 +232,9 @@ impl<'a> Printer<'a> {
         let targets = self.leaves(function.result, "color");
         let (mut declared, mut names) = (Members::default(), Names::for_fields());
         let mut sent = Vec::new();
-        for (location, leaf) in targets.iter().enumerate() {
+        for (position, leaf) in targets.iter().enumerate() {
             let name = names.global(leaf.wish);
-            declared.add(&format!("@location({location}) "), &names[name], leaf.spelling());
+            declared.add(&location(position), &names[name], leaf.spelling());
             sent.push(leaf.sent(&out));
         }
         let builtins = [
@@ -239,7 +248,7 @@ impl<'a> Printer<'a> {
             sent.push(self.names[variable].to_owned());
         }
 
-        let head = format!("@fragment\nfn {FRAGMENT}");
+        let head = ["@fragment\nfn ", FRAGMENT].concat();
         if sent.is_empty() {
             self.finish(&head, root, shell, None);
         } else if sent == [out.as_str()] {
@@ -247,11 +256,11 @@ impl<'a> Printer<'a> {
                 &head,
                 root,
                 shell,
-                Some((&format!("@location(0) {}", targets[0].spelling()), "", sent)),
+                Some((&["@location(0) ", targets[0].spelling()].concat(), "", sent)),
             );
         } else {
             let name = self.global("FragmentOutput");
-            self.types.declare(None, &declared.finish(&name));
+            declared.declare(&name, &mut self.types);
             self.finish(&head, root, shell, Some((&name, &out, sent)));
         }
         self.names.close(scope);
@@ -286,10 +295,11 @@ impl<'a> Printer<'a> {
     /// build that type from. Without a local, what the root returns is handed on as it is.
     fn finish(&mut self, head: &str, root: usize, shell: Shell, result: Option<(&str, &str, Vec<String>)>) {
         let function = &self.code.routines[root].function;
-        let mut text = match &shell.params[..] {
-            [] | [_] => [head, "(", &shell.params.concat(), ")"].concat(),
-            params => [head, "(\n    ", &params.join(",\n    "), ",\n)"].concat(),
-        };
+        let mut text = String::with_capacity(512);
+        match &shell.params[..] {
+            [] | [_] => text.extend([head, "(", &shell.params.concat(), ")"]),
+            params => text.extend([head, "(\n    ", &params.join(",\n    "), ",\n)"]),
+        }
         if let Some((ty, ..)) = result {
             text.extend([" -> ", ty]);
         }

@@ -65,8 +65,9 @@ pub fn compile(program: &Program) -> Result<Module> {
 
 /// Runs `job` with enough stack for naga, and so for wgpu, to walk any module within our limits.
 pub fn with_stack<T>(job: impl FnOnce() -> T) -> T {
-    const NEEDED: usize = if cfg!(debug_assertions) { 32 << 20 } else { 4 << 20 };
-    stacker::maybe_grow(NEEDED, NEEDED, job)
+    // A new stack costs as much as a small shader, so an ordinary thread's must do in a release build.
+    const NEEDED: usize = if cfg!(debug_assertions) { 32 << 20 } else { 1 << 20 };
+    stacker::maybe_grow(NEEDED, NEEDED.max(8 << 20), job)
 }
 
 /// Saves `text` in the folder that `TSL_DUMP_WGSL` names, if that is set.

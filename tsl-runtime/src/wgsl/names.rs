@@ -2,9 +2,10 @@
 
 use std::hash::BuildHasher;
 use std::ops::Index;
+use std::sync::LazyLock;
 
 use hashbrown::HashTable;
-use naga::keywords::wgsl::{BUILTIN_IDENTIFIER_SET, RESERVED_SET};
+use naga::keywords::wgsl::{BUILTIN_IDENTIFIERS, RESERVED};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::text::push_number;
@@ -33,12 +34,13 @@ pub struct Names {
 pub struct Scope(usize);
 
 impl Names {
-    pub fn new() -> Self {
-        Self { pool: String::with_capacity(1024), taken: HashTable::with_capacity(64), ..Self::default() }
+    pub fn with_capacity(names: usize) -> Self {
+        let (taken, locals) = (HashTable::with_capacity(names), Vec::with_capacity(names));
+        Self { pool: String::with_capacity(16 * names), taken, locals, ..Self::default() }
     }
 
     pub fn for_fields() -> Self {
-        Self { for_fields: true, ..Self::default() }
+        Self { for_fields: true, ..Self::with_capacity(14) }
     }
 
     pub fn global(&mut self, wish: &str) -> Name {
@@ -112,14 +114,20 @@ impl Names {
     }
 
     fn is_reserved(&self, name: &str) -> bool {
-        // naga's list leaves out the short aliases, such as `vec3f` and `mat2x2h`.
-        let is_alias = matches!(
-            name.as_bytes(),
-            [b'v', b'e', b'c', b'2'..=b'4', _] | [b'm', b'a', b't', b'2'..=b'4', b'x', b'2'..=b'4', _]
-        );
-        name.len() > 1
-            && (RESERVED_SET.contains(name)
-                || !self.for_fields && (is_alias || BUILTIN_IDENTIFIER_SET.contains(name)))
+        /// For each first letter, a bit for each length that some word has. It spares most searches.
+        static SIEVE: LazyLock<[u64; 256]> = LazyLock::new(|| {
+            let mut sieve = [0; 256];
+            WORDS.keys().for_each(|word| sieve[usize::from(word.as_bytes()[0])] |= 1 << word.len());
+            sieve
+        });
+        /// Each word, and whether a field may have it as its name.
+        static WORDS: LazyLock<FxHashMap<&str, bool>> = LazyLock::new(|| {
+            let builtins = BUILTIN_IDENTIFIERS.iter().copied().chain(super::types::aliases());
+            builtins.map(|word| (word, true)).chain(RESERVED.iter().map(|&word| (word, false))).collect()
+        });
+        name.len() < 64
+            && SIEVE[usize::from(name.as_bytes()[0])] >> name.len() & 1 != 0
+            && WORDS.get(name).is_some_and(|&is_field| !(is_field && self.for_fields))
     }
 }
 

@@ -49,21 +49,17 @@ pub fn print(program: &Program, code: &Code, imports: &foreign::Imports) -> Resu
     let values: usize = code.routines.iter().map(|routine| routine.function.values.len() + 4).sum();
     let mut printer = Printer {
         code,
-        names: Names::new(),
+        names: Names::with_capacity(56),
         structs: Structs::default(),
         functions: Vec::new(),
         bound: Bound::default(),
         interface: Interface::default(),
         diverges: false,
         generated: FxHashMap::default(),
-        types: Text::default(),
-        globals: Text::default(),
+        types: Text::with_capacity(32),
+        globals: Text::with_capacity(8),
         helpers: Text::default(),
-        out: Text {
-            string: String::with_capacity(16 * values),
-            lines: Vec::with_capacity(values / 2),
-            depth: 0,
-        },
+        out: Text::with_capacity(values / 2),
     };
     printer.reserve_entry_points(&program.entry);
     printer.functions = code

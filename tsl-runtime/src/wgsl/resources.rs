@@ -4,6 +4,7 @@ use super::layout::Extent;
 use super::names::Name;
 use super::printer::Printer;
 use super::stored::uniform_alignment;
+use super::text::digits;
 use super::types::{Members, spell_access, spell_texture};
 use super::*;
 use crate::graph::*;
@@ -121,8 +122,8 @@ impl Printer<'_> {
         let (ty, variable) = (self.names.global("Uniforms"), self.names.global("uniforms"));
         self.bound.uniforms = variable;
         let (ty, variable) = (&self.names[ty], &self.names[variable]);
-        self.types.declare(None, &declared.finish(ty));
-        self.globals.add(None, &format!("@group({group}) @binding(0) var<uniform> {variable}: {ty};\n"));
+        declared.declare(ty, &mut self.types);
+        self.globals.add(None, &declaration(group, 0, "<uniform>", variable, ty));
         let (visibility, size) = (all_stages.into(), extent.padded(16));
         self.interface.uniforms = Some(UniformBlock { group, binding: 0, visibility, size, members });
     }
@@ -144,7 +145,7 @@ impl Printer<'_> {
         let mut sampler = |is_used: bool, ty: &str, comparison| {
             let kind = BindingKind::Sampler { comparison };
             if is_used {
-                self.binding(usage, &format!("{stem}_{ty}"), "", ty, kind, group)
+                self.binding(usage, &[stem, "_", ty].concat(), "", ty, kind, group)
             } else {
                 Name::default()
             }
@@ -165,8 +166,7 @@ impl Printer<'_> {
     ) -> Name {
         let (claimed, binding) = (self.names.global(wish), self.interface.bindings.len() as u32);
         let (name, at) = (self.names[claimed].to_owned(), usage.at);
-        self.globals
-            .add(Some(at), &format!("@group({group}) @binding({binding}) var{space} {name}: {ty};\n"));
+        self.globals.add(Some(at), &declaration(group, binding, space, &name, ty));
         let (visibility, resource) = (usage.stages.into(), usage.resource.clone());
         self.interface.bindings.push(Binding { name, group, binding, visibility, kind, resource, at });
         claimed
@@ -177,6 +177,11 @@ impl Printer<'_> {
         self.globals.add(Some(at), &format!("var<{space}> {}: {ty};\n", &self.names[name]));
         Variables { name, ..Variables::default() }
     }
+}
+
+fn declaration(group: u32, binding: u32, space: &str, name: &str, ty: &str) -> String {
+    ["@group(", &digits(group), ") @binding(", &digits(binding), ") var", space, " ", name, ": ", ty, ";\n"]
+        .concat()
 }
 
 pub fn texture_access(usage: &Usage, ty: TextureType) -> Access {

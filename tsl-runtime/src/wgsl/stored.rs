@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use super::Memory;
 use super::printer::{Generated, Printer};
-use super::types::{Members, spell_builtin, stem};
+use super::types::{Members, spell_array, spell_builtin, stem};
 use crate::graph::*;
 
 /// The one field of the struct that pads an array element.
@@ -60,11 +60,11 @@ impl Printer<'_> {
                     let padded = self.generate(Generated::Padded(element), &wish, |this, name| {
                         let mut members = Members::default();
                         members.add(&format!("@size({}) ", memory.stride(element)), PADDED_FIELD, &spelling);
-                        this.types.declare(None, &members.finish(name));
+                        members.declare(name, &mut this.types);
                     });
                     spelling = padded.into();
                 }
-                format!("array<{spelling}, {length}>").into()
+                spell_array(&spelling, length).into()
             }
             Type::Struct(fields) => {
                 let wish = format!("{}{memory:?}", stem(ty));
@@ -89,7 +89,7 @@ impl Printer<'_> {
             members.add(attribute, self.structs.field(ty, index), &spelling);
             previous = Some(field.ty);
         }
-        self.types.declare(None, &members.finish(name));
+        members.declare(name, &mut self.types);
     }
 
     /// The function that turns what `memory` holds into a `ty`, if the two differ.

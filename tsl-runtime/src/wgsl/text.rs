@@ -10,6 +10,10 @@ pub struct Text {
 }
 
 impl Text {
+    pub fn with_capacity(lines: usize) -> Self {
+        Self { string: String::with_capacity(32 * lines), lines: Vec::with_capacity(lines), depth: 0 }
+    }
+
     #[inline]
     pub fn push(&mut self, text: &str) {
         self.string.push_str(text);
@@ -26,7 +30,8 @@ impl Text {
     /// Adds whole lines, which end in a line break.
     pub fn add(&mut self, at: Option<Location>, lines: &str) {
         self.string.push_str(lines);
-        self.lines.extend(lines.lines().map(|line| at.filter(|_| !line.is_empty())));
+        let count = lines.bytes().filter(|&byte| byte == b'\n').count();
+        self.lines.resize(self.lines.len() + count, at);
     }
 
     /// Adds a declaration, and an empty line after it.
@@ -56,4 +61,11 @@ pub fn push_number(string: &mut String, number: u32) {
         push_number(string, number / 10);
     }
     string.push(char::from(b'0' + (number % 10) as u8));
+}
+
+/// `format!` is several times slower, which shows in a shader of ordinary size.
+pub fn digits(number: u32) -> String {
+    let mut string = String::with_capacity(10);
+    push_number(&mut string, number);
+    string
 }

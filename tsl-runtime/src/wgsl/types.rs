@@ -1,12 +1,13 @@
 //! How WGSL spells each type, and the declarations of structs.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::names::{Name, Names};
 use super::printer::Printer;
+use super::text::{Text, digits};
 use crate::graph::*;
 
 /// The structs named so far.
@@ -14,11 +15,12 @@ pub struct Structs {
     all: Vec<Named>,
     /// One constant may lie at several addresses, and comparing contents is slow.
     by_address: FxHashMap<*const Struct, usize>,
-    by_contents: FxHashMap<&'static Struct, usize>,
+    by_name: FxHashMap<(&'static str, usize), SmallVec<[usize; 1]>>,
     pub fields: Names,
 }
 
 struct Named {
+    ty: &'static Struct,
     fields: Vec<Name>,
     /// Empty until it is declared.
     name: Name,
@@ -26,8 +28,8 @@ struct Named {
 
 impl Default for Structs {
     fn default() -> Self {
-        let (by_address, by_contents) = Default::default();
-        Self { all: Vec::new(), by_address, by_contents, fields: Names::for_fields() }
+        let (by_address, by_name) = Default::default();
+        Self { all: Vec::new(), by_address, by_name, fields: Names::for_fields() }
     }
 }
 
@@ -39,11 +41,13 @@ impl Structs {
 
     fn position(&mut self, ty: &'static Struct) -> usize {
         *self.by_address.entry(ty).or_insert_with(|| {
-            *self.by_contents.entry(ty).or_insert_with(|| {
+            let namesakes = self.by_name.entry((ty.name, ty.fields.len())).or_default();
+            namesakes.iter().copied().find(|&other| self.all[other].ty == ty).unwrap_or_else(|| {
                 let scope = self.fields.open();
                 let fields = ty.fields.iter().map(|field| self.fields.local(field.name)).collect();
                 self.fields.close(scope);
-                self.all.push(Named { fields, name: Name::default() });
+                namesakes.push(self.all.len());
+                self.all.push(Named { ty, fields, name: Name::default() });
                 self.all.len() - 1
             })
         })
@@ -53,7 +57,7 @@ impl Structs {
 impl Printer<'_> {
     pub fn spell(&mut self, ty: Type) -> Cow<'static, str> {
         match ty {
-            Type::Array(element, length) => format!("array<{}, {length}>", self.spell(*element)).into(),
+            Type::Array(element, length) => spell_array(&self.spell(*element), length).into(),
             Type::Struct(ty) => {
                 let name = self.declare_struct(ty);
                 self.names[name].to_owned().into()
@@ -63,8 +67,13 @@ impl Printer<'_> {
     }
 
     pub fn push_type(&mut self, ty: Type) {
-        let spelling = self.spell(ty);
-        self.out.push(&spelling);
+        match ty {
+            Type::Array(..) | Type::Struct(_) => {
+                let spelling = self.spell(ty);
+                self.out.push(&spelling);
+            }
+            _ => self.out.push(spell_builtin(ty)),
+        }
     }
 
     fn declare_struct(&mut self, ty: &'static Struct) -> Name {
@@ -77,24 +86,33 @@ impl Printer<'_> {
                 let spelling = self.spell(field.ty);
                 members.add("", self.structs.field(ty, index), &spelling);
             }
-            self.types.declare(None, &members.finish(&self.names[name]));
+            members.declare(&self.names[name], &mut self.types);
         }
         self.structs.all[position].name
     }
 }
 
 /// The inside of a struct declaration.
-#[derive(Default)]
 pub struct Members(String);
+
+impl Default for Members {
+    fn default() -> Self {
+        Self(String::with_capacity(256))
+    }
+}
 
 impl Members {
     pub fn add(&mut self, attributes: &str, name: &str, ty: &str) {
         self.0.extend(["    ", attributes, name, ": ", ty, ",\n"]);
     }
 
-    pub fn finish(self, name: &str) -> String {
-        ["struct ", name, " {\n", &self.0, "}\n"].concat()
+    pub fn declare(self, name: &str, text: &mut Text) {
+        text.declare(None, &["struct ", name, " {\n", &self.0, "}\n"].concat());
     }
+}
+
+pub fn spell_array(element: &str, length: u32) -> String {
+    ["array<", element, ", ", &digits(length), ">"].concat()
 }
 
 /// A word for `ty`, to build names from.
@@ -107,18 +125,21 @@ pub fn stem(ty: Type) -> Cow<'static, str> {
     }
 }
 
+const VECTORS: [[&str; 4]; 4] = [
+    ["f32", "vec2f", "vec3f", "vec4f"],
+    ["i32", "vec2i", "vec3i", "vec4i"],
+    ["u32", "vec2u", "vec3u", "vec4u"],
+    ["bool", "vec2<bool>", "vec3<bool>", "vec4<bool>"],
+];
+const MATRICES: [[&str; 3]; 3] =
+    [["mat2x2f", "mat2x3f", "mat2x4f"], ["mat3x2f", "mat3x3f", "mat3x4f"], ["mat4x2f", "mat4x3f", "mat4x4f"]];
+
+/// The short names of vectors and matrices, which naga's list of builtins leaves out.
+pub fn aliases() -> impl Iterator<Item = &'static str> {
+    VECTORS.into_iter().flatten().chain(MATRICES.into_iter().flatten())
+}
+
 pub fn spell_builtin(ty: Type) -> &'static str {
-    const VECTORS: [[&str; 4]; 4] = [
-        ["f32", "vec2f", "vec3f", "vec4f"],
-        ["i32", "vec2i", "vec3i", "vec4i"],
-        ["u32", "vec2u", "vec3u", "vec4u"],
-        ["bool", "vec2<bool>", "vec3<bool>", "vec4<bool>"],
-    ];
-    const MATRICES: [[&str; 3]; 3] = [
-        ["mat2x2f", "mat2x3f", "mat2x4f"],
-        ["mat3x2f", "mat3x3f", "mat3x4f"],
-        ["mat4x2f", "mat4x3f", "mat4x4f"],
-    ];
     match ty {
         Type::Scalar(scalar) | Type::Vector(scalar, _) => {
             VECTORS[scalar as usize][usize::from(ty.width()) - 1]
@@ -140,17 +161,15 @@ pub fn spell_texture(ty: TextureType, access: super::Access) -> String {
         Dimension::CubeArray => "cube_array",
     };
     let samples = |multisampled| if multisampled { "multisampled_" } else { "" };
-    let mut text = String::from("texture_");
-    _ = match ty.class {
+    match ty.class {
         TextureClass::Color { scalar, multisampled } => {
-            write!(text, "{}{shape}<{}>", samples(multisampled), spell_builtin(Type::Scalar(scalar)))
+            ["texture_", samples(multisampled), shape, "<", spell_builtin(Type::Scalar(scalar)), ">"].concat()
         }
-        TextureClass::Depth { multisampled } => write!(text, "depth_{}{shape}", samples(multisampled)),
+        TextureClass::Depth { multisampled } => ["texture_depth_", samples(multisampled), shape].concat(),
         TextureClass::Storage { format, .. } => {
-            write!(text, "storage_{shape}<{format}, {}>", spell_access(access))
+            format!("texture_storage_{shape}<{format}, {}>", spell_access(access))
         }
-    };
-    text
+    }
 }
 
 pub fn spell_access(access: super::Access) -> &'static str {

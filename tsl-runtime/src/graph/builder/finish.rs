@@ -12,6 +12,16 @@ impl Builder {
         let mut body = std::mem::take(&mut self.blocks[0].statements);
         self.sweep(&mut body);
         self.function.body = body;
+        for position in 0..self.function.values.len() {
+            match self.function.values[position] {
+                Value { uses: 0, .. } => {}
+                Value { expr: Expr::Input(input), .. } => self.function.inputs.insert(input),
+                Value { expr: Expr::Uniform(id) | Expr::BufferLength(id), .. } => {
+                    self.note_resource(id, false)
+                }
+                _ => {}
+            }
+        }
         self.seal(result)
     }
 
@@ -36,10 +46,14 @@ impl Builder {
         let mut kept = block.len();
         for position in (0..block.len()).rev() {
             let stmt = &mut block[position];
-            stmt.blocks_mut().rev().for_each(|block| self.sweep(block));
+            if !matches!(stmt, Stmt::Let(_)) {
+                stmt.blocks_mut().rev().for_each(|block| self.sweep(block));
+            }
             if self.keep(stmt) {
                 kept -= 1;
-                block.swap(position, kept);
+                if kept != position {
+                    block.swap(position, kept);
+                }
             }
         }
         block.drain(..kept);
@@ -49,11 +63,11 @@ impl Builder {
         match stmt {
             Stmt::Let(value) => return self.keep_value(*value),
             Stmt::If { then, otherwise, .. } if then.is_empty() && otherwise.is_empty() => return false,
-            Stmt::Store { place, .. } => self.note_place(place, true),
+            Stmt::Store { place, .. } => self.note_root(place.root, true),
             Stmt::Debug { .. } | Stmt::Assert { .. } => self.function.effects.debugs = true,
             _ => {}
         }
-        stmt.operands(|operand| self.note_use(operand));
+        stmt.operands(|operand| self.function.values[operand.index()].uses += 1);
         true
     }
 
@@ -62,37 +76,27 @@ impl Builder {
         if self.function[value].uses == 0 && !effects.writes && !effects.debugs {
             return false;
         }
-        let expr = std::mem::replace(&mut self.function.values[value.index()].expr, Expr::Counter);
-        expr.operands(|operand| self.note_use(operand));
-        match &expr {
-            Expr::Load(place) => self.note_place(place, false),
-            Expr::Atomic(_, place, _) | Expr::UniformLoad(place) => {
-                self.note_place(place, false);
-                self.note_place(place, true);
+        let (earlier, rest) = self.function.values.split_at_mut(value.index());
+        rest[0].expr.operands(|operand| earlier[operand.index()].uses += 1);
+        match rest[0].expr {
+            Expr::Load(Place { root, .. }) => self.note_root(root, false),
+            Expr::Atomic(_, Place { root, .. }, _) | Expr::UniformLoad(Place { root, .. }) => {
+                self.note_root(root, false);
+                self.note_root(root, true);
             }
-            Expr::Texture(call) => {
-                self.note_resource(call.texture, effects.writes);
+            Expr::Texture(ref call) => {
+                let texture = call.texture;
+                self.note_resource(texture, effects.writes);
                 self.function.effects.reads |= effects.reads;
             }
-            Expr::Call(callee, _) => self.note_call(*callee),
+            Expr::Call(callee, _) => self.note_call(callee),
             _ => self.function.effects.writes |= effects.writes,
         }
-        self.function.values[value.index()].expr = expr;
         true
     }
 
-    fn note_use(&mut self, id: ValueId) {
-        let value = &mut self.function.values[id.index()];
-        value.uses += 1;
-        match value.expr {
-            Expr::Input(input) => self.function.inputs.insert(input),
-            Expr::Uniform(resource) | Expr::BufferLength(resource) => self.note_resource(resource, false),
-            _ => {}
-        }
-    }
-
-    fn note_place(&mut self, place: &Place, written: bool) {
-        if let Root::Resource(resource) = place.root {
+    fn note_root(&mut self, root: Root, written: bool) {
+        if let Root::Resource(resource) = root {
             self.note_resource(resource, written);
             self.function.effects.reads |= !written;
         }

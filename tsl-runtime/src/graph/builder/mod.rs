@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use hashbrown::HashTable;
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use super::*;
 
@@ -23,9 +24,9 @@ pub struct Builder {
     pub at: Location,
     function: Function,
     /// The open blocks, outermost first.
-    blocks: Vec<OpenBlock>,
+    blocks: SmallVec<[OpenBlock; 4]>,
     /// Whether each block ever opened is still open.
-    is_open: Vec<bool>,
+    is_open: SmallVec<[bool; 16]>,
     /// Whether a reachable `break` names each label.
     is_broken: Vec<bool>,
     /// Where and when each value was computed.
@@ -73,8 +74,12 @@ impl Builder {
         Self {
             at,
             function,
-            blocks: vec![OpenBlock { id: 0, statements: Vec::with_capacity(TYPICAL_VALUES), ended: false }],
-            is_open: vec![true],
+            blocks: smallvec![OpenBlock {
+                id: 0,
+                statements: Vec::with_capacity(TYPICAL_VALUES),
+                ended: false
+            }],
+            is_open: smallvec![true],
             is_broken: Vec::new(),
             origins: Vec::with_capacity(TYPICAL_VALUES),
             shared: HashTable::with_capacity(TYPICAL_VALUES),
@@ -165,9 +170,10 @@ impl Builder {
         self.fresh(expr, ty, self.block().id)
     }
 
+    #[inline]
     fn effects(&self, expr: &Expr) -> Effects {
         let (reads, writes) = match expr {
-            Expr::Op(op, _) => (false, op.rule() == Rule::Effect),
+            Expr::Op(op, _) => (false, op.is_effect()),
             Expr::Load(_) => (true, false),
             Expr::Atomic(..) | Expr::UniformLoad(_) => (true, true),
             Expr::Texture(call) => {
@@ -188,6 +194,7 @@ impl Builder {
         Effects { reads, writes, debugs: false }
     }
 
+    #[inline]
     fn fresh(&mut self, expr: Expr, ty: Type, block: u32) -> ValueId {
         self.origins.push(Origin { block, epoch: self.epoch });
         self.function.values.push(Value { expr, ty, name: None, at: self.at, uses: 0 });
@@ -208,6 +215,7 @@ impl Builder {
         &mut self.blocks[last]
     }
 
+    #[inline]
     fn push(&mut self, stmt: Stmt) {
         let block = self.block_mut();
         if !block.ended {

@@ -61,7 +61,7 @@ impl Body<'_, '_> {
             Op::Or if ty == Type::BOOL && is_lazy => ("||", Binding::Logical),
             Op::Xor if ty.scalar() == Some(Scalar::Bool) => ("!=", Binding::Comparison),
             Op::And | Op::Or | Op::Xor | Op::Shl | Op::Shr => (op.name(), Binding::Bits),
-            _ if op.rule() == Rule::Comparison => (op.name(), Binding::Comparison),
+            Op::Eq | Op::Ne | Op::Lt | Op::Le | Op::Gt | Op::Ge => (op.name(), Binding::Comparison),
             _ => return None,
         })
     }

@@ -191,7 +191,7 @@ impl<'a> Plan<'a> {
         match expr {
             Expr::Load(place) => (class(place.root), 0),
             Expr::Atomic(..) | Expr::UniformLoad(_) => (RESOURCES, RESOURCES),
-            Expr::Op(op, _) => (0, resources(op.rule() == Rule::Effect)),
+            Expr::Op(op, _) => (0, resources(op.is_effect())),
             Expr::Texture(call) => (
                 resources(matches!(call.op, TextureOp::Load(None))),
                 resources(matches!(call.op, TextureOp::Store(_))),
@@ -218,12 +218,17 @@ impl<'a> Plan<'a> {
         if !tree.deferred || tree.nodes == 0 {
             return;
         }
-        let is_moved = !tree.is_free() && self.last_control > tree.time;
-        let is_stale = tree.reads != 0 && self.loop_start > tree.time
-            || members(tree.reads | tree.writes).any(|class| self.last_write[class] > tree.time);
-        let is_late = members(tree.writes).any(|class| self.last_read[class] > tree.time);
-        if is_moved || is_stale || is_late {
+        if !tree.is_free() && self.last_control > tree.time
+            || (tree.reads | tree.writes) != 0 && self.conflicts(tree)
+        {
             self.trees[value.index()].deferred = false;
         }
+    }
+
+    /// Whether what has happened to memory since `tree` was defined must come after it.
+    fn conflicts(&self, tree: Tree) -> bool {
+        self.loop_start > tree.time
+            || members(tree.reads | tree.writes).any(|class| self.last_write[class] > tree.time)
+            || members(tree.writes).any(|class| self.last_read[class] > tree.time)
     }
 }
