@@ -33,6 +33,7 @@ pub struct Module {
     pub text: String,
     /// What naga parsed from `text`. Hand it to wgpu, under [`with_stack`], to spare a second parse.
     pub naga: naga::Module,
+    #[allow(dead_code, reason = "only the exports need it, and they are optional")]
     pub info: naga::valid::ModuleInfo,
     pub interface: Interface,
     /// The Rust behind each line of `text`, from the first on.
