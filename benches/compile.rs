@@ -1,5 +1,7 @@
 //! The time from Rust to validated WGSL, against what naga alone needs for the same text.
 
+#[path = "common/memory.rs"]
+mod memory;
 #[path = "common/pbr.rs"]
 mod pbr;
 
@@ -11,7 +13,10 @@ use tsl_runtime::prelude::*;
 use tsl_runtime::{Compiled, Result};
 
 fn main() -> Result<()> {
-    println!("{:<28}{:>12}{:>12}{:>12}{:>8}", "", "record", "in all", "naga alone", "ratio");
+    println!(
+        "{:<28}{:>12}{:>12}{:>12}{:>8}{:>14}",
+        "", "record", "in all", "naga alone", "ratio", "peak memory"
+    );
 
     let scene = Uniform::new(pbr::Scene::default());
     let albedo = Texture2d::from_srgb(&Image::from_pixels(1, 1, vec![Vec4::ONE])?);
@@ -61,7 +66,8 @@ fn measure<T>(
         times[2].push(start.elapsed());
     }
     let [record, ours, naga] = times.map(median);
-    println!("{name:<28}{record:>12.1?}{ours:>12.1?}{naga:>12.1?}{:>8.2}", ours.div_duration_f64(naga));
+    let (ratio, peak) = (ours.div_duration_f64(naga), memory::status("VmHWM"));
+    println!("{name:<28}{record:>12.1?}{ours:>12.1?}{naga:>12.1?}{ratio:>8.2}{peak:>14}");
     Ok(())
 }
 

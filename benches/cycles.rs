@@ -2,13 +2,11 @@
 //!
 //! `cargo bench --bench cycles`
 
+#[path = "common/memory.rs"]
+mod memory;
+
 use tsl_runtime::Result;
 use tsl_runtime::prelude::*;
-
-fn resident_memory() -> String {
-    let status = std::fs::read_to_string("/proc/self/status").expect("this benchmark needs Linux");
-    status.lines().find_map(|line| line.strip_prefix("VmRSS:")).expect("Linux reports it").trim().to_owned()
-}
 
 fn main() -> Result<()> {
     let gpu = Gpu::headless()?;
@@ -20,7 +18,7 @@ fn main() -> Result<()> {
         let shader = shader!(|uv: Vec2| paint.sample(uv) * tint * baked + lasting[0]);
         assert_eq!(gpu.render(&shader, 4, 4)?.pixel(0, 0).x, 2.0 * baked + 1.0);
         if cycle % 1000 == 0 {
-            println!("{cycle:6} cycles  {:>10}  {:?}", resident_memory(), gpu.counters());
+            println!("{cycle:6} cycles  {:>10}  {:?}", memory::status("VmRSS"), gpu.counters());
         }
     }
     Ok(())

@@ -166,7 +166,7 @@ fn a_huge_function_is_printed_in_pieces() {
     gives(&unrolled(350), &[(5, sum ^ kept), (199, (0..200).fold((199, 0), step).0)]);
     let wgsl = unrolled(350).wgsl().unwrap();
     assert!(wgsl.split("\n\n").all(|function| function.lines().count() < 150), "{wgsl}");
-    too_large(&unrolled(40_000), "the limit is 250000");
+    too_large(&unrolled(33_000), "the limit is 250000");
 }
 
 #[test]
@@ -201,6 +201,10 @@ fn calls(depth: u32, width: u32) -> Shader<fn(u32) -> u32> {
 fn call_depth() {
     gives(&calls(255, 1), &[(0, 255)]);
     too_large(&calls(257, 1), "the limit is 256");
+    let endless = (0..20_000).fold(shader!(|n: u32| n), |inner, _| shader!(|n: u32| inner(n) + 1));
+    too_large(&endless, "the limit is 256");
+    let unused = (0..20_000).fold(shader!(|n: u32| n), |inner, _| shader!(|n: u32| (inner(n), n).1));
+    too_large(&unused, "the limit is 256");
 }
 
 #[test]

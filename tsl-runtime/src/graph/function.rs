@@ -63,7 +63,7 @@ pub struct Function {
     pub inputs: Inputs,
     /// What a call may do, apart from changing its `&mut` arguments.
     pub effects: Effects,
-    /// The longest chain of calls that starts here, counting itself.
+    /// The longest chain of [`Self::callees`] that starts here, counting itself.
     pub call_depth: u32,
     pub fingerprint: Fingerprint,
 }

@@ -234,7 +234,13 @@ impl Recorder {
                 };
                 Ok([other, literal][..].into())
             }
-            _ => handles.iter().map(|&handle| self.value(handle)).collect(),
+            _ => {
+                let mut values = Operands::new();
+                for &handle in handles {
+                    values.push(self.value(handle)?);
+                }
+                Ok(values)
+            }
         }
     }
 

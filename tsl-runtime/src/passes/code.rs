@@ -1,6 +1,6 @@
 //! The functions and resources that a program reaches, each once.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use hashbrown::HashTable;
@@ -92,6 +92,13 @@ impl Routine {
             Action::Call(id) => Some((self.callee(id), at)),
             _ => None,
         })
+    }
+}
+
+impl fmt::Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { name, at, .. } = *self;
+        ResourceUse { resource: self.resource.clone(), name, at, read: true, written: false }.fmt(f)
     }
 }
 

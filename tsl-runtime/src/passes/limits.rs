@@ -41,7 +41,7 @@ pub fn exceeded(at: Location, message: String) -> Error {
     Error::new(ErrorKind::Limit, message).at(at)
 }
 
-pub(super) fn check_call_depth(&Function { name, at, call_depth, .. }: &Function) -> Result<()> {
+pub fn check_call_depth(&Function { name, at, call_depth, .. }: &Function) -> Result<()> {
     if call_depth > CALL_DEPTH {
         return Err(exceeded(
             at,

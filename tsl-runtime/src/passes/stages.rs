@@ -1,6 +1,6 @@
 //! What each stage may take, give and do.
 
-use super::{Action, Code, Routine, Usage, limits};
+use super::{Action, Code, Routine, limits};
 use crate::graph::*;
 use crate::{Error, ErrorKind, Result};
 
@@ -69,8 +69,7 @@ pub fn check(code: &Code) -> Result<()> {
         if !matches!(kind, ResourceKind::Buffer(_) | ResourceKind::Workgroup(_))
             && kind.ty().contains(&|part| matches!(part, Type::Atomic(_)))
         {
-            let message =
-                format!("{} holds an atomic, which only buffers and workgroup memory can", describe(usage));
+            let message = format!("{usage} holds an atomic, which only buffers and workgroup memory can");
             return Err(refuse(usage.at, message));
         }
     }
@@ -108,7 +107,7 @@ fn objection(code: &Code, routine: &Routine, action: Action, stage: Stage) -> Op
     };
     let usage = &code.resources[routine.resource(id)];
     let writes = matches!(action, Action::Write(_));
-    let it = || describe(usage);
+    let it = || usage.to_string();
     Some(match (usage.resource.kind(), stage) {
         (ResourceKind::Workgroup(_), Vertex | Fragment) => only(&it(), Compute),
         (ResourceKind::Attribute { .. }, Fragment) => {
@@ -173,19 +172,6 @@ fn check_locations(code: &Code) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// A resource in words, such as "the buffer `points`".
-pub fn describe(usage: &Usage) -> String {
-    let kind = match usage.resource.kind() {
-        ResourceKind::Uniform(_) => "uniform",
-        ResourceKind::Buffer(_) => "buffer",
-        ResourceKind::Workgroup(_) => "workgroup memory",
-        ResourceKind::Texture(_) => "texture",
-        ResourceKind::Varying(_) => "varying",
-        ResourceKind::Attribute { .. } => "attribute",
-    };
-    if usage.name.is_empty() { format!("this {kind}") } else { format!("the {kind} `{}`", usage.name) }
 }
 
 /// How Rust spells the name of a WGSL builtin.

@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::stages::{describe, refuse, snake_case};
+use super::stages::{refuse, snake_case};
 use super::{Code, Routine};
 use crate::Result;
 use crate::graph::*;
@@ -196,7 +196,7 @@ impl<'a> Analysis<'a> {
         }
         let source = match source {
             Source::Input(input) => format!("`{}`", input.name()),
-            Source::Memory(position) => describe(&self.code.resources[position]),
+            Source::Memory(position) => self.code.resources[position].to_string(),
             Source::Call(name) => format!("the result of `{name}`"),
         };
         let subject = branch.map_or("it".into(), |branch| format!("the branch at {branch}"));

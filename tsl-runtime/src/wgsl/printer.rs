@@ -59,7 +59,7 @@ pub fn print(program: &Program, code: &Code, imports: &foreign::Imports) -> Resu
         types: Text::with_capacity(32),
         globals: Text::with_capacity(8),
         helpers: Text::default(),
-        out: Text::with_capacity(values / 2),
+        out: Text::with_capacity(values / 2 + 16),
     };
     printer.reserve_entry_points(&program.entry);
     printer.functions = code

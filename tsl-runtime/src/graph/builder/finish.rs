@@ -110,13 +110,12 @@ impl Builder {
     }
 
     fn note_call(&mut self, id: CalleeId) {
-        let Function { callees, resources, inputs, effects, call_depth, .. } = &mut self.function;
+        let Function { callees, resources, inputs, effects, .. } = &mut self.function;
         let callee = &callees[id.index()];
         inputs.extend(callee.inputs);
         effects.reads |= callee.effects.reads;
         effects.writes |= callee.effects.writes;
         effects.debugs |= callee.effects.debugs;
-        *call_depth = (*call_depth).max(callee.call_depth + 1);
         for theirs in callee.resources.iter().filter(|used| used.read || used.written) {
             let ours = &mut resources[self.resource_ids[&theirs.resource].index()];
             ours.read |= theirs.read;

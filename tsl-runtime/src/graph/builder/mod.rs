@@ -248,6 +248,7 @@ impl Builder {
         let id = *self.callee_ids.entry(callee.identity_hash(), same, rehash).or_insert(next).get();
         if id == next {
             callees.push(callee.clone());
+            self.function.call_depth = self.function.call_depth.max(callee.call_depth + 1);
             let at = self.at;
             for used in callee.resources.iter().filter(|used| used.read || used.written) {
                 self.at = used.at;

@@ -6,6 +6,7 @@ use crate::Result;
 use crate::graph::{Argument, Expr, Function, Root, Step, ValueId};
 use crate::lang::recorder::{Frame, Recorder, inspect, record_at};
 use crate::lang::{Handle, Node, Target};
+use crate::passes::limits;
 
 /// The caller's side of a call.
 #[derive(Default)]
@@ -78,6 +79,9 @@ pub(crate) fn call_recorded<R>(function: &Result<Arc<Function>>, arguments: &[Ha
     Node::new(record_at(at, &mut |recorder| {
         let arguments = arguments.iter().map(|&handle| recorder.value(handle).map(Argument::Value));
         let passed = Passed { arguments: arguments.collect::<Result<_>>()?, copies: Vec::new() };
-        Ok(passed.call(recorder, function.as_ref().map_err(Clone::clone)?))
+        let function = function.as_ref().map_err(Clone::clone)?;
+        // Even dropping a much longer chain of shaders would overflow the stack.
+        limits::check_call_depth(function)?;
+        Ok(passed.call(recorder, function))
     }))
 }
