@@ -6,9 +6,10 @@ use super::*;
 
 /// A random change to each float of each argument.
 type Direction = [[Vec4; 4]; 5];
+type Along = fn(Arguments, Direction, f32) -> (Vec4, Vec4);
 
 /// The call's result and its slope, `distance` along a direction from the arguments.
-fn along(call: &Call) -> Shader<fn(Arguments, Direction, f32) -> (Vec4, Vec4)> {
+fn along(call: &Call) -> Shader<Along> {
     shader!(|arguments: Arguments, direction: Direction, distance: f32| {
         let result = |distance: f32| {
             let mut moved = arguments;
@@ -58,7 +59,7 @@ fn values_and_slopes_are_finite_at_special_points() {
     let mut random = fastrand::Rng::with_seed(2);
     for (line, call) in LIBRARY.iter() {
         let name = line.rust.split('(').next().unwrap();
-        // These have a pole at the special points, which their docs state.
+        // These divide by their first argument.
         if ["reciprocal", "inverse", "view_z_to_perspective_depth", "spritesheet_uv"].contains(&name) {
             continue;
         }
@@ -69,18 +70,17 @@ fn values_and_slopes_are_finite_at_special_points() {
             if name.starts_with("blend") {
                 arguments[1].columns[0] = vec4(special.y, special.z, special.x, special.w);
             }
-            let (value, slope) = shader.eval((arguments, direction(&mut random), 0.0)).unwrap();
-            assert!(
-                value.is_finite() && slope.is_finite(),
-                "{name} at {special} is {value}, with slope {slope}"
-            );
+            // A checked run also fails on a NaN that a `select` then drops, as it would for a user.
+            let results = Cpu::new().checked().eval(&shader, (arguments, direction(&mut random), 0.0));
+            let (value, slope) = results.unwrap_or_else(|error| panic!("{name} at {special}: {error}"));
+            assert!(value.is_finite() && slope.is_finite(), "{name} at {special}: {value}, {slope}");
         }
     }
 }
 
 #[test]
 fn the_gpu_differentiates_noise() {
-    let noises: [Shader<fn(Vec3) -> f32>; 3] = [
+    let noises = [
         shader!(|p: Vec3| mx_noise_float(p.xy) + mx_noise_vec3(p).element_sum()),
         shader!(|p: Vec3| mx_fractal_noise_float(p, 3, 1.7, 0.5, 1.0)),
         // Without jitter, the nearest point changes only at the faces of a cell.

@@ -40,6 +40,14 @@ fn remapping_takes_ranges_that_run_backwards() {
 }
 
 #[test]
+fn a_scalar_can_be_remapped_to_colours() {
+    let ramp = shader!(
+        |p: Vec4| remap(p.x, 0.0, 4.0, Vec4::X, Vec4::Y) + remap_clamp(p.x, 0.0, 0.5, Vec4::Z, Vec4::W)
+    );
+    gives(&ramp, &[([1.0; 4], [0.75, 0.25, 0.0, 1.0])]);
+}
+
+#[test]
 fn oscillators_keep_their_phase_after_days() {
     let waves = shader!(|t: Vec4| vec4(osc_sine(t.x), osc_square(t.y), osc_triangle(t.z), osc_sawtooth(t.w)));
     gives(&waves, &[([500_000.25; 4], [0.5, 0.0, 0.5, 0.25]), ([-500_000.25; 4], [0.5, 1.0, 0.5, 0.75])]);

@@ -35,3 +35,12 @@ fn overloads_and_parameters_keep_their_public_names() {
     assert!(wgsl.contains("fn rotate(point: vec2f, angle: f32)"), "{wgsl}");
     assert!(wgsl.contains("fn mx_noise_float(position: vec2f)"), "{wgsl}");
 }
+
+#[test]
+fn a_fragment_function_in_another_stage_is_an_error_that_names_the_call() {
+    let out = Buffer::new(&[Vec3::ZERO]);
+    let line = line!() + 1;
+    let shader = shader!(|| out[0] = bump_map(Vec3::Z, out[0], out[0].x));
+    let error = ComputeProgram::new(&shader, [1, 1, 1]).wgsl().unwrap_err();
+    assert!(error.to_string().contains(&format!("{}:{line}:", file!())), "{error}");
+}

@@ -119,7 +119,8 @@ shader! {
             return excess * host!(3.0_f32.sqrt());
         }
         // Past the face, the nearest edge is the one in the plane of the two greater components.
-        let turned = select(select(folded, folded.zxy, folded.y < folded.z), folded.yzx, folded.x < min(folded.y, folded.z));
+        let turned = select(folded, folded.zxy, folded.y < folded.z);
+        let turned = select(turned, folded.yzx, folded.x < turned.z);
         length(from_segment(turned, vec3(radius, 0.0, 0.0), vec3(0.0, radius, 0.0)))
     }
 

@@ -51,13 +51,18 @@ shader! {
 
         #[inline(always)]
         fn perlin(position: Vec2) -> f32 {
-            perlin_square(corner_hashes(key_of(position, 2), host!(start(2))), fract(position))
+            let hashes = corner_hashes(key_of(position, 2), host!(start(2)));
+            perlin_square(hashes, fract(position))
         }
 
         #[inline(always)]
         fn perlin_channels(position: Vec2) -> Vec3 {
             let (hashes, offset) = (corner_hashes(key_of(position, 2), host!(start(2))), fract(position));
-            vec3(perlin_square(hashes, offset), perlin_square(hashes >> 8, offset), perlin_square(hashes >> 16, offset))
+            vec3(
+                perlin_square(hashes, offset),
+                perlin_square(hashes >> 8, offset),
+                perlin_square(hashes >> 16, offset),
+            )
         }
 
         #[inline(always)]
@@ -65,8 +70,9 @@ shader! {
             let mut nearest = vec2(f32::MAX);
             for y in -1..2 {
                 for x in -1..2 {
-                    let step = ivec2(x, y) as Vec2;
-                    nearest = closer(nearest, position, step, mx_cell_noise_vec3(floor(position) + step).xy, jitter);
+                    let shift = ivec2(x, y) as Vec2;
+                    let random = mx_cell_noise_vec3(floor(position) + shift).xy;
+                    nearest = closer(nearest, position, shift, random, jitter);
                 }
             }
             nearest
@@ -94,7 +100,8 @@ shader! {
         #[inline(always)]
         fn perlin(position: Vec3) -> f32 {
             let key = key_of(position, 3);
-            perlin_cube(corner_hashes(key.xy, key.z), corner_hashes(key.xy, key.z + 1), fract(position))
+            let (near, far) = (corner_hashes(key.xy, key.z), corner_hashes(key.xy, key.z + 1));
+            perlin_cube(near, far, fract(position))
         }
 
         #[inline(always)]
@@ -114,8 +121,9 @@ shader! {
             for z in -1..2 {
                 for y in -1..2 {
                     for x in -1..2 {
-                        let step = ivec3(x, y, z) as Vec3;
-                        nearest = closer(nearest, position, step, mx_cell_noise_vec3(floor(position) + step), jitter);
+                        let shift = ivec3(x, y, z) as Vec3;
+                        let random = mx_cell_noise_vec3(floor(position) + shift);
+                        nearest = closer(nearest, position, shift, random, jitter);
                     }
                 }
             }
@@ -141,7 +149,7 @@ shader! {
         lookup3(key.x + uvec4(0, 1, 0, 1), key.y + uvec4(0, 0, 1, 1), uvec4(last))
     }
 
-    /// The step between one three words of a key and the next.
+    /// What lookup3 does after each three words of a longer key.
     fn lookup3_mix(words: UVec3) -> UVec3 {
         let mut words = words;
         for bits in host!([4, 6, 8, 16, 19, 4]) {
@@ -216,10 +224,11 @@ shader! {
         t * t * t * (t * (t * 6.0 - 15.0) + 10.0)
     }
 
-    /// The two least of `nearest` and the squared distance to the point of the cell `step` away.
+    /// The two least of `nearest` and the squared distance to the point of the cell `shift` away.
     #[inline(always)]
-    fn closer<P: Float>(nearest: Vec2, position: P, step: P, random: P, jitter: f32) -> Vec2 {
-        let squared = length_squared(step + (random - 0.5) * jitter + (0.5 - fract(position)));
+    fn closer<P: Float>(nearest: Vec2, position: P, shift: P, random: P, jitter: f32) -> Vec2 {
+        let to_point = shift + (random - 0.5) * jitter + (0.5 - fract(position));
+        let squared = length_squared(to_point);
         vec2(min(nearest.x, squared), min(nearest.y, max(nearest.x, squared)))
     }
 }

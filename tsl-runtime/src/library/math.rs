@@ -41,15 +41,19 @@ shader! {
 
     /// `x` on the straight line that takes `in_low` to `out_low` and `in_high` to `out_high`.
     ///
-    /// Either range may run backwards, but `in_low` and `in_high` must differ.
-    pub fn remap<V: Float, I: Widen<V>, O: Widen<V>>(x: V, in_low: I, in_high: I, out_low: O, out_high: O) -> V {
-        mix(V::splat(out_low), V::splat(out_high), progress(x, V::splat(in_low), V::splat(in_high)))
+    /// Either range may run backwards, but `in_low` and `in_high` must differ. A vector can have scalar
+    /// ranges, and a scalar can go to a range of vectors, such as two colours.
+    pub fn remap<X, I, O, V>(x: X, in_low: I, in_high: I, out_low: O, out_high: O) -> V
+    where X: Float + Widen<V>, I: Widen<X>, O: With<X, Output = V> + Widen<V>, V: Float {
+        mix(V::splat(out_low), V::splat(out_high), V::splat(progress(x, X::splat(in_low), X::splat(in_high))))
     }
 
     /// As [`remap`], but never outside the output range.
     #[doc(alias = "remapClamp")]
-    pub fn remap_clamp<V: Float, I: Widen<V>, O: Widen<V>>(x: V, in_low: I, in_high: I, out_low: O, out_high: O) -> V {
-        mix(V::splat(out_low), V::splat(out_high), saturate(progress(x, V::splat(in_low), V::splat(in_high))))
+    pub fn remap_clamp<X, I, O, V>(x: X, in_low: I, in_high: I, out_low: O, out_high: O) -> V
+    where X: Float + Widen<V>, I: Widen<X>, O: With<X, Output = V> + Widen<V>, V: Float {
+        let share = saturate(progress(x, X::splat(in_low), X::splat(in_high)));
+        mix(V::splat(out_low), V::splat(out_high), V::splat(share))
     }
 
     #[inline(always)]

@@ -64,17 +64,35 @@ shader! {
     ///
     /// This is the fractal noise of MaterialX. A `Vec2` is a point in space at z = 0.
     #[doc(alias = "fbm")]
-    pub fn mx_fractal_noise_float<P: Lattice>(position: P, octaves: i32, lacunarity: f32, diminish: f32, amplitude: f32) -> f32 {
-        amplitude * layers(|point: Vec3| mx_noise_float(point), P::in_space(position), octaves, lacunarity, diminish)
+    pub fn mx_fractal_noise_float<P: Lattice>(
+        position: P,
+        octaves: i32,
+        lacunarity: f32,
+        diminish: f32,
+        amplitude: f32,
+    ) -> f32 {
+        amplitude * layers(mx_noise_float, P::in_space(position), octaves, lacunarity, diminish)
     }
 
     /// Three unrelated channels of [`mx_fractal_noise_float`].
-    pub fn mx_fractal_noise_vec3<P: Lattice>(position: P, octaves: i32, lacunarity: f32, diminish: f32, amplitude: f32) -> Vec3 {
-        amplitude * layers(|point: Vec3| mx_noise_vec3(point), P::in_space(position), octaves, lacunarity, diminish)
+    pub fn mx_fractal_noise_vec3<P: Lattice>(
+        position: P,
+        octaves: i32,
+        lacunarity: f32,
+        diminish: f32,
+        amplitude: f32,
+    ) -> Vec3 {
+        amplitude * layers(mx_noise_vec3, P::in_space(position), octaves, lacunarity, diminish)
     }
 
     #[inline(always)]
-    fn layers<V: Float>(noise: impl Fn(Vec3) -> V, position: Vec3, octaves: i32, lacunarity: f32, diminish: f32) -> V {
+    fn layers<V: Float>(
+        noise: impl Fn(Vec3) -> V,
+        position: Vec3,
+        octaves: i32,
+        lacunarity: f32,
+        diminish: f32,
+    ) -> V {
         let (mut sum, mut point, mut height) = (V::splat(0.0), position, 1.0);
         for _ in 0..octaves {
             sum += noise(point) * height;

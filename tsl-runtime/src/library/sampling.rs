@@ -56,7 +56,8 @@ shader! {
         let mut sum = Vec4::ZERO;
         for y in host!(0..3_u32) {
             for x in host!(0..3_u32) {
-                sum += texture.sample_level(vec2(places[x].x, places[y].y), 0.0) * (weights[x].x * weights[y].y);
+                let weight = weights[x].x * weights[y].y;
+                sum += texture.sample_level(vec2(places[x].x, places[y].y), 0.0) * weight;
             }
         }
         sum
@@ -71,10 +72,16 @@ shader! {
         let high_share = (1.0 + t * (3.0 + t * (3.0 - 2.0 * t))) / 6.0;
         let low = (first - outer_low / (1.0 - high_share)) / size;
         let high = (first + 1.0 + outer_high / high_share) / size;
-        let level = level as f32;
-        let top = mix(texture.sample_level(low, level), texture.sample_level(vec2(high.x, low.y), level), high_share.x);
-        let bottom = mix(texture.sample_level(vec2(low.x, high.y), level), texture.sample_level(high, level), high_share.x);
+        let top = across(texture, level, low, high.x, high_share.x);
+        let bottom = across(texture, level, vec2(low.x, high.y), high.x, high_share.x);
         mix(top, bottom, high_share.y)
+    }
+
+    /// A blend of the sample at `left` and the one beside it at u = `right`.
+    #[inline(always)]
+    fn across(texture: &Texture2d, level: u32, left: Vec2, right: f32, share: f32) -> Vec4 {
+        let level = level as f32;
+        mix(texture.sample_level(left, level), texture.sample_level(left.setX(right), level), share)
     }
 
     /// In texels, the last centre before `uv`, and how far past it `uv` is.

@@ -64,7 +64,8 @@ shader! {
     #[doc(alias = "acesFilmicToneMapping")]
     pub fn aces_filmic_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
         let light = host!(ACES_INPUT / 0.6) * exposed(color, exposure);
-        let fitted = (light * (light + 0.0245786) - 0.000090537) / (light * (0.983729 * light + 0.432951) + 0.238081);
+        let divisor = light * (0.983729 * light + 0.432951) + 0.238081;
+        let fitted = (light * (light + 0.0245786) - 0.000090537) / divisor;
         saturate(ACES_OUTPUT * fitted)
     }
 
@@ -77,7 +78,8 @@ shader! {
         let light = host!(AGX_INSET * TO_REC_2020 / AGX_DARKEST) * exposed(color, exposure);
         let x = min(log2(max(light, 1.0)) / AGX_STOPS, 1.0);
         let curve = (((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x - 0.00232;
-        saturate(FROM_REC_2020 * pow(max(AGX_OUTSET * curve, 0.0), 2.2))
+        let rec_2020 = pow(max(AGX_OUTSET * curve, 0.0), 2.2);
+        saturate(FROM_REC_2020 * rec_2020)
     }
 
     /// Keeps base colours true, and compresses only highlights.
