@@ -114,4 +114,22 @@ fn main() {
         small * 1e3,
         large * 1e3
     );
+
+    println!("ns for each node of a chain: first eval, gradient");
+    for nodes in [1_000, 10_000, 100_000] {
+        let chain = shader!(|p: Vec3| {
+            let mut q = p;
+            for _ in host!(0..nodes / 3) {
+                q = sin(q) * q.yzx;
+            }
+            q.x
+        });
+        // A new shader each time, so that nothing is compiled yet.
+        let [eval, gradient] =
+            race([&|| _ = black_box(shader!(|p: Vec3| chain(p)).eval(Vec3::ONE).unwrap()), &|| {
+                _ = black_box(chain.gradient())
+            }])
+            .map(|seconds| seconds * 1e9 / f64::from(nodes));
+        println!("  {nodes:7} nodes {eval:7.0} {gradient:7.0}");
+    }
 }
