@@ -124,12 +124,14 @@ fn main() {
             }
             q.x
         });
-        // A new shader each time, so that nothing is compiled yet.
-        let [eval, gradient] =
-            race([&|| _ = black_box(shader!(|p: Vec3| chain(p)).eval(Vec3::ONE).unwrap()), &|| {
-                _ = black_box(chain.gradient())
-            }])
-            .map(|seconds| seconds * 1e9 / f64::from(nodes));
+        // Each size does the same work in all, so that noise hits all alike.
+        let repeat = |job: &dyn Fn()| (0..100_000 / nodes).for_each(|_| job());
+        let [eval, gradient] = race([
+            // A new shader, so that nothing is compiled yet.
+            &|| repeat(&|| _ = black_box(shader!(|p: Vec3| chain(p)).eval(Vec3::ONE).unwrap())),
+            &|| repeat(&|| _ = black_box(chain.gradient())),
+        ])
+        .map(|seconds| seconds * 1e4);
         println!("  {nodes:7} nodes {eval:7.0} {gradient:7.0}");
     }
 }
