@@ -43,6 +43,21 @@ fn a_match_with_one_arm_runs_its_scrutinee() {
 }
 
 #[test]
+fn transposes_multiply_into_an_oblong_matrix() {
+    let square = mat2(vec2(1.0, 2.0), vec2(3.0, 4.0));
+    let rows = [vec2(1.0, 4.0), vec2(2.0, 5.0), vec2(3.0, 6.0)];
+    let tall = Mat2x3::from_cols(vec3(1.0, 2.0, 3.0), vec3(4.0, 5.0, 6.0));
+    let [x, y, z] = rows.map(|row| square.transpose() * row);
+    let shader = shader!(|a: Mat2, b: Mat2x3| {
+        (a.transpose() * b.transpose(), a.transpose() * 2.0 * b.transpose())
+    });
+    gives(
+        &shader,
+        &[((square, tall), (Mat3x2::from_cols(x, y, z), Mat3x2::from_cols(x * 2.0, y * 2.0, z * 2.0)))],
+    );
+}
+
+#[test]
 fn a_jump_in_the_condition_of_an_else_if_skips_the_rest() {
     as_in_rust!(0..5, |n: u32| {
         let value = if n == 0 {

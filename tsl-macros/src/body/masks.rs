@@ -68,8 +68,9 @@ impl Masks {
                 }
             });
         }
-        (!items.is_empty())
-            .then(|| quote!(#[allow(warnings, unexpected_cfgs)] mod __tsl_masks { use #runtime as __tsl; #items }))
+        (!items.is_empty()).then(
+            || quote!(#[allow(warnings, unexpected_cfgs)] mod __tsl_masks { use #runtime as __tsl; #items }),
+        )
     }
 }
 

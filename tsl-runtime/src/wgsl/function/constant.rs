@@ -107,6 +107,15 @@ impl Plan<'_> {
                     Some(Scalar::I32) => (1, refuses(1, |low, high| low.cast_signed() > high.cast_signed())),
                     _ => (1, refuses(1, |low, high| low > high)),
                 },
+                // Mesa turns a product of two transposes, scaled or not, into the transpose of a product, and
+                // forgets to exchange the dimensions. It crashes unless they are equal.
+                Op::Mul if matches!(value.ty, Type::Matrix { columns, rows } if columns != rows) => {
+                    let may_be_transposed = |&operand: &ValueId| {
+                        let Value { ty, expr, .. } = &self.function[operand];
+                        matches!((ty, expr), (Type::Matrix { .. }, Expr::Op(Op::Transpose | Op::Mul, _)))
+                    };
+                    (0, operands.iter().all(may_be_transposed))
+                }
                 Op::Smoothstep => (0, refuses(0, |low, high| low == high)),
                 Op::ExtractBits | Op::InsertBits => {
                     let offset = operands.len() - 2;
