@@ -88,10 +88,11 @@ fn as_operator(
     item.items.iter_mut().for_each(|member| replace.visit_impl_item_mut(member));
     item.items.retain(|member| !matches!(member, ImplItem::Type(_)));
     let arguments = (name != "Neg").then_some(&left).into_iter();
-    let output = replace.output.map_or_else(
-        || error(name.span(), "give the result's type as `type Output = ..;`"),
-        |ty| ty.into_token_stream(),
-    );
+    let Some(output) = replace.output else {
+        errors.extend(error(name.span(), "give the result's type as `type Output = ..;`"));
+        (item.trait_, item.items) = (None, Vec::new());
+        return None;
+    };
     item.trait_.as_mut()?.0 = parse_quote!(#runtime::operators::#name<#(#arguments,)* #output>);
     Some((quote!(const _: () = { #[allow(unused_imports)] use #named as _; };), left))
 }

@@ -133,7 +133,10 @@ pub trait With<A> {
 pub trait Selects<V> {}
 
 /// Has as many components as a `V`.
-#[diagnostic::on_unimplemented(message = "`{Self}` and `{V}` have different numbers of components")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` and `{V}` have different numbers of components",
+    label = "needs as many as `{V}`"
+)]
 pub trait SameWidth<V> {}
 
 #[diagnostic::do_not_recommend]

@@ -25,10 +25,10 @@ where
 
 /// The exact derivative of `function`, with a column for each component of `point`.
 #[track_caller]
-pub fn jacobian<T: Value, R: Differentiable<T>>(
+pub fn jacobian<T: Value, R: Differentiable<T, Derivative = D>, D>(
     function: InFn<fn(T) -> R>,
     point: In<T>,
-) -> Node<R::Derivative> {
+) -> Node<D> {
     let pair = value_and_jacobian(function, point).handle;
     record(|recorder| recorder.value(pair).map(|pair| recorder.part(pair, 1)))
 }

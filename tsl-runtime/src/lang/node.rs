@@ -95,6 +95,11 @@ pub type InOut<'a, T> = &'a dyn MutArg<T>;
 /// A `#[host]` parameter of type `T` of a function that shaders call.
 pub type Host<'a, T> = &'a dyn HostArg<T>;
 
+#[diagnostic::on_unimplemented(
+    message = "this is a shader function, which Rust cannot call",
+    label = "not a value of a shader",
+    note = "to run it on the CPU, write `shader!(|x: f32| function(x)).eval(1.0)`"
+)]
 pub trait Arg<T> {
     fn node(&self) -> Node<T>;
 }
@@ -107,11 +112,6 @@ impl<A: Argument<T>, T> Arg<T> for A {
     }
 }
 
-#[diagnostic::on_unimplemented(
-    message = "expected a shader value of type `{T}`",
-    label = "not a shader value",
-    note = "functions declared in `shader!` can only be called inside `shader!`"
-)]
 pub trait Argument<T> {
     fn to_node(&self) -> Node<T>;
 }

@@ -11,7 +11,8 @@ use crate::graph::{Field, Scalar, Struct, Type, Words};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a shader value",
     label = "shaders cannot hold this",
-    note = "shader values are `f32`, `i32`, `u32`, `bool`, their vectors, matrices, structs declared in `shader!`, and arrays and tuples of those"
+    note = "shader values are `f32`, `i32`, `u32`, `bool`, their vectors, matrices, structs declared in `shader!`, and arrays and tuples of those",
+    note = "a texture or a buffer can be captured and passed, but not stored or chosen while the shader runs"
 )]
 pub trait Value: Copy + Send + Sync + 'static {
     #[doc(hidden)]
