@@ -46,6 +46,24 @@ fn for_each(
     gpu.compute_pipeline(&ComputeProgram::new(&each, [64, 1, 1]))
 }
 
+/// A pipeline that moves each particle by one step of time.
+pub fn advance(gpu: &Gpu, particles: &Buffer<Particle>, step: &Uniform<f32>) -> Result<ComputePipeline> {
+    let next = shader!(|index: u32| {
+        let mut particle = particles[index];
+        particle.advance(step);
+        particle
+    });
+    for_each(gpu, particles, next)
+}
+
+/// Squares whose light adds up.
+pub fn glow() -> RenderState {
+    let add = BlendComponent { dst_factor: BlendFactor::One, ..BlendComponent::REPLACE };
+    RenderState::new(viewer::FORMAT)
+        .blend(BlendState { color: add, alpha: add })
+        .topology(PrimitiveTopology::TriangleStrip)
+}
+
 /// From the world to clip space, circling the attractor.
 pub fn camera(aspect: f32, seconds: f32) -> Mat4 {
     let eye = Quat::from_rotation_y(0.15 * seconds) * vec3(8.0, 8.5, 10.0);
@@ -61,13 +79,8 @@ pub fn scene(gpu: &Gpu, particles: Buffer<Particle>) -> Result<impl Scene + use<
         }
         particle
     });
-    let advance = shader!(|index: u32| {
-        let mut particle = particles[index];
-        particle.advance(step);
-        particle
-    });
     let mut scatter = Some(for_each(gpu, &particles, scatter)?);
-    let advance = for_each(gpu, &particles, advance)?;
+    let advance = advance(gpu, &particles, &step)?;
 
     // Each particle is a square of one pixel. Together they give the same light at any count and size.
     let count = particles.len() as u32;
@@ -79,9 +92,7 @@ pub fn scene(gpu: &Gpu, particles: Buffer<Particle>) -> Result<impl Scene + use<
         (position, hue * (0.15 * screen_size.y * screen_size.y / count as f32))
     });
     let program = RenderProgram::new(&vertex, &shader!(|light: Vec3| vec4(light, 0.0))).per_instance(0);
-    let add = BlendComponent { dst_factor: BlendFactor::One, ..BlendComponent::REPLACE };
-    let state = RenderState::new(viewer::FORMAT).blend(BlendState { color: add, alpha: add });
-    let draw = gpu.render_pipeline(&program, &state.topology(PrimitiveTopology::TriangleStrip))?;
+    let draw = gpu.render_pipeline(&program, &glow())?;
 
     let mut last = 0.0;
     Ok(move |frame: Frame<'_>| {

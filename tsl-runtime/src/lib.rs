@@ -120,6 +120,7 @@ mod manual {
 
     manual! {
         architecture
+        browser
         debugging
         derivatives
         language
