@@ -16,5 +16,6 @@ fn main() {
     shader!(|x: f32| mx_noise_float(x));
     shader!(|n: i32| jacobian(|n: i32| n, n));
     shader!(|v: Vec2| gradient(|v: Vec2| v, v));
+    shader!(|m: Mat2| m.x_axis.xx as Mat2);
     sin(&1.0_f32);
 }

@@ -4,6 +4,7 @@ use tsl_runtime::wgpu::RenderPass;
 fn draw(gpu: &Gpu, pass: &mut RenderPass, pipeline: &RenderPipeline, tint: &Uniform<Vec3>) {
     gpu.record_render(pass, "screen");
     gpu.record_render(pass, [1, 1]).pipeline(pipeline).with(tint, 1.0_f32);
+    gpu.record_render(pass, [1, 1]).pipeline(pipeline).with(&Buffer::new(&[1.0]), 1.0_f32);
 }
 
 fn main() {

@@ -19,6 +19,7 @@
 //! | Write shaders | [`shader!`], [`host!`], [`builtins`], [`library`], and [`Node`] for methods |
 //! | Give them data | [`Uniform`], [`Buffer`], [`Texture`] |
 //! | Run and debug them on the CPU | [`Shader::eval`], [`Cpu`] |
+//! | Patch materials | [`material`] |
 //! | Get WGSL, reflection and other languages | [`Shader::compile`], [`Compiled`] |
 #![cfg_attr(
     feature = "wgpu",

@@ -10,7 +10,7 @@ use syn::{TraitItem, Type, Visibility, parse_quote};
 use super::function::define;
 use super::structure::proxy_name;
 use crate::input::{Runtime, error};
-use crate::signature::{Function, Role, make_static};
+use crate::signature::{Function, Role, make_static, value_type};
 
 const OPERATORS: [&str; 9] = ["Add", "Sub", "Mul", "Div", "Rem", "Neg", "BitAnd", "BitOr", "BitXor"];
 const SELF_IN_TRAIT: &str =
@@ -131,7 +131,7 @@ fn forwarder(runtime: &Runtime, owner: &Type, mut method: ImplItemFn) -> TokenSt
 }
 
 fn proxy_impl(item: &ItemImpl, forwarders: TokenStream) -> TokenStream {
-    let Type::Path(owner) = &*item.self_ty else {
+    let Type::Path(owner) = value_type(&item.self_ty) else {
         return error(item.self_ty.span(), "only a struct declared in `shader!` can have methods");
     };
     let mut path = owner.path.clone();

@@ -9,7 +9,7 @@ use super::{Is, Value};
     message = "`{Self}` is not a scalar or a vector",
     label = "needs a scalar or a vector"
 )]
-pub trait Shape: Value {
+pub trait Shape: Value + Sealed {
     /// The type of one component.
     type Scalar: Element;
     /// As many `bool`s.
@@ -31,6 +31,9 @@ pub trait Element: Value + Sealed {
 
 pub trait Sealed {}
 
+/// Seals a trait with a blanket impl, which could not have [`Sealed`] as a supertrait.
+pub struct Seal;
+
 /// A vector, or a scalar as a vector of one component.
 ///
 /// This trait and those built on it are the bounds of generic shader functions:
@@ -50,8 +53,7 @@ pub trait Sealed {}
     label = "needs a scalar or a vector"
 )]
 pub trait Vector:
-    Sealed
-    + Shape<Scalar: Broadcast<Self, Output = Self> + Widen<Self>>
+    Shape<Scalar: Broadcast<Self, Output = Self> + Widen<Self>>
     + Broadcast<<Self as Shape>::Scalar, Output = Self>
 {
 }
@@ -104,6 +106,8 @@ pub trait Bits: Vector {}
 pub trait Broadcast<B> {
     /// The wider of the two.
     type Output: Vector;
+    #[doc(hidden)]
+    const SEAL: Seal;
 }
 
 /// Either `V` or its scalar, and so something that `V::splat` takes.
@@ -111,17 +115,24 @@ pub trait Broadcast<B> {
     message = "expected `{V}` or one of its components, found `{Self}`",
     label = "expected `{V}`"
 )]
-pub trait Widen<V>: Value {}
+pub trait Widen<V>: Value {
+    #[doc(hidden)]
+    const SEAL: Seal;
+}
 
-/// [`Broadcast`] seen from the right. rustc waits for both types before it looks into this one,
-/// where it would take a generic function's own `f32: Broadcast<V>` as the only possibility.
+/// [`Broadcast`] seen from the right, which is the bound that builtins such as `max` ask for.
+// rustc waits for both types before it looks into this one, where it would take a generic function's
+// own `f32: Broadcast<V>` as the only possibility.
 #[diagnostic::on_unimplemented(
     message = "`{A}` and `{Self}` do not combine",
     label = "expected `{A}`, or a scalar beside a vector of it",
     note = "shaders never convert silently: write `as`, or `1.0` for a float"
 )]
 pub trait With<A> {
+    /// The wider of the two.
     type Output: Vector;
+    #[doc(hidden)]
+    const SEAL: Seal;
 }
 
 /// A `bool` for all components of a `V`, or one for each.
@@ -142,15 +153,19 @@ pub trait SameWidth<V> {}
 #[diagnostic::do_not_recommend]
 impl<A: Broadcast<B>, B> With<A> for B {
     type Output = A::Output;
+    const SEAL: Seal = Seal;
 }
 
 #[diagnostic::do_not_recommend]
 impl<V: Vector> Broadcast<V> for V {
     type Output = V;
+    const SEAL: Seal = Seal;
 }
 
 #[diagnostic::do_not_recommend]
-impl<V: Value> Widen<V> for V {}
+impl<V: Value> Widen<V> for V {
+    const SEAL: Seal = Seal;
+}
 
 #[diagnostic::do_not_recommend]
 impl<V> Selects<V> for bool {}
@@ -207,15 +222,19 @@ macro_rules! families {
         #[diagnostic::do_not_recommend]
         impl Broadcast<$scalar> for $ty {
             type Output = $ty;
+            const SEAL: Seal = Seal;
         }
 
         #[diagnostic::do_not_recommend]
         impl Broadcast<$ty> for $scalar {
             type Output = $ty;
+            const SEAL: Seal = Seal;
         }
 
         #[diagnostic::do_not_recommend]
-        impl Widen<$ty> for $scalar {}
+        impl Widen<$ty> for $scalar {
+            const SEAL: Seal = Seal;
+        }
 
         #[diagnostic::do_not_recommend]
         impl Selects<$ty> for $bools {}

@@ -55,7 +55,7 @@ impl IfState {
     }
 }
 
-impl<T: Value> If<T> {
+impl<T> If<T> {
     #[track_caller]
     pub fn begin(condition: Node<impl Condition>) -> Self {
         Self::start(IfState::begin(condition.handle))
@@ -76,7 +76,10 @@ impl<T: Value> If<T> {
         self.then(IfState::otherwise, Handle::Unit);
     }
 
-    pub fn end(self) -> Node<T> {
+    pub fn end(self) -> Node<T>
+    where
+        T: Value,
+    {
         self.finish(IfState::end, T::TYPE)
     }
 }

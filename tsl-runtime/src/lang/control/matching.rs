@@ -89,7 +89,7 @@ impl MatchState {
     }
 }
 
-impl<T: Value> Match<T> {
+impl<T> Match<T> {
     #[track_caller]
     pub fn begin<S: Value>(scrutinee: Node<S>, has_only_constants: bool) -> Self {
         Self::start(MatchState::begin(scrutinee.handle, has_only_constants))
@@ -123,7 +123,10 @@ impl<T: Value> Match<T> {
         self.then(MatchState::close_arm, Handle::Unit);
     }
 
-    pub fn end(self) -> Node<T> {
+    pub fn end(self) -> Node<T>
+    where
+        T: Value,
+    {
         self.finish(MatchState::end, T::TYPE)
     }
 }

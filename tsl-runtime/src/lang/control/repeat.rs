@@ -71,7 +71,7 @@ impl LoopState {
     }
 }
 
-impl<T: Value> Loop<T> {
+impl<T> Loop<T> {
     #[track_caller]
     pub fn begin() -> Self {
         Self::start(LoopState::begin(true))
@@ -107,7 +107,10 @@ impl<T: Value> Loop<T> {
         self.then(LoopState::continue_, Handle::Unit);
     }
 
-    pub fn end(self) -> Node<T> {
+    pub fn end(self) -> Node<T>
+    where
+        T: Value,
+    {
         self.finish(LoopState::end, T::TYPE)
     }
 }

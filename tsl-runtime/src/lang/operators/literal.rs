@@ -1,6 +1,6 @@
 //! Integer literals that take the type of the other operand, as in `v * 2`.
 
-use crate::lang::{Broadcast, Handle, Node, Numeric, Shape, Signed};
+use crate::lang::{Broadcast, Handle, Node, Numeric, Seal, Shape, Signed};
 
 /// What can hold a literal above `i32::MAX`.
 pub trait HoldsLarge {}
@@ -16,11 +16,13 @@ macro_rules! literals {
         #[diagnostic::do_not_recommend]
         impl<V: $($bound)*> Broadcast<$name> for V {
             type Output = V;
+            const SEAL: Seal = Seal;
         }
 
         #[diagnostic::do_not_recommend]
         impl<V: $($bound)*> Broadcast<V> for $name {
             type Output = V;
+            const SEAL: Seal = Seal;
         }
     )*};
 }
