@@ -9,26 +9,31 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
+use tsl_runtime::Result;
+use tsl_runtime::material::patches::{Dissolve, Pulse, Tint, Wind};
 use tsl_runtime::prelude::*;
-use tsl_runtime::{Compiled, Result};
 
 fn main() -> Result<()> {
-    println!(
-        "{:<28}{:>12}{:>12}{:>12}{:>8}{:>14}",
-        "", "record", "in all", "naga alone", "ratio", "peak memory"
-    );
+    println!("{:<28}{:>12}{:>12}{:>8}{:>14}", "", "in all", "naga alone", "ratio", "peak memory");
 
     let scene = Uniform::new(pbr::Scene::default());
     let albedo = Texture2d::from_srgb(&Image::from_pixels(1, 1, vec![Vec4::ONE])?);
-    measure("PBR shader", 3_000, || pbr::program(&scene, &albedo), RenderProgram::compile)?;
+    measure("PBR shader", 2_000, || pbr::program(&scene, &albedo).wgsl())?;
+
+    // No material outlives its run, so none is found in a cache.
+    let (tint, pulse, dissolve, wind) =
+        (Tint::default(), Pulse::default(), Dissolve::default(), Wind::default());
+    measure("material with four patches", 300, || {
+        let patches = [tint.patch(), pulse.patch(), dissolve.patch(), wind.patch()];
+        patches
+            .into_iter()
+            .fold(Material::standard(), |material, patch| material.patch(patch))
+            .build()?
+            .wgsl()
+    })?;
 
     for nodes in [1_000, 10_000, 100_000] {
-        measure(
-            &format!("{nodes} nodes, one function"),
-            500_000 / nodes,
-            || unrolled(nodes),
-            Shader::compile,
-        )?;
+        measure(&format!("{nodes} nodes, one function"), 700_000 / nodes, || unrolled(nodes).wgsl())?;
     }
     Ok(())
 }
@@ -45,29 +50,20 @@ fn unrolled(nodes: u32) -> Shader<fn(f32) -> f32> {
 }
 
 /// Prints medians. The two sides take turns, so that a busy machine slows both alike.
-fn measure<T>(
-    name: &str,
-    runs: u32,
-    record: impl Fn() -> T,
-    compile: impl Fn(&T) -> Result<Compiled>,
-) -> Result<()> {
-    let text = compile(&record())?.wgsl().to_owned();
-    let mut times = [const { Vec::new() }; 3];
+fn measure(name: &str, runs: u32, record_and_compile: impl Fn() -> Result<String>) -> Result<()> {
+    let mut times = [Vec::new(), Vec::new()];
     for _ in 0..runs {
         let start = Instant::now();
-        let recorded = record();
+        let text = record_and_compile()?;
         times[0].push(start.elapsed());
-        black_box(compile(&recorded)?);
-        drop(recorded);
-        times[1].push(start.elapsed());
 
         let start = Instant::now();
         naga_alone(&text);
-        times[2].push(start.elapsed());
+        times[1].push(start.elapsed());
     }
-    let [record, ours, naga] = times.map(median);
+    let [ours, naga] = times.map(median);
     let (ratio, peak) = (ours.div_duration_f64(naga), memory::status("VmHWM"));
-    println!("{name:<28}{record:>12.1?}{ours:>12.1?}{naga:>12.1?}{ratio:>8.2}{peak:>14}");
+    println!("{name:<28}{ours:>12.1?}{naga:>12.1?}{ratio:>8.2}{peak:>14}");
     Ok(())
 }
 
