@@ -49,19 +49,18 @@ fn unrolled(nodes: u32) -> Shader<fn(f32) -> f32> {
     })
 }
 
-/// Prints medians. The two sides take turns, so that a busy machine slows both alike.
+/// Prints the least times. The two sides take turns, so that a busy machine slows both alike.
 fn measure(name: &str, runs: u32, record_and_compile: impl Fn() -> Result<String>) -> Result<()> {
-    let mut times = [Vec::new(), Vec::new()];
+    let (mut ours, mut naga) = (Duration::MAX, Duration::MAX);
     for _ in 0..runs {
         let start = Instant::now();
         let text = record_and_compile()?;
-        times[0].push(start.elapsed());
+        ours = ours.min(start.elapsed());
 
         let start = Instant::now();
         naga_alone(&text);
-        times[1].push(start.elapsed());
+        naga = naga.min(start.elapsed());
     }
-    let [ours, naga] = times.map(median);
     let (ratio, peak) = (ours.div_duration_f64(naga), memory::status("VmHWM"));
     println!("{name:<28}{ours:>12.1?}{naga:>12.1?}{ratio:>8.2}{peak:>14}");
     Ok(())
@@ -71,9 +70,4 @@ fn naga_alone(text: &str) {
     let module = naga::front::wgsl::parse_str(text).expect("it parsed before");
     let mut validator = Validator::new(ValidationFlags::all(), Capabilities::default());
     black_box(validator.validate(&module).expect("it validated before"));
-}
-
-fn median(mut times: Vec<Duration>) -> Duration {
-    times.sort_unstable();
-    times[times.len() / 2]
 }
