@@ -77,6 +77,14 @@ pub use shader::{Cpu, Shader, Signature};
 pub use wgpu;
 pub use wgsl::Compiled;
 
+/// The entry points, bindings and layouts of a [`Compiled`] program, as plain data.
+pub mod reflect {
+    pub use crate::graph::{Dimension, Scalar, TextureClass, TextureType};
+    pub use crate::wgsl::{Access, Binding, BindingKind, UniformBlock, UniformMember, Visibility};
+    pub use crate::wgsl::{Components, VertexAttribute, VertexBuffer};
+    pub use crate::wgsl::{ComputeStage, FragmentStage, Interface, VertexStage};
+}
+
 /// What `shader!` expands to. Not part of the public interface.
 #[doc(hidden)]
 pub mod __private {

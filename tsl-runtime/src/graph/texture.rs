@@ -2,34 +2,53 @@
 
 use super::{ResourceId, Scalar, Type, ValueId};
 
+/// A texture's type in WGSL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TextureType {
+    /// Its shape.
     pub dimension: Dimension,
+    /// What it holds.
     pub class: TextureClass,
 }
 
+/// The shape of a texture, as in wgpu's `TextureViewDimension`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Dimension {
+    /// A row of texels.
     D1,
+    /// A picture.
     D2,
+    /// Layers of pictures.
     D2Array,
+    /// A volume.
     D3,
+    /// Six faces.
     Cube,
+    /// Layers of six faces.
     CubeArray,
 }
 
+/// What a texture holds, and how shaders reach it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum TextureClass {
+    /// Colours, to sample or load.
     Color {
+        /// The type of each channel in a shader.
         scalar: Scalar,
+        /// Whether a texel has several samples.
         multisampled: bool,
     },
+    /// Depths, to sample, compare or load.
     Depth {
+        /// Whether a texel has several samples.
         multisampled: bool,
     },
-    /// `format` is WGSL's name for the texel format.
+    /// Texels to store or load.
     Storage {
+        /// The type of each channel in a shader.
         scalar: Scalar,
+        /// WGSL's name for the texel format.
         format: &'static str,
     },
 }

@@ -8,11 +8,17 @@ use smallvec::SmallVec;
 /// Floats are their bits and bools are 0 or 1.
 pub type Words = SmallVec<[u32; 4]>;
 
+/// The type of one component.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Scalar {
+    /// `f32`.
     F32,
+    /// `i32`.
     I32,
+    /// `u32`.
     U32,
+    /// `bool`.
     Bool,
 }
 
