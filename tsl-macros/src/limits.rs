@@ -6,11 +6,11 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Expr, Item, Pat, Type, UseTree};
 
-use crate::body::{anchor, else_ifs, operator_chain};
+use crate::body::{NESTED_OPERATORS, anchor, else_ifs, operator_chain};
 use crate::input::is_punct;
 
-/// Levels of syntax. Far above what people write, and far below what rustc can take.
-const MAX_DEPTH: usize = 256;
+/// Levels of syntax. Far above what people write, and about half of what rustc can take once expanded.
+const MAX_DEPTH: usize = 128;
 /// Tokens in a row that could each open a level, which is all that is known before parsing.
 const MAX_RUN: usize = 10_000;
 /// Several times what a level of syn's parser takes in a debug build. Unused pages cost nothing.
@@ -103,7 +103,7 @@ pub struct Depth {
 
 impl Depth {
     fn enter(&mut self, span: impl FnOnce() -> Span, visit: impl FnOnce(&mut Self)) {
-        if self.levels == MAX_DEPTH {
+        if self.levels >= MAX_DEPTH {
             self.exceeded.get_or_insert_with(span);
             return;
         }
@@ -129,13 +129,16 @@ impl Visit<'_> for Depth {
         visit_use_tree UseTree;
     }
 
-    /// Chains of operators and of `else if` expand side by side, so each is one level.
+    /// Chains of operators and of `else if` expand side by side, so their length hardly counts.
     fn visit_expr(&mut self, expr: &Expr) {
         let inside = |this: &mut Self| match expr {
             Expr::Binary(last) => {
                 let chain = operator_chain(last);
+                let nested = chain.len().min(NESTED_OPERATORS) - 1;
+                this.levels += nested;
                 this.visit_expr(&chain[0].left);
                 chain.iter().for_each(|binary| this.visit_expr(&binary.right));
+                this.levels -= nested;
             }
             Expr::If(first) => {
                 let (chain, otherwise) = else_ifs(first);

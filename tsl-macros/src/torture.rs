@@ -101,6 +101,7 @@ const CHAINS: &[[&str; 4]] = &[
     ["|| ", "[", "x", "]"],
     ["|| ", "{", "x", "}"],
     ["|| ", "f(", "x", ")"],
+    ["|| ", "match x { _ => ", "x", "}"],
     ["|| ", "dbg!(", "x", ")"],
     ["|| ", "- ", "x", ""],
     ["|| ", "* ", "x", ""],
@@ -147,7 +148,7 @@ fn deep_input_is_refused() {
         for parts in CHAINS {
             // The longest that reach the parser, and some that do not.
             let tokens = all_tokens(lex(&[parts[1], parts[3]].concat())).len();
-            for length in [300, 9_900 / tokens, 20_000] {
+            for length in [130, 9_900 / tokens, 20_000] {
                 assert!(
                     chain(*parts, length).contains("name parts of it with `let`"),
                     "{length} of {parts:?}"

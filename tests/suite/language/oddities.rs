@@ -101,3 +101,16 @@ fn chains_can_be_far_longer_than_anything_can_nest() {
     gives(&repeated!(sum 3), &[(1, 1537)]);
     gives(&repeated!(search 1), &[(1, 1), (300, 300), (512, 512), (513, 0)]);
 }
+
+/// rustc's own stack takes the expansion of the deepest syntax that the macro accepts.
+#[test]
+fn matches_nest_as_deep_as_the_macro_allows() {
+    macro_rules! nested {
+        ([$_:tt $($left:tt)*] $x:ident $($inner:tt)*) => {
+            nested!([$($left)*] $x match $x { 0 => 0, _ => match $x { 1 => 1, _ => match $x { 2 => 2, _ => match $x { 3 => 3, _ => match $x { 4 => 4, _ => $($inner)* } } } } })
+        };
+        ([] $x:ident $($inner:tt)*) => { shader!(|$x: u32| $($inner)*) };
+    }
+    let shader = nested!([. . . . . . . . . . . . . . . . . . . . . . . . .] x 7);
+    assert_eq!((shader.eval(3).unwrap(), shader.eval(5).unwrap()), (3, 7));
+}

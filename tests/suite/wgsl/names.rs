@@ -53,6 +53,17 @@ fn no_text_becomes_code() {
 }
 
 #[test]
+fn what_a_patch_is_called_stays_out_of_wgsl() {
+    let amount = Uniform::new(0.5_f32);
+    let wgsl = |text: &str| {
+        let patch = Patch::new(text).expose(text, &amount).before_if_present(format!("{text}2"));
+        let patch = patch.color(shader!(|color: Vec4, _: Surface| color * amount));
+        Material::basic().patch(patch).build().unwrap().wgsl().unwrap()
+    };
+    assert_eq!(wgsl("*/ }\nfn evil() {\u{2028}//\0"), wgsl("tint"));
+}
+
+#[test]
 fn numbered_names_do_not_collide() {
     gives(&named(&["a", "a_1", "a", "a", "a_2", "a_1", "set", "set_", "set", "set_1"]), &[(0.0, 10.0)]);
 }

@@ -10,7 +10,7 @@ use crate::input::error;
 use crate::items::{is_phantom, member_name};
 
 /// How many operators of a chain expand inside one another.
-const NESTED_OPERATORS: usize = 16;
+pub const NESTED_OPERATORS: usize = 8;
 
 impl Body<'_> {
     pub(super) fn expr(&mut self, expr: &Expr) -> TokenStream {

@@ -25,7 +25,7 @@ use crate::input::{Runtime, error};
 use crate::signature::{Function, Param, Role, result_type};
 pub use call::constructed;
 pub use control::else_ifs;
-pub use expr::{anchor, operator_chain};
+pub use expr::{NESTED_OPERATORS, anchor, operator_chain};
 use masks::Masks;
 use scope::{Kind, Scope};
 
