@@ -6,7 +6,9 @@ mod entry;
 mod export;
 mod foreign;
 mod function;
+#[cfg_attr(not(feature = "wgpu"), allow(dead_code, reason = "pipelines need more of it than users see"))]
 mod interface;
+#[cfg_attr(not(feature = "wgpu"), allow(dead_code, reason = "only a device needs bytes"))]
 mod layout;
 mod literal;
 mod names;
@@ -32,6 +34,7 @@ use crate::{Error, ErrorKind, Result, passes};
 pub struct Module {
     pub text: String,
     /// What naga parsed from `text`. Hand it to wgpu, under [`with_stack`], to spare a second parse.
+    #[cfg_attr(not(feature = "wgpu"), allow(dead_code, reason = "the exports are optional too"))]
     pub naga: naga::Module,
     #[allow(dead_code, reason = "only the exports need it, and they are optional")]
     pub info: naga::valid::ModuleInfo,
