@@ -22,7 +22,7 @@ const RINGS: usize = 16;
 const RING_WIDTH: f32 = 0.1;
 const WISP: Vec2 = vec2(0.85, 0.0);
 const EYE: Vec2 = vec2(0.0, 3.6);
-const TO_SUN: Vec3 = vec3(-0.3857, 0.1637, -0.908);
+const TO_SUN: Vec3 = vec3(-0.3887, 0.11, -0.9148);
 
 shader! {
     fn ground_height(place: Vec2) -> f32 {
@@ -75,8 +75,8 @@ pub fn plant() -> Result<Vec<Vec<Instance>>> {
         // Far ones are wider, to cover the ground with fewer.
         let size = vec3(0.5 + 0.085 * range, height, height);
         let turn = Quat::from_rotation_y(TAU * random.f32()) * Quat::from_rotation_x(0.25 * random.f32());
-        let color = vec3(0.4, 0.4, 0.07)
-            .lerp(vec3(0.08, 0.3, 0.05), (lushness + 0.7 * random.f32() - 0.2).clamp(0.0, 1.0));
+        let color = vec3(0.46, 0.38, 0.09)
+            .lerp(vec3(0.14, 0.27, 0.07), (lushness + 0.7 * random.f32() - 0.2).clamp(0.0, 1.0));
         let transform = Mat4::from_scale_rotation_translation(size, turn, vec3(place.x, floor, place.y));
         let ring = (place.distance(WISP) / RING_WIDTH) as usize;
         rings[ring.min(RINGS - 1)].push(Instance { transform, color: color.extend(1.0) });
@@ -130,7 +130,7 @@ fn landscape() -> Result<Vec<Object>> {
         .color(shader!(|color: Vec4, at: Surface| {
             let lichen =
                 smoothstep(-0.1, 0.5, mx_fractal_noise_float(3.0 * at.position.to_vec3(), 4, 2.5, 0.6, 1.0));
-            color.setRGB(mix(color.rgb, vec3(0.17, 0.19, 0.07), lichen))
+            color.setRGB(mix(color.rgb, vec3(0.22, 0.22, 0.1), lichen))
         }));
     let rock = Material::standard()
         .color(vec3(0.33, 0.28, 0.23))
@@ -163,7 +163,7 @@ pub fn scene(gpu: &Gpu) -> Result<impl viewer::Scene + use<>> {
     wind.strength.set(0.65);
     wind.gust_size.set(2.0);
     tint.color.set(vec3(1.3, 0.45, 0.5));
-    dissolve.scale.set(11.0);
+    dissolve.scale.set(8.0);
     dissolve.edge_width.set(0.07);
     dissolve.edge_color.set(vec3(4.0, 0.55, 0.03));
     let grass = Material::lambert()
@@ -184,7 +184,7 @@ pub fn scene(gpu: &Gpu) -> Result<impl viewer::Scene + use<>> {
     Ok(move |frame: Frame| {
         let seconds = frame.seconds;
         wind.time.set(seconds);
-        let reach = 0.85 + 0.15 * (0.6 * seconds).sin();
+        let reach = 0.72 + 0.2 * (0.6 * seconds).sin();
         for (index, ring) in scene.objects[..RINGS].iter_mut().enumerate() {
             let heat = (1.0 - index as f32 / (RINGS - 1) as f32 / reach).max(0.0);
             ring.set(&dissolve.amount, 0.95 * heat.sqrt());
@@ -194,15 +194,16 @@ pub fn scene(gpu: &Gpu) -> Result<impl viewer::Scene + use<>> {
         scene.objects[RINGS].transform = Mat4::from_translation(wisp) * Mat4::from_scale(Vec3::splat(0.3));
 
         // The light is a little higher than the sun that it stands for, to reach into the grass.
-        let (middle, to_light) = (vec3(0.0, 0.0, -1.5), TO_SUN + 0.14 * Vec3::Y);
+        let (middle, to_light) = (vec3(0.0, 0.0, -1.5), TO_SUN + 0.19 * Vec3::Y);
         let shadow = Shadow::default().size(2048).width(11.0).far(26.0).bias(-0.0006).normal_bias(0.004);
         scene.lights = vec![
             Light::directional(middle + 14.0 * to_light, middle, vec3(8.0, 4.9, 2.0)).shadow(shadow),
             Light::point(wisp, vec3(2.2, 0.85, 0.2)),
-            Light::ambient(vec3(0.6, 0.72, 1.05)),
+            Light::directional(vec3(-4.0, 2.5, 0.5), Vec3::ZERO, vec3(0.75, 0.5, 0.36)),
+            Light::ambient(vec3(0.4, 0.52, 0.75)),
         ];
         scene.camera = lens(frame.aspect())
-            .looking(vec3(EYE.x + 0.1 * (0.2 * seconds).sin(), 1.5, EYE.y), vec3(0.0, 0.98, 0.0));
+            .looking(vec3(EYE.x + 0.1 * (0.2 * seconds).sin(), 1.5, EYE.y), vec3(0.0, 1.03, 0.0));
         renderer.render_into(frame.encoder, &frame.target.view(frame.gpu)?, &scene)
     })
 }

@@ -46,9 +46,9 @@ fn wobble(time: &Uniform<f32>) -> Patch {
 }
 
 pub fn scene(gpu: &Gpu, model: &Model) -> Result<impl viewer::Scene + use<>> {
-    // Whatever its units, the model becomes 2 across and stands on the floor.
+    // Whatever its units, the model becomes at most 2 across and stands on the floor.
     let [low, high] = model.bounds;
-    let fit = Mat4::from_scale(Vec3::splat(2.0 / (high - low).max_element()))
+    let fit = Mat4::from_scale(Vec3::splat((2.0 / (high - low).max_element()).min(2.9 / high.distance(low))))
         * Mat4::from_translation(-low.midpoint(high).with_y(low.y));
     let (time, lens) = (Uniform::new(0.0), |aspect| Camera::perspective(0.5, aspect, 0.5, 100.0));
     let patches = [wobble(&time), snow()];
@@ -79,7 +79,7 @@ pub fn scene(gpu: &Gpu, model: &Model) -> Result<impl viewer::Scene + use<>> {
     let mut renderer = Renderer::new(gpu).antialiased();
     Ok(move |frame: Frame| {
         time.set(frame.seconds);
-        scene.camera = lens(frame.aspect()).looking(vec3(0.0, 2.7, 6.2), 0.75 * Vec3::Y);
+        scene.camera = lens(frame.aspect()).looking(vec3(0.0, 2.6, 5.9), 0.7 * Vec3::Y);
         renderer.render_into(frame.encoder, &frame.target.view(frame.gpu)?, &scene)
     })
 }

@@ -9,6 +9,7 @@ mod gpu;
 mod image;
 mod language;
 mod library;
+mod materials;
 mod rooms;
 mod support;
 mod wgsl;

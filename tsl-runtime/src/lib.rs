@@ -134,6 +134,8 @@ mod manual {
         derivatives
         language
         library
+        materials
+        rendering
         resources
         swizzles
         tsl

@@ -4,9 +4,12 @@
 mod bloom;
 mod flips;
 mod fluid;
+mod gltf_model;
+mod meadow;
 mod particles;
 mod prefix_sum;
 mod raymarch;
+mod scene;
 mod window;
 
 use tsl_runtime::Result;

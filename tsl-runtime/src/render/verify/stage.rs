@@ -80,7 +80,7 @@ impl Stage {
         let flat = Mat4::from_scale_rotation_translation(
             Vec3::splat(8.0),
             Quat::from_rotation_x(-0.25 * TAU),
-            -1.3 * Vec3::Y,
+            -1.4 * Vec3::Y,
         );
         let mut floor =
             Object::new(&Mesh::plane(1)?, &Material::lambert().color(Vec3::splat(0.45)).build()?).at(flat);
@@ -122,13 +122,16 @@ impl Stage {
         let stretch = if case.non_uniform_scale { vec3(0.7, 1.35, 0.9) } else { Vec3::ONE };
         let tilt = Quat::from_rotation_y(0.6) * Quat::from_rotation_x(0.45);
         let mut objects = vec![self.floor.clone()];
-        for (mesh, size, x, roughness) in
-            [(sphere, 0.85, -2.0, 0.2_f32), (cube, 0.65, 0.0, 0.5), (sphere, 0.85, 2.0, 0.9)]
-        {
+        let props = [
+            (sphere, 1.0, vec3(-1.75, 0.0, 0.6), 0.2_f32),
+            (cube, 0.8, vec3(0.0, 0.0, -1.1), 0.5),
+            (sphere, 1.0, vec3(1.75, 0.0, 0.6), 0.9),
+        ];
+        for (mesh, size, place, roughness) in props {
             let mut object = Object::new(mesh, material).at(Mat4::from_scale_rotation_translation(
                 stretch * size,
                 tilt,
-                x * Vec3::X,
+                place,
             ));
             object.instances =
                 if case.instancing { Some(copies.clone()) } else { needs_instances.then(|| single.clone()) };
@@ -139,7 +142,7 @@ impl Stage {
             });
         }
 
-        let camera = Camera::perspective(0.62, FRAME[0] as f32 / FRAME[1] as f32, 1.0, 30.0);
+        let camera = Camera::perspective(0.52, FRAME[0] as f32 / FRAME[1] as f32, 1.0, 30.0);
         Ok([1.0, -1.0].map(|side: f32| {
             let sun =
                 Light::directional(vec3(4.0 * side, 6.0, 1.5 + 2.5 * side), Vec3::ZERO, vec3(2.0, 1.9, 1.7));
@@ -147,7 +150,7 @@ impl Stage {
                 Light::spot(vec3(-4.0 * side, 4.0, 4.0), Vec3::ZERO, vec3(30.0, 36.0, 48.0)).cone(0.5, 0.5);
             let shadow = Shadow::default().size(128).width(8.0).near(2.0).far(16.0).normal_bias(0.08);
             let lights = [sun, spot].map(|light| if case.shadows { light.shadow(shadow) } else { light });
-            let mut scene = Scene::new(camera.looking(vec3(0.0, 4.6, 6.2), -0.4 * Vec3::Y));
+            let mut scene = Scene::new(camera.looking(vec3(0.0, 6.4, 6.0), -0.2 * Vec3::Y));
             scene.lights = lights.into_iter().chain([Light::ambient(Vec3::splat(0.3))]).collect();
             scene.objects = objects.clone();
             scene

@@ -1,0 +1,79 @@
+#[expect(dead_code, reason = "its `main`")]
+#[path = "../../../examples/scene/main.rs"]
+mod example;
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value as Json, json};
+
+use super::*;
+use crate::support::scratch;
+
+fn data(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/materials").join(name)
+}
+
+/// The file with only this scene.
+fn only(name: &str) -> Json {
+    let mut file: Json = serde_json::from_slice(&std::fs::read(data("scenes.json")).unwrap()).unwrap();
+    file["scenes"].as_array_mut().unwrap().retain(|scene| scene["name"] == name);
+    file
+}
+
+#[track_caller]
+fn assert_matches(folder: &Path, name: &str) {
+    let [ours, theirs] = [folder.join(name), data(name)].map(|path| Image::open(path).unwrap().to_rgba8());
+    let is_near = |(a, b): &(&[u8], &[u8])| a.iter().zip(*b).all(|(a, &b)| a.abs_diff(b) <= 3);
+    let share =
+        ours.chunks(4).zip(theirs.chunks(4)).filter(is_near).count() as f32 / (theirs.len() / 4) as f32;
+    assert!(share >= 0.995, "{name}: {share}");
+}
+
+#[test]
+fn every_scene_matches_three_js() {
+    let folder = scratch("scenes");
+    example::draw(gpu(), &data("scenes.json"), &folder).unwrap();
+    let names =
+        std::fs::read_dir(data("")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let names: Vec<_> = names.filter(|name| name.ends_with(".png")).collect();
+    assert_eq!(names.len(), 22);
+    names.iter().for_each(|name| assert_matches(&folder, name));
+}
+
+#[test]
+fn a_file_from_windows_and_without_matrices_draws_the_same() {
+    let text = serde_json::to_string_pretty(&only("standard_shadow")).unwrap();
+    let text = ["matrix", "viewMatrix", "projectionMatrix"]
+        .iter()
+        .fold(text, |text, key| text.replace(&format!("\"{key}\""), "\"name\""));
+    let (file, folder) = (scratch("windows.json"), scratch("windows"));
+    std::fs::write(&file, format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap();
+    example::draw(gpu(), &file, &folder).unwrap();
+    assert_matches(&folder, "standard_shadow.png");
+}
+
+#[test]
+fn a_bad_file_gets_an_error_that_names_the_cause() {
+    let good = only("basic_map");
+    let cases = [
+        (
+            "/scenes/0/objects/0/mesh",
+            json!("torus"),
+            "scene 0: \"basic_map.png\": object 0: there is no mesh \"torus\"",
+        ),
+        ("/scenes/0/objects/0/material/map", json!("wood"), "no texture \"wood\""),
+        ("/scenes/0/objects/0/material/type", json!("toon"), "unknown variant `toon`"),
+        ("/scenes/0/image", json!("../outside.png"), "not a path inside the output folder"),
+        ("/meshes/plane/indices/0", json!(9), "mesh \"plane\": the mesh has the index 9"),
+        ("/meshes/plane/uvs", json!([0]), "`uvs` has 1 numbers"),
+        ("/textures/grid_linear/width", json!(9), "texture \"grid_linear\""),
+    ];
+    for (pointer, value, words) in cases {
+        let mut file = good.clone();
+        *file.pointer_mut(pointer).unwrap() = value;
+        let error = example::load::load(&file.to_string()).err().unwrap().to_string();
+        assert!(error.contains(words), "{error}");
+    }
+    let misspelled = good.to_string().replace("vertexColors", "vertexColours");
+    assert!(example::load::load(&misspelled).unwrap().unknown_keys.contains("vertexColours"));
+}

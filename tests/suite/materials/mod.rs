@@ -1,0 +1,81 @@
+//! Materials, patches and the renderer. Expected pixels are worked out by hand or in plain Rust.
+
+mod composition;
+mod displacement;
+mod features;
+mod keys;
+mod lights;
+mod matrix;
+mod renderer;
+mod spaces;
+
+use std::f32::consts::PI;
+use std::fmt::Debug;
+
+use tsl_runtime::material::MaterialBuilder;
+use tsl_runtime::prelude::*;
+use tsl_runtime::render::*;
+use tsl_runtime::{ErrorKind, Result};
+
+use crate::support::gpu;
+
+const SIZE: u32 = 16;
+
+/// Sees x and y from -1 to 1, from +z.
+fn facing(objects: impl IntoIterator<Item = Object>) -> Scene {
+    let mut scene = Scene::new(Camera::orthographic(2.0, 2.0, 1.0, 20.0).looking(10.0 * Vec3::Z, Vec3::ZERO));
+    scene.objects.extend(objects);
+    scene
+}
+
+/// One that fills the view of [`facing`].
+fn wall(material: MaterialBuilder) -> Object {
+    Object::new(&Mesh::plane(1).unwrap(), &material.build().unwrap())
+}
+
+fn try_draw(scene: &Scene) -> Result<Image> {
+    Renderer::new(gpu()).render(scene, SIZE, SIZE)
+}
+
+fn draw(scene: &Scene) -> Image {
+    try_draw(scene).unwrap()
+}
+
+/// The pixel of a [`facing`] scene that holds this point.
+fn at(image: &Image, x: f32, y: f32) -> Vec3 {
+    let [x, y] = [x + 1.0, 1.0 - y].map(|offset| (offset * 0.5 * SIZE as f32) as u32);
+    image.pixel(x, y).truncate()
+}
+
+/// The colour of a wall that is the same all over.
+fn color_of(material: MaterialBuilder) -> Vec3 {
+    at(&draw(&facing([wall(material)])), 0.0, 0.0)
+}
+
+/// Shows the normal that lighting would use.
+fn showing_normals() -> MaterialBuilder {
+    Material::lambert().patch(
+        Patch::new("show").replace_output(shader!(|_: Vec4, at: Surface| vec4(at.normal.to_vec3(), 1.0))),
+    )
+}
+
+fn solid(color: Vec4) -> Texture2d {
+    Texture2d::from_texels([1, 1], &[color]).unwrap()
+}
+
+/// Within what a 16-bit float holds.
+#[track_caller]
+fn close(found: Vec3, expected: Vec3) {
+    assert!(
+        found.abs_diff_eq(expected, 2e-3 * expected.abs().max_element().max(1.0)),
+        "{found} is not {expected}"
+    );
+}
+
+#[track_caller]
+fn refused<T: Debug>(result: Result<T>, kind: ErrorKind, words: &[&str]) {
+    let error = result.unwrap_err();
+    assert_eq!(error.kind(), kind, "{error}");
+    assert!(words.iter().all(|word| error.message().contains(word)), "{error}");
+    assert!(error.location().is_some_and(|at| at.file().contains("tests")), "{error}");
+}

@@ -1,0 +1,138 @@
+use tsl_runtime::wgpu::{self, TextureFormat};
+
+use super::*;
+
+fn shadowed(objects: impl IntoIterator<Item = Object>) -> Scene {
+    let mut scene = facing(objects);
+    scene.lights.push(
+        Light::directional(5.0 * Vec3::Z, Vec3::ZERO, Vec3::splat(PI)).shadow(Shadow::default().size(16)),
+    );
+    scene
+}
+
+#[test]
+fn it_draws_into_the_apps_own_pass_once_the_shadows_are_drawn() -> Result<()> {
+    let (gpu, format) = (gpu(), TextureFormat::Rgba16Float);
+    let mut scene = shadowed([wall(Material::lambert().color(Vec3::X)).at(Mat4::from_translation(Vec3::X))]);
+    let (target, mut renderer) = (Texture2d::blank(gpu, [SIZE; 2], format)?, Renderer::new(gpu));
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+    let color = wgpu::RenderPassColorAttachment {
+        view: &target.view(gpu)?,
+        depth_slice: None,
+        resolve_target: None,
+        ops,
+    };
+    let descriptor = wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() };
+    let own_pass = |renderer: &mut Renderer, encoder: &mut wgpu::CommandEncoder, scene: &Scene| {
+        renderer.draw(
+            &mut gpu.record_render(&mut encoder.begin_render_pass(&descriptor), &descriptor),
+            &RenderState::new(format),
+            scene,
+        )
+    };
+
+    let mut encoder = gpu.device().create_command_encoder(&Default::default());
+    gpu.fill(&mut encoder, &target, &shader!(|_: Vec2| Vec4::Z))?;
+    refused(own_pass(&mut renderer, &mut encoder, &scene), ErrorKind::Usage, &["`draw_shadows` first"]);
+    renderer.draw_shadows(&mut encoder, &scene)?;
+    own_pass(&mut renderer, &mut encoder, &scene)?;
+    scene.lights[0] = Light::directional(Vec3::ONE, Vec3::ZERO, Vec3::ONE).shadow(Shadow::default().size(16));
+    refused(own_pass(&mut renderer, &mut encoder, &scene), ErrorKind::Usage, &["`draw_shadows` first"]);
+    gpu.queue().submit([encoder.finish()]);
+
+    let image = target.read(gpu)?;
+    close(at(&image, -0.5, 0.0), Vec3::Z);
+    close(at(&image, 0.5, 0.0), Vec3::X);
+    Ok(())
+}
+
+#[test]
+fn eight_bit_targets_get_srgb_either_way() -> Result<()> {
+    let mut scene =
+        facing([wall(Material::basic().color(Vec3::splat(0.2))).at(Mat4::from_translation(Vec3::X))]);
+    scene.background = Vec4::splat(0.5);
+    let (gpu, mut renderer) = (gpu(), Renderer::new(gpu()));
+    // Reading decodes an sRGB format, and leaves the other as it is.
+    for (format, expected) in
+        [(TextureFormat::Bgra8Unorm, [0.7354, 0.4845]), (TextureFormat::Rgba8UnormSrgb, [0.5, 0.2])]
+    {
+        let target = Texture2d::blank(gpu, [2, 1], format)?;
+        let mut encoder = gpu.device().create_command_encoder(&Default::default());
+        renderer.render_into(&mut encoder, &target.view(gpu)?, &scene)?;
+        gpu.queue().submit([encoder.finish()]);
+        assert!(
+            target
+                .read(gpu)?
+                .pixels()
+                .zip(expected)
+                .all(|(pixel, expected)| (pixel.x - expected).abs() < 0.005)
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn antialiasing_blends_an_edge() -> Result<()> {
+    let scene = facing([wall(Material::basic()).at(Mat4::from_translation(Vec3::X))]);
+    let image = pollster::block_on(Renderer::new(gpu()).antialiased().render_async(&scene, 1, 1))?;
+    close(image.pixel(0, 0).truncate(), Vec3::splat(0.5));
+    Ok(())
+}
+
+#[test]
+fn steady_frames_make_nothing_and_dropped_materials_are_released() -> Result<()> {
+    let gpu = Gpu::headless()?;
+    let (target, mut renderer) =
+        (Texture2d::blank(&gpu, [4, 4], TextureFormat::Rgba16Float)?, Renderer::new(&gpu));
+    let mut scene = shadowed([wall(Material::lambert())]);
+    let mut frame = |scene: &Scene| -> Result<_> {
+        let mut encoder = gpu.device().create_command_encoder(&Default::default());
+        renderer.render_into(&mut encoder, &target.view(&gpu)?, scene)?;
+        gpu.queue().submit([encoder.finish()]);
+        gpu.device().poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        Ok(gpu.counters())
+    };
+    let [_, warm] = [frame(&scene)?, frame(&scene)?];
+    for step in 1..10 {
+        scene.lights[0] = Light::directional(vec3(step as f32, 0.0, 5.0), Vec3::ZERO, Vec3::ONE)
+            .shadow(Shadow::default().size(16));
+        assert_eq!(frame(&scene)?, warm);
+    }
+    scene.objects.clear();
+    frame(&scene)?;
+    gpu.trim();
+    assert_eq!(gpu.counters().programs, 0);
+    Ok(())
+}
+
+#[test]
+fn nothing_to_draw_is_fine() -> Result<()> {
+    let empty = Object::new(&Mesh::builder(&[]).build()?, &Material::standard().build()?);
+    let image = try_draw(&shadowed([empty, wall(Material::basic()).instanced(&Instances::new(&[]))]))?;
+    assert!(image.pixels().all(|pixel| pixel == Vec4::W));
+    Ok(())
+}
+
+#[test]
+fn a_mesh_without_normals_gets_its_triangles() -> Result<()> {
+    let corners = [vec3(-3.0, -1.0, -3.0), vec3(3.0, -1.0, 3.0), vec3(0.0, 3.0, 0.0)];
+    let object = Object::new(&Mesh::builder(&corners).build()?, &showing_normals().build()?);
+    close(at(&draw(&facing([object])), 0.0, 0.0), vec3(-1.0, 0.0, 1.0).normalize());
+    Ok(())
+}
+
+#[test]
+fn bad_input_is_refused() {
+    let (usage, triangle) = (ErrorKind::Usage, Mesh::builder(&[Vec3::ZERO, Vec3::X, Vec3::Y]));
+    refused(triangle.indices(&[0, 1, 3]).build(), usage, &["index 3", "3 vertices"]);
+    refused(triangle.indices(&[0, 1]).build(), usage, &["whole triangles"]);
+    refused(triangle.normals(&[Vec3::Z]).build(), usage, &["1 normals for 3"]);
+    refused(Mesh::builder(&[Vec3::NAN; 3]).build(), usage, &["position 0"]);
+    refused(Mesh::sphere(0), usage, &["segments"]);
+
+    let mut scene = facing([wall(Material::basic()).at(Mat4::NAN)]);
+    refused(try_draw(&scene), usage, &["object 0", "not finite"]);
+    scene.camera = scene.camera.looking(Vec3::ONE, Vec3::ONE);
+    refused(try_draw(&scene), usage, &["camera"]);
+    refused(gpu().preview(&scene.objects[0].material, 0, 4), usage, &["0"]);
+}

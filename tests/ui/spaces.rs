@@ -1,0 +1,25 @@
+use tsl_runtime::prelude::*;
+
+shader! {
+    fn height(p: Position<World>) -> f32 { p.to_vec3().y }
+}
+
+fn main() {
+    // A local position where a world one is wanted.
+    shader!(|at: Vertex| height(at.position));
+    shader!(|at: Surface| -> Position<World> { at.local });
+    let local = shader!(|p: Position<Local>, _: Vertex| p);
+    let _ = Patch::new("wrong slot").displace_world(local);
+
+    shader!(|p: Position<World>, at: Vertex| p + at.normal * 0.1);
+    shader!(|at: Surface| at.position - at.local);
+    shader!(|p: Position<World>, at: Vertex| at.to_world * p);
+
+    // Points do not add, and a bare vector has no space.
+    shader!(|p: Position<World>| p + p);
+    shader!(|p: Position<World>| p + Vec3::Y);
+
+    // Only normalising makes a normal.
+    shader!(|n: Normal<World>| -> Normal<World> { n * 2.0 });
+    shader!(|n: Normal<World>| n.vector);
+}
