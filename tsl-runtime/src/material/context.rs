@@ -51,7 +51,8 @@ shader! {
         pub uv1: Vec2,
         /// The index of the instance, or zero.
         pub instance: u32,
-        /// Whether this is the front of its triangle.
+        /// Whether `view` is on the front side of its triangle. Shadow passes draw only the backs of a
+        /// material that is not double-sided.
         pub is_front: bool,
     }
 }

@@ -5,6 +5,7 @@ use crate::prelude::*;
 /// How light above 1 is brought into a display's range.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(not(feature = "wgpu"), expect(dead_code, reason = "only a renderer chooses one"))]
 pub enum ToneMapping {
     /// Only the exposure is applied.
     #[default]
