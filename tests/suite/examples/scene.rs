@@ -10,19 +10,21 @@ use super::*;
 use crate::support::scratch;
 
 fn data(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/materials").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
 }
 
 /// The file with only this scene.
 fn only(name: &str) -> Json {
-    let mut file: Json = serde_json::from_slice(&std::fs::read(data("scenes.json")).unwrap()).unwrap();
+    let mut file: Json =
+        serde_json::from_slice(&std::fs::read(data("materials/scenes.json")).unwrap()).unwrap();
     file["scenes"].as_array_mut().unwrap().retain(|scene| scene["name"] == name);
     file
 }
 
 #[track_caller]
-fn assert_matches(folder: &Path, name: &str) {
-    let [ours, theirs] = [folder.join(name), data(name)].map(|path| Image::open(path).unwrap().to_rgba8());
+fn assert_matches(folder: &Path, set: &str, name: &str) {
+    let [ours, theirs] =
+        [folder.join(name), data(set).join(name)].map(|path| Image::open(path).unwrap().to_rgba8());
     let is_near = |(a, b): &(&[u8], &[u8])| a.iter().zip(*b).all(|(a, &b)| a.abs_diff(b) <= 3);
     let share =
         ours.chunks(4).zip(theirs.chunks(4)).filter(is_near).count() as f32 / (theirs.len() / 4) as f32;
@@ -31,13 +33,16 @@ fn assert_matches(folder: &Path, name: &str) {
 
 #[test]
 fn every_scene_matches_three_js() {
-    let folder = scratch("scenes");
-    example::draw(gpu(), &data("scenes.json"), &folder).unwrap();
-    let names =
-        std::fs::read_dir(data("")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let names: Vec<_> = names.filter(|name| name.ends_with(".png")).collect();
-    assert_eq!(names.len(), 22);
-    names.iter().for_each(|name| assert_matches(&folder, name));
+    for (set, count) in [("materials", 22), ("mixed_scenes", 4)] {
+        let folder = scratch(set);
+        example::draw(gpu(), &data(set).join("scenes.json"), &folder).unwrap();
+        let names = std::fs::read_dir(data(set))
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        let names: Vec<_> = names.filter(|name| name.ends_with(".png")).collect();
+        assert_eq!(names.len(), count);
+        names.iter().for_each(|name| assert_matches(&folder, set, name));
+    }
 }
 
 #[test]
@@ -49,7 +54,7 @@ fn a_file_from_windows_and_without_matrices_draws_the_same() {
     let (file, folder) = (scratch("windows.json"), scratch("windows"));
     std::fs::write(&file, format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap();
     example::draw(gpu(), &file, &folder).unwrap();
-    assert_matches(&folder, "standard_shadow.png");
+    assert_matches(&folder, "materials", "standard_shadow.png");
 }
 
 #[test]

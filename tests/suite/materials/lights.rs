@@ -90,9 +90,9 @@ fn every_layer_of_a_physical_material_at_once() {
     };
     let (e, c, diffuse) = (direct * n_l, ambient / PI, base * (1.0 - metalness));
     let specular = fresnel(f0, f90, v_h) * ggx(roughness, n_l, n_v, n_h) * (1.0 + f0 * (1.0 / (a + b) - 1.0));
-    let under = glow
-        + e * (specular + diffuse / PI * (1.0 - fresnel(f0d, f90, v_h)))
-            * (1.0 - sheen.max_element() * w(n_v).max(w(n_l)))
+    let under = e
+        * (specular + diffuse / PI * (1.0 - fresnel(f0d, f90, v_h)))
+        * (1.0 - sheen.max_element() * w(n_v).max(w(n_l)))
         + c * (diffuse * (1.0 - total(f0d)) + total(f0d).lerp(total(base), metalness))
             * (1.0 - sheen.max_element() * w(n_v));
     let varnish = Vec3::splat(0.04);
@@ -102,7 +102,7 @@ fn every_layer_of_a_physical_material_at_once() {
     let cloth = e * sheen * charlie * (0.25 / (n_l + n_v - n_l * n_v)).min(1.0) + c * sheen * w(n_v);
     close(
         at(&draw(&scene), 0.0, 0.0),
-        under * (1.0 - coat * fresnel(varnish, 1.0, n_v)) + coat * lobe + cloth,
+        under * (1.0 - coat * fresnel(varnish, 1.0, n_v)) + coat * lobe + cloth + glow,
     );
 }
 

@@ -166,7 +166,7 @@ shader! {
             Model::Physical => {
                 let layers = reflectance::Physical::new(normal, view, finish(base, geometric, at, recipe), values);
                 let direct = lights::gather(|to_light: Vec3| layers.reflect(to_light), at, pass);
-                emissive * layers.through_coat + layers.ambient() * ambient + direct
+                emissive + layers.ambient() * ambient + direct
             }
         }
     }

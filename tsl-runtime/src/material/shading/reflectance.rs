@@ -46,7 +46,7 @@ shader! {
         under: Standard,
         coat: f32,
         coat_roughness: f32,
-        pub through_coat: f32,
+        through_coat: f32,
         sheen: Vec3,
         sheen_roughness: f32,
     }
