@@ -90,6 +90,21 @@ fn names_the_file_and_the_cause() {
 }
 
 #[test]
+fn refuses_a_jpeg_that_is_cut_short() {
+    let mut file = Vec::new();
+    let mut encoder = JpegEncoder::new(&mut file);
+    // A thumbnail in the EXIF data ends with the same marker as the file.
+    encoder.set_exif_metadata(b"MM\0*\xff\xd9".to_vec()).unwrap();
+    encoder.encode_image(&GrayImage::from_fn(64, 64, |x, y| [(x * y) as u8].into())).unwrap();
+    for length in [3, 30, file.len() / 2, file.len() - 10] {
+        let error = Image::decode(&file[..length]).unwrap_err();
+        assert!(error.message().contains("unexpected end of file"), "{error}");
+    }
+    file.extend(b"a phone's video");
+    assert_eq!(Image::decode(&file).unwrap().width(), 64);
+}
+
+#[test]
 fn a_refused_save_leaves_the_old_file() {
     let path = scratch("precious.jpg");
     std::fs::write(&path, "precious").unwrap();

@@ -1,7 +1,7 @@
 //! Pictures in host memory, and their files.
 
 use std::fmt;
-use std::io::Cursor;
+use std::io::{self, Cursor};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -64,7 +64,12 @@ impl Image {
     }
 
     fn read(file: &[u8]) -> ImageResult<Self> {
-        let mut decoder = ImageReader::new(Cursor::new(file)).with_guessed_format()?.into_decoder()?;
+        let reader = ImageReader::new(Cursor::new(file)).with_guessed_format()?;
+        // The JPEG decoder paints what is missing grey, and reports nothing.
+        if reader.format() == Some(ImageFormat::Jpeg) && !has_jpeg_end(file) {
+            return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
+        }
+        let mut decoder = reader.into_decoder()?;
         // `from_decoder` allocates whatever the header claims.
         Limits::default().reserve(decoder.total_bytes())?;
         let orientation = decoder.orientation()?;
@@ -202,6 +207,18 @@ impl fmt::Debug for Image {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Image({} x {})", self.width, self.height)
     }
+}
+
+/// Whether the marker that ends a JPEG follows its headers, where a thumbnail has one of its own.
+fn has_jpeg_end(file: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    let mut rest = file.get(2..).unwrap_or_default();
+    while let [0xff, marker @ 0xc0..=0xfe, high, low, ..] = *rest
+        && marker != START_OF_SCAN
+    {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    rest.windows(2).any(|marker| marker == [0xff, 0xd9])
 }
 
 #[track_caller]
