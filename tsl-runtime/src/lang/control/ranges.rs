@@ -2,7 +2,7 @@
 
 use super::LoopState;
 use crate::Result;
-use crate::graph::{Op, Scalar, Type, ValueId};
+use crate::graph::{Op, Scalar, Type, ValueId, VariableId};
 use crate::lang::recorder::{Recorder, mistake, step};
 use crate::lang::{Buffer, Handle, Indexable, Is, Loop, Node, Value};
 
@@ -90,12 +90,18 @@ pub fn range<T: Counter>(
 fn begin(bounds: [Handle; 2], inclusive: bool, adaptors: &[Adaptor]) -> Option<(LoopState, Handle)> {
     step(|recorder| {
         let (start, end) = (recorder.value(bounds[0])?, recorder.value(bounds[1])?);
-        let past_end = if inclusive { successor(recorder, end) } else { Some(end) };
-        let (state, counter) = match past_end {
-            Some(end) if adaptors.is_empty() => {
+        let past_end = if inclusive { advanced(recorder, end, 1) } else { Some(end) };
+        let (state, counter) = match (past_end, adaptors) {
+            (Some(end), []) => {
                 let state = LoopState::open(recorder, Some((start, end)));
                 let counter = state.counter().unwrap_or(start);
                 (state, counter)
+            }
+            (Some(end), [Adaptor::Rev]) => count_down(recorder, start, end)?,
+            (Some(end), &[Adaptor::StepBy(stride)])
+                if let Some(stride) = safe_stride(recorder, end, stride) =>
+            {
+                count_up(recorder, start, end, stride)?
             }
             _ => {
                 let mut steps = Steps::new(recorder, start, end, inclusive);
@@ -109,15 +115,59 @@ fn begin(bounds: [Handle; 2], inclusive: bool, adaptors: &[Adaptor]) -> Option<(
     })
 }
 
-/// `value + 1`, if it is a constant and that does not overflow.
-fn successor(recorder: &mut Recorder, value: ValueId) -> Option<ValueId> {
-    let (scalar, max) = if recorder.ty(value) == Type::I32 {
-        (Scalar::I32, i32::MAX as u32)
-    } else {
-        (Scalar::U32, u32::MAX)
+/// `value + amount`, if it is a constant and that does not overflow.
+fn advanced(recorder: &mut Recorder, value: ValueId, amount: u32) -> Option<ValueId> {
+    let (scalar, &[bits]) = (recorder.ty(value).scalar()?, recorder.as_constant(value)?) else { return None };
+    let sum = match scalar {
+        Scalar::I32 => bits.cast_signed().checked_add_unsigned(amount)?.cast_unsigned(),
+        _ => bits.checked_add(amount)?,
     };
-    let &[bits] = recorder.as_constant(value)? else { return None };
-    (bits != max).then(|| recorder.scalar(scalar, bits.wrapping_add(1)))
+    Some(recorder.scalar(scalar, sum))
+}
+
+/// `stride` in the type of `end`, if it is a constant that cannot carry a counter around past `end`.
+fn safe_stride(recorder: &mut Recorder, end: ValueId, stride: Handle) -> Option<ValueId> {
+    let stride = recorder.value(stride).ok()?;
+    let &[stride @ 1..=0x7fff_ffff] = recorder.as_constant(stride)? else { return None };
+    let scalar = recorder.ty(end).scalar()?;
+    advanced(recorder, end, stride).map(|_| recorder.scalar(scalar, stride))
+}
+
+/// Opens a loop that runs while a variable that starts at `first` compares with `bound`.
+fn open_while(
+    recorder: &mut Recorder,
+    first: ValueId,
+    comparison: Op,
+    bound: ValueId,
+) -> Result<(LoopState, VariableId)> {
+    let next = recorder.declare("next", first);
+    let state = LoopState::open(recorder, None);
+    let current = recorder.load(next);
+    let goes_on = recorder.op(comparison, &[current, bound]);
+    let goes_on = recorder.handle(goes_on);
+    state.leave_unless(recorder, goes_on).map(|()| (state, next))
+}
+
+fn count_down(recorder: &mut Recorder, start: ValueId, end: ValueId) -> Result<(LoopState, ValueId)> {
+    let scalar = recorder.ty(start).scalar().unwrap_or(Scalar::I32);
+    let (state, next) = open_while(recorder, end, Op::Gt, start)?;
+    let operands = [recorder.load(next), recorder.scalar(scalar, 1)];
+    let counter = recorder.op(Op::Sub, &operands);
+    recorder.store(next, counter);
+    Ok((state, counter))
+}
+
+fn count_up(
+    recorder: &mut Recorder,
+    start: ValueId,
+    end: ValueId,
+    stride: ValueId,
+) -> Result<(LoopState, ValueId)> {
+    let (state, next) = open_while(recorder, start, Op::Lt, end)?;
+    let counter = recorder.load(next);
+    let following = recorder.op(Op::Add, &[counter, stride]);
+    recorder.store(next, following);
+    Ok((state, counter))
 }
 
 /// A range by its first and last value, which stays exact at the ends of the integers, where a
@@ -153,9 +203,16 @@ impl Steps {
         {
             return Err(mistake(MESSAGE));
         }
-        let zero = recorder.scalar(if is_signed { Scalar::I32 } else { Scalar::U32 }, 0);
+        let [zero, one] =
+            [0, 1].map(|bits| recorder.scalar(if is_signed { Scalar::I32 } else { Scalar::U32 }, bits));
         let is_positive = recorder.op(Op::Gt, &[factor, zero]);
         recorder.assert(is_positive, MESSAGE, &[factor]);
+        // A GPU checks nothing, and a step of zero would hang it.
+        let factor = if recorder.as_constant(factor).is_some() {
+            factor
+        } else {
+            recorder.op(Op::Max, &[factor, one])
+        };
 
         // The last value moves back to the last whole stride. Distances need all 32 bits.
         let ends = if self.is_reversed { [self.first, self.last] } else { [self.last, self.first] };
