@@ -70,6 +70,10 @@ pub fn method(name: &str) -> Option<(Method, Mask)> {
         let case = if snake.is_some() { str::to_lowercase } else { str::to_uppercase };
         return is_plausible(mask).then(|| (method, distinct(name, verb, mask, case)));
     }
+    // glam's spelling of a set.
+    if let Some(mask) = name.strip_prefix("with_").filter(|mask| !mask.is_empty()) {
+        return is_plausible(mask).then(|| (Method::Set, distinct(name, "with_", mask, str::to_lowercase)));
+    }
     // `abs` and `sqrt` are builtins, and any other name with an unknown letter is a missing method.
     let is_swizzle =
         !matches!(name, "abs" | "sqrt") && name.chars().all(|letter| Letter::new(letter).is_some());

@@ -24,6 +24,7 @@ mod host;
 mod lints;
 mod oddities;
 mod recording;
+mod spellings;
 mod values;
 
 /// Checks exact results on the CPU and on the GPU.

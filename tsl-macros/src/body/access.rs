@@ -172,7 +172,12 @@ impl Body<'_> {
         };
         let Some(last) = chain.leading_fields().last() else {
             let (function, (source, name)) = (suffixed("capture", span), self.source(chain.root));
-            return quote_spanned!(span=> __tsl::#function(&#source, #name));
+            let is_item = matches!(chain.root, Expr::Path(_)) && name.starts_with(char::is_uppercase);
+            let source = match is_item {
+                true if purpose != Purpose::Write => quote_spanned!(span=> __tsl::Item(&#source).source()),
+                _ => quote_spanned!(span=> &#source),
+            };
+            return quote_spanned!(span=> __tsl::#function(#source, #name));
         };
         let (captured, finish) = (self.captured(chain, purpose), suffixed("finish", last.span()));
         quote_spanned!(last.span()=> #captured.#finish())

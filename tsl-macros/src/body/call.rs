@@ -2,10 +2,10 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{Expr, ExprCall, ExprMethodCall, Ident, Member, Path};
+use syn::{Expr, ExprCall, ExprMethodCall, ExprPath, Ident, Member, Path};
 
 use super::access::{Chain, Purpose, Step, is_plain, is_rust};
-use super::expr::{anchor, bare, path_span, signed_literal};
+use super::expr::{anchor, bare, path_span, signed_literal, type_path};
 use super::macros::host_code;
 use super::masks::method_fallback;
 use super::{Body, Kind};
@@ -29,7 +29,9 @@ impl Body<'_> {
             return quote!({ let _ = &#ident; #error });
         }
         let function = match bare(&call.func) {
-            Expr::Path(path) if let Some(built) = self.constructor(&path.path, &arguments) => return built,
+            Expr::Path(path) if let Some(built) = self.constructor(&unqualified(path), &arguments) => {
+                return built;
+            }
             Expr::Macro(call) if let Some(code) = host_code(&call.mac) => self.host(code),
             _ if matches!(root, Expr::Path(_)) => call.func.to_token_stream(),
             _ => return error(span, "call a function by its name, or as `host!(..)(arguments)`"),
@@ -52,6 +54,10 @@ impl Body<'_> {
                 return Some(self.structure(path, (0..).zip(arguments).map(numbered), None));
             }
             [name] if self.scope.has(name) => return None,
+            ["bool"] => return Some(error(span, "to get a `bool`, compare, as in `x != 0`")),
+            [ty] if SCALARS.contains(&ty) => {
+                return Some(error(span, format!("to convert, write `x as {ty}`")));
+            }
             [name] | [.., "glam", name] => {
                 let ty = Ident::new(constructed(name)?, span);
                 (quote_spanned!(span=> __tsl::types::#ty), "new")
@@ -70,6 +76,14 @@ impl Body<'_> {
                 let parts = self.all(arguments.iter().copied());
                 quote_spanned!(span=> __tsl::construct::<#ty>((#(#parts,)*)))
             }
+            ("from" | "from_array", [only])
+                if let Expr::Tuple(syn::ExprTuple { elems, .. })
+                | Expr::Array(syn::ExprArray { elems, .. }) = bare(only) =>
+            {
+                let parts = self.all(elems);
+                quote_spanned!(span=> __tsl::construct::<#ty>((#(#parts,)*)))
+            }
+            ("select", _) => error(span, "write `select(if_false, if_true, condition)`, in WGSL's order"),
             ("splat" | "from_bits" | "from_mat4" | "from", [only]) => {
                 let value = self.expr(only);
                 match function {
@@ -185,6 +199,16 @@ impl Body<'_> {
 /// The type that a function of this name builds, such as `Vec3` for `vec3`.
 pub fn constructed(name: &str) -> Option<&'static str> {
     CONSTRUCTED.into_iter().find(|ty| ty.to_lowercase() == name)
+}
+
+/// `<Vec3>::splat`, as macros must write it, without the angle brackets.
+fn unqualified(ExprPath { qself, path, .. }: &ExprPath) -> Path {
+    match qself.as_ref().filter(|qself| qself.position == 0).and_then(|qself| type_path(&qself.ty)) {
+        Some(ty) if ty.segments.iter().all(|segment| segment.arguments.is_none()) => {
+            Path { segments: ty.segments.iter().chain(&path.segments).cloned().collect(), ..ty.clone() }
+        }
+        _ => path.clone(),
+    }
 }
 
 /// The path without its last segment.

@@ -159,7 +159,7 @@ impl Body<'_> {
 
     fn cast(&mut self, cast: &ExprCast) -> TokenStream {
         let span = cast.as_token.span;
-        let is = |name| matches!(&*cast.ty, Type::Path(ty) if ty.path.is_ident(name));
+        let is = |name| type_path(&cast.ty).is_some_and(|path| path.is_ident(name));
         // Habit writes `a[i as usize]`, and a shader's index is a `u32`.
         let ty = if is("usize") { quote_spanned!(span=> u32) } else { cast.ty.to_token_stream() };
         if let (Expr::Lit(syn::ExprLit { lit: Lit::Int(literal), .. }), true) =
@@ -300,6 +300,15 @@ pub fn bare(expr: &Expr) -> &Expr {
         Expr::Paren(inner) => bare(&inner.expr),
         Expr::Group(inner) => bare(&inner.expr),
         expr => expr,
+    }
+}
+
+/// The path that `ty` is, also if it comes from a `$ty` of a `macro_rules!`.
+pub fn type_path(ty: &Type) -> Option<&Path> {
+    match ty {
+        Type::Group(inner) => type_path(&inner.elem),
+        Type::Path(ty) if ty.qself.is_none() => Some(&ty.path),
+        _ => None,
     }
 }
 

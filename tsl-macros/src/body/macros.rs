@@ -1,9 +1,10 @@
-//! The macros that a shader can use: `host!`, `dbg!` and the assertions.
+//! The macros that a shader can use: `host!`, `dbg!`, `matches!` and the assertions.
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
+use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
-use syn::{Expr, ExprLit, Ident, Lit, Macro, Token};
+use syn::{Expr, ExprLit, ExprMatch, Ident, Lit, Macro, Token};
 
 use super::Body;
 use super::expr::{anchor, bare, path_span};
@@ -43,6 +44,9 @@ impl Body<'_> {
                 Ok(self.read(&Expr::Macro(syn::ExprMacro { attrs: Vec::new(), mac: call.clone() })))
             }
             "compile_error" => Ok(call.to_token_stream()),
+            "matches" => call
+                .parse_body_with(|input: ParseStream| as_match(input, span))
+                .map(|test| self.matched(&test)),
             "dbg" => arguments().map(|arguments| self.debug(span, arguments.iter().collect())),
             kind @ ("assert" | "assert_eq" | "assert_ne") => {
                 arguments().map(|arguments| self.assertion(span, kind, arguments.iter().collect()))
@@ -115,6 +119,17 @@ impl Body<'_> {
         };
         quote_spanned!(span=> { #before __tsl::assert(#condition, #message, &[#(__tsl::shown(#shown)),*]) })
     }
+}
+
+/// The `match` that the arguments of `matches!` stand for.
+fn as_match(input: ParseStream, span: Span) -> syn::Result<ExprMatch> {
+    let (value, _): (Expr, Token![,]) = (input.parse()?, input.parse()?);
+    let pattern = syn::Pat::parse_multi_with_leading_vert(input)?;
+    let guard = input.parse::<Option<Token![if]>>()?.map(|_| input.parse::<Expr>()).transpose()?.into_iter();
+    input.parse::<Option<Token![,]>>()?;
+    syn::parse2(
+        quote_spanned!(span=> match (#value) { #pattern #(if #guard)* => true, #[allow(unreachable_patterns)] _ => false }),
+    )
 }
 
 /// The names in a message such as `"{x} is too large"`.

@@ -4,12 +4,12 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 use super::members::{Member, Members, Site};
-use super::recorder::{Recorder, View, inspect, record_at, step, step_at};
+use super::recorder::{Recorder, View, inspect, mistake, record_at, step, step_at};
 use super::{
     Argument, Attribute, Buffer, Handle, HostArg, Is, Node, Passable, Uniform, Value, Varying, Workgroup,
 };
 use super::{StageInput, words_of};
-use crate::graph::{Location, Resource, Type, Words};
+use crate::graph::{Location, Resource, Scalar, Type, Words};
 
 /// Turns a Rust value into what a shader sees of it. `How` keeps the blanket impls apart.
 #[diagnostic::on_unimplemented(
@@ -27,6 +27,7 @@ pub trait Capture<How> {
 pub struct AsConstant;
 pub struct AsResource;
 pub struct AsInput;
+pub struct AsLength;
 pub struct Through<How>(PhantomData<How>);
 
 /// What a shader can assign to, of all that it can capture.
@@ -67,6 +68,40 @@ impl<P: Deref<Target: Capture<How>>, How> Capture<Through<How>> for P {
 
 #[diagnostic::do_not_recommend]
 impl<P: Deref<Target: Writable<How>>, How> Writable<Through<How>> for P {}
+
+/// What a path names that is spelled like a constant, and so has a type that is known already. Its
+/// inherent `source` takes a `usize`, which could not implement [`Capture`] without spoiling the
+/// inference of `let n = 4;`. [`OtherItem`] has it for the rest.
+pub struct Item<'a, S: ?Sized>(pub &'a S);
+
+impl Item<'_, usize> {
+    pub fn source(&self) -> &Self {
+        self
+    }
+}
+
+pub trait OtherItem<'a, S: ?Sized> {
+    fn source(&self) -> &'a S;
+}
+
+impl<'a, S: ?Sized> OtherItem<'a, S> for Item<'a, S> {
+    #[inline]
+    fn source(&self) -> &'a S {
+        self.0
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Capture<AsLength> for Item<'_, usize> {
+    type Output = u32;
+
+    fn capture(&self, name: &'static str, at: Location) -> Node<u32> {
+        Node::new(record_at(at, &mut |recorder| match u32::try_from(*self.0) {
+            Ok(length) => Ok(recorder.scalar(Scalar::U32, length)),
+            Err(_) => Err(mistake(format!("`{name}` is {}, which does not fit in a `u32`", self.0))),
+        }))
+    }
+}
 
 macro_rules! handles_of_one_value {
     ($($handle:ident)*) => {$(

@@ -3,7 +3,8 @@
 use glam::*;
 
 use super::*;
-use crate::graph::Op;
+use crate::graph::{Op, Scalar};
+use crate::lang::operators::unsigned;
 use crate::lang::recorder::{apply, record};
 use crate::lang::*;
 
@@ -26,6 +27,31 @@ macro_rules! methods {
 methods! {
     /// `log(self)`.
     ln(self) -> T where Float = self.log();
+    /// The logarithm to base 10.
+    log10(self) -> T where Float = apply(Op::Mul, &[self.log2().handle, constant(std::f32::consts::LOG10_2).handle]);
+    /// `(sin(self), cos(self))`.
+    sin_cos(self) -> (T, T) where Float = tuple((self.sin(), self.cos()));
+    /// The magnitude of `self` with the sign of `sign`.
+    copysign(self, sign: In<T>) -> T where Float = with_sign(self.abs().handle, sign.node().handle);
+    /// `sign(self)`, except that a float zero gives 1 with its sign.
+    signum(self) -> T where Signed = match T::TYPE.scalar() {
+        Some(Scalar::F32) => with_sign(splat::<T>(constant(1.0_f32).retype::<T::Scalar>()).handle, self.handle),
+        _ => self.sign(),
+    };
+    /// The remainder that is never negative.
+    rem_euclid(self, divisor: In<T>) -> T where Numeric = {
+        let rest = apply::<T>(Op::Rem, &[self.handle, divisor.node().handle]).handle;
+        let raised = apply::<T>(Op::Add, &[rest, divisor.node().abs().handle]).handle;
+        apply(Op::Select, &[rest, raised, apply::<()>(Op::Lt, &[rest, Handle::Literal(0)]).handle])
+    };
+    /// `count_one_bits(self)`, as `u32`s.
+    count_ones(self) -> T::Uints where Integer = Node::new(unsigned(self.count_one_bits().handle));
+    /// `count_leading_zeros(self)`, as `u32`s.
+    leading_zeros(self) -> T::Uints where Integer = Node::new(unsigned(self.count_leading_zeros().handle));
+    /// `count_trailing_zeros(self)`, as `u32`s.
+    trailing_zeros(self) -> T::Uints where Integer = Node::new(unsigned(self.count_trailing_zeros().handle));
+    /// `fract(self)`.
+    fract_gl(self) -> T where Float = self.fract();
     /// `1 / self`.
     recip(self) -> T where Float = apply(Op::Div, &[Handle::Literal(1), self.handle]);
     /// `pow(self, exponent)`.
@@ -60,6 +86,19 @@ methods! {
     };
 }
 
+#[track_caller]
+fn reinterpret<T>(value: Handle, scalar: Scalar) -> Node<T> {
+    record(|recorder| recorder.value(value).map(|value| recorder.bitcast(value, scalar)))
+}
+
+/// It selects, where moving the sign bit would lose the derivative of `magnitude`.
+#[track_caller]
+fn with_sign<T>(magnitude: Handle, sign: Handle) -> Node<T> {
+    let is_negative: Node<()> =
+        apply(Op::Lt, &[reinterpret::<()>(sign, Scalar::I32).handle, Handle::Literal(0)]);
+    apply(Op::Select, &[magnitude, apply::<()>(Op::Neg, &[magnitude]).handle, is_negative.handle])
+}
+
 /// By squaring.
 #[track_caller]
 fn power<T: Float>(base: Node<T>, exponent: u32) -> Node<T> {
@@ -87,6 +126,67 @@ conversions! {
     as_vec2 Vec2 as_vec3 Vec3 as_vec4 Vec4
     as_ivec2 IVec2 as_ivec3 IVec3 as_ivec4 IVec4
     as_uvec2 UVec2 as_uvec3 UVec3 as_uvec4 UVec4
+}
+
+macro_rules! comparisons {
+    ($($name:ident $op:ident $symbol:literal;)*) => {
+        methods! {$(
+            #[doc = concat!("`self ", $symbol, " other`.")]
+            $name(self, other: In<T>) -> T::Bools where Numeric = apply(Op::$op, &[self.handle, other.node().handle]);
+        )*}
+    };
+}
+
+comparisons! {
+    cmpeq Eq "==";
+    cmpne Ne "!=";
+    cmplt Lt "<";
+    cmple Le "<=";
+    cmpgt Gt ">";
+    cmpge Ge ">=";
+}
+
+macro_rules! transforms {
+    ($($matrix:ident $vector:ident: $($name:ident $last:literal),*;)*) => {$(
+        impl Node<$matrix> {$(
+            #[doc = concat!("`(self * v.extend(", $last, ")).truncate()`.")]
+            #[must_use]
+            #[track_caller]
+            pub fn $name(self, v: In<$vector>) -> Node<$vector> {
+                operators::Mul::apply(self, v.node().extend(&constant::<f32>($last))).truncate()
+            }
+        )*}
+    )*};
+}
+
+transforms! {
+    Mat3 Vec2: transform_point2 1.0, transform_vector2 0.0;
+    Mat4 Vec3: transform_point3 1.0, transform_vector3 0.0;
+}
+
+impl Node<u32> {
+    /// The bits moved up by `count`, with those that leave coming back at the bottom.
+    #[must_use]
+    #[track_caller]
+    pub fn rotate_left(self, count: In<u32>) -> Self {
+        self.rotate_bits([Op::Shl, Op::Shr], count.node())
+    }
+
+    /// The bits moved down by `count`, with those that leave coming back at the top.
+    #[must_use]
+    #[track_caller]
+    pub fn rotate_right(self, count: In<u32>) -> Self {
+        self.rotate_bits([Op::Shr, Op::Shl], count.node())
+    }
+
+    /// A shift takes its count modulo 32, so this holds for any count.
+    #[track_caller]
+    fn rotate_bits(self, [forth, back]: [Op; 2], count: Self) -> Self {
+        let rest: Self = apply(Op::Sub, &[Handle::Literal(32), count.handle]);
+        let parts: [Self; 2] =
+            [apply(forth, &[self.handle, count.handle]), apply(back, &[self.handle, rest.handle])];
+        apply(Op::Or, &parts.map(handle))
+    }
 }
 
 impl Node<Vec2> {
@@ -129,9 +229,7 @@ impl<T> Node<T> {
     where
         T: Float,
     {
-        record(|recorder| {
-            recorder.value(self.handle).map(|value| recorder.bitcast(value, crate::graph::Scalar::U32))
-        })
+        reinterpret(self.handle, Scalar::U32)
     }
 
     /// Whether any component is a NaN. It tests the bits, because a GPU may take `x != x` as false.

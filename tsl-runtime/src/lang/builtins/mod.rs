@@ -62,6 +62,7 @@ macro_rules! unary {
 
 mod bits;
 mod geometry;
+mod habits;
 mod math;
 mod methods;
 mod stage;

@@ -1,0 +1,13 @@
+use tsl_runtime::prelude::*;
+
+fn main() {
+    shader!(|v: Vec3| v.mul(2.0).add(1.0));
+    shader!(|v: Vec3| { let w = v.toVar(); w.x });
+    shader!(|v: Vec3| v.mix(v, 0.5) * 2.0);
+    shader!(|c: bool| c.select(1.0, 2.0));
+    shader!(|m: Mat3| m.inverse());
+    shader!(|v: Vec3| Vec3::select(v > 0.0, v, -v));
+    shader!(|n: i32| f32(n));
+    shader!(|n: i32| bool(n));
+    shader!(|v: Vec2| v.with_z(1.0));
+}
