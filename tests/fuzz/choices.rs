@@ -33,6 +33,8 @@ impl Chooser {
 
     pub fn below(&mut self, count: usize) -> usize {
         let pick = match &mut self.random {
+            // Even what does not grow has indices, which may have indices.
+            Some(_) if self.depth > 2 * MAX_DEPTH => 0,
             Some(random) => random.u32(..),
             None => self.given.picks.get(self.made.picks.len()).copied().unwrap_or(0),
         };
