@@ -9,5 +9,8 @@ fn main() {
     shader!(|v: Vec3| Vec3::select(v > 0.0, v, -v));
     shader!(|n: i32| f32(n));
     shader!(|n: i32| bool(n));
+    shader!(|x: f32| { var y = x; y *= 2.0; y });
+    shader!(|mut n: i32| { n++; n });
+    shader!(|x: f32| x * PI);
     shader!(|v: Vec2| v.with_z(1.0));
 }

@@ -21,6 +21,7 @@ pub fn unfinished(dot: Span) -> TokenStream {
 /// `source`, which failed to parse with `cause`, with the error in place of what is wrong.
 pub fn repair(source: TokenStream, cause: &syn::Error, is_items: bool) -> TokenStream {
     let mut repairs = Repairs { error: error(cause.span(), cause), has_found_dot: false };
+    let source = map_groups(source, &mut |tokens, _| repairs.wgsl_habits(tokens));
     let source = map_groups(source, &mut |tokens, _| repairs.dots(tokens));
     map_groups(source, &mut |tokens, delimiter| match delimiter {
         Some(Delimiter::Brace) if !is_valid_in_braces(&tokens) => repairs.statements(tokens),
@@ -78,6 +79,39 @@ struct Repairs {
 }
 
 impl Repairs {
+    /// Rewrites `var x` and `x++`, which pasted WGSL is full of, each with an error of its own.
+    fn wgsl_habits(&mut self, source: TokenStream) -> TokenStream {
+        let tokens: Vec<_> = source.into_iter().collect();
+        let (mut repaired, mut rest) = (TokenStream::new(), &tokens[..]);
+        loop {
+            rest = match rest {
+                [TokenTree::Ident(var), TokenTree::Ident(name), after @ ..]
+                    if var == "var" && is_name(name) =>
+                {
+                    self.error = error(var.span(), "write `let mut` for a variable");
+                    let error = &self.error;
+                    repaired.extend(quote!(#error; #[allow(unused_mut)] let mut #name));
+                    after
+                }
+                [TokenTree::Punct(sign), again, end, after @ ..]
+                    if matches!(sign.as_char(), '+' | '-')
+                        && is_punct(again, sign.as_char())
+                        && is_punct(end, ';') =>
+                {
+                    self.error = error(sign.span(), format!("write `{sign}= 1`"));
+                    let error = &self.error;
+                    repaired.extend(quote!(= #error #end));
+                    after
+                }
+                [token, after @ ..] => {
+                    repaired.extend([token.clone()]);
+                    after
+                }
+                [] => return repaired,
+            };
+        }
+    }
+
     /// Finishes each `.` that no name follows.
     fn dots(&mut self, source: TokenStream) -> TokenStream {
         let tokens: Vec<_> = source.into_iter().collect();

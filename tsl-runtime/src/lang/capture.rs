@@ -74,7 +74,16 @@ impl<P: Deref<Target: Writable<How>>, How> Writable<Through<How>> for P {}
 /// inference of `let n = 4;`. [`OtherItem`] has it for the rest.
 pub struct Item<'a, S: ?Sized>(pub &'a S);
 
-impl Item<'_, usize> {
+/// A bound, so that a name which rustc cannot find is no `u32`, and causes no second error.
+pub trait Length: Copy + Into<usize> {
+    type Output;
+}
+
+impl Length for usize {
+    type Output = u32;
+}
+
+impl<S: Length> Item<'_, S> {
     pub fn source(&self) -> &Self {
         self
     }
@@ -92,13 +101,14 @@ impl<'a, S: ?Sized> OtherItem<'a, S> for Item<'a, S> {
 }
 
 #[diagnostic::do_not_recommend]
-impl Capture<AsLength> for Item<'_, usize> {
-    type Output = u32;
+impl<S: Length> Capture<AsLength> for Item<'_, S> {
+    type Output = S::Output;
 
-    fn capture(&self, name: &'static str, at: Location) -> Node<u32> {
-        Node::new(record_at(at, &mut |recorder| match u32::try_from(*self.0) {
+    fn capture(&self, name: &'static str, at: Location) -> Node<S::Output> {
+        let length: usize = (*self.0).into();
+        Node::new(record_at(at, &mut |recorder| match u32::try_from(length) {
             Ok(length) => Ok(recorder.scalar(Scalar::U32, length)),
-            Err(_) => Err(mistake(format!("`{name}` is {}, which does not fit in a `u32`", self.0))),
+            Err(_) => Err(mistake(format!("`{name}` is {length}, which does not fit in a `u32`"))),
         }))
     }
 }
