@@ -1,0 +1,90 @@
+#!/usr/bin/env python3
+"""Times `cargo build` after editing one constant of a shader, in `shader!` and in a .wgsl file.
+
+Usage: benches/rebuild/run.py [EDITS]
+
+The apps are made under target/rebuild, use cargo's default dev profile but for LEAN, and share their builds with
+scripts/package.
+"""
+
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+HOME = ROOT / "target" / "rebuild"
+CONSTANT = "2.51"
+# So many more copies of the lighting functions take the WGSL from 129 lines to 1,000.
+COPIES = 14
+# Spares the linker the debug information of this library and of its picture formats.
+LEAN = "".join(f"\n[profile.dev.package.{name}]\ndebug = false" for name in ["tsl-runtime", "image", "moxcms"])
+
+LAYER = """
+fn layer(n: VEC, v: VEC, c: VEC) -> VEC {
+    let lit = brdf(n, v, n, c, 0.5, 0.5) * attenuation(v.z, 9.0);
+    return aces(lit + hemisphere(n, c, v) * env_brdf(c, 0.5, n.z));
+}
+
+"""
+
+
+def grow(source: str, copies: int, vector: str) -> str:
+    """Adds renamed copies of the lighting functions, and calls them all from the fragment shader."""
+    start, end = source.index("fn d_ggx"), re.search(r"\s*(#\[derive.*\s*pub )?struct Scene", source).start()
+    functions = source[start:end] + LAYER.replace("VEC", vector)
+    names = re.compile(r"\b(" + "|".join(re.findall(r"fn (\w+)", functions)) + r")\(")
+    added = "".join(names.sub(rf"\1_{n}(", functions).replace(CONSTANT, f"2.6{n}") for n in range(copies))
+    calls = "".join(f"color += layer_{n}(n, v, albedo);\n" for n in range(copies))
+    return source[:start] + added + source[start:].replace("let depth", calls + "let depth")
+
+
+class App:
+    def __init__(self, name: str, main: str, dependency: str, file: str, shader: str) -> None:
+        self.folder, self.shader, self.file = HOME / name, shader, HOME / name / "src" / file
+        self.times: list[float] = []
+        assert shader.count(CONSTANT) == 1
+        self.file.parent.mkdir(parents=True, exist_ok=True)
+        package = f'[workspace]\n[package]\nname = "{name}"\nedition = "2024"\n'
+        (self.folder / "Cargo.toml").write_text(f'{package}[dependencies]\npollster = "0.4"\n{dependency}\n')
+        shutil.copy(ROOT / "Cargo.lock", self.folder)
+        shutil.copy(HERE / main, self.folder / "src" / "main.rs")
+        self.file.write_text(shader)
+        self.cargo("run")
+
+    def cargo(self, command: str) -> None:
+        environment = os.environ | {"CARGO_TARGET_DIR": str(ROOT / "target" / "outside")}
+        subprocess.run(["cargo", command, "--quiet"], cwd=self.folder, env=environment, check=True)
+
+    def edit(self, turn: int) -> None:
+        self.file.write_text(self.shader.replace(CONSTANT, f"{CONSTANT}{turn}"))
+        start = time.perf_counter()
+        self.cargo("build")
+        self.times.append(time.perf_counter() - start)
+
+
+def main(edits: int) -> None:
+    rust, wgsl = ((ROOT / "benches" / "common" / name).read_text() for name in ["pbr.rs", "pbr.wgsl"])
+    library = f"tsl-runtime = {{ path = '{ROOT / 'tsl-runtime'}' }}"
+    print(f"{f'medians of {edits}':<16}{'include_str!':>16}{'shader!':>16}{'shader!, lean':>16}")
+    for copies in [0, COPIES]:
+        apps = [
+            App(f"theirs-{copies}", "with_include_str.rs", 'wgpu = "31"', "pbr.wgsl", grow(wgsl, copies, "vec3f")),
+            App(f"ours-{copies}", "with_shader.rs", library, "pbr.rs", grow(rust, copies, "Vec3")),
+            App(f"lean-{copies}", "with_shader.rs", library + LEAN, "pbr.rs", grow(rust, copies, "Vec3")),
+        ]
+        for turn in range(1, edits + 1):
+            for app in apps:
+                app.edit(turn)
+        medians = [statistics.median(app.times) for app in apps]
+        cells = "".join(f"{median:>8.2f} s{median / medians[0]:>5.2f}x" for median in medians)
+        print(f"{f'{len(apps[0].shader.splitlines())} lines':<16}{cells}", flush=True)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 15)
