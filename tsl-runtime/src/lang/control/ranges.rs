@@ -2,7 +2,7 @@
 
 use super::LoopState;
 use crate::Result;
-use crate::graph::{Op, Scalar, Type, ValueId, VariableId};
+use crate::graph::{Op, Scalar, Type, ValueId};
 use crate::lang::recorder::{Recorder, mistake, step};
 use crate::lang::{Buffer, Handle, Indexable, Is, Loop, Node, Value};
 
@@ -90,7 +90,7 @@ pub fn range<T: Counter>(
 fn begin(bounds: [Handle; 2], inclusive: bool, adaptors: &[Adaptor]) -> Option<(LoopState, Handle)> {
     step(|recorder| {
         let (start, end) = (recorder.value(bounds[0])?, recorder.value(bounds[1])?);
-        let past_end = if inclusive { advanced(recorder, end, 1) } else { Some(end) };
+        let past_end = if inclusive { successor(recorder, end) } else { Some(end) };
         let (state, counter) = match (past_end, adaptors) {
             (Some(end), []) => {
                 let state = LoopState::open(recorder, Some((start, end)));
@@ -99,9 +99,9 @@ fn begin(bounds: [Handle; 2], inclusive: bool, adaptors: &[Adaptor]) -> Option<(
             }
             (Some(end), [Adaptor::Rev]) => count_down(recorder, start, end)?,
             (Some(end), &[Adaptor::StepBy(stride)])
-                if let Some(stride) = safe_stride(recorder, end, stride) =>
+                if let Some(opened) = count_turns(recorder, start, end, stride) =>
             {
-                count_up(recorder, start, end, stride)?
+                opened
             }
             _ => {
                 let mut steps = Steps::new(recorder, start, end, inclusive);
@@ -115,59 +115,58 @@ fn begin(bounds: [Handle; 2], inclusive: bool, adaptors: &[Adaptor]) -> Option<(
     })
 }
 
-/// `value + amount`, if it is a constant and that does not overflow.
-fn advanced(recorder: &mut Recorder, value: ValueId, amount: u32) -> Option<ValueId> {
-    let (scalar, &[bits]) = (recorder.ty(value).scalar()?, recorder.as_constant(value)?) else { return None };
-    let sum = match scalar {
-        Scalar::I32 => bits.cast_signed().checked_add_unsigned(amount)?.cast_unsigned(),
-        _ => bits.checked_add(amount)?,
-    };
-    Some(recorder.scalar(scalar, sum))
+/// `value + 1`, if it is a constant and that does not overflow.
+fn successor(recorder: &mut Recorder, value: ValueId) -> Option<ValueId> {
+    let next = as_integer(recorder, value)? + 1;
+    integer_like(recorder, value, next)
 }
 
-/// `stride` in the type of `end`, if it is a constant that cannot carry a counter around past `end`.
-fn safe_stride(recorder: &mut Recorder, end: ValueId, stride: Handle) -> Option<ValueId> {
-    let stride = recorder.value(stride).ok()?;
-    let &[stride @ 1..=0x7fff_ffff] = recorder.as_constant(stride)? else { return None };
-    let scalar = recorder.ty(end).scalar()?;
-    advanced(recorder, end, stride).map(|_| recorder.scalar(scalar, stride))
+fn as_integer(recorder: &Recorder, value: ValueId) -> Option<i64> {
+    let &[bits] = recorder.as_constant(value)? else { return None };
+    Some(if recorder.ty(value) == Type::I32 { bits.cast_signed().into() } else { bits.into() })
 }
 
-/// Opens a loop that runs while a variable that starts at `first` compares with `bound`.
-fn open_while(
-    recorder: &mut Recorder,
-    first: ValueId,
-    comparison: Op,
-    bound: ValueId,
-) -> Result<(LoopState, VariableId)> {
-    let next = recorder.declare("next", first);
-    let state = LoopState::open(recorder, None);
-    let current = recorder.load(next);
-    let goes_on = recorder.op(comparison, &[current, bound]);
-    let goes_on = recorder.handle(goes_on);
-    state.leave_unless(recorder, goes_on).map(|()| (state, next))
+/// `number` in the type of `like`, if it fits.
+fn integer_like(recorder: &mut Recorder, like: ValueId, number: i64) -> Option<ValueId> {
+    Some(match recorder.ty(like) {
+        Type::Scalar(Scalar::I32) => {
+            recorder.scalar(Scalar::I32, i32::try_from(number).ok()?.cast_unsigned())
+        }
+        _ => recorder.scalar(Scalar::U32, number.try_into().ok()?),
+    })
 }
 
+/// `(start..end).rev()`.
 fn count_down(recorder: &mut Recorder, start: ValueId, end: ValueId) -> Result<(LoopState, ValueId)> {
     let scalar = recorder.ty(start).scalar().unwrap_or(Scalar::I32);
-    let (state, next) = open_while(recorder, end, Op::Gt, start)?;
-    let operands = [recorder.load(next), recorder.scalar(scalar, 1)];
-    let counter = recorder.op(Op::Sub, &operands);
+    let next = recorder.declare("next", end);
+    let state = LoopState::open(recorder, None);
+    let (current, one) = (recorder.load(next), recorder.scalar(scalar, 1));
+    let goes_on = recorder.op(Op::Gt, &[current, start]);
+    let goes_on = recorder.handle(goes_on);
+    state.leave_unless(recorder, goes_on)?;
+    let counter = recorder.op(Op::Sub, &[current, one]);
     recorder.store(next, counter);
     Ok((state, counter))
 }
 
-fn count_up(
+/// `(start..end).step_by(stride)` as a loop over its turns, if all three are constants.
+fn count_turns(
     recorder: &mut Recorder,
     start: ValueId,
     end: ValueId,
-    stride: ValueId,
-) -> Result<(LoopState, ValueId)> {
-    let (state, next) = open_while(recorder, start, Op::Lt, end)?;
-    let counter = recorder.load(next);
-    let following = recorder.op(Op::Add, &[counter, stride]);
-    recorder.store(next, following);
-    Ok((state, counter))
+    stride: Handle,
+) -> Option<(LoopState, ValueId)> {
+    let stride = recorder.value(stride).ok()?;
+    let stride = as_integer(recorder, stride).filter(|&stride| stride > 0)?;
+    let turns = (as_integer(recorder, end)? - as_integer(recorder, start)? + stride - 1).max(0) / stride;
+    let [zero, turns, stride] = [0, turns, stride].map(|number| integer_like(recorder, start, number));
+    let (bounds, stride) = (zero.zip(turns)?, stride?);
+    let state = LoopState::open(recorder, Some(bounds));
+    let offset = recorder.op(Op::Mul, &[state.counter().unwrap_or(start), stride]);
+    let counter =
+        if as_integer(recorder, start) == Some(0) { offset } else { recorder.op(Op::Add, &[start, offset]) };
+    Some((state, counter))
 }
 
 /// A range by its first and last value, which stays exact at the ends of the integers, where a
