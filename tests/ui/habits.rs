@@ -12,5 +12,6 @@ fn main() {
     shader!(|x: f32| { var y = x; y *= 2.0; y });
     shader!(|mut n: i32| { n++; n });
     shader!(|x: f32| x * PI);
+    shader!(|x: f32| assert!(x > 0.0, "{} and {}", x));
     shader!(|v: Vec2| v.with_z(1.0));
 }

@@ -82,7 +82,7 @@ fn a_macro_can_pass_types() {
 #[test]
 fn reversed_and_strided_loops_print_as_people_write_them() {
     as_in_rust!([-3, 9, 20], |start: i32| {
-        let mut logs = [0_i32; 3];
+        let mut logs = [0_i32; 5];
         for i in (start..10).step_by(4) {
             logs[0] = logs[0] * 16 + i;
         }
@@ -91,6 +91,15 @@ fn reversed_and_strided_loops_print_as_people_write_them() {
         }
         for i in (2_147_483_640..2_147_483_647).step_by(4) {
             logs[2] += i & 7;
+        }
+        for i in (-7..=8).step_by(5) {
+            logs[3] = logs[3] * 16 + i;
+        }
+        for i in (-2_147_483_648..2_147_483_647).step_by(1_500_000_000) {
+            logs[4] ^= i;
+        }
+        for _ in (5..5).step_by(2) {
+            logs[4] = 0;
         }
         logs
     });
@@ -105,7 +114,10 @@ fn reversed_and_strided_loops_print_as_people_write_them() {
         sum
     });
     let text = both.wgsl().unwrap();
-    assert!(text.contains("while next > 0u") && text.contains(" < 9u"), "{text}");
+    assert!(
+        text.contains("while next > 0u") && text.contains("for (var") && !text.contains("loop"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -119,4 +131,13 @@ fn a_step_of_zero_does_not_hang_the_gpu() {
     });
     assert_eq!(gpu().map(&count, &[0, 1, 3]).unwrap(), [4, 4, 2]);
     assert!(count.eval(0).unwrap_err().message().contains("a step above zero"));
+}
+
+#[test]
+fn an_assertion_formats_its_message() {
+    let positional =
+        shader!(|x: f32| assert!(x < 0.0, "{} < {x:.1} < {top}, {{{0}}}", x - 1.0, top = x + 1.0));
+    assert_eq!(positional.eval(2.0).unwrap_err().message(), "1.0 < 2.0 < 3.0, {1.0}");
+    let compared = shader!(|n: u32| assert_eq!(n % 2, 0, "{n} is odd"));
+    assert_eq!(compared.eval(3).unwrap_err().message(), "3 is odd, with 1 and 0");
 }

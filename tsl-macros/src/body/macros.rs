@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
-use syn::{Expr, ExprLit, ExprMatch, Ident, Lit, Macro, Token};
+use syn::{Expr, ExprLit, ExprMatch, Lit, LitStr, Macro, Token};
 
 use super::Body;
 use super::expr::{anchor, bare, path_span};
@@ -110,10 +110,14 @@ impl Body<'_> {
         let message = match rest {
             [] => format!("assertion failed: {failure}"),
             [Expr::Lit(ExprLit { lit: Lit::Str(message), .. }), values @ ..] => {
-                let named = inline_names(message).into_iter().map(|name| syn::parse_quote!(#name));
-                shown.extend(self.all(&named.collect::<Vec<Expr>>()));
-                shown.extend(self.all(values.iter().copied()));
-                message.value()
+                let Some((text, values)) = placeholders(message, values) else {
+                    return error(
+                        message.span(),
+                        "each `{}` in this message needs a value, and each value a `{}`",
+                    );
+                };
+                shown.splice(..0, self.all(&values));
+                text
             }
             [other, ..] => return error(anchor(other), "the message must be a string literal"),
         };
@@ -132,19 +136,43 @@ fn as_match(input: ParseStream, span: Span) -> syn::Result<ExprMatch> {
     )
 }
 
-/// The names in a message such as `"{x} is too large"`.
-fn inline_names(message: &syn::LitStr) -> Vec<Ident> {
-    let text = message.value().replace("{{", "");
-    let names = text
-        .split('{')
-        .skip(1)
-        .filter_map(|rest| syn::parse_str::<Ident>(rest.split([':', '}']).next()?).ok());
-    names
-        .map(|mut name| {
-            name.set_span(message.span());
-            name
-        })
-        .collect()
+/// A message such as `"{x:.2} is above {}"` with a plain `{}` in each place, and the value for each.
+fn placeholders(message: &LitStr, arguments: &[&Expr]) -> Option<(String, Vec<Expr>)> {
+    let (source, mut text, mut values) = (message.value(), String::new(), Vec::new());
+    let (mut rest, mut positions, mut is_used) = (&*source, 0.., vec![false; arguments.len()]);
+    while let Some(brace) = rest.find(['{', '}']) {
+        let (before, from_brace) = rest.split_at(brace);
+        text += before;
+        if from_brace.starts_with("{{") || from_brace.starts_with("}}") {
+            text += &from_brace[..1];
+            rest = &from_brace[2..];
+            continue;
+        }
+        let (inside, after) = from_brace.strip_prefix('{')?.split_once('}')?;
+        let key = inside.split(':').next()?;
+        let position = match key {
+            "" => positions.next(),
+            _ => key.parse().ok().or_else(|| arguments.iter().position(|argument| named(argument).0 == key)),
+        };
+        values.push(match position {
+            Some(position) => {
+                *is_used.get_mut(position)? = true;
+                named(arguments[position]).1.clone()
+            }
+            None => Expr::Path(LitStr::new(key, message.span()).parse().ok()?),
+        });
+        text += "{}";
+        rest = after;
+    }
+    (!is_used.contains(&false)).then(|| (text + rest, values))
+}
+
+/// The name and the value of a format argument. Only `name = value` has a name.
+fn named(argument: &Expr) -> (String, &Expr) {
+    match argument {
+        Expr::Assign(assign) => (assign.left.to_token_stream().to_string(), &assign.right),
+        _ => (String::new(), argument),
+    }
 }
 
 /// An expression, spaced about as people write it.

@@ -339,7 +339,7 @@ pub enum Stmt {
         text: &'static str,
         at: Location,
     },
-    /// `assert!`, with the values to show beside the message. For the CPU only.
+    /// `assert!`, with the values to show at each `{}` of the message, or after it. For the CPU only.
     Assert {
         condition: ValueId,
         message: &'static str,

@@ -59,10 +59,7 @@ impl Compiler {
 
     pub(super) fn assert(&mut self, condition: Reg, message: &'static str, shown: Vec<Typed>, at: Location) {
         self.check(at, move |registers, lane| {
-            (registers[(condition, lane)] == 0).then(|| match &shown[..] {
-                [] => message.to_owned(),
-                shown => format!("{message}, with {}", show_all(registers, shown, lane).join(" and ")),
-            })
+            (registers[(condition, lane)] == 0).then(|| filled(message, &show_all(registers, &shown, lane)))
         });
     }
 
@@ -138,5 +135,16 @@ impl Compiler {
                 format!("index {index} is out of range for {what}, whose length is {length}")
             })
         });
+    }
+}
+
+/// `message` with a value in each `{}`, and those that are left over after it.
+fn filled(message: &str, values: &[String]) -> String {
+    let mut pieces = message.splitn(values.len() + 1, "{}");
+    let (mut text, mut values) = (pieces.next().unwrap_or_default().to_owned(), values.iter());
+    text.extend(pieces.zip(&mut values).flat_map(|(piece, value)| [value, piece]));
+    match values.as_slice() {
+        [] => text,
+        rest => format!("{text}, with {}", rest.join(" and ")),
     }
 }
