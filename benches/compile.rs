@@ -6,6 +6,7 @@ mod memory;
 mod pbr;
 
 use std::hint::black_box;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
@@ -14,7 +15,7 @@ use tsl_runtime::material::patches::{Dissolve, Pulse, Tint, Wind};
 use tsl_runtime::prelude::*;
 
 fn main() -> Result<()> {
-    println!("{:<28}{:>12}{:>12}{:>8}{:>14}", "", "in all", "naga alone", "ratio", "peak memory");
+    println!("{:<34}{:>12}{:>12}{:>8}{:>14}", "", "in all", "naga alone", "ratio", "peak memory");
 
     let scene = Uniform::new(pbr::Scene::default());
     let albedo = Texture2d::from_srgb(&Image::from_pixels(1, 1, vec![Vec4::ONE])?);
@@ -49,20 +50,34 @@ fn unrolled(nodes: u32) -> Shader<fn(f32) -> f32> {
     })
 }
 
-/// Prints the least times. The two sides take turns, so that a busy machine slows both alike.
-fn measure(name: &str, runs: u32, record_and_compile: impl Fn() -> Result<String>) -> Result<()> {
-    let (mut ours, mut naga) = (Duration::MAX, Duration::MAX);
-    for _ in 0..runs {
+/// Prints the least times: of a thread's first build, which records every function, and of a later
+/// one, which finds some recorded. The sides take turns, so that a busy machine slows all alike.
+fn measure(name: &str, runs: u32, record_and_compile: impl Fn() -> Result<String> + Sync) -> Result<()> {
+    let time_both = || {
         let start = Instant::now();
         let text = record_and_compile()?;
-        ours = ours.min(start.elapsed());
-
-        let start = Instant::now();
+        let ours = start.elapsed();
         naga_alone(&text);
-        naga = naga.min(start.elapsed());
+        Ok([ours, start.elapsed() - ours])
+    };
+    let mut least = [[Duration::MAX; 2]; 2];
+    for _ in 0..runs / 2 {
+        let on_new_thread = || {
+            // This calls no function. It pays for the thread's new stack and heap.
+            drop(unrolled(300).wgsl());
+            [time_both(), time_both()]
+        };
+        let times: [Result<_>; 2] =
+            thread::scope(|scope| scope.spawn(on_new_thread).join().expect("it panicked"));
+        for (least, times) in least.iter_mut().zip(times) {
+            let [ours, naga] = times?;
+            *least = [least[0].min(ours), least[1].min(naga)];
+        }
     }
-    let (ratio, peak) = (ours.div_duration_f64(naga), memory::status("VmHWM"));
-    println!("{name:<28}{ours:>12.1?}{naga:>12.1?}{ratio:>8.2}{peak:>14}");
+    for (which, [ours, naga]) in ["first", "later"].into_iter().zip(least) {
+        let (ratio, peak) = (ours.div_duration_f64(naga), memory::status("VmHWM"));
+        println!("{name:<28}{which:<6}{ours:>12.1?}{naga:>12.1?}{ratio:>8.2}{peak:>14}");
+    }
     Ok(())
 }
 

@@ -216,6 +216,12 @@ fn a_function_can_end_in_an_endless_loop() {
 }
 
 #[test]
+fn a_shader_that_never_ends_gives_nothing() {
+    let endless: Shader<fn()> = shader!(|| loop {}).clone();
+    assert_eq!(Cpu::new().loop_budget(10).eval(&endless, ()).unwrap_err().kind(), ErrorKind::Eval);
+}
+
+#[test]
 fn a_step_of_zero_is_an_error() {
     let shader = shader!(|n: i32| for _ in (0..n).step_by(0) {});
     fails(&shader, ErrorKind::Shader, "step above zero", "step_by(0)");

@@ -95,6 +95,18 @@ fn host_code_runs_at_each_call() {
 }
 
 #[test]
+fn a_function_that_an_earlier_shader_used_takes_this_ones_resources() {
+    shader! {
+        fn first(values: &Buffer<f32>) -> f32 { halved(values[0]) }
+        fn halved(x: f32) -> f32 { x / 2.0 }
+    }
+    for value in [2.0, 6.0] {
+        let values = Buffer::new(&[value]);
+        gives(&shader!(|x: f32| first(values) + halved(x)), &[(8.0, value / 2.0 + 4.0)]);
+    }
+}
+
+#[test]
 fn a_shader_can_be_recorded_inside_another() {
     let shader = shader!(|x: f32| x + host!(shader!(|y: f32| y * 3.0).eval(2.0).unwrap()));
     gives(&shader, &[(1.0, 7.0)]);

@@ -171,6 +171,7 @@ impl Body<'_> {
             None => (quote_spanned!(span=> __tsl::unit()), false),
         };
         self.diverged = true;
+        self.returns |= !diverges && *construct == call_ident();
         let (method, label) = (Ident::new(method, span), self.arm_label());
         if diverges { value } else { quote_spanned!(span=> { #construct.#method(#value); break #label }) }
     }

@@ -46,6 +46,8 @@ struct Body<'a> {
     arms: usize,
     /// Whether control cannot get here, as rustc will judge it in the expansion.
     diverged: bool,
+    /// Whether anything gives the result a type.
+    returns: bool,
     runs_host_code: bool,
     type_params: Vec<Ident>,
     temporaries: usize,
@@ -75,6 +77,7 @@ pub fn shader(runtime: &Runtime, closure: ExprClosure) -> TokenStream {
         nodes.push(node);
     }
     let recorded = body.returning(*closure.body, true);
+    let result = if body.returns || !matches!(result, Type::Infer(_)) { result } else { parse_quote!(()) };
     let root = quote_spanned!(span=> __tsl::Call::<#result>::root());
     let recorded = body.with_items(quote! {
         let #call = #root;
@@ -143,6 +146,7 @@ impl<'a> Body<'a> {
             targets: Vec::new(),
             arms: 0,
             diverged: false,
+            returns: false,
             runs_host_code: false,
             type_params,
             temporaries: 0,
@@ -246,7 +250,9 @@ impl<'a> Body<'a> {
             push_returns(&mut body);
         }
         let call = call_ident();
-        self.arm(&body, &call, "return_").0
+        let (recorded, diverges) = self.arm(&body, &call, "return_");
+        self.returns |= !diverges;
+        recorded
     }
 
     /// A closure inside a body, as a Rust closure that records a function at each call.

@@ -1,15 +1,13 @@
 //! The state of the shader that this thread is recording.
 
-use std::any::TypeId;
 use std::cell::{Cell, RefCell};
 use std::ops::{Deref, DerefMut};
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
+use super::call::{Key, Known};
 use super::{Handle, Node, Target};
-use crate::graph::{Builder, Function, Location, Op, Operands, Resource, ResourceId, Scalar, Type};
+use crate::graph::{Builder, Location, Op, Operands, Resource, ResourceId, Scalar, Type};
 use crate::graph::{ValueId, VariableId};
 use crate::passes::limits;
 use crate::{Error, ErrorKind, Result};
@@ -30,8 +28,7 @@ pub(crate) struct Recorder {
     pub(super) outer: Vec<Frame>,
     /// The calls under way, inlined ones included.
     pub(super) calls: Vec<(&'static str, Option<Key>)>,
-    /// Functions that would be recorded the same way again.
-    pub(super) known: FxHashMap<Key, Arc<Function>>,
+    pub(super) known: Known,
     resources: Vec<(View, &'static str)>,
     resource_indices: FxHashMap<View, u32>,
     root: u32,
@@ -39,9 +36,6 @@ pub(crate) struct Recorder {
     /// The first one. Nothing is recorded after it.
     pub(super) error: Option<Error>,
 }
-
-/// A Rust function with its generic arguments, and the resources passed to it.
-pub(super) type Key = (TypeId, SmallVec<[u32; 2]>);
 
 /// A buffer or a texture, as a node stands for it.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -158,7 +152,7 @@ impl Recorder {
             frame,
             outer: Vec::new(),
             calls: Vec::new(),
-            known: FxHashMap::default(),
+            known: Known::default(),
             resources: Vec::new(),
             resource_indices: FxHashMap::default(),
             steps: 0,

@@ -1,6 +1,7 @@
 //! Recording a function, and calling it from the one around it.
 
 mod function_arg;
+mod known;
 mod passing;
 mod returned;
 
@@ -10,13 +11,14 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 pub use function_arg::*;
+pub(super) use known::{Key, Known};
 use passing::Passed;
 pub(crate) use passing::call_recorded;
 pub use returned::*;
 use smallvec::SmallVec;
 
 use super::control::Exit;
-use super::recorder::{Frame, Key, Recorder, inspect, install, mistake, record, step, step_at};
+use super::recorder::{Frame, Recorder, inspect, install, mistake, record, step, step_at};
 use super::{Handle, In, InOut, Is, Node, Passable, Target, Value, Var, part_type};
 use crate::graph::{Argument, Function, Location, Type};
 use crate::passes::limits;
@@ -204,7 +206,7 @@ impl Body {
             self.state.set(State::Inline);
             return Ok(());
         }
-        let known = key.as_ref().and_then(|key| recorder.known.get(key)).cloned();
+        let known = key.as_ref().and_then(|key| recorder.known.get(key));
         let mut frame = known.is_none().then(|| Frame::new(callee.name, self.at));
         let mut passed = Passed::default();
         for &(name, handle) in arguments {
@@ -290,7 +292,7 @@ impl Body {
         };
         recorder.frame.ran_host_code |= frame.ran_host_code;
         if let Some(key) = key.filter(|_| !frame.ran_host_code && frame.captures.is_empty()) {
-            recorder.known.insert(key, function.clone());
+            recorder.known.insert(key, &function);
         }
         for (captured, _) in frame.captures {
             passed.arguments.push(Argument::Value(recorder.value(captured)?));
