@@ -34,7 +34,7 @@ fn main() -> Result<()> {
     })?;
 
     for nodes in [1_000, 10_000, 100_000] {
-        measure(&format!("{nodes} nodes, one function"), 700_000 / nodes, || unrolled(nodes).wgsl())?;
+        measure(&format!("{nodes} nodes, one function"), 400_000 / nodes, || unrolled(nodes).wgsl())?;
     }
     Ok(())
 }
@@ -60,21 +60,21 @@ fn measure(name: &str, runs: u32, record_and_compile: impl Fn() -> Result<String
         naga_alone(&text);
         Ok([ours, start.elapsed() - ours])
     };
-    let mut least = [[Duration::MAX; 2]; 2];
-    for _ in 0..runs / 2 {
-        let on_new_thread = || {
+    let on_new_thread = || {
+        let warmed_up = || {
             // This calls no function. It pays for the thread's new stack and heap.
             drop(unrolled(300).wgsl());
-            [time_both(), time_both()]
+            time_both()
         };
-        let times: [Result<_>; 2] =
-            thread::scope(|scope| scope.spawn(on_new_thread).join().expect("it panicked"));
-        for (least, times) in least.iter_mut().zip(times) {
-            let [ours, naga] = times?;
-            *least = [least[0].min(ours), least[1].min(naga)];
+        thread::scope(|scope| scope.spawn(warmed_up).join().expect("it panicked"))
+    };
+    let builds: [(_, &dyn Fn() -> Result<_>); 2] = [("first", &on_new_thread), ("later", &time_both)];
+    for (which, build) in builds {
+        let (mut ours, mut naga) = (Duration::MAX, Duration::MAX);
+        for _ in 0..runs {
+            let times: [Duration; 2] = build()?;
+            (ours, naga) = (ours.min(times[0]), naga.min(times[1]));
         }
-    }
-    for (which, [ours, naga]) in ["first", "later"].into_iter().zip(least) {
         let (ratio, peak) = (ours.div_duration_f64(naga), memory::status("VmHWM"));
         println!("{name:<28}{which:<6}{ours:>12.1?}{naga:>12.1?}{ratio:>8.2}{peak:>14}");
     }
