@@ -4,7 +4,7 @@ use crate::lang::{Handle, In, Node};
 
 macro_rules! habits {
     ($($name:ident($($argument:ident),*) $fix:literal;)*) => {$(
-        #[allow(non_snake_case, reason = "TSL's spelling")]
+        #[allow(non_snake_case, clippy::should_implement_trait, reason = "TSL's spelling")]
         const _: () = {
             #[diagnostic::on_unimplemented(message = $fix, label = "not a method in a shader")]
             pub trait Method {}
