@@ -82,8 +82,8 @@ pub fn apply(op: Op, operands: &[Data], ty: Type) -> Data {
     let (a, b, scalar) = (&operands[0], &operands[operands.len() - 1], operands[0].scalar());
     let two = |op, a: Word, b: Word| component(op, scalar, &[a?, b?]);
     let dot = |count: usize, pair: &dyn Fn(usize) -> [usize; 2]| {
-        let products = (0..count).map(pair).map(|[i, j]| two(Op::Mul, a.at(i), b.at(j)));
-        products.fold(Some(0), |sum, product| two(Op::Add, sum, product))
+        let mut products = (0..count).map(pair).map(|[i, j]| two(Op::Mul, a.at(i), b.at(j)));
+        products.try_fold(0, |sum, product| two(Op::Add, Some(sum), product))
     };
     let word = |at: usize| match (op, a.ty, b.ty) {
         (Op::Mul, Type::Matrix { columns, rows }, Type::Matrix { .. } | Type::Vector(..)) => {

@@ -63,13 +63,10 @@ impl<V: Value, P: Value> Drop for Swizzle<'_, V, P> {
 }
 
 type Input = (u32, u32, i32, f32, bool);
+type Entry<R> = Shader<fn(u32, u32, i32, f32, bool) -> R>;
 
 /// Prints a line for each way to run the program: its results, or why there are none.
-pub fn run<R: Value>(
-    shader: Shader<fn(u32, u32, i32, f32, bool) -> R>,
-    rust: fn(Input) -> Vec<Words>,
-    inputs: &[[u32; 5]],
-) {
+pub fn run<R: Value>(shader: Entry<R>, rust: fn(Input) -> Vec<Words>, inputs: &[[u32; 5]]) {
     static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().expect("a graphics adapter"));
     let inputs: Vec<Input> = inputs.iter().map(|words| read(words)).collect();
     println!("{:?}", Vec::from_iter(inputs.iter().map(|&input| rust(input).concat())));

@@ -91,7 +91,7 @@ impl Printer {
     fn matched(&mut self, scrutinee: &Expr, arms: &[Arm], style: u32) -> String {
         let value = self.gpu_value(scrutinee);
         if let [first @ Arm { guard: None, .. }, last @ Arm { pattern: Pattern::Wild, .. }] = arms
-            && style % 3 > 0
+            && !style.is_multiple_of(3)
         {
             let pattern = self.pattern(&first.pattern, scrutinee.ty);
             return format!(

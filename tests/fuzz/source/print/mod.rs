@@ -337,7 +337,7 @@ impl Printer {
     }
 
     /// What has no swizzle in it, and the components that the swizzles of `place` pick from that.
-    fn unswizzled<'e>(place: &'e Expr) -> (&'e Expr, Vec<u8>) {
+    fn unswizzled(place: &Expr) -> (&Expr, Vec<u8>) {
         let (base, mask) = match &place.kind {
             Kind::Swizzle(base, mask) => (base, mask.clone()),
             Kind::Part(base, part) if matches!(base.kind, Kind::Swizzle(..)) => (base, vec![*part as u8]),
