@@ -106,6 +106,25 @@ fn steady_frames_make_nothing_and_dropped_materials_are_released() -> Result<()>
 }
 
 #[test]
+fn the_fullest_material_draws_the_same_on_a_device_with_no_features_and_default_limits() -> Result<()> {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
+    let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
+
+    let texture = Texture2d::from_linear(&Image::from_pixels(1, 1, vec![vec4(0.5, 0.5, 1.0, 1.0)])?);
+    let maps = [Map::Color, Map::Normal, Map::Roughness, Map::Metalness, Map::Emissive];
+    let material = maps.into_iter().fold(Material::physical(), |material, map| material.map(map, &texture));
+    let wind = tsl_runtime::material::patches::Wind::default().patch();
+    let mut object = wall(material.vertex_colors(true).alpha_test(0.5).patch(wind));
+    object.mesh = object.mesh.with_colors(&[Vec4::ONE; 4])?;
+    let scene = shadowed([object.instanced(&Instances::new(&[Mat4::IDENTITY.into()]))]);
+    let image = Renderer::new(&Gpu::from_wgpu(&device, &queue)).render(&scene, SIZE, SIZE)?;
+    assert!(at(&image, 0.0, 0.0).z > 1.0);
+    close(at(&image, 0.0, 0.0), at(&draw(&scene), 0.0, 0.0));
+    Ok(())
+}
+
+#[test]
 fn nothing_to_draw_is_fine() -> Result<()> {
     let empty = Object::new(&Mesh::builder(&[]).build()?, &Material::standard().build()?);
     let image = try_draw(&shadowed([empty, wall(Material::basic()).instanced(&Instances::new(&[]))]))?;

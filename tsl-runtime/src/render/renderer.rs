@@ -8,6 +8,7 @@ use wgpu::{CommandEncoder, CompareFunction, LoadOp, Operations, StoreOp, Texture
 use super::light::{Direct, Viewpoint};
 use super::pass::{Pass, Pipelines, Purpose};
 use super::{Light, Scene, usage};
+use crate::image::encode_srgb;
 use crate::material::shading::ColorPass;
 use crate::material::shading::inputs::{INPUTS, LIGHTS, MAX_LIGHTS};
 use crate::texture::{Depth, Multisampled};
@@ -100,7 +101,8 @@ impl Renderer {
             None => self.make_buffers(size, format)?,
         };
 
-        let background = if needs_encoding(format) { encoded(scene.background)? } else { scene.background };
+        let background =
+            if needs_encoding(format) { encode_srgb(scene.background) } else { scene.background };
         let [r, g, b, a] = background.as_dvec4().into();
         let color = wgpu::RenderPassColorAttachment {
             view: buffers.samples.as_ref().unwrap_or(target),
@@ -264,15 +266,6 @@ fn depth_pass(view: &TextureView) -> wgpu::RenderPassDescriptor<'_> {
 /// Whether it has too few bits for linear light, and does not encode by itself.
 fn needs_encoding(format: TextureFormat) -> bool {
     matches!(format, TextureFormat::Rgba8Unorm | TextureFormat::Bgra8Unorm | TextureFormat::Rgb10a2Unorm)
-}
-
-fn encoded(color: glam::Vec4) -> Result<glam::Vec4> {
-    use crate::prelude::*;
-
-    static ENCODE: std::sync::LazyLock<Shader<fn(Vec4) -> Vec4>> = std::sync::LazyLock::new(|| {
-        shader!(|color: Vec4| color.setRGB(srgb_transfer_oetf(saturate(color.rgb))))
-    });
-    ENCODE.eval(color)
 }
 
 impl fmt::Debug for Renderer {

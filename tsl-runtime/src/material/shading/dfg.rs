@@ -3,9 +3,9 @@
 use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
-use glam::{Vec2, Vec3, Vec4, vec2, vec3};
+use glam::{Vec2, Vec3, vec2, vec3};
 
-use crate::Texture2d;
+use crate::{Image, Texture2d};
 
 const SIZE: u32 = 16;
 const SAMPLES: u32 = 512;
@@ -13,9 +13,9 @@ const SAMPLES: u32 = 512;
 /// At (roughness, N·V), the lobe reflects `f0 * x + f90 * y` of uniform light.
 pub static DFG: LazyLock<Texture2d> = LazyLock::new(|| {
     let centre = |index: u32| (index as f32 + 0.5) / SIZE as f32;
-    let texel = |index: u32| integrate(centre(index % SIZE), centre(index / SIZE)).extend(0.0).extend(1.0);
-    let texels: Vec<Vec4> = (0..SIZE * SIZE).map(texel).collect();
-    Texture2d::from_texels([SIZE; 2], &texels).expect("there is a texel for each cell")
+    let table = Image::from_fn(SIZE, SIZE, |x, y| integrate(centre(x), centre(y)).extend(0.0).extend(1.0));
+    // An image gets a format that every device can filter, which exact texels do not.
+    Texture2d::from_linear(&table.expect("the table is small, and not empty"))
 });
 
 /// Samples the normals that the view can see (Dupuy and Benyoub, 2023) at Hammersley points. Each
