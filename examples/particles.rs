@@ -24,7 +24,8 @@ shader! {
         }
 
         fn advance(&mut self, time: f32) {
-            let velocity = sin(self.position.yzx) - 0.18 * self.position;
+            // This damping stays chaotic at steps up to 1/30. Values near it gather all into one loop.
+            let velocity = sin(self.position.yzx) - 0.185 * self.position;
             self.position += velocity * time;
             self.speed = length(velocity);
         }
@@ -96,7 +97,7 @@ pub fn scene(gpu: &Gpu, particles: Buffer<Particle>) -> Result<impl Scene + use<
 
     let mut last = 0.0;
     Ok(move |frame: Frame<'_>| {
-        step.set((frame.seconds - std::mem::replace(&mut last, frame.seconds)).min(0.1));
+        step.set((frame.seconds - std::mem::replace(&mut last, frame.seconds)).min(1.0 / 30.0));
         view.set(camera(frame.aspect(), frame.seconds));
 
         let Frame { gpu, encoder, target, .. } = frame;

@@ -8,7 +8,7 @@ struct Uniforms { view: mat4x4f, pixel: vec2f, light: f32, step: f32 }
 fn advance(@builtin(global_invocation_id) id: vec3u) {
     if id.x < arrayLength(&particles) {
         let position = particles[id.x].xyz;
-        let velocity = sin(position.yzx) - 0.18 * position;
+        let velocity = sin(position.yzx) - 0.185 * position;
         particles[id.x] = vec4f(position + velocity * u.step, length(velocity));
     }
 }

@@ -87,4 +87,4 @@ def main(edits: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 15)
+    main(int(sys.argv[1]) if sys.argv[1:] else 7)

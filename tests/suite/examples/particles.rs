@@ -13,14 +13,14 @@ fn they_follow_the_flow_and_each_lights_its_pixel() -> Result<()> {
     let mut scene = example::scene(gpu(), particles.clone())?;
     snapshot(gpu(), &mut scene, size.into(), 1.0)?;
     let before = particles.read(gpu())?;
-    let image = snapshot(gpu(), &mut scene, size.into(), 1.05)?;
+    let image = snapshot(gpu(), &mut scene, size.into(), 1.025)?;
 
-    let camera = example::camera(1.6, 1.05);
+    let camera = example::camera(1.6, 1.025);
     let mut expected = vec![Vec3::ZERO; size.element_product() as usize];
     for (before, after) in before.iter().zip(particles.read(gpu())?) {
         let Vec3 { x, y, z } = before.position;
-        let velocity = vec3(y.sin(), z.sin(), x.sin()) - 0.18 * before.position;
-        assert!(after.position.abs_diff_eq(before.position + 0.05 * velocity, 1e-4));
+        let velocity = vec3(y.sin(), z.sin(), x.sin()) - 0.185 * before.position;
+        assert!(after.position.abs_diff_eq(before.position + 0.025 * velocity, 1e-4));
 
         let t = ((velocity.length() - 0.4) / 0.9).clamp(0.0, 1.0);
         let hue = vec3(0.05, 0.25, 1.0).lerp(vec3(1.0, 0.3, 0.06), t * t * (3.0 - 2.0 * t));
