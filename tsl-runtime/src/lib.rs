@@ -112,33 +112,3 @@ pub mod __private {
         pub use crate::graph::*;
     }
 }
-
-/// Has the Rust in these pages compiled and run as doctests.
-#[cfg(doctest)]
-macro_rules! manual {
-    ($($page:ident)*) => {$(
-        #[doc = include_str!(concat!("../../docs/", stringify!($page), ".md"))]
-        mod $page {}
-    )*};
-}
-
-#[cfg(doctest)]
-mod manual {
-    #[doc = include_str!("../../README.md")]
-    mod readme {}
-
-    manual! {
-        architecture
-        browser
-        debugging
-        derivatives
-        language
-        library
-        materials
-        rendering
-        resources
-        swizzles
-        tsl
-        wgpu
-    }
-}

@@ -1,0 +1,27 @@
+//! The Rust in the README and the manual, as doctests.
+#![cfg(doctest)]
+
+macro_rules! pages {
+    ($($page:ident)*) => {$(
+        #[doc = include_str!(concat!("../docs/", stringify!($page), ".md"))]
+        mod $page {}
+    )*};
+}
+
+#[doc = include_str!("../README.md")]
+mod readme {}
+
+pages! {
+    architecture
+    browser
+    debugging
+    derivatives
+    language
+    library
+    materials
+    rendering
+    resources
+    swizzles
+    tsl
+    wgpu
+}
