@@ -65,7 +65,8 @@ pub struct Counters {
 }
 
 impl Gpu {
-    /// Opens the machine's best adapter, with all of its limits and no window.
+    /// Opens the machine's best Vulkan, Metal, DirectX 12 or WebGPU adapter, with all of its limits
+    /// and no window.
     ///
     /// wgpu's environment variables apply, such as `WGPU_BACKEND` and `WGPU_POWER_PREF`.
     #[track_caller]
@@ -81,7 +82,11 @@ impl Gpu {
     }
 
     async fn open() -> Result<Self> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        // Through OpenGL, some programs give wrong results.
+        let backends = wgpu::Backends::PRIMARY;
+        let descriptor =
+            wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
+        let instance = wgpu::Instance::new(descriptor.with_env());
         let power_preference =
             wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
         let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
