@@ -179,7 +179,7 @@ fn light(source: &format::Light) -> Outcome<Light> {
         }
     });
     let settings = Shadow::default()
-        .camera(Camera { view: matrix(shadow.view_matrix, || view(position, target, shadow.up)), projection })
+        .camera(Camera::new(matrix(shadow.view_matrix, || view(position, target, shadow.up)), projection))
         .size(shadow.map_size.unwrap_or(512))
         .radius(shadow.radius.unwrap_or(1.0))
         .bias(shadow.bias)
@@ -209,7 +209,7 @@ impl Assets<'_> {
             let fov_y = source.fov_y_degrees.unwrap_or(50.0).to_radians();
             directx::perspective(fov_y, aspect, source.near.unwrap_or(0.1), source.far.unwrap_or(2000.0))
         });
-        Ok(Camera { view, projection })
+        Ok(Camera::new(view, projection))
     }
 
     fn object(&self, source: &format::Object) -> Outcome<Object> {

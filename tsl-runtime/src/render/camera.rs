@@ -9,7 +9,10 @@ use crate::Result;
 use crate::material::shading::inputs::Lens;
 
 /// A right-handed camera that looks down its own -z, with depth from 0 to 1.
+///
+/// Either matrix may mirror, as for a planar reflection: triangles keep their fronts.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Camera {
     /// From the world to the camera's space.
     pub view: Mat4,
@@ -18,9 +21,19 @@ pub struct Camera {
 }
 
 impl Camera {
-    /// At the origin, seeing `fov_y` radians from bottom to top. `aspect` is width over height.
+    /// From your own matrices.
+    pub fn new(view: Mat4, projection: Mat4) -> Self {
+        Self { view, projection }
+    }
+
+    /// At the origin, seeing `fov_y` radians from bottom to top. `aspect` is width over height, and
+    /// `far` may be infinite.
     pub fn perspective(fov_y: f32, aspect: f32, near: f32, far: f32) -> Self {
-        Self { view: Mat4::IDENTITY, projection: directx::perspective(fov_y, aspect, near, far) }
+        let projection = match far {
+            f32::INFINITY => directx::perspective_infinite(fov_y, aspect, near),
+            _ => directx::perspective(fov_y, aspect, near, far),
+        };
+        Self { view: Mat4::IDENTITY, projection }
     }
 
     /// At the origin, seeing a box of this width and height around its axis.
@@ -37,9 +50,19 @@ impl Camera {
         Self { view: look_to_mat4(position, forward, up), ..self }
     }
 
+    fn is_orthographic(&self) -> bool {
+        self.projection.row(3).truncate() == Vec3::ZERO
+    }
+
+    /// Whether it shows the fronts of triangles clockwise. The direction of depth has no part in that.
+    pub(super) fn mirrors(&self) -> bool {
+        let row = |index| self.projection.row(index).truncate();
+        let forward = if self.is_orthographic() { Vec3::NEG_Z } else { row(3) };
+        (row(0).cross(row(1)).dot(forward) > 0.0) != (self.view.determinant() < 0.0)
+    }
+
     pub(super) fn lens(&self) -> Result<Lens> {
-        let is_orthographic = self.projection.row(3).truncate() == Vec3::ZERO;
-        let eye = self.view.inverse() * if is_orthographic { Vec4::Z } else { Vec4::W };
+        let eye = self.view.inverse() * if self.is_orthographic() { Vec4::Z } else { Vec4::W };
         let to_clip = self.projection * self.view;
         if !(eye.is_finite() && to_clip.is_finite()) {
             return Err(usage(

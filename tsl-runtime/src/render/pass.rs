@@ -36,7 +36,7 @@ struct Variant {
     material: usize,
     is_instanced: bool,
     receives_shadow: bool,
-    is_mirrored: bool,
+    front: FrontFace,
     culled: Option<Face>,
 }
 
@@ -45,8 +45,8 @@ struct Job<'a> {
     variant: Variant,
     index: usize,
     object: &'a Object,
-    /// Whether another job draws its instances of the other handedness.
-    is_split: bool,
+    /// The handedness of the instances that another job draws, or zero.
+    skipped: f32,
 }
 
 type Variants = FxHashMap<Variant, (Weak<Built>, RenderPipeline)>;
@@ -106,7 +106,7 @@ impl Pass<'_> {
         let nearness = |object: &Object| self.camera.view.row(2).dot(object.transform.w_axis);
         blended.sort_by(|(_, a), (_, b)| nearness(a).total_cmp(&nearness(b)));
 
-        let mut jobs = Vec::with_capacity(objects.len());
+        let (mut jobs, camera_mirrors) = (Vec::with_capacity(objects.len()), self.camera.mirrors());
         for (index, object) in opaque.into_iter().chain(blended) {
             let Features { double_sided, blend, .. } = object.material.features();
             let faces: &[_] = match double_sided {
@@ -117,17 +117,20 @@ impl Pass<'_> {
                 false => &[Some(Face::Back)],
             };
             let hands = object.instances.as_ref().map_or([true, false], |instances| instances.hands);
-            let is_mirrored = object.transform.determinant() < 0.0;
+            let object_mirrors = object.transform.determinant() < 0.0;
             for &culled in faces {
                 for mirrors in [false, true].into_iter().filter(|&mirrors| hands[usize::from(mirrors)]) {
+                    let is_mirrored = object_mirrors != mirrors;
                     let variant = Variant {
                         material: Arc::as_ptr(&object.material.0).addr(),
                         is_instanced: object.instances.is_some(),
                         receives_shadow: is_color && object.receives_shadow,
-                        is_mirrored: is_mirrored != mirrors,
+                        front: if is_mirrored == camera_mirrors { FrontFace::Ccw } else { FrontFace::Cw },
                         culled,
                     };
-                    jobs.push(Job { variant, index, object, is_split: hands == [true; 2] });
+                    let other_hand = if is_mirrored { 1.0 } else { -1.0 };
+                    let skipped = if hands == [true; 2] { other_hand } else { 0.0 };
+                    jobs.push(Job { variant, index, object, skipped });
                 }
             }
         }
@@ -137,7 +140,7 @@ impl Pass<'_> {
     fn pipeline(&self, gpu: &Gpu, Job { variant, object, .. }: &Job<'_>) -> Result<RenderPipeline> {
         let mut state = self.state.clone();
         state.primitive.cull_mode = variant.culled;
-        state.primitive.front_face = if variant.is_mirrored { FrontFace::Cw } else { FrontFace::Ccw };
+        state.primitive.front_face = variant.front;
         let mut setup = Setup { is_instanced: variant.is_instanced, color: None };
         if let Purpose::Color(pass) = &self.purpose {
             let lights = &mut setup.color.insert(pass.clone()).lights;
@@ -158,8 +161,7 @@ impl Job<'_> {
         values.iter().for_each(|(_, feed)| feed(draw));
         let mut count = 1;
         if let Some(instances) = instances {
-            let other_hand = if self.variant.is_mirrored { 1.0 } else { -1.0 };
-            draw.with(&INPUTS.skipped, if self.is_split { other_hand } else { 0.0 });
+            draw.with(&INPUTS.skipped, self.skipped);
             instances.streams.feed(draw.attribute(&INPUTS.instance, &instances.buffer));
             count = instances.buffer.len() as u32;
         }
