@@ -159,6 +159,19 @@ impl Image {
         if let Pixels::Bytes(bytes) = &*self.pixels { Some(bytes.as_chunks().0) } else { None }
     }
 
+    /// The same numbers at 8 bits, which are not encoded when it is saved.
+    #[cfg(feature = "wgpu")]
+    pub(crate) fn into_bytes(self) -> Self {
+        Self { pixels: Arc::new(Pixels::Bytes(self.quantize(|raw| raw))), ..self }
+    }
+
+    /// As [`Self::into_bytes`], at 16 bits.
+    #[cfg(feature = "wgpu")]
+    pub(crate) fn into_shorts(self) -> Self {
+        let shorts = self.pixels().flat_map(|pixel| (pixel * 65535.0 + 0.5).as_u16vec4().to_array());
+        Self { pixels: Arc::new(Pixels::Shorts(shorts.collect())), ..self }
+    }
+
     /// The four bytes of each pixel that [`save`](Self::save) writes.
     pub fn to_rgba8(&self) -> Vec<u8> {
         self.quantize(if matches!(*self.pixels, Pixels::Floats(_)) { encode_srgb } else { |raw| raw })

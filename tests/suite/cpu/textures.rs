@@ -72,6 +72,7 @@ fn shader_of(texture: &Resource, make: MakeOp, offset: [i8; 3]) -> Access {
         coordinate,
         layer: coordinate.and(is_array.then_some(layer)),
         offset,
+        exact_slopes: false,
     });
     let result = builder.cast(result, Scalar::F32);
     let last = builder.ty(result).width() - 1;
@@ -210,7 +211,7 @@ fn pixels_choose_their_level_from_their_neighbours() {
         let (coordinate, texture) =
             (Some(builder.op(Op::Mul, &[uv, scale])), builder.resource(&texture, "noise"));
         let op = if bias == 0.0 { TextureOp::Sample } else { TextureOp::SampleBias(builder.float(bias)) };
-        let color = builder.texture(TextureCall { texture, op, coordinate, layer: None, offset: [0; 3] });
+        let color = builder.texture(TextureCall::new(texture, op, coordinate));
         builder.return_(Some(color));
         let shader = Shader::from_function(Ok(builder.finish(Vec4::TYPE)));
         let [on_cpu, on_gpu] = [Cpu::new().render(&shader, 17, 9), gpu().render(&shader, 17, 9)]

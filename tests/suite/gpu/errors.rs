@@ -207,3 +207,24 @@ fn a_stage_error_names_the_shaders_line() {
     let error = gpu().map(&slope, &[1.0]).unwrap_err();
     assert_eq!((error.kind(), error.location().map(|at| at.line())), (ErrorKind::Shader, Some(line)));
 }
+
+#[test]
+fn a_blend_without_a_target_and_attachments_of_two_sizes_are_refused() -> Result<()> {
+    let program = RenderProgram::fullscreen(&shader!(|| vec4(1.0)));
+    let early = RenderState::default().blend(wgpu::BlendState::ALPHA_BLENDING).target(FLOAT);
+    assert_error(gpu().render_pipeline(&program, &early), ErrorKind::Usage, "`blend` must follow");
+
+    let pipeline = gpu().render_pipeline(&program, &RenderState::new(FLOAT).depth(DEPTH))?;
+    let target = Texture2d::blank(gpu(), [8, 8], FLOAT)?.view(gpu())?;
+    let depth = DepthTexture::blank(gpu(), [4, 4], DEPTH)?.view(gpu())?;
+    let pass = wgpu::RenderPassDescriptor {
+        color_attachments: &[color(&target)],
+        depth_stencil_attachment: cleared_depth(&depth),
+        ..Default::default()
+    };
+    let mut unfinished = encoder(gpu());
+    let mut raw = unfinished.begin_render_pass(&pass);
+    let drawn = gpu().record_render(&mut raw, &pass).pipeline(&pipeline).draw(0..3, 0..1);
+    assert_error(drawn, ErrorKind::Usage, "differ in size: [8, 8] and [4, 4]");
+    Ok(())
+}

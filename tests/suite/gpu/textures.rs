@@ -137,7 +137,7 @@ fn the_apps_texture_must_have_the_right_shape_format_and_usage() -> Result<()> {
     let storage = texture.storage()?;
     let store = shader!(|| storage.store(uvec2(0), vec4(1.0)));
     assert_error(gpu().map(&store, &[()]), usage, "STORAGE_BINDING");
-    storage.point_at(&Texture2d::blank(gpu(), [1, 1], FLOAT)?);
+    texture.point_at(&Texture2d::blank(gpu(), [1, 1], FLOAT)?);
     assert_error(gpu().map(&store, &[()]), usage, "stores Rgba8Unorm, but it is Rgba32Float");
     let attachment_only = own_texture(gpu(), FLOAT, TextureUsages::RENDER_ATTACHMENT);
     assert_error(Texture2d::from_wgpu(gpu(), &attachment_only)?.read(gpu()), usage, "TEXTURE_BINDING");
@@ -192,4 +192,30 @@ fn sizes_and_formats_that_cannot_be_are_refused() {
     assert_error(Texture2d::blank(gpu(), [0, 1], FLOAT), usage, "empty");
     assert_error(Texture2d::blank_with_levels(gpu(), [1, 1], FLOAT, 0), usage, "level");
     assert_error(Texture2d::from_srgb(&square).storage(), usage, "cannot be a storage texture");
+}
+
+#[test]
+fn a_storage_handle_follows_its_texture() -> Result<()> {
+    let [a, b] = [(); 2].map(|()| Texture2d::blank(gpu(), [1, 1], FLOAT).unwrap());
+    let out = b.storage()?;
+    let step = shader!(|| out.store(uvec2(0), a.load(uvec2(0)) + 1.0));
+    for _ in 0..3 {
+        gpu().map(&step, &[()])?;
+        a.swap(&b);
+    }
+    assert_eq!([pixels(gpu(), &a)?, pixels(gpu(), &b)?], [[Vec4::splat(3.0)], [Vec4::splat(2.0)]]);
+    Ok(())
+}
+
+#[test]
+fn without_float_filtering_images_saturate_and_mipmaps_are_refused() -> Result<()> {
+    let gpu = &own_gpu(wgpu::Limits::default());
+    let sun = solid(vec4(1e5, -1e5, f32::INFINITY, 0.5));
+    assert_eq!(
+        gpu.render(&shader!(|uv: Vec2| sun.sample(uv)), 1, 1)?.pixel(0, 0),
+        vec4(65504.0, -65504.0, 65504.0, 0.5)
+    );
+    let heights = Texture2d::blank_with_levels(gpu, [2, 2], TextureFormat::R32Float, 2)?;
+    assert_error(heights.generate_mipmaps(gpu, &mut encoder(gpu)), ErrorKind::Usage, "or use 16-bit floats");
+    Ok(())
 }

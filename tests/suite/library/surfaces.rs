@@ -68,6 +68,26 @@ fn cubic_filters_are_the_sum_of_sixteen_texels() {
     agrees(&past_the_last, &points, FILTERING, &|p| filtered(&image, p.xy(), &smooth));
 }
 
+#[test]
+fn cubic_filters_have_the_slopes_of_their_kernels() {
+    // Of odd sizes, so that rounding decides which side of a texel's centre a point is on.
+    let image = speckles(7, 5);
+    let (texture, size) = (repeating(&image), vec2(7.0, 5.0));
+    let points = [scattered(100, -7.0, 14.0), grid(&[0.5, 1.49, 1.5, 1.51, 3.0, 4.5], 0.0)].concat();
+    let filters = [
+        (shader!(|texel: Vec2| texture_bicubic(&texture, texel / size)), cubic(1.0, 0.0)),
+        (shader!(|texel: Vec2| texture_catmull_rom(&texture, texel / size)), cubic(0.0, 0.5)),
+    ];
+    for (filter, kernel) in filters {
+        for axis in [Vec2::X, Vec2::Y] {
+            agrees(&shader!(|p: Vec4| jacobian(filter, p.xy) * axis), &points, FILTERING, &|p| {
+                let at = |step: f32| filtered(&image, (p.xy() + axis * step) / size, &kernel);
+                (at(1e-3) - at(-1e-3)) / 2e-3
+            });
+        }
+    }
+}
+
 /// Checks each pixel of a small picture on the CPU and the GPU.
 #[track_caller]
 fn draws(shader: &Shader<fn(Vec2) -> Vec4>, tolerance: f32, expected: &dyn Fn(Vec2) -> Vec4) {

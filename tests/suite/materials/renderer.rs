@@ -53,20 +53,19 @@ fn eight_bit_targets_get_srgb_either_way() -> Result<()> {
     scene.background = Vec4::splat(0.5);
     let (gpu, mut renderer) = (gpu(), Renderer::new(gpu()));
     // Reading decodes an sRGB format, and leaves the other as it is.
-    for (format, expected) in
-        [(TextureFormat::Bgra8Unorm, [0.7354, 0.4845]), (TextureFormat::Rgba8UnormSrgb, [0.5, 0.2])]
-    {
+    for (format, expected) in [
+        (TextureFormat::Bgra8Unorm, [0.7354, 0.4845]),
+        (TextureFormat::Rgb10a2Unorm, [0.7354, 0.4845]),
+        (TextureFormat::Rgba8UnormSrgb, [0.5, 0.2]),
+    ] {
         let target = Texture2d::blank(gpu, [2, 1], format)?;
         let mut encoder = gpu.device().create_command_encoder(&Default::default());
         renderer.render_into(&mut encoder, &target.view(gpu)?, &scene)?;
         gpu.queue().submit([encoder.finish()]);
-        assert!(
-            target
-                .read(gpu)?
-                .pixels()
-                .zip(expected)
-                .all(|(pixel, expected)| (pixel.x - expected).abs() < 0.005)
-        );
+        let image = target.read(gpu)?;
+        assert!(image.pixels().zip(expected).all(|(pixel, expected)| (pixel.x - expected).abs() < 0.005));
+        // In sRGB, 0.5 is 187.5 and 0.2 is 123.6. A file gets them encoded once.
+        assert!(matches!(image.to_rgba8()[..], [187 | 188, _, _, _, 123 | 124, ..]), "{format:?}");
     }
     Ok(())
 }
@@ -154,4 +153,46 @@ fn bad_input_is_refused() {
     scene.camera = scene.camera.looking(Vec3::ONE, Vec3::ONE);
     refused(try_draw(&scene), usage, &["camera"]);
     refused(gpu().preview(&scene.objects[0].material, 0, 4), usage, &["0"]);
+}
+
+#[test]
+fn a_mirrored_camera_gives_the_mirrored_picture() -> Result<()> {
+    let bumps = solid(vec4(0.8, 0.6, 0.9, 1.0));
+    let [one_side, two_sides] = [false, true].map(|both| {
+        Material::lambert()
+            .map(tsl_runtime::material::Map::Normal, &bumps)
+            .double_sided(both)
+            .build()
+            .unwrap()
+    });
+    let ball = |x: f32, y: f32, hand: f32| {
+        Mat4::from_translation(vec3(x, y, 0.0)) * Mat4::from_scale(0.4 * vec3(hand, 1.0, 1.0))
+    };
+    let pair = Instances::new(&[ball(-0.5, 0.5, 1.0).into(), ball(0.5, 0.5, -1.0).into()]);
+    let mut scene = facing([
+        Object::new(&Mesh::cube(1)?, &one_side).instanced(&pair),
+        Object::new(&Mesh::cube(1)?, &two_sides).at(ball(0.5, -0.5, 1.0)),
+    ]);
+    scene.lights.push(Light::directional(vec3(1.0, 2.0, 3.0), Vec3::ZERO, Vec3::splat(PI)));
+    let mirror = Mat4::from_scale(vec3(1.0, -1.0, 1.0));
+    let endless = Camera::perspective(0.2, 1.0, 1.0, f32::INFINITY).looking(10.0 * Vec3::Z, Vec3::ZERO);
+    for Camera { view, projection, .. } in [scene.camera, endless] {
+        let mut seen_by = |view, projection| {
+            scene.camera = Camera::new(view, projection);
+            draw(&scene)
+        };
+        let plain = seen_by(view, projection);
+        for (image, y) in [
+            (seen_by(view * mirror, projection), -0.45),
+            (seen_by(view, mirror * projection), -0.45),
+            (seen_by(view * mirror, mirror * projection), 0.45),
+        ] {
+            for [x, side] in [[-0.45, 1.0], [0.45, 1.0], [0.45, -1.0]] {
+                assert!(at(&plain, x, 0.45 * side).x > 0.3);
+                close(at(&image, x, y * side), at(&plain, x, 0.45 * side));
+            }
+            close(at(&image, -0.45, -y), Vec3::ZERO);
+        }
+    }
+    Ok(())
 }

@@ -14,6 +14,10 @@ pub struct Resource(Arc<Shared>);
 
 struct Shared {
     kind: ResourceKind,
+    target: Arc<Target>,
+}
+
+struct Target {
     contents: Mutex<Contents>,
     version: AtomicU64,
 }
@@ -52,7 +56,13 @@ pub struct ContentsGuard<'a> {
 
 impl Resource {
     pub fn new(kind: ResourceKind, contents: Contents) -> Self {
-        Self(Arc::new(Shared { kind, contents: Mutex::new(contents), version: AtomicU64::new(1) }))
+        let target = Arc::new(Target { contents: Mutex::new(contents), version: AtomicU64::new(1) });
+        Self(Arc::new(Shared { kind, target }))
+    }
+
+    /// Another resource that always points at what this one does.
+    pub fn seen_as(&self, kind: ResourceKind) -> Self {
+        Self(Arc::new(Shared { kind, target: self.0.target.clone() }))
     }
 
     pub fn kind(&self) -> ResourceKind {
@@ -60,7 +70,7 @@ impl Resource {
     }
 
     pub fn contents(&self) -> ContentsGuard<'_> {
-        ContentsGuard { contents: lock(&self.0.contents), version: &self.0.version }
+        ContentsGuard { contents: lock(&self.0.target.contents), version: &self.0.target.version }
     }
 
     /// Points it at what `other` points at now.
@@ -79,7 +89,7 @@ impl Resource {
     /// lock that it has them already. Read it before the contents.
     #[inline]
     pub fn version(&self) -> u64 {
-        self.0.version.load(Ordering::Relaxed)
+        self.0.target.version.load(Ordering::Relaxed)
     }
 }
 

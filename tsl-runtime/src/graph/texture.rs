@@ -65,6 +65,8 @@ pub struct TextureCall {
     pub layer: Option<ValueId>,
     /// In texels, each in -8..=7. All zero for none.
     pub offset: [i8; 3],
+    /// Whether its derivative is that of the linear filter itself, and not a central difference.
+    pub exact_slopes: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -92,6 +94,11 @@ pub enum TextureOp {
 }
 
 impl TextureCall {
+    /// One without a layer or options.
+    pub fn new(texture: ResourceId, op: TextureOp, coordinate: Option<ValueId>) -> Self {
+        Self { texture, op, coordinate, layer: None, offset: [0; 3], exact_slopes: false }
+    }
+
     pub fn operands(&self) -> impl Iterator<Item = ValueId> {
         let mut op = self.op;
         let extra = op.operands_mut().map(|operand| operand.copied());

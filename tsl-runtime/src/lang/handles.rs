@@ -111,6 +111,10 @@ impl<T: Value> Buffer<T> {
     }
 
     /// A buffer that starts with `length` elements of all zeros.
+    ///
+    /// # Panics
+    ///
+    /// If the host has no memory for them, as `vec!` does.
     pub fn zeroed(length: usize) -> Self {
         Self::from_data(BufferData::new(saturate(length), vec![0; length.saturating_mul(T::TYPE.words())]))
     }

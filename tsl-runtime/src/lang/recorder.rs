@@ -45,11 +45,12 @@ pub(crate) struct View {
     pub transform: Option<Resource>,
     /// The texels that they move by after that.
     pub offset: [i8; 3],
+    pub exact_slopes: bool,
 }
 
 impl View {
     pub fn of(resource: &Resource) -> Self {
-        Self { resource: resource.clone(), transform: None, offset: [0; 3] }
+        Self { resource: resource.clone(), transform: None, offset: [0; 3], exact_slopes: false }
     }
 }
 

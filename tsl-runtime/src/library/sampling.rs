@@ -43,21 +43,21 @@ shader! {
     }
 
     /// In any stage, the first level of `texture` through Catmull and Rom's spline (1974): smooth and
-    /// sharp, with a little overshoot at edges. The texture needs a linear sampler, and no transform.
+    /// sharp, with a little overshoot at edges. The texture must have no transform.
     ///
-    /// It takes nine samples, because the two middle texels on each axis can share one.
+    /// It samples the centres of sixteen texels. Nine samples could give its value, but not its slope at
+    /// a centre.
     pub fn texture_catmull_rom(texture: &Texture2d, uv: Vec2) -> Vec4 {
         let size = texture.size() as Vec2;
         let (first, t) = nearest_texels(uv, size);
         let (before, after) = (-0.5 * t * pow2(1.0 - t), -0.5 * pow2(t) * (1.0 - t));
-        let weights = [before, 1.0 - before - after, after];
         let second = t * (0.5 + t * (2.0 - 1.5 * t));
-        let places = [(first - 1.0) / size, (first + second / weights[1]) / size, (first + 2.0) / size];
+        let weights = [before, 1.0 - before - second - after, second, after];
         let mut sum = Vec4::ZERO;
-        for y in host!(0..3_u32) {
-            for x in host!(0..3_u32) {
-                let weight = weights[x].x * weights[y].y;
-                sum += texture.sample_level(vec2(places[x].x, places[y].y), 0.0) * weight;
+        for y in host!(0..4_u32) {
+            for x in host!(0..4_u32) {
+                let place = (first + host!(vec2(x as f32, y as f32) - 1.0)) / size;
+                sum += texture.sample_level(place, 0.0) * (weights[x].x * weights[y].y);
             }
         }
         sum
@@ -80,6 +80,8 @@ shader! {
     /// A blend of the sample at `left` and the one beside it at u = `right`.
     #[inline(always)]
     fn across(texture: &Texture2d, level: u32, left: Vec2, right: f32, share: f32) -> Vec4 {
+        // These samples move with the weights, which a central difference would get wrong.
+        let texture = texture.exact_slopes();
         let level = level as f32;
         mix(texture.sample_level(left, level), texture.sample_level(left.setX(right), level), share)
     }

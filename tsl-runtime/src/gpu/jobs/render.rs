@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
-use wgpu::{TextureFormat, TextureUsages};
+use wgpu::{TextureFormat, TextureSampleType, TextureUsages};
 
-use crate::gpu::failure::blame;
+use crate::gpu::failure::{blame, usage};
 use crate::gpu::readback::Readback;
 use crate::gpu::resource::{Intent, check_usage};
 use crate::gpu::{Gpu, LABEL, RenderState};
@@ -122,15 +122,28 @@ impl Gpu {
 impl<T: Texel> Texture<D2, T> {
     /// Its first level once all submitted work is done, as a shader would load it: sRGB is decoded,
     /// integers are converted, and depth is grey.
+    ///
+    /// Saving the image of an RGBA texture of 8 or 10 bits gives the texture's own numbers, whether its
+    /// format is sRGB or not.
     #[track_caller]
     pub fn read(&self, gpu: &Gpu) -> Result<Image> {
-        gpu.read_back(&|| gpu.start_render(&load_each(self), self.extent()))
+        gpu.read_back(&|| self.start_read(gpu))
     }
 
     /// [`read`](Self::read) without blocking.
     #[track_caller]
     pub fn read_async(&self, gpu: &Gpu) -> impl Future<Output = Result<Image>> + use<T> {
-        gpu.read_back_async(&|| gpu.start_render(&load_each(self), self.extent()))
+        gpu.read_back_async(&|| self.start_read(gpu))
+    }
+
+    fn start_read(&self, gpu: &Gpu) -> Result<Readback<Image>> {
+        let Readback { parts, decode } = gpu.start_render(&load_each(self), self.extent())?;
+        let finish = match gpu.texture(&self.resource, Intent::Read)?.0.raw.texture.format() {
+            TextureFormat::Rgba8Unorm | TextureFormat::Bgra8Unorm => Image::into_bytes,
+            TextureFormat::Rgb10a2Unorm => Image::into_shorts,
+            _ => |image| image,
+        };
+        Ok(Readback { parts, decode: Box::new(move |parts| decode(parts).map(finish)) })
     }
 }
 
@@ -143,6 +156,13 @@ impl<S: Shape> Texture<S> {
         let (data, _) = target(&self.resource);
         blame(|| {
             let source = self.slice(gpu, 0, 0)?;
+            let format = source.view(gpu)?.texture().format();
+            if format.sample_type(None, Some(gpu.0.features))
+                != Some(TextureSampleType::Float { filterable: true })
+            {
+                let advice = "request `FLOAT32_FILTERABLE`, or use 16-bit floats";
+                return Err(usage(format!("this device cannot filter {format:?} into mip levels: {advice}")));
+            }
             let shrink = sample_each(&source);
             for layer in 0..data.size[2] {
                 for level in 1..data.levels {
@@ -164,7 +184,7 @@ fn load_each<T: Texel>(texture: &Texture<D2, T>) -> Arc<Function> {
     let position = code.swizzle(position, &[0, 1]);
     let coordinate = Some(code.cast(position, Scalar::U32));
     let (texture, op) = (code.resource(&texture.resource, ""), TextureOp::Load(Some(code.zero(Type::U32))));
-    let texel = code.texture(TextureCall { texture, op, coordinate, layer: None, offset: [0; 3] });
+    let texel = code.texture(TextureCall::new(texture, op, coordinate));
     let color = if code.ty(texel) == Type::F32 {
         let opaque = code.float(1.0);
         code.construct(Vec4::TYPE, &[texel, texel, texel, opaque])
@@ -180,8 +200,7 @@ fn load_each<T: Texel>(texture: &Texture<D2, T>) -> Arc<Function> {
 fn sample_each(texture: &Texture2d) -> Arc<Function> {
     let mut code = Builder::new("sample_each", std::panic::Location::caller());
     let (coordinate, texture) = (Some(code.param("uv", Vec2::TYPE)), code.resource(&texture.resource, ""));
-    let color =
-        code.texture(TextureCall { texture, op: TextureOp::Sample, coordinate, layer: None, offset: [0; 3] });
+    let color = code.texture(TextureCall::new(texture, TextureOp::Sample, coordinate));
     code.return_(Some(color));
     code.finish(Vec4::TYPE)
 }

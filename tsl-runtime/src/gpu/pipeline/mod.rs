@@ -116,6 +116,9 @@ impl Gpu {
 
 impl Variants {
     fn new(linked: &Linked, (state, per_instance): &RenderKey) -> Result<Self> {
+        if state.has_stray_blend {
+            return Err(usage("`blend` must follow the colour target that it is for"));
+        }
         let (outputs, targets) = (linked.module.targets, state.targets.len());
         if outputs != targets {
             return Err(usage(format!(

@@ -34,6 +34,7 @@ pub struct RenderState {
     /// The sample count, and alpha to coverage.
     pub multisample: MultisampleState,
     pub(super) vertex_layouts: Vec<(u32, Stream)>,
+    pub(super) has_stray_blend: bool,
 }
 
 impl RenderState {
@@ -50,7 +51,10 @@ impl RenderState {
 
     /// Blends into the colour target that was added last.
     pub fn blend(mut self, blend: BlendState) -> Self {
-        self.targets.last_mut().into_iter().flatten().for_each(|target| target.blend = Some(blend));
+        match self.targets.last_mut() {
+            Some(Some(target)) => target.blend = Some(blend),
+            _ => self.has_stray_blend = true,
+        }
         self
     }
 

@@ -64,15 +64,23 @@ impl Targets {
         }
     }
 
-    fn add_view(&mut self, view: &TextureView, role: Role) {
+    fn add_size(&mut self, size: [u32; 2]) -> Result<()> {
+        match *self.size.get_or_insert(size) {
+            first if first == size => Ok(()),
+            first => Err(usage(format!("the pass's attachments differ in size: {first:?} and {size:?}"))),
+        }
+    }
+
+    fn add_view(&mut self, view: &TextureView, role: Role) -> Result<()> {
         let texture = view.texture();
         let has_levels = texture.mip_level_count() > 1;
         if !has_levels {
-            self.size = Some([texture.width(), texture.height()]);
+            self.add_size([texture.width(), texture.height()])?;
         }
         self.inexact = true;
         let has_parts = has_levels || texture.depth_or_array_layers() > 1;
         self.add(texture, if has_parts { Region::View(Object::of(view)) } else { Region::Whole }, role);
+        Ok(())
     }
 
     /// Checks that a pipeline in this state can draw here.
@@ -119,15 +127,13 @@ fn describe(
 
 impl Describe for [u32; 2] {
     fn describe(&self, _: &Gpu, targets: &mut Targets) -> Result<()> {
-        targets.size = Some(*self);
-        Ok(())
+        targets.add_size(*self)
     }
 }
 
 impl Describe for &TextureView {
     fn describe(&self, _: &Gpu, targets: &mut Targets) -> Result<()> {
-        targets.add_view(self, Role::Attachment);
-        Ok(())
+        targets.add_view(self, Role::Attachment)
     }
 }
 
@@ -135,7 +141,7 @@ impl<S: Shape, T: Texel> Describe for &Texture<S, T> {
     fn describe(&self, gpu: &Gpu, targets: &mut Targets) -> Result<()> {
         let (copy, _) = gpu.texture(&self.resource, Intent::Write).map_err(about_texture)?;
         let [width, height, _] = target(&self.resource).0.size;
-        targets.size = Some([width, height]);
+        targets.add_size([width, height])?;
         targets.add(&copy.raw.texture, Region::first_of(&copy.raw), Role::Attachment);
         Ok(())
     }
@@ -152,12 +158,13 @@ impl Describe for &RenderPassDescriptor<'_> {
             [color.view]
                 .into_iter()
                 .chain(color.resolve_target)
-                .for_each(|view| targets.add_view(view, Role::Attachment));
+                .try_for_each(|view| targets.add_view(view, Role::Attachment))?;
         }
         if let Some(depth) = &self.depth_stencil_attachment {
             (targets.read_only_depth, targets.read_only_stencil) =
                 (depth.depth_ops.is_none(), depth.stencil_ops.is_none());
-            targets.add_view(depth.view, if targets.read_only_depth { Role::Read } else { Role::Attachment });
+            targets
+                .add_view(depth.view, if targets.read_only_depth { Role::Read } else { Role::Attachment })?;
         }
         Ok(())
     }

@@ -110,7 +110,8 @@ fn encode(texels: &Texels, format: TextureFormat) -> Cow<'_, [u8]> {
         (Texels::Colors(texels), TextureFormat::Rgba16Float) => texels
             .iter()
             .flat_map(|texel| texel.to_array())
-            .flat_map(|c| f16::from_f32(c).to_le_bytes())
+            // Filtering would turn an infinity into NaN.
+            .flat_map(|c| f16::from_f32(c).clamp(f16::MIN, f16::MAX).to_le_bytes())
             .collect(),
         (Texels::Words(texels), TextureFormat::Depth16Unorm) => texels
             .iter()

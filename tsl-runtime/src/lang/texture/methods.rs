@@ -64,7 +64,8 @@ fn call<R>(texture: Handle, place: &[Handle], rest: &[Handle], make: MakeOp) -> 
             ));
         }
         let texture = recorder.resource(&view.resource, name);
-        Ok(recorder.texture(TextureCall { texture, op, coordinate, layer: place.get(1).copied(), offset }))
+        let (layer, exact_slopes) = (place.get(1).copied(), view.exact_slopes);
+        Ok(recorder.texture(TextureCall { texture, op, coordinate, layer, offset, exact_slopes }))
     })
 }
 
@@ -96,6 +97,15 @@ fn shifted<T>(texture: Handle, offset: Handle) -> Node<T> {
         Ok(recorder.add_resource(view, name))
     });
     Node::new(shifted.unwrap_or(Handle::Poison))
+}
+
+#[track_caller]
+fn with_exact_slopes<T>(texture: Handle) -> Node<T> {
+    let exact = step(|recorder| {
+        let (view, name) = recorder.view(texture)?;
+        Ok(recorder.add_resource(View { exact_slopes: true, ..view }, name))
+    });
+    Node::new(exact.unwrap_or(Handle::Poison))
 }
 
 /// An integer coordinate in a texture of shape `S`.
@@ -245,6 +255,14 @@ macro_rules! offsets {
             #[track_caller]
             pub fn offset(self, texels: In<$offset>) -> Self {
                 shifted(self.handle, texels.node().handle)
+            }
+
+            /// The same texture, but the derivative of a sample is that of the linear filter itself:
+            /// exact, and so with a step at the centre of each texel.
+            #[must_use]
+            #[track_caller]
+            pub fn exact_slopes(self) -> Self {
+                with_exact_slopes(self.handle)
             }
         }
     )*};

@@ -43,7 +43,8 @@ pub struct Texture<S, T = Vec4> {
 
 /// A handle through which shaders write, and load, the first level of a [`Texture`].
 ///
-/// [`Texture::storage`] makes one. Its texel format is part of the shader, and so cannot change.
+/// [`Texture::storage`] makes one, which follows that handle wherever it is pointed. Its texel format is
+/// part of the shader, and so cannot change.
 pub struct StorageTexture<S = D2, T = Vec4> {
     pub(crate) resource: Resource,
     kind: PhantomData<fn() -> (S, T)>,
@@ -107,25 +108,24 @@ impl<S: Shape, T: Texel> Texture<S, T> {
         }
     }
 
-    /// A separate handle to the same texels, with another sampler.
+    /// A separate handle to the texels that this one has now, with another sampler.
     #[must_use]
     pub fn with_sampler(&self, sampler: Sampler) -> Self {
         Self { transform: self.transform.clone(), ..Self::from_data(target(&self.resource).0, sampler) }
     }
 
-    /// A handle through which shaders write these texels.
+    /// A handle through which shaders write whatever this one points at, now or later.
     ///
     /// It is an error if WGSL has no storage texture of this shape and format, as for sRGB.
     #[track_caller]
     pub fn storage(&self) -> Result<StorageTexture<S, T>> {
-        let (data, sampler) = target(&self.resource);
-        let problem = match (S::DIMENSION, T::SCALAR.zip(data.storage_format)) {
+        let problem = match (S::DIMENSION, T::SCALAR.zip(target(&self.resource).0.storage_format)) {
             (Dimension::Cube | Dimension::CubeArray, _) => "is a cube",
             _ if S::MULTISAMPLED => "is multisampled",
-            (_, None) => "has a format that shaders cannot write, such as sRGB, depth or a float image's",
+            (_, None) => "needs a format that WGSL can store, such as Rgba8Unorm, Rgba16Float or R32Float",
             (dimension, Some((scalar, format))) => {
                 let ty = TextureType { dimension, class: TextureClass::Storage { scalar, format } };
-                let resource = Resource::new(ResourceKind::Texture(ty), Contents::Texture(data, sampler));
+                let resource = self.resource.seen_as(ResourceKind::Texture(ty));
                 return Ok(StorageTexture { resource, kind: PhantomData });
             }
         };
@@ -140,13 +140,6 @@ impl<S: Shape<Coordinate = glam::Vec2>, T: Texel> Texture<S, T> {
     #[must_use]
     pub fn with_transform(&self, transform: &Uniform<Mat3>) -> Self {
         Self { transform: Some(transform.clone()), ..self.clone() }
-    }
-}
-
-impl<S: Shape, T: Texel> StorageTexture<S, T> {
-    /// Points this handle at the texels that `texture` has now. Nothing is rebuilt.
-    pub fn point_at(&self, texture: &Texture<S, T>) {
-        self.resource.point_at(&texture.resource);
     }
 }
 

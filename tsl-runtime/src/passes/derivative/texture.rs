@@ -1,4 +1,4 @@
-//! The derivative of a texture sample, by central differences.
+//! The derivative of a texture sample, by differences at the size of a texel.
 
 use super::term::Term;
 use crate::graph::*;
@@ -35,8 +35,14 @@ pub fn change<'b>(
         let unit = (0..ty.width()).map(|component| f32::from(component == axis).to_bits()).collect();
         let size = texel.part(axis.into());
         let step = coordinate.build(|builder| builder.constant(ty, unit)) * size;
-        let difference = sample(coordinate + step, level) - sample(coordinate - step, level);
-        sum + d_coordinate.part(axis.into()) * (difference / (2.0 * size))
+        let slope = if call.exact_slopes {
+            let past_centre = (-0.5 + coordinate.part(axis.into()) / size).apply(Op::Fract);
+            let centre = coordinate - step * past_centre;
+            (sample(centre + step, level) - sample(centre, level)) / size
+        } else {
+            (sample(coordinate + step, level) - sample(coordinate - step, level)) / (2.0 * size)
+        };
+        sum + d_coordinate.part(axis.into()) * slope
     });
     if d_level.value.is_none() {
         return along_axes;
@@ -53,8 +59,7 @@ fn texel_size<'b>(
     level: Term<'b>,
 ) -> Term<'b> {
     let ask = |op| {
-        let question =
-            TextureCall { texture: call.texture, op, coordinate: None, layer: None, offset: [0; 3] };
+        let question = TextureCall::new(call.texture, op, None);
         coordinate.build(|builder| builder.texture(question)).to_float()
     };
     let mut size = ask(TextureOp::Size(None));
@@ -62,7 +67,7 @@ fn texel_size<'b>(
         && level.simplified().value.is_some()
     {
         let level = level.to_float().op(Op::Clamp, [level.number(0.0), -1.0 + ask(TextureOp::Levels)]);
-        size = (size / level.apply(Op::Exp2)).compare(Op::Max, 1.0);
+        size = (size / level.apply(Op::Exp2)).apply(Op::Floor).compare(Op::Max, 1.0);
     }
     if let Dimension::Cube | Dimension::CubeArray = dimension {
         // A face is twice as wide as it is far from the centre.
