@@ -4,6 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
+use syn::visit_mut::{self, VisitMut};
 use syn::{
     Attribute, FnArg, GenericArgument, GenericParam, Generics, Ident, Pat, PathArguments, ReceiverKind,
 };
@@ -41,8 +42,10 @@ impl Param {
         ty: &Type,
         mut attributes: Vec<Attribute>,
         generics: &Generics,
+        errors: &mut TokenStream,
     ) -> Self {
         let is_host = attributes.extract_if(.., |attribute| attribute.path().is_ident("host")).count() > 0;
+        let ty = &if is_host { ty.clone() } else { shader_type(ty, errors) };
         let (role, ty) = match (ungrouped(ty), function_type(ty, generics)) {
             _ if is_host => (Role::Host, ty.clone()),
             (_, Some(function)) => (Role::Function, function),
@@ -123,7 +126,9 @@ impl Function {
         let mut generics = signature.generics;
         let param = |(position, input)| match input {
             FnArg::Receiver(receiver) => Param::receiver(&receiver, owner, errors),
-            FnArg::Typed(typed) => Param::new(position, *typed.pat, &typed.ty, typed.attrs, &generics),
+            FnArg::Typed(typed) => {
+                Param::new(position, *typed.pat, &typed.ty, typed.attrs, &generics, errors)
+            }
         };
         let params = signature.inputs.into_iter().enumerate().map(param).collect();
         remove_function_params(&mut generics);
@@ -159,7 +164,45 @@ pub fn result_type(output: &ReturnType, errors: &mut TokenStream) -> Option<Type
             "a shader function cannot return `&mut`; return the value",
         ));
     }
-    Some(value_type(ty).clone())
+    Some(shader_type(value_type(ty), errors))
+}
+
+/// `ty`, with an error for each part that shaders plainly lack. The nearest type that they have takes
+/// its place, so that its uses cause no further errors.
+pub fn shader_type(ty: &Type, errors: &mut TokenStream) -> Type {
+    let mut ty = ty.clone();
+    Nearest(errors).visit_type_mut(&mut ty);
+    ty
+}
+
+struct Nearest<'a>(&'a mut TokenStream);
+
+impl VisitMut for Nearest<'_> {
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        visit_mut::visit_type_mut(self, ty);
+        match ty {
+            Type::Slice(syn::TypeSlice { bracket_token, elem, .. }) => {
+                let message = "shaders have no slices: write `[T; N]` or `Buffer<T>`";
+                self.0.extend(error(bracket_token.span.join(), message));
+                *ty = parse_quote!([#elem; 1]);
+            }
+            Type::Path(named) if let Some(name) = named.path.get_ident() => {
+                let nearest = match name.to_string().as_str() {
+                    "usize" | "u8" | "u16" | "u64" | "u128" => "u32",
+                    "isize" | "i8" | "i16" | "i64" | "i128" => "i32",
+                    "f64" => "f32",
+                    _ => return,
+                };
+                self.0.extend(error(name.span(), format!("shaders have no `{name}`: write `{nearest}`")));
+                named.path = Ident::new(nearest, name.span()).into();
+            }
+            _ => {}
+        }
+    }
+
+    // A marker such as `PhantomData<u8>` and the length of an array are Rust's.
+    fn visit_generic_argument_mut(&mut self, _: &mut GenericArgument) {}
+    fn visit_expr_mut(&mut self, _: &mut syn::Expr) {}
 }
 
 /// Shaders have no shared references: `&T` is a `T`.

@@ -96,8 +96,8 @@ pub mod __private {
     /// Traits whose methods stand in where an inherent one of that name does not apply.
     pub mod fallbacks {
         pub use crate::lang::{
-            BuiltinMethods as _, HostSubject as _, MutableReceiver as _, OtherItem as _, Parameter as _,
-            Unchanging as _, Unfinished as _,
+            BuiltinMethods as _, DeclaredParameter as _, DeclaredResult as _, HostSubject as _,
+            MutableReceiver as _, OtherItem as _, Parameter as _, Unchanging as _, Unfinished as _,
         };
     }
 

@@ -8,6 +8,7 @@ use syn::{BinOp, Expr, ExprBinary, ExprCast, ExprUnary, Ident, Lit, LitInt, Memb
 use super::Body;
 use crate::input::error;
 use crate::items::{is_phantom, member_name};
+use crate::signature::shader_type;
 
 /// How many operators of a chain expand inside one another.
 pub const NESTED_OPERATORS: usize = 8;
@@ -161,7 +162,11 @@ impl Body<'_> {
         let span = cast.as_token.span;
         let is = |name| type_path(&cast.ty).is_some_and(|path| path.is_ident(name));
         // Habit writes `a[i as usize]`, and a shader's index is a `u32`.
-        let ty = if is("usize") { quote_spanned!(span=> u32) } else { cast.ty.to_token_stream() };
+        let ty = if is("usize") {
+            quote_spanned!(span=> u32)
+        } else {
+            shader_type(&cast.ty, &mut self.errors).to_token_stream()
+        };
         if let (Expr::Lit(syn::ExprLit { lit: Lit::Int(literal), .. }), true) =
             (bare(&cast.expr), is("u32") || is("i32"))
             && literal.suffix().is_empty()

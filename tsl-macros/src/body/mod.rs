@@ -51,13 +51,15 @@ struct Body<'a> {
     runs_host_code: bool,
     type_params: Vec<Ident>,
     temporaries: usize,
+    /// Errors that stand for no expression.
+    errors: TokenStream,
 }
 
 /// The closure form, as an expression of type `Shader`.
 pub fn shader(runtime: &Runtime, closure: ExprClosure) -> TokenStream {
     let mut body = Body::new(runtime, Vec::new());
     let (span, call) = (closure.inputs_begin.span, call_ident());
-    let (params, result) = match closure_signature(&closure) {
+    let (params, result) = match closure_signature(&closure, &mut body.errors) {
         Ok(signature) => signature,
         Err(error) => return error,
     };
@@ -78,7 +80,8 @@ pub fn shader(runtime: &Runtime, closure: ExprClosure) -> TokenStream {
     }
     let recorded = body.returning(*closure.body, true);
     let result = if body.returns || !matches!(result, Type::Infer(_)) { result } else { parse_quote!(()) };
-    let root = quote_spanned!(span=> __tsl::Call::<#result>::root());
+    let result = body.declared(&result, "DeclaredResult", span);
+    let root = quote_spanned!(span=> #result::shader_root());
     let recorded = body.with_items(quote! {
         let #call = #root;
         #bindings
@@ -107,7 +110,10 @@ pub fn function(
 }
 
 /// The parameters of a closure, and its result or `_`.
-fn closure_signature(closure: &ExprClosure) -> Result<(Vec<Param>, Type), TokenStream> {
+fn closure_signature(
+    closure: &ExprClosure,
+    errors: &mut TokenStream,
+) -> Result<(Vec<Param>, Type), TokenStream> {
     if let Some(span) =
         closure.asyncness.map(|token| token.span).or(closure.constness.map(|token| token.span))
     {
@@ -120,6 +126,7 @@ fn closure_signature(closure: &ExprClosure) -> Result<(Vec<Param>, Type), TokenS
             &typed.ty,
             typed.attrs.clone(),
             &Generics::default(),
+            errors,
         )),
         _ => Err(error(
             input.span(),
@@ -127,9 +134,7 @@ fn closure_signature(closure: &ExprClosure) -> Result<(Vec<Param>, Type), TokenS
         )),
     };
     let params = closure.inputs.iter().enumerate().map(param).collect::<Result<_, _>>()?;
-    let mut errors = TokenStream::new();
-    let result = result_type(&closure.output, &mut errors).unwrap_or_else(|| parse_quote!(_));
-    if errors.is_empty() { Ok((params, result)) } else { Err(errors) }
+    Ok((params, result_type(&closure.output, errors).unwrap_or_else(|| parse_quote!(_))))
 }
 
 fn call_ident() -> Ident {
@@ -150,6 +155,7 @@ impl<'a> Body<'a> {
             runs_host_code: false,
             type_params,
             temporaries: 0,
+            errors: TokenStream::new(),
         }
     }
 
@@ -157,13 +163,14 @@ impl<'a> Body<'a> {
     fn with_items(&self, code: TokenStream) -> TokenStream {
         let (runtime, masks) = (self.runtime, self.masks.declarations(self.runtime));
         let result = Ident::new("__tsl_result", Span::mixed_site());
-        let allowances = crate::items::allowances();
+        let (allowances, errors) = (crate::items::allowances(), &self.errors);
         quote! {
             #[allow(unused_imports)]
             use #runtime::{self as __tsl, fallbacks::*};
             #allowances
             let #result = { #code };
             #masks
+            #errors
             #result
         }
     }
@@ -191,16 +198,17 @@ impl<'a> Body<'a> {
         let (mut passed, mut bindings) = (Vec::new(), TokenStream::new());
         for param @ Param { ident, name, ty, .. } in params {
             let (position, span) = (passed.len(), ty.span());
+            let ty = self.declared(ty, "DeclaredParameter", span);
             let source = match param.role {
                 Role::Host => quote!(#ident.value()),
                 Role::Function => quote!(#ident.callable()),
                 Role::InOut => {
                     passed.push(quote!((#name, #ident.target())));
-                    quote_spanned!(span=> #call.mut_param::<#ty>(#position, #ident))
+                    quote_spanned!(span=> #ty::shader_mut_argument(&#call, #position, #ident))
                 }
                 Role::Value | Role::OwnCopy => {
                     passed.push(quote!((#name, __tsl::handle(#ident.node()))));
-                    quote_spanned!(span=> #call.param::<#ty>(#position, #ident))
+                    quote_spanned!(span=> #ty::shader_argument(&#call, #position, #ident))
                 }
             };
             bindings.extend(self.bind_param(param, source));
@@ -217,8 +225,20 @@ impl<'a> Body<'a> {
         };
         let runs_host_code = self.runs_host_code;
         let callee = quote!(__tsl::Callee { name: #name, identity: #identity, runs_host_code: #runs_host_code, inline: #inline });
-        let enter = quote_spanned!(span=> __tsl::Call::<#result>::enter(#callee, &[#(#passed),*]));
+        let result = self.declared(result, "DeclaredResult", span);
+        let enter = quote_spanned!(span=> #result::shader_call(#callee, &[#(#passed),*]));
         quote!(let #call = #enter; #recorded)
+    }
+
+    /// `ty` as the owner of the functions of the runtime's trait `name`. rustc looks for them, and has
+    /// the right message if they are missing, only on a concrete type.
+    fn declared(&self, ty: &Type, name: &str, span: Span) -> TokenStream {
+        let is_param = |path: &syn::Path| self.type_params.iter().any(|param| path.is_ident(param));
+        if matches!(ty, Type::Infer(_)) || expr::type_path(ty).is_some_and(is_param) {
+            let name = Ident::new(name, span);
+            return quote_spanned!(span=> <#ty as __tsl::#name>);
+        }
+        quote_spanned!(span=> <#ty>)
     }
 
     fn bind_param(&mut self, param: &Param, source: TokenStream) -> TokenStream {
@@ -260,7 +280,7 @@ impl<'a> Body<'a> {
         if let Some(token) = closure.capture {
             return error(token.span, "a closure in a shader borrows what it uses; remove `move`");
         }
-        let (params, result) = match closure_signature(closure) {
+        let (params, result) = match closure_signature(closure, &mut self.errors) {
             Ok(signature) => signature,
             Err(error) => return error,
         };

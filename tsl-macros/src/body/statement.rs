@@ -10,7 +10,7 @@ use super::expr::{anchor, bare};
 use super::macros::host_code;
 use super::{Body, Kind};
 use crate::input::error;
-use crate::signature::value_type;
+use crate::signature::{shader_type, value_type};
 
 impl Body<'_> {
     pub(super) fn block(&mut self, block: &Block) -> TokenStream {
@@ -86,11 +86,13 @@ impl Body<'_> {
                 self.bind_host(pattern, None, closure, attributes)
             }
             Ok(Expr::Reference(reference)) if reference.mutability.is_some() => {
-                let place = expecting(ty, self.place(&reference.expr), &reference.expr);
+                let place = self.place(&reference.expr);
+                let place = self.expecting(ty, place, &reference.expr);
                 self.bind_reference(pattern, quote_spanned!(span=> __tsl::lend(#place)), attributes)
             }
             Ok(init) => {
-                let value = expecting(ty, self.expr(init), init);
+                let value = self.expr(init);
+                let value = self.expecting(ty, value, init);
                 self.bind(pattern, value, attributes)
             }
         }
@@ -129,12 +131,12 @@ impl Body<'_> {
             }
         }
     }
-}
 
-/// `node`, which `source` gave, checked against the type that the user declared, if any.
-fn expecting(ty: Option<&Type>, node: TokenStream, source: &Expr) -> TokenStream {
-    match ty.map(value_type) {
-        Some(ty) => quote_spanned!(anchor(source)=> __tsl::expect::<#ty>(#node)),
-        None => node,
+    /// `node`, which `source` gave, checked against the type that the user declared, if any.
+    fn expecting(&mut self, ty: Option<&Type>, node: TokenStream, source: &Expr) -> TokenStream {
+        match ty.map(|ty| shader_type(value_type(ty), &mut self.errors)) {
+            Some(ty) => quote_spanned!(anchor(source)=> __tsl::expect::<#ty>(#node)),
+            None => node,
+        }
     }
 }

@@ -8,6 +8,7 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Field, Ident, ItemStruct, Member, Path, Token, Type, parse_quote};
 
 use crate::input::{Runtime, error};
+use crate::signature::shader_type;
 
 /// The hidden struct that has a struct's methods as shaders call them.
 pub fn proxy_name(name: &Ident) -> Ident {
@@ -16,6 +17,7 @@ pub fn proxy_name(name: &Ident) -> Ident {
 
 pub fn expand(runtime: &Runtime, mut item: ItemStruct) -> TokenStream {
     let mut errors = TokenStream::new();
+    item.fields.iter_mut().for_each(|field| field.ty = shader_type(&field.ty, &mut errors));
     let interpolations: Vec<_> =
         item.fields.iter_mut().map(|field| interpolation(field, &mut errors)).collect();
     let missing = ["Clone", "Copy"]

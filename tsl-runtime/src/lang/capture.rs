@@ -170,12 +170,12 @@ pub fn constant<T: Value>(value: T) -> Node<T> {
 
 #[diagnostic::on_unimplemented(message = "expected `{T}`, found `{Self}`", label = "expected `{T}`")]
 pub trait IsHost<T> {
-    fn same(self) -> T;
+    fn into_expected(self) -> T;
 }
 
 #[diagnostic::do_not_recommend]
 impl<T> IsHost<T> for T {
-    fn same(self) -> T {
+    fn into_expected(self) -> T {
         self
     }
 }
@@ -193,7 +193,7 @@ impl<A: Value + Is<T>, T> Argument<T> for Literal<A> {
 
 impl<S: Clone + IsHost<T>, T> HostArg<T> for Literal<S> {
     fn value(&self) -> T {
-        self.0.clone().same()
+        self.0.clone().into_expected()
     }
 }
 
@@ -234,7 +234,7 @@ impl<S: Capture<How, Output: Is<T>>, How, T> Argument<T> for Captured<'_, S, How
 
 impl<S: Clone + IsHost<T>, T> HostArg<T> for Captured<'_, S, ()> {
     fn value(&self) -> T {
-        self.source.clone().same()
+        self.source.clone().into_expected()
     }
 }
 
@@ -273,19 +273,20 @@ pub trait Unchanging: Sized {
 impl<S: ?Sized, How> Unchanging for Captured<'_, S, How> {}
 impl<T> Unchanging for Subject<T> {}
 
+// With `S::Output` as the result, rustc would not find the method, and not give the bound's message.
 impl<S, How> Captured<'_, S, How> {
     #[inline]
-    pub fn finish(self) -> Node<S::Output>
+    pub fn finish<O>(self) -> Node<O>
     where
-        S: Capture<How>,
+        S: Capture<How, Output = O>,
     {
         self.source.capture(self.name, self.at)
     }
 
     #[inline]
-    pub fn finish_mut(self) -> Node<S::Output>
+    pub fn finish_mut<O>(self) -> Node<O>
     where
-        S: Capture<How> + Writable<How>,
+        S: Capture<How, Output = O> + Writable<How>,
     {
         self.finish()
     }

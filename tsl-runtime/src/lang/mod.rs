@@ -23,6 +23,7 @@ mod node;
 pub mod operators;
 mod place;
 mod recorder;
+mod signature;
 mod stage_input;
 mod swizzle;
 #[warn(missing_docs)]
@@ -45,6 +46,7 @@ pub use methods::*;
 pub use node::*;
 pub use operators::{Matrix, SquareMatrix};
 pub use place::*;
+pub use signature::*;
 pub use stage_input::*;
 pub use swizzle::*;
 pub use value::*;
