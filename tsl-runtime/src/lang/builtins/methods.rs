@@ -42,7 +42,7 @@ methods! {
     rem_euclid(self, divisor: In<T>) -> T where Numeric = {
         let rest = apply::<T>(Op::Rem, &[self.handle, divisor.node().handle]).handle;
         let raised = apply::<T>(Op::Add, &[rest, divisor.node().abs().handle]).handle;
-        apply(Op::Select, &[rest, raised, apply::<()>(Op::Lt, &[rest, Handle::Literal(0)]).handle])
+        apply(Op::Select, &[rest, raised, op(Op::Lt, &[rest, Handle::Literal(0)])])
     };
     /// `count_one_bits(self)`, as `u32`s.
     count_ones(self) -> T::Uints where Integer = Node::new(unsigned(self.count_one_bits().handle));
@@ -76,14 +76,63 @@ methods! {
         apply::<T>(Op::Sub, &[self.handle, other.node().handle]).length_squared()
     };
     /// `normalize(self)`, or zero where that is undefined.
-    normalize_or_zero(self) -> T where Float = {
-        let is_long: Node<bool> = apply(Op::Ge, &[self.length_squared().handle, constant(f32::MIN_POSITIVE).handle]);
-        let branch = If::begin(is_long);
+    normalize_or_zero(self) -> T where Float = self.normalize_or(&splat::<T>(constant(0.0_f32)));
+    /// `normalize(self)`, or `fallback` where the squared length is not a normal, finite number.
+    normalize_or(self, fallback: In<T>) -> T where Float = {
+        let (squared, fallback) = (self.length_squared(), fallback.node());
+        let is_long = op(Op::Ge, &[squared.handle, constant(f32::MIN_POSITIVE).handle]);
+        let branch = If::begin(apply::<bool>(Op::And, &[is_long, squared.is_finite().handle]));
         branch.give(self.normalize());
         branch.otherwise();
-        branch.give(splat::<T>(constant(0.0_f32)));
+        branch.give(fallback);
         branch.end()
     };
+    /// `self`, shortened to the length `max` if it is longer.
+    clamp_length_max(self, max: In<f32>) -> T where Float = {
+        let (squared, max) = (self.length_squared(), max.node().handle);
+        let branch = If::begin(apply::<bool>(Op::Gt, &[squared.handle, op(Op::Mul, &[max, max])]));
+        branch.give(apply::<T>(Op::Mul, &[max, op(Op::Div, &[self.handle, squared.sqrt().handle])]));
+        branch.otherwise();
+        branch.give(self);
+        branch.end()
+    };
+    /// The part of `self` along `other`, which must not be zero.
+    project_onto(self, other: In<T>) -> T where Float = {
+        let other = other.node();
+        apply(Op::Mul, &[other.handle, op(Op::Div, &[self.dot(&other).handle, other.length_squared().handle])])
+    };
+    /// `self + other`, or the nearest number that the type can hold.
+    saturating_add(self, other: In<T>) -> T where Integer = {
+        let other = other.node().handle;
+        let kept = match T::TYPE.scalar() {
+            Some(Scalar::U32) => op(Op::Min, &[self.handle, op(Op::Not, &[other])]),
+            _ => within_i32(self.handle, Op::Sub, [Op::Min, Op::Max], other),
+        };
+        apply(Op::Add, &[kept, other])
+    };
+    /// `self - other`, or the nearest number that the type can hold.
+    saturating_sub(self, other: In<T>) -> T where Integer = {
+        let other = other.node().handle;
+        let kept = match T::TYPE.scalar() {
+            Some(Scalar::U32) => op(Op::Max, &[self.handle, other]),
+            _ => within_i32(self.handle, Op::Add, [Op::Max, Op::Min], other),
+        };
+        apply(Op::Sub, &[kept, other])
+    };
+}
+
+/// [`apply`], for a step whose type nothing needs.
+#[track_caller]
+fn op(op: Op, operands: &[Handle]) -> Handle {
+    apply::<()>(op, operands).handle
+}
+
+/// `value`, clamped to the ends of `i32` after `inwards` has moved each by one side of `amount`.
+#[track_caller]
+fn within_i32(value: Handle, inwards: Op, [low_side, high_side]: [Op; 2], amount: Handle) -> Handle {
+    let low = op(inwards, &[Handle::Literal(i32::MIN.into()), op(low_side, &[amount, Handle::Literal(0)])]);
+    let high = op(inwards, &[Handle::Literal(i32::MAX.into()), op(high_side, &[amount, Handle::Literal(0)])]);
+    op(Op::Clamp, &[value, low, high])
 }
 
 #[track_caller]
@@ -96,7 +145,7 @@ fn reinterpret<T>(value: Handle, scalar: Scalar) -> Node<T> {
 fn with_sign<T>(magnitude: Handle, sign: Handle) -> Node<T> {
     let is_negative: Node<()> =
         apply(Op::Lt, &[reinterpret::<()>(sign, Scalar::I32).handle, Handle::Literal(0)]);
-    apply(Op::Select, &[magnitude, apply::<()>(Op::Neg, &[magnitude]).handle, is_negative.handle])
+    apply(Op::Select, &[magnitude, op(Op::Neg, &[magnitude]), is_negative.handle])
 }
 
 /// By squaring.
@@ -146,25 +195,28 @@ comparisons! {
     cmpge Ge ">=";
 }
 
-macro_rules! transforms {
-    ($($matrix:ident $vector:ident: $($name:ident $last:literal),*;)*) => {$(
-        impl Node<$matrix> {$(
-            #[doc = concat!("`(self * v.extend(", $last, ")).truncate()`.")]
-            #[must_use]
-            #[track_caller]
-            pub fn $name(self, v: In<$vector>) -> Node<$vector> {
-                operators::Mul::apply(self, v.node().extend(&constant::<f32>($last))).truncate()
-            }
-        )*}
-    )*};
-}
-
-transforms! {
-    Mat3 Vec2: transform_point2 1.0, transform_vector2 0.0;
-    Mat4 Vec3: transform_point3 1.0, transform_vector3 0.0;
+impl Node<f32> {
+    /// The distance of (`self`, `other`) from the origin, also where its square would overflow.
+    #[must_use]
+    #[track_caller]
+    pub fn hypot(self, other: In<f32>) -> Self {
+        let other = other.node();
+        // A GPU can divide by any number in this range, and then square any quotient.
+        let scale = self.abs().max(&other.abs()).clamp(&constant(1e-30_f32), &constant(1e30_f32)).handle;
+        let scaled = op(Op::Div, &[construct::<Vec2>((self, other)).handle, scale]);
+        apply(Op::Mul, &[op(Op::Length, &[scaled]), scale])
+    }
 }
 
 impl Node<u32> {
+    /// `self / divisor`, rounded up.
+    #[must_use]
+    #[track_caller]
+    pub fn div_ceil(self, divisor: In<u32>) -> Self {
+        let operands = [self.handle, divisor.node().handle];
+        apply(Op::Add, &[op(Op::Div, &operands), op(Op::Min, &[op(Op::Rem, &operands), Handle::Literal(1)])])
+    }
+
     /// The bits moved up by `count`, with those that leave coming back at the bottom.
     #[must_use]
     #[track_caller]
@@ -196,6 +248,31 @@ impl Node<Vec2> {
     pub fn perp(self) -> Self {
         let [x, y] = [swizzle::<_, f32>(self, &[0]), swizzle(self, &[1])];
         construct((apply::<f32>(Op::Neg, &[y.handle]), x))
+    }
+
+    /// `self.perp().dot(other)`, which is the cross product in the plane.
+    #[must_use]
+    #[track_caller]
+    pub fn perp_dot(self, other: In<Vec2>) -> Node<f32> {
+        self.perp().dot(other)
+    }
+
+    /// The unit vector at this angle from x towards y.
+    #[must_use]
+    #[track_caller]
+    pub fn from_angle(angle: In<f32>) -> Self {
+        let angle = angle.node();
+        construct((angle.cos(), angle.sin()))
+    }
+}
+
+impl Node<Vec3> {
+    /// The angle to `other`, in 0..=π. Neither may be zero.
+    #[must_use]
+    #[track_caller]
+    pub fn angle_between(self, other: In<Vec3>) -> Node<f32> {
+        // `acos` is coarse on GPUs, and loses small angles.
+        self.cross(other).length().atan2(&self.dot(other))
     }
 }
 

@@ -64,6 +64,7 @@ mod bits;
 mod geometry;
 mod habits;
 mod math;
+mod matrices;
 mod methods;
 mod stage;
 

@@ -1,0 +1,148 @@
+//! The constructors and methods that glam's matrices have, with the same meaning.
+
+use glam::*;
+
+use crate::graph::Op;
+use crate::lang::recorder::{apply, record};
+use crate::lang::*;
+
+impl<T> Node<T> {
+    /// `self[index]`, of a matrix.
+    #[must_use]
+    #[track_caller]
+    pub fn col<N: Counter, O>(self, index: In<N>) -> Node<O>
+    where
+        T: Indexable<O> + Matrix,
+    {
+        T::index(self, index.node(), false)
+    }
+
+    /// `transpose(self)[index]`.
+    #[must_use]
+    #[track_caller]
+    pub fn row<N: Counter, M: Indexable<O>, O>(self, index: In<N>) -> Node<O>
+    where
+        T: Matrix<Transposed = M>,
+    {
+        M::index(self.transpose(), index.node(), false)
+    }
+}
+
+macro_rules! transforms {
+    ($($matrix:ident $vector:ident: $($name:ident $last:literal),*;)*) => {$(
+        impl Node<$matrix> {$(
+            #[doc = concat!("`(self * v.extend(", $last, ")).truncate()`.")]
+            #[must_use]
+            #[track_caller]
+            pub fn $name(self, v: In<$vector>) -> Node<$vector> {
+                operators::Mul::apply(self, v.node().extend(&constant::<f32>($last))).truncate()
+            }
+        )*}
+    )*};
+}
+
+transforms! {
+    Mat3 Vec2: transform_point2 1.0, transform_vector2 0.0;
+    Mat4 Vec3: transform_point3 1.0, transform_vector3 0.0;
+}
+
+impl Node<Mat4> {
+    /// `self * v.extend(1.0)`, divided by its `w`.
+    #[must_use]
+    #[track_caller]
+    pub fn project_point3(self, v: In<Vec3>) -> Node<Vec3> {
+        let clip: Node<Vec4> = operators::Mul::apply(self, v.node().extend(&constant(1.0_f32)));
+        apply(Op::Div, &[clip.truncate().handle, swizzle::<_, f32>(clip, &[3]).handle])
+    }
+}
+
+macro_rules! constructors {
+    ($(#[$doc:meta] $matrix:ident::$name:ident($param:ident: $ty:ty) = $build:ident($($with:literal),*);)*) => {$(
+        impl Node<$matrix> {
+            #[$doc]
+            #[must_use]
+            #[track_caller]
+            pub fn $name($param: In<$ty>) -> Self {
+                $build($param.node() $(, $with)*)
+            }
+        }
+    )*};
+}
+
+constructors! {
+    /// The rotation from x towards y.
+    Mat2::from_angle(angle: f32) = rotation(0, 1);
+    /// The rotation of the plane from x towards y.
+    Mat3::from_angle(angle: f32) = rotation(0, 1);
+    /// The rotation about x, from y towards z.
+    Mat3::from_rotation_x(angle: f32) = rotation(1, 2);
+    /// The rotation about y, from z towards x.
+    Mat3::from_rotation_y(angle: f32) = rotation(2, 0);
+    /// The rotation about z, from x towards y.
+    Mat3::from_rotation_z(angle: f32) = rotation(0, 1);
+    /// The rotation about x, from y towards z.
+    Mat4::from_rotation_x(angle: f32) = rotation(1, 2);
+    /// The rotation about y, from z towards x.
+    Mat4::from_rotation_y(angle: f32) = rotation(2, 0);
+    /// The rotation about z, from x towards y.
+    Mat4::from_rotation_z(angle: f32) = rotation(0, 1);
+    /// The matrix with this diagonal, and zeros elsewhere.
+    Mat2::from_diagonal(diagonal: Vec2) = scaling();
+    /// The matrix with this diagonal, and zeros elsewhere.
+    Mat3::from_diagonal(diagonal: Vec3) = scaling();
+    /// The matrix with this diagonal, and zeros elsewhere.
+    Mat4::from_diagonal(diagonal: Vec4) = scaling();
+    /// The transform that scales the plane.
+    Mat3::from_scale(scale: Vec2) = scaling();
+    /// The transform that scales space.
+    Mat4::from_scale(scale: Vec3) = scaling();
+    /// The transform that moves the plane.
+    Mat3::from_translation(offset: Vec2) = translation();
+    /// The transform that moves space.
+    Mat4::from_translation(offset: Vec3) = translation();
+}
+
+/// Turns the axis `from` towards the axis `to`.
+#[track_caller]
+fn rotation<M: Value>(angle: Node<f32>, from: u8, to: u8) -> Node<M> {
+    let (sin, cos) = (angle.sin(), angle.cos());
+    let minus_sin = apply(Op::Neg, &[sin.handle]);
+    identity_with(&[(from, from, cos), (from, to, sin), (to, from, minus_sin), (to, to, cos)])
+}
+
+#[track_caller]
+fn scaling<M: Value, V: Value>(scale: Node<V>) -> Node<M> {
+    components(scale, |axis| axis)
+}
+
+#[track_caller]
+fn translation<M: Value, V: Value>(offset: Node<V>) -> Node<M> {
+    components(offset, |_| V::TYPE.width())
+}
+
+/// The identity with each component of `vector` in its own row, in the column that `column` gives.
+#[track_caller]
+fn components<M: Value, V: Value>(vector: Node<V>, column: fn(u8) -> u8) -> Node<M> {
+    let mut entries = Vec::new();
+    for row in 0..V::TYPE.width() {
+        entries.push((column(row), row, swizzle(vector, &[row])));
+    }
+    identity_with(&entries)
+}
+
+/// The identity, but for these entries, each after its column and its row.
+#[track_caller]
+fn identity_with<M: Value>(entries: &[(u8, u8, Node<f32>)]) -> Node<M> {
+    record(|recorder| {
+        let (ty, mut columns) = (M::TYPE.part(0), Vec::new());
+        for column in 0..ty.width() {
+            let entry = |row| match entries.iter().find(|entry| (entry.0, entry.1) == (column, row)) {
+                Some((.., value)) => recorder.value(value.handle),
+                None => Ok(recorder.float(f32::from(column == row))),
+            };
+            let parts = (0..ty.width()).map(entry).collect::<crate::Result<Vec<_>>>()?;
+            columns.push(recorder.construct(ty, &parts));
+        }
+        Ok(recorder.construct(M::TYPE, &columns))
+    })
+}
