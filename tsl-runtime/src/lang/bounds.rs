@@ -105,7 +105,7 @@ pub trait Bits: Vector {}
 #[diagnostic::on_unimplemented(message = "`{Self}` and `{B}` do not combine")]
 pub trait Broadcast<B> {
     /// The wider of the two.
-    type Output: Vector;
+    type Output;
     #[doc(hidden)]
     const SEAL: Seal;
 }
@@ -130,7 +130,7 @@ pub trait Widen<V>: Value {
 )]
 pub trait With<A> {
     /// The wider of the two.
-    type Output: Vector;
+    type Output;
     #[doc(hidden)]
     const SEAL: Seal;
 }
@@ -156,8 +156,9 @@ impl<A: Broadcast<B>, B> With<A> for B {
     const SEAL: Seal = Seal;
 }
 
+// What uses the result bounds it. With a bound here too, rustc would report a matrix twice.
 #[diagnostic::do_not_recommend]
-impl<V: Vector> Broadcast<V> for V {
+impl<V> Broadcast<V> for V {
     type Output = V;
     const SEAL: Seal = Seal;
 }

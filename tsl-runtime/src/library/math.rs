@@ -1,6 +1,6 @@
 //! Powers and ranges.
 
-use crate::With;
+use self::operands::{Difference, Remap};
 use crate::prelude::*;
 
 shader! {
@@ -35,8 +35,8 @@ shader! {
 
     /// `abs(a - b)`.
     #[inline(always)]
-    pub fn difference<V: Float, A: Widen<V>, B: With<A, Output = V> + Widen<V>>(a: A, b: B) -> V {
-        abs(V::splat(a) - V::splat(b))
+    pub fn difference<V: Value, A: Value, B: Difference<A, V>>(a: A, b: B) -> V {
+        B::difference(a, b)
     }
 
     /// `x` on the straight line that takes `in_low` to `out_low` and `in_high` to `out_high`.
@@ -44,25 +44,74 @@ shader! {
     /// Either range may run backwards, but `in_low` and `in_high` must differ. A vector can have scalar
     /// ranges, and a scalar can go to a range of vectors, such as two colours.
     pub fn remap<X, I, O, V>(x: X, in_low: I, in_high: I, out_low: O, out_high: O) -> V
-    where X: Float + Widen<V>, I: Widen<X>, O: With<X, Output = V> + Widen<V>, V: Float {
-        mix(V::splat(out_low), V::splat(out_high), V::splat(progress(x, X::splat(in_low), X::splat(in_high))))
+    where X: Value, I: Value, O: Remap<X, I, V>, V: Value {
+        O::blend(out_low, out_high, O::progress(x, in_low, in_high))
     }
 
     /// As [`remap`], but never outside the output range.
     #[doc(alias = "remapClamp")]
     pub fn remap_clamp<X, I, O, V>(x: X, in_low: I, in_high: I, out_low: O, out_high: O) -> V
-    where X: Float + Widen<V>, I: Widen<X>, O: With<X, Output = V> + Widen<V>, V: Float {
-        let share = saturate(progress(x, X::splat(in_low), X::splat(in_high)));
-        mix(V::splat(out_low), V::splat(out_high), V::splat(share))
-    }
-
-    #[inline(always)]
-    fn progress<V: Float>(x: V, low: V, high: V) -> V {
-        (x - low) / (high - low)
+    where X: Value, I: Value, O: Remap<X, I, V>, V: Value {
+        O::blend(out_low, out_high, O::clamped(O::progress(x, in_low, in_high)))
     }
 
     /// The angle of a point, and 0 for the origin, where `atan2` is undefined.
     pub(super) fn angle_of(point: Vec2) -> f32 {
         atan2(point.y, select(point.x, 1.0, all(point == 0.0)))
+    }
+}
+
+/// Each function's bounds as one trait of its last parameter, so that a wrong type is one error.
+mod operands {
+    use crate::With;
+    use crate::prelude::*;
+
+    shader! {
+        #[diagnostic::on_unimplemented(
+            message = "cannot take the difference of `{A}` and `{Self}`",
+            label = "needs floats, or vectors of them of one size"
+        )]
+        pub trait Difference<A, V>: Value {
+            fn difference(a: A, b: Self) -> V;
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<A: Widen<V>, B: With<A, Output = V> + Widen<V>, V: Float> Difference<A, V> for B {
+            #[inline(always)]
+            fn difference(a: A, b: B) -> V {
+                abs(V::splat(a) - V::splat(b))
+            }
+        }
+
+        #[diagnostic::on_unimplemented(
+            message = "cannot remap `{X}` from a range of `{I}` to a range of `{Self}`",
+            label = "needs floats, or vectors of them of one size",
+            note = "convert with `as`, or write `1.0` for a float"
+        )]
+        pub trait Remap<X, I, V>: Value {
+            fn progress(x: X, low: I, high: I) -> X;
+            fn clamped(share: X) -> X;
+            fn blend(low: Self, high: Self, share: X) -> V;
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<X, I, O, V> Remap<X, I, V> for O
+        where X: Float + Widen<V>, I: Widen<X>, O: With<X, Output = V> + Widen<V>, V: Float {
+            #[inline(always)]
+            fn progress(x: X, low: I, high: I) -> X {
+                let (low, high) = (X::splat(low), X::splat(high));
+                (x - low) / (high - low)
+            }
+
+            #[inline(always)]
+            fn clamped(share: X) -> X {
+                saturate(share)
+            }
+
+            #[inline(always)]
+            fn blend(low: O, high: O, share: X) -> V {
+                mix(V::splat(low), V::splat(high), V::splat(share))
+            }
+        }
     }
 }

@@ -7,29 +7,23 @@ shader! {
     ///
     /// A `Vec2` takes one angle, and turns from x towards y. A `Vec3` takes a `Vec3` of Euler angles,
     /// and turns about z, then y, then x, as glam's `EulerRot::XYZ` does.
-    pub fn rotate<V: Rotatable>(point: V, angle: V::Angle) -> V {
+    pub fn rotate<V: Rotatable<A>, A: Value>(point: V, angle: A) -> V {
         V::rotate(point, angle)
     }
 
     #[diagnostic::on_unimplemented(message = "`rotate` takes a `Vec2` or a `Vec3`, not `{Self}`")]
-    pub trait Rotatable: Value {
-        type Angle: Value;
-
-        fn rotate(point: Self, angle: Self::Angle) -> Self;
+    pub trait Rotatable<A>: Value {
+        fn rotate(point: Self, angle: A) -> Self;
     }
 
-    impl Rotatable for Vec2 {
-        type Angle = f32;
-
+    impl Rotatable<f32> for Vec2 {
         #[inline(always)]
         fn rotate(point: Vec2, angle: f32) -> Vec2 {
             turn(point, angle)
         }
     }
 
-    impl Rotatable for Vec3 {
-        type Angle = Vec3;
-
+    impl Rotatable<Vec3> for Vec3 {
         #[inline(always)]
         fn rotate(point: Vec3, angle: Vec3) -> Vec3 {
             let about_z = vec3(turn(point.xy, angle.z), point.z);

@@ -122,7 +122,7 @@ builtins! {
 
     /// `if_true` where `condition` holds, and else `if_false`. Unlike `if`, it evaluates both.
     fn select[A, B, C](if_false: A, if_true: B, condition: C) -> Both<A, B>
-        where [B: With<A>, C: Selects<Both<A, B>>] = Select;
+        where [B: With<A, Output: Vector>, C: Selects<Both<A, B>>] = Select;
 
     /// `x` times 2 to the power of `exponent`.
     fn + method ldexp[T, E](x: T, exponent: E) -> T where [T: Float, E: Widen<T::Ints>] = Ldexp;
