@@ -57,6 +57,11 @@ members!([] Mat2; [] Mat3; [] Mat4; [] Mat2x3; [] Mat2x4; [] Mat3x2; [] Mat3x4; 
 for_each_tuple!(members);
 
 /// The type of a field in the view of a `T`, which gives an `O` there.
+#[diagnostic::on_unimplemented(
+    message = "a shader cannot read this from a `{T}`",
+    label = "not a field that holds a shader value",
+    note = "for the components of a `Position`, a `Direction` or a `Normal`, write `.to_vec3()` first"
+)]
 pub trait Member<T, Kind, O> {
     const IS_SWIZZLE: bool;
 }

@@ -2,8 +2,9 @@
 
 use std::fmt::Debug;
 use std::marker::PhantomData;
-use std::ops::{Add, Mul, Neg, Sub};
+use std::ops::{Add, Deref, Mul, Neg, Sub};
 
+use crate::__private::Wrapped;
 use crate::prelude::*;
 
 /// A coordinate space. Any unit struct of yours can be one.
@@ -246,6 +247,15 @@ macro_rules! conversions {
         impl<S> From<$wrapper<S>> for Vec3 {
             fn from(wrapper: $wrapper<S>) -> Self {
                 wrapper.vector
+            }
+        }
+
+        #[doc(hidden)]
+        impl<S> Deref for $wrapper<S> {
+            type Target = Wrapped;
+
+            fn deref(&self) -> &Wrapped {
+                &Wrapped::HINTS
             }
         }
     )*};

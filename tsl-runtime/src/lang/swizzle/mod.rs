@@ -44,6 +44,24 @@ impl std::ops::Deref for Common {
     }
 }
 
+/// Its name is the hint that plain Rust gets.
+pub struct ConvertToVec3First;
+
+macro_rules! wrapped {
+    ($($name:ident)*) => {
+        /// What a vector with a coordinate space dereferences to, so that a swizzle of it gets a hint.
+        pub struct Wrapped {
+            $(#[doc(hidden)] pub $name: Invalid<ConvertToVec3First>,)*
+        }
+
+        impl Wrapped {
+            pub(crate) const HINTS: Self = Self { $($name: Invalid(PhantomData)),* };
+        }
+    };
+}
+
+wrapped!(x y z xy xz yx yz zx zy xyz xzy yxz yzx zxy zyx);
+
 /// What follows a `.` that the user has not finished. It passes the macro's error on.
 pub trait Unfinished {
     #[doc(hidden)]
@@ -63,7 +81,7 @@ impl<V: Shape, Last: Within<V>> Pick<V, Components, <V::Scalar as Element>::Vec3
 impl<V: Shape, Last: Within<V>> Pick<V, Components, <V::Scalar as Element>::Vec4> for Mask<4, Last> {}
 impl<V: Flippable, Last: Within<V>> Pick<V, Components, V> for Flip<Last> {}
 // It gives any type, and so causes no second error.
-impl<V, Why: Within<V>, O> Pick<V, Components, O> for Invalid<Why> {}
+impl<V, Kind, Why: Within<V>, O> Pick<V, Kind, O> for Invalid<Why> {}
 
 #[diagnostic::on_unimplemented(
     message = "a flip is `1 - c`, and needs floats, not `{Self}`",
