@@ -5,7 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::{Expr, ExprCall, ExprMethodCall, ExprPath, Ident, Member, Path};
 
 use super::access::{Chain, Purpose, Step, is_plain, is_rust};
-use super::expr::{anchor, bare, path_span, signed_literal, type_path};
+use super::expr::{anchor, bare, ends_in, path_span, signed_literal, type_path};
 use super::macros::host_code;
 use super::masks::method_fallback;
 use super::{Body, Kind};
@@ -16,6 +16,18 @@ const CONSTRUCTED: [&str; 21] = [
     "Vec2", "Vec3", "Vec4", "IVec2", "IVec3", "IVec4", "UVec2", "UVec3", "UVec4", "BVec2", "BVec3", "BVec4",
     "Mat2", "Mat3", "Mat4", "Mat2x3", "Mat2x4", "Mat3x2", "Mat3x4", "Mat4x2", "Mat4x3",
 ];
+/// The constructors of glam's that the runtime has on `Node`.
+const TRANSFORMS: [&str; 7] = [
+    "from_angle",
+    "from_rotation_x",
+    "from_rotation_y",
+    "from_rotation_z",
+    "from_scale",
+    "from_diagonal",
+    "from_translation",
+];
+const NO_ITERATORS: &str =
+    "a shader has no iterator methods; write a loop, as in `for i in 0..a.len() { sum += a[i] * b[i]; }`";
 
 impl Body<'_> {
     pub(super) fn call(&mut self, call: &ExprCall) -> TokenStream {
@@ -29,6 +41,10 @@ impl Body<'_> {
             return quote!({ let _ = &#ident; #error });
         }
         let function = match bare(&call.func) {
+            Expr::Path(path) if path.qself.is_none() && ends_in(&path.path, &["Default", "default"]) => {
+                return error(span, "name the type, as in `Vec3::default()`");
+            }
+            Expr::Path(path) if arguments.is_empty() && is_default(path) => return self.default(path, span),
             Expr::Path(path) if let Some(built) = self.constructor(&unqualified(path), &arguments) => {
                 return built;
             }
@@ -62,16 +78,11 @@ impl Body<'_> {
                 let ty = Ident::new(constructed(name)?, span);
                 (quote_spanned!(span=> __tsl::types::#ty), "new")
             }
-            [.., ty, function] if SCALARS.contains(&ty) || CONSTRUCTED.contains(&ty) => {
-                (owner(path), function)
-            }
+            [.., ty, function] if is_builtin_type(ty) => (owner(path), function),
             [ty, "splat"] if self.type_params.iter().any(|param| param == ty) => (owner(path), "splat"),
             _ => return None,
         };
         Some(match (function, arguments) {
-            ("default", []) => {
-                quote_spanned!(span=> __tsl::constant(<#ty as ::core::default::Default>::default()))
-            }
             ("new" | "from_cols", _) if !SCALARS.contains(&names[0]) => {
                 let parts = self.all(arguments.iter().copied());
                 quote_spanned!(span=> __tsl::construct::<#ty>((#(#parts,)*)))
@@ -95,6 +106,10 @@ impl Body<'_> {
                     _ => quote_spanned!(span=> __tsl::cast::<#ty, _>(#value)),
                 }
             }
+            _ if TRANSFORMS.contains(&function) => {
+                let (function, arguments) = (path.segments.last()?, self.arguments(arguments));
+                quote_spanned!(span=> __tsl::Node::<#ty>::#function(#(#arguments),*))
+            }
             (_, [first, rest @ ..]) if !function.starts_with("from_") => {
                 let (method, first, rest) = (path.segments.last()?, self.expr(first), self.arguments(rest));
                 quote_spanned!(span=> __tsl::expect::<#ty>(#first).#method(#(#rest),*))
@@ -102,13 +117,22 @@ impl Body<'_> {
             _ => error(
                 span,
                 format!(
-                    "`{function}` is a Rust function, which a shader cannot call; write `host!(..)` around the call"
+                    "shaders have no `{function}`: build the value from its parts, or write `host!(..)` around the call if Rust knows the arguments"
                 ),
             ),
         })
     }
 
+    /// A call of `function`, which is Rust's `Default` or a shader function of that name.
+    pub(super) fn default(&mut self, function: impl ToTokens, span: Span) -> TokenStream {
+        self.runs_host_code = true;
+        quote_spanned!(span=> __tsl::defaulted(#function()))
+    }
+
     pub(super) fn method_call(&mut self, call: &ExprMethodCall) -> TokenStream {
+        if let Some(error) = iterator_error(call) {
+            return error;
+        }
         // A fallback also serves the receiver and the arguments, where a second would be ambiguous.
         let fallback = (!self.methods.contains(&call.method)).then(|| method_fallback(&call.method));
         self.methods.push(call.method.clone());
@@ -196,9 +220,32 @@ impl Body<'_> {
     }
 }
 
+/// The one error for a chain of methods on a range or on `.iter()`.
+fn iterator_error(call: &ExprMethodCall) -> Option<TokenStream> {
+    let receiver = bare(&call.receiver);
+    let message = match receiver {
+        Expr::Range(_) if call.method == "contains" => "compare with both ends, as in `low <= x && x < high`",
+        Expr::Range(_) => NO_ITERATORS,
+        Expr::MethodCall(inner) if inner.method == "iter" || inner.method == "into_iter" => NO_ITERATORS,
+        Expr::MethodCall(inner) => return iterator_error(inner),
+        _ => return None,
+    };
+    Some(error(call.method.span(), message))
+}
+
+/// Whether it names a scalar, a vector or a matrix.
+pub fn is_builtin_type(name: &str) -> bool {
+    SCALARS.contains(&name) || CONSTRUCTED.contains(&name)
+}
+
 /// The type that a function of this name builds, such as `Vec3` for `vec3`.
 pub fn constructed(name: &str) -> Option<&'static str> {
     CONSTRUCTED.into_iter().find(|ty| ty.to_lowercase() == name)
+}
+
+/// Whether it is `T::default` in any spelling.
+fn is_default(ExprPath { qself, path, .. }: &ExprPath) -> bool {
+    ends_in(path, &["default"]) && (qself.is_some() || path.segments.len() > 1)
 }
 
 /// `<Vec3>::splat`, as macros must write it, without the angle brackets.

@@ -4,18 +4,29 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{BinOp, Block, Expr, ExprIf, Ident};
 
-use super::expr::{anchor, bare};
+use super::expr::{anchor, bare, is_call_of, operator_chain};
 use super::macros::host_code_in;
 use super::{Body, call_ident};
+use crate::input::error;
 
 /// Code that an arm records: an expression or a block.
 pub trait Arm {
     fn lower(&self, body: &mut Body) -> (TokenStream, Span);
+
+    /// Whether its value is that of `discard()`.
+    fn discards(&self) -> bool;
 }
 
 impl Arm for Expr {
     fn lower(&self, body: &mut Body) -> (TokenStream, Span) {
-        (body.expr(self), anchor(self))
+        (body.flow(self), anchor(self))
+    }
+
+    fn discards(&self) -> bool {
+        match self {
+            Expr::Block(block) => block.label.is_none() && block.block.discards(),
+            _ => is_call_of(self, &["discard"]),
+        }
     }
 }
 
@@ -26,6 +37,10 @@ impl Arm for Block {
             _ => self.brace_token.span.close(),
         };
         (body.block(self), span)
+    }
+
+    fn discards(&self) -> bool {
+        matches!(self.stmts.last(), Some(syn::Stmt::Expr(tail, None)) if tail.discards())
     }
 }
 
@@ -44,7 +59,12 @@ impl Body<'_> {
         let ((value, span), diverges) = self.apart(|body| code.lower(body));
         let (label, method) = (self.arm_label(), Ident::new(method, span));
         self.arms -= 1;
-        let recorded = if diverges { value } else { quote_spanned!(span=> #construct.#method(#value)) };
+        let discards = !diverges && method == "give" && code.discards();
+        if discards {
+            self.discards.insert(construct.clone(), span);
+        }
+        let recorded =
+            if diverges || discards { value } else { quote_spanned!(span=> #construct.#method(#value)) };
         (quote_spanned!(span=> #label: { #recorded; }), diverges)
     }
 
@@ -60,7 +80,10 @@ impl Body<'_> {
         let begin = begin(if diverges { quote!(()) } else { quote!(_) });
         self.diverged |= diverges;
         let leave = diverges.then(|| quote_spanned!(span=> ; break #label));
-        quote_spanned!(span=> { let #construct = #begin; #inside #construct.end() #leave })
+        // An arm that discards is checked after the others, so that it is the one to be blamed.
+        let check =
+            self.discards.remove(construct).map(|span| quote_spanned!(span=> #construct.check_discard();));
+        quote_spanned!(span=> { let #construct = #begin; #inside #check #construct.end() #leave })
     }
 
     pub(super) fn branch(&mut self, branch: &ExprIf) -> TokenStream {
@@ -75,6 +98,12 @@ impl Body<'_> {
             let matched = quote_spanned!(span=> match (#scrutinee) { #pattern => #then, #[allow(unreachable_patterns)] _ => #otherwise });
             return syn::parse2(matched)
                 .map_or_else(syn::Error::into_compile_error, |matched| self.matched(&matched));
+        }
+        if let Some(span) = first_let(&branch.cond) {
+            return error(
+                span,
+                "shaders have no `let` chains; write a `match` with a guard, or one `if` inside another",
+            );
         }
         let (condition, construct) = (self.expr(&branch.cond), self.temporary(span));
         let (then, then_diverges) = self.arm(&branch.then_branch, &construct, "give");
@@ -102,7 +131,7 @@ impl Body<'_> {
         self.arms += 1;
         let (label, mut arms, mut all_diverge) = (self.arm_label(), TokenStream::new(), true);
         for branch in chain {
-            let (condition, _) = self.apart(|body| body.expr(&branch.cond));
+            let condition = self.expr(&branch.cond);
             let (then, diverges) = self.arm(&branch.then_branch, construct, "give");
             let span = branch.if_token.span;
             arms.extend(quote_spanned!(span=> #construct.else_if(#condition); #then #construct.otherwise();));
@@ -119,7 +148,7 @@ impl Body<'_> {
         let (then, then_diverges) = self.apart(|body| body.block(&branch.then_branch));
         self.scope.restore(mark);
         let (otherwise, diverges) = match otherwise {
-            Some(otherwise) => self.apart(|body| body.expr(otherwise)),
+            Some(otherwise) => self.apart(|body| body.flow(otherwise)),
             None => (quote_spanned!(span=> __tsl::unit()), false),
         };
         self.diverged |= then_diverges && diverges;
@@ -155,7 +184,13 @@ impl Body<'_> {
     }
 
     pub(super) fn return_(&mut self, span: Span, value: Option<&Expr>) -> TokenStream {
-        self.leave(span, &call_ident(), "return_", value)
+        match value {
+            Some(value) if value.discards() => error(
+                anchor(value),
+                "`discard()` gives no value, and does not return: write `discard();` as a statement",
+            ),
+            _ => self.leave(span, &call_ident(), "return_", value),
+        }
     }
 
     /// Hands `value` to `construct.method`, and leaves the arm.
@@ -167,7 +202,7 @@ impl Body<'_> {
         value: Option<&Expr>,
     ) -> TokenStream {
         let (value, diverges) = match value {
-            Some(value) => self.apart(|body| body.expr(value)),
+            Some(value) => self.apart(|body| body.flow(value)),
             None => (quote_spanned!(span=> __tsl::unit()), false),
         };
         self.diverged = true;
@@ -179,8 +214,7 @@ impl Body<'_> {
 
 /// The `else if`s that the GPU tests in a row with `first`, and the `else` after them.
 pub fn else_ifs(first: &ExprIf) -> (Vec<&ExprIf>, Option<&Expr>) {
-    let is_plain =
-        |branch: &ExprIf| !is_host_condition(&branch.cond) && !matches!(bare(&branch.cond), Expr::Let(_));
+    let is_plain = |branch: &ExprIf| !is_host_condition(&branch.cond) && first_let(&branch.cond).is_none();
     let (mut chain, mut latest, is_chain) = (Vec::new(), first, is_plain(first));
     loop {
         match latest.else_branch.as_ref().map(|(_, otherwise)| &**otherwise) {
@@ -188,6 +222,21 @@ pub fn else_ifs(first: &ExprIf) -> (Vec<&ExprIf>, Option<&Expr>) {
             otherwise => return (chain, otherwise),
         }
         chain.push(latest);
+    }
+}
+
+/// The `let` that a condition is, or the first of those that it joins with `&&`.
+pub fn first_let(condition: &Expr) -> Option<Span> {
+    match bare(condition) {
+        Expr::Let(test) => Some(test.let_token.span),
+        Expr::Binary(last) => {
+            let chain = operator_chain(last);
+            let mut operands = [&chain[0].left].into_iter().chain(chain.iter().map(|binary| &binary.right));
+            operands.find_map(
+                |operand| if let Expr::Let(test) = &**operand { Some(test.let_token.span) } else { None },
+            )
+        }
+        _ => None,
     }
 }
 

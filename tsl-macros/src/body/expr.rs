@@ -12,9 +12,21 @@ use crate::signature::shader_type;
 
 /// How many operators of a chain expand inside one another.
 pub const NESTED_OPERATORS: usize = 8;
+const UNSUPPORTED: &str = "shaders do not have this kind of expression";
 
 impl Body<'_> {
+    /// An expression whose value is needed.
     pub(super) fn expr(&mut self, expr: &Expr) -> TokenStream {
+        match self.apart(|body| body.flow(expr)) {
+            (_, true) => {
+                error(anchor(expr), "this never gives a value, so it can only be a statement or an arm")
+            }
+            (value, false) => value,
+        }
+    }
+
+    /// An expression that may diverge instead.
+    pub(super) fn flow(&mut self, expr: &Expr) -> TokenStream {
         let span = anchor(expr);
         if let Some(literal) = literal(expr) {
             return match literal {
@@ -24,8 +36,8 @@ impl Body<'_> {
         }
         let refuse = |message| error(span, message);
         match expr {
-            Expr::Paren(inner) => self.expr(&inner.expr),
-            Expr::Group(inner) => self.expr(&inner.expr),
+            Expr::Paren(inner) => self.flow(&inner.expr),
+            Expr::Group(inner) => self.flow(&inner.expr),
             Expr::Path(_) | Expr::Field(_) | Expr::Index(_) => self.read(expr),
             Expr::Unary(ExprUnary { op: UnOp::Deref(_), .. }) => self.read(expr),
             Expr::Unary(ExprUnary { op, expr: operand, .. }) => match (op, self.expr(operand)) {
@@ -83,7 +95,7 @@ impl Body<'_> {
             Expr::Async(_) | Expr::Await(_) => refuse("shaders have no `async`; await inside `host!(..)`"),
             Expr::Unsafe(_) => refuse("shaders have no `unsafe`; use it inside `host!(..)`"),
             Expr::Verbatim(tokens) => tokens.clone(),
-            _ => refuse("shaders do not have this kind of expression"),
+            _ => refuse(UNSUPPORTED),
         }
     }
 
@@ -113,7 +125,7 @@ impl Body<'_> {
                 return self.lazy(span, matches!(binary.op, BinOp::And(_)), left, &binary.right);
             }
             op if let Some(operator) = operator(op) => operator,
-            _ => return error(span, "shaders do not have this operator"),
+            _ => return error(span, UNSUPPORTED),
         };
         let function = name.split("::").map(|segment| Ident::new(segment, span));
         let function = quote_spanned!(span=> #(#function)::*);
@@ -186,9 +198,13 @@ impl Body<'_> {
     ) -> TokenStream {
         let span = path_span(path);
         let (mut values, mut checked, mut given) = (TokenStream::new(), TokenStream::new(), Vec::new());
-        let mut evaluate = |body: &mut Self, expr: &Expr| {
+        let mut evaluate = |body: &mut Self, expr: &Expr, is_base: bool| {
             let span = anchor(expr);
-            let (temporary, value) = (body.temporary(span), body.expr(expr));
+            let value = match is_base && is_call_of(expr, &["Default", "default"]) {
+                true => body.default(quote_spanned!(span=> #path::default), span),
+                false => body.expr(expr),
+            };
+            let temporary = body.temporary(span);
             values.extend(quote_spanned!(span=> let #temporary = #value;));
             (quote_spanned!(span=> __tsl::stand_in(#temporary)), quote!(__tsl::handle(#temporary)))
         };
@@ -197,11 +213,11 @@ impl Body<'_> {
                 checked.extend(quote!(#member: #expr,));
                 continue;
             }
-            let ((stand_in, handle), name) = (evaluate(self, expr), member_name(&member));
+            let ((stand_in, handle), name) = (evaluate(self, expr, false), member_name(&member));
             checked.extend(quote!(#member: #stand_in,));
             given.push(quote!((#name, #handle)));
         }
-        let base = match base.map(|base| evaluate(self, base)) {
+        let base = match base.map(|base| evaluate(self, base, true)) {
             Some((stand_in, handle)) => {
                 checked.extend(quote!(..#stand_in));
                 quote!(::core::option::Option::Some(#handle))
@@ -306,6 +322,18 @@ pub fn bare(expr: &Expr) -> &Expr {
         Expr::Group(inner) => bare(&inner.expr),
         expr => expr,
     }
+}
+
+/// Whether it calls, with no arguments, a path that ends in these names.
+pub fn is_call_of(expr: &Expr, names: &[&str]) -> bool {
+    let Expr::Call(call) = bare(expr) else { return false };
+    let Expr::Path(syn::ExprPath { qself: None, path, .. }) = bare(&call.func) else { return false };
+    call.args.is_empty() && ends_in(path, names)
+}
+
+pub fn ends_in(path: &Path, names: &[&str]) -> bool {
+    let mut segments = path.segments.iter().rev();
+    names.iter().rev().all(|name| segments.next().is_some_and(|segment| segment.ident == name))
 }
 
 /// The path that `ty` is, also if it comes from a `$ty` of a `macro_rules!`.

@@ -5,7 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::{Block, Expr, ExprForLoop, ExprLoop, ExprWhile, Ident, Label, Lifetime, Pat, RangeLimits};
 
 use super::Body;
-use super::control::is_host_condition;
+use super::control::{first_let, is_host_condition};
 use super::expr::{anchor, bare};
 use super::macros::host_code_in;
 use crate::input::error;
@@ -83,6 +83,9 @@ impl Body<'_> {
         let span = repeat.while_token.span;
         if is_host_condition(&repeat.cond) {
             return error(span, "`while` cannot be unrolled; write `for x in host!(..)`");
+        }
+        if let Some(span) = first_let(&repeat.cond) {
+            return error(span, "shaders have no `while let`; write a `loop` around a `match`");
         }
         let construct = self.temporary(span);
         let (inside, _) = self.targeted(repeat.label.as_ref(), TargetKind::Bounded, &construct, |body| {

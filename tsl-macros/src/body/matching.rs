@@ -82,7 +82,7 @@ impl Body<'_> {
                     "a guard in `match host!(..)` runs in Rust too; write `host!(..)` around it",
                 ),
             });
-            let (body, diverges) = self.apart(|body| body.expr(&arm.body));
+            let (body, diverges) = self.apart(|body| body.flow(&arm.body));
             let (attributes, guard) = (&arm.attrs, guard.iter());
             arms.extend(quote!(#(#attributes)* #pattern #(if #guard)* => #body,));
             all_diverge &= diverges;

@@ -15,6 +15,8 @@ mod pattern;
 mod scope;
 mod statement;
 
+use std::collections::HashMap;
+
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -23,9 +25,10 @@ use syn::{Block, Expr, ExprClosure, Generics, Ident, Lifetime, Pat, Stmt, Type, 
 
 use crate::input::{Runtime, error};
 use crate::signature::{Function, Param, Role, result_type};
-pub use call::constructed;
+pub use call::{constructed, is_builtin_type};
+use control::Arm;
 pub use control::else_ifs;
-pub use expr::{NESTED_OPERATORS, anchor, operator_chain};
+pub use expr::{NESTED_OPERATORS, anchor, operator_chain, type_path};
 use masks::Masks;
 use scope::{Kind, Scope};
 
@@ -46,6 +49,8 @@ struct Body<'a> {
     arms: usize,
     /// Whether control cannot get here, as rustc will judge it in the expansion.
     diverged: bool,
+    /// The open constructs with an arm that ends in `discard()`, and where that is.
+    discards: HashMap<Ident, Span>,
     /// Whether anything gives the result a type.
     returns: bool,
     runs_host_code: bool,
@@ -151,6 +156,7 @@ impl<'a> Body<'a> {
             targets: Vec::new(),
             arms: 0,
             diverged: false,
+            discards: HashMap::new(),
             returns: false,
             runs_host_code: false,
             type_params,
@@ -234,7 +240,7 @@ impl<'a> Body<'a> {
     /// the right message if they are missing, only on a concrete type.
     fn declared(&self, ty: &Type, name: &str, span: Span) -> TokenStream {
         let is_param = |path: &syn::Path| self.type_params.iter().any(|param| path.is_ident(param));
-        if matches!(ty, Type::Infer(_)) || expr::type_path(ty).is_some_and(is_param) {
+        if matches!(ty, Type::Infer(_)) || type_path(ty).is_some_and(is_param) {
             let name = Ident::new(name, span);
             return quote_spanned!(span=> <#ty as __tsl::#name>);
         }
@@ -266,8 +272,14 @@ impl<'a> Body<'a> {
     /// Records `body` and returns its value. With `returns_early`, each arm at its end returns its
     /// own, which spares the WGSL a variable.
     fn returning(&mut self, mut body: Expr, returns_early: bool) -> TokenStream {
-        if returns_early {
-            push_returns(&mut body);
+        let mut ends = Vec::new();
+        collect_ends(&mut body, &mut ends);
+        if returns_early && !ends.iter().any(|end| end.discards()) {
+            for end in ends {
+                let return_token = syn::Token![return](anchor(end));
+                let expr = Some(Box::new(std::mem::replace(end, Expr::PLACEHOLDER)));
+                *end = Expr::Return(syn::ExprReturn { attrs: Vec::new(), return_token, expr });
+            }
         }
         let call = call_ident();
         let (recorded, diverges) = self.arm(&body, &call, "return_");
@@ -299,28 +311,21 @@ impl<'a> Body<'a> {
     }
 }
 
-fn push_returns(expr: &mut Expr) {
-    let in_block = |block: &mut Block| {
+/// The expressions that give `expr` its value.
+fn collect_ends<'e>(expr: &'e mut Expr, ends: &mut Vec<&'e mut Expr>) {
+    let in_block = |block: &'e mut Block, ends: &mut _| {
         if let Some(Stmt::Expr(tail, None)) = block.stmts.last_mut() {
-            push_returns(tail);
+            collect_ends(tail, ends);
         }
     };
     match expr {
-        Expr::Block(block) if block.label.is_none() => in_block(&mut block.block),
+        Expr::Block(syn::ExprBlock { label: None, block, .. }) => in_block(block, ends),
         Expr::If(syn::ExprIf { then_branch, else_branch: Some((_, otherwise)), .. }) => {
-            in_block(then_branch);
-            push_returns(otherwise);
+            in_block(then_branch, ends);
+            collect_ends(otherwise, ends);
         }
-        Expr::Match(matched) => matched.arms.iter_mut().for_each(|arm| push_returns(&mut arm.body)),
+        Expr::Match(matched) => matched.arms.iter_mut().for_each(|arm| collect_ends(&mut arm.body, ends)),
         Expr::If(_) | Expr::While(_) | Expr::ForLoop(_) | Expr::Assign(_) | Expr::Return(_) => {}
-        _ => {
-            let return_token = syn::Token![return](expr::anchor(expr));
-            let value = std::mem::replace(expr, Expr::PLACEHOLDER);
-            *expr = Expr::Return(syn::ExprReturn {
-                attrs: Vec::new(),
-                return_token,
-                expr: Some(Box::new(value)),
-            });
-        }
+        _ => ends.push(expr),
     }
 }

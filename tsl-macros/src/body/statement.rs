@@ -30,7 +30,7 @@ impl Body<'_> {
         };
         let statements: TokenStream = statements.iter().map(|stmt| self.statement(stmt)).collect();
         let tail = match tail {
-            Some(tail) => Some(self.expr(&tail)),
+            Some(tail) => Some(self.flow(&tail)),
             None => (!self.diverged).then(|| quote_spanned!(block.brace_token.span.close()=> __tsl::unit())),
         };
         self.scope.restore(mark);
@@ -49,7 +49,7 @@ impl Body<'_> {
                 let span = anchor(&Expr::Path(path.clone()));
                 (error(span, "`discard` is a function here: write `discard()`"), span)
             }
-            Stmt::Expr(expr, _) => (self.expr(expr), anchor(expr)),
+            Stmt::Expr(expr, _) => (self.flow(expr), anchor(expr)),
         };
         quote_spanned!(span=> #expr;)
     }

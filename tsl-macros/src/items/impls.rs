@@ -9,19 +9,31 @@ use syn::{TraitItem, Type, Visibility, parse_quote};
 
 use super::function::define;
 use super::structure::proxy_name;
+use crate::body::{is_builtin_type, type_path};
 use crate::input::{Runtime, error};
-use crate::signature::{Function, Role, make_static, value_type};
+use crate::signature::{Function, Role, make_static};
 
 const OPERATORS: [&str; 9] = ["Add", "Sub", "Mul", "Div", "Rem", "Neg", "BitAnd", "BitOr", "BitXor"];
+const NOT_A_STRUCT: &str = "only a struct declared in `shader!` can have methods; write a function";
 const SELF_IN_TRAIT: &str =
     "a trait in a shader has no methods: write `value: Self`, and call it as `T::name(value)`";
 
 pub fn expand(runtime: &Runtime, mut item: ItemImpl) -> TokenStream {
+    if let Some(name) =
+        item.trait_.as_ref().and_then(|(path, _)| path.segments.last()).map(|last| &last.ident)
+        && name == "Default"
+    {
+        // The item stays, so that its uses cause no further errors.
+        let error =
+            error(name.span(), "`Default` is plain Rust: derive it, or implement it outside `shader!`");
+        return quote!(#error #item);
+    }
     make_static(&mut item.generics);
-    let owner = match &*item.self_ty {
-        Type::Path(ty) => ty.path.segments.last().map(|last| last.ident.to_string()),
-        _ => None,
-    };
+    let owner =
+        type_path(&item.self_ty).and_then(|path| path.segments.last()).map(|last| last.ident.to_string());
+    if item.trait_.is_none() && owner.as_deref().is_none_or(is_builtin_type) {
+        return error(item.self_ty.span(), NOT_A_STRUCT);
+    }
     let mut errors = TokenStream::new();
     let operator = as_operator(runtime, &mut item, &mut errors);
     let (mut items, mut forwarders) = (TokenStream::new(), TokenStream::new());
@@ -131,10 +143,8 @@ fn forwarder(runtime: &Runtime, owner: &Type, mut method: ImplItemFn) -> TokenSt
 }
 
 fn proxy_impl(item: &ItemImpl, forwarders: TokenStream) -> TokenStream {
-    let Type::Path(owner) = value_type(&item.self_ty) else {
-        return error(item.self_ty.span(), "only a struct declared in `shader!` can have methods");
-    };
-    let mut path = owner.path.clone();
+    let Some(owner) = type_path(&item.self_ty) else { return TokenStream::new() };
+    let mut path = owner.clone();
     let Some(last) = path.segments.last_mut() else { return TokenStream::new() };
     last.ident = proxy_name(&last.ident);
     let arguments = match std::mem::take(&mut last.arguments) {

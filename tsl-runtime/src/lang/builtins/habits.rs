@@ -1,29 +1,33 @@
-//! Methods that habit writes, from three.js's TSL or from glam. Each is only an error with the fix.
+//! Methods that habit writes, from three.js's TSL, glam or the host. Each is only an error with the fix.
 
-use crate::lang::{Handle, In, Node};
+use crate::lang::texture::{StorageTexture, Texture};
+use crate::lang::{Handle, Node};
 
 macro_rules! habits {
-    ($($name:ident($($argument:ident),*) $fix:literal;)*) => {$(
+    ($generics:tt $ty:ty: $($name:ident $arguments:tt $fix:literal;)*) => {
+        $(habits!(@one $generics $ty: $name $arguments $fix);)*
+    };
+    (@one [$($generic:ident),*] $ty:ty: $name:ident($($argument:ident),*) $fix:literal) => {
         #[allow(non_snake_case, clippy::should_implement_trait, reason = "TSL's spelling")]
         const _: () = {
             #[diagnostic::on_unimplemented(message = $fix, label = "not a method in a shader")]
             pub trait Method {}
 
-            impl<T> Node<T> {
+            impl<$($generic),*> Node<$ty> {
                 // It gives any type, and so causes no second error.
                 #[doc(hidden)]
-                pub fn $name<$($argument,)* O>(self, $(_: In<$argument>),*) -> Node<O>
+                pub fn $name<$($argument,)* O>(self, $(_: $argument),*) -> Node<O>
                 where
-                    T: Method,
+                    $ty: Method,
                 {
                     Node::new(Handle::Poison)
                 }
             }
         };
-    )*};
+    };
 }
 
-habits! {
+habits! { [T] T:
     add(B) "write `a + b`";
     sub(B) "write `a - b`";
     mul(B) "write `a * b`";
@@ -49,4 +53,16 @@ habits! {
     step(B) "`step` is a function: write `step(edge, x)`";
     select(B, C) "write `if condition {{ a }} else {{ b }}` or `select(if_false, if_true, condition)`";
     inverse() "`inverse` is a function: write `inverse(matrix)`";
+    get() "a shader reads a uniform by its name alone: remove `.get()`";
+    iter() "in a shader, `.iter()` can only follow `for .. in`";
+    map(F) "a shader has no `map`; write a loop, as in `for i in 0..a.len() {{ b[i] = f(a[i]); }}`";
+}
+
+habits! { [S, T] StorageTexture<S, T>:
+    sample(C) "a storage texture cannot be sampled: `load` a texel, or capture the `Texture` itself";
+    sample_level(C, L) "a storage texture cannot be sampled: `load` a texel, or capture the `Texture` itself";
+}
+
+habits! { [S, T] Texture<S, T>:
+    store(C, V) "a shader cannot write to a `Texture`: capture what its `storage()` gives";
 }

@@ -12,7 +12,8 @@ pub type InFn<'a, F> = &'a dyn FnArg<F>;
 
 #[diagnostic::on_unimplemented(
     message = "expected a shader function, a closure or a `Shader` of type `{F}`",
-    label = "expected `{F}`"
+    label = "expected `{F}`",
+    note = "to supply the other arguments of a function, pass a closure, as in `|p: Vec2| f(p, time)`"
 )]
 pub trait FnArg<F: FunctionType> {
     fn callable(&self) -> &F::Callable<'_>;

@@ -2,7 +2,7 @@
 
 use crate::graph::Location;
 use crate::lang::recorder::inspect;
-use crate::lang::{Node, StageInput};
+use crate::lang::{Capture, Node, StageInput};
 
 /// What a call in a shader gives.
 #[diagnostic::on_unimplemented(
@@ -47,5 +47,33 @@ fn blame(call: Location) {
 #[track_caller]
 #[inline]
 pub fn returned<T>(result: impl Returned<T>) -> Node<T> {
+    result.at(std::panic::Location::caller())
+}
+
+/// What `T::default()` gives: a Rust value, or the result of a shader function of that name.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a shader value",
+    label = "shaders cannot hold this"
+)]
+pub trait Defaulted<T, How> {
+    fn at(self, call: Location) -> Node<T>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> Defaulted<T, ()> for Node<T> {
+    fn at(self, call: Location) -> Self {
+        Returned::at(self, call)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<S: Capture<How, Output = T>, T, How> Defaulted<T, How> for S {
+    fn at(self, call: Location) -> Node<T> {
+        self.capture("", call)
+    }
+}
+
+#[track_caller]
+pub fn defaulted<T, How>(result: impl Defaulted<T, How>) -> Node<T> {
     result.at(std::panic::Location::caller())
 }

@@ -31,6 +31,16 @@ pub trait Condition {}
 #[diagnostic::do_not_recommend]
 impl Condition for bool {}
 
+#[diagnostic::on_unimplemented(
+    message = "`discard()` gives no value, where another arm gives `{T}`",
+    label = "expected `{T}`",
+    note = "it does not return either: write `if condition {{ discard(); }}`, and then the value"
+)]
+pub trait Discarded<T> {}
+
+#[diagnostic::do_not_recommend]
+impl<T> Discarded<T> for T {}
+
 /// The variable that takes a value out of nested blocks.
 struct Carrier {
     /// How many blocks are open where the value is wanted.
@@ -115,6 +125,14 @@ pub struct Construct<S, T> {
 }
 
 impl<S, T> Construct<S, T> {
+    /// Stands for `give` in an arm that ends in `discard()`.
+    #[inline]
+    pub fn check_discard(&self)
+    where
+        (): Discarded<T>,
+    {
+    }
+
     #[track_caller]
     fn start(state: Option<S>) -> Self {
         Self { state, at: std::panic::Location::caller(), value: PhantomData }

@@ -111,7 +111,8 @@ fn with_exact_slopes<T>(texture: Handle) -> Node<T> {
 /// An integer coordinate in a texture of shape `S`.
 #[diagnostic::on_unimplemented(
     message = "a texel of this texture is not at a `{Self}`",
-    note = "texels are at integers, one for each axis; convert with `as`"
+    label = "needs one integer for each axis of the texture",
+    note = "pick the axes with a swizzle, as in `global_invocation_id.xy`, or convert with `as`"
 )]
 pub trait TexelAt<S> {}
 
