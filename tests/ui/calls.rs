@@ -41,7 +41,11 @@ fn main() {
     shader!(|x: f32| x * count as f32);
     shader!(|x: f32| x.frobnicate());
     shader!(|length: f32, v: Vec2| length(v));
-    shader!(|angle: f32| Mat2::from_angle(angle));
+    shader!(|angle: f32| Mat3::from_axis_angle(Vec3::Y, angle));
     shader!(|x: f32| Some(x));
     wide(Vec3::ONE);
+    shader!(|m: Mat2| mix(m, m, 0.5));
+    shader!(|m: Mat2| select(m, m, true));
+    shader!(|x: f32| sin(return x));
+    shader!(|x: f32| { let y = return x; y + 1.0 });
 }

@@ -14,4 +14,14 @@ fn main() {
     shader!(|x: f32| x * PI);
     shader!(|x: f32| assert!(x > 0.0, "{} and {}", x));
     shader!(|v: Vec2| v.with_z(1.0));
+    shader!(|a: [f32; 4]| a.iter().map(|x| x * x).sum());
+    shader!(|a: [f32; 4]| for (x, y) in a.iter().zip(a.iter()) {});
+    shader!(|a: [f32; 4]| { let each = a.iter(); });
+    shader!(|a: [f32; 4]| a.map(|x: f32| x * x));
+    shader!(|x: f32| (0.0..1.0).contains(&x));
+    shader!(|p: Vec3| if p.x > 0.0 { discard() } else { p });
+    shader!(|p: Vec3| { if p.x > 0.0 { return discard(); } p });
+    shader!(|t: (i32, i32)| if let (1, y) = t && y > 0 { y } else { 0 });
+    shader!(|t: (i32, i32)| while let (1, y) = t { assert!(y > 0); });
+    shader!(|| -> Vec3 { Default::default() });
 }

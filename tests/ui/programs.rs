@@ -5,6 +5,7 @@ fn draw(gpu: &Gpu, pass: &mut RenderPass, pipeline: &RenderPipeline, tint: &Unif
     gpu.record_render(pass, "screen");
     gpu.record_render(pass, [1, 1]).pipeline(pipeline).with(tint, 1.0_f32);
     gpu.record_render(pass, [1, 1]).pipeline(pipeline).with(&Buffer::new(&[1.0]), 1.0_f32);
+    gpu.record_render(pass, [1, 1]).pipeline(pipeline).with(&Vec3::ONE, Vec3::ZERO);
 }
 
 fn main() {

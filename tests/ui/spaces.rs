@@ -22,4 +22,8 @@ fn main() {
     // Only normalising makes a normal.
     shader!(|n: Normal<World>| -> Normal<World> { n * 2.0 });
     shader!(|n: Normal<World>| n.vector);
+
+    // A vector with a space has no components until it leaves that space.
+    shader!(|at: Surface| at.position.y * 2.0);
+    shader!(|mut n: Normal<World>| { n.xz *= 2.0; n });
 }

@@ -44,4 +44,5 @@ fn main() {
     shader!(|| dbg!());
     shader!(|| assert!());
     shader!(|x: f32| assert!(x > 0.0, x));
+    shader!(|n: i32| match n { _ if let 1 = n => 1, _ => 0 });
 }
