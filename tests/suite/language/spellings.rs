@@ -137,6 +137,18 @@ fn matrices_are_built_and_read_as_in_glam() {
 }
 
 #[test]
+fn constants_that_would_be_undefined_still_compile() {
+    as_in_rust!([1.0], |x: f32| (
+        Vec2::ZERO.clamp_length_max(x),
+        Vec2::ZERO.normalize_or(Vec2::splat(x)),
+        0_f32.hypot(0.0)
+    ));
+    let skipped =
+        shader!(|m: Mat2, n: u32| if n > 0 { m.col(2) + m.row(2) * n.div_ceil(0) as f32 } else { m.col(1) });
+    gives(&skipped, &[((Mat2::IDENTITY, 0), Vec2::Y)]);
+}
+
+#[test]
 fn a_default_is_the_hosts() {
     shader! {
         #[derive(Debug, Default, PartialEq)]
