@@ -131,22 +131,6 @@ fn async_twins_use_the_values_at_the_call_and_can_move_to_another_thread() -> Re
 }
 
 #[test]
-fn many_threads_share_one_gpu() {
-    std::thread::scope(|scope| {
-        for thread in 0..6_u32 {
-            scope.spawn(move || {
-                let offset = Uniform::new(0_u32);
-                let shader = shader!(|i: u32| i + offset);
-                for turn in 0..20 {
-                    offset.set(thread * 100 + turn);
-                    assert_eq!(gpu().map(&shader, &[1]).unwrap(), [thread * 100 + turn + 1]);
-                }
-            });
-        }
-    });
-}
-
-#[test]
 fn fill_plays_ping_pong_within_one_encoder() -> Result<()> {
     let [from, to] = [(); 2].map(|()| Texture2d::blank(gpu(), [2, 1], FLOAT).unwrap());
     let step = shader!(|uv: Vec2| from.sample(uv) * 2.0 + uv.x);

@@ -10,6 +10,7 @@ mod sampling;
 mod snapshots;
 mod states;
 mod textures;
+mod threads;
 
 use std::fmt::Debug;
 

@@ -167,6 +167,19 @@ impl Gpu {
         self.checked(|device| device.create_buffer(&descriptor))
     }
 
+    /// A buffer that the queue may write to later. It gets all its bytes now, even zeros: wgpu clears
+    /// the rest during the first submit that uses it, and so wipes what another thread writes meanwhile.
+    fn create_filled_buffer<B: AsRef<[u8]>>(
+        &self,
+        size: u64,
+        usage: wgpu::BufferUsages,
+        bytes: impl FnOnce() -> B,
+    ) -> Result<wgpu::Buffer> {
+        let buffer = self.create_buffer(size, usage | wgpu::BufferUsages::COPY_DST)?;
+        self.checked(|_| self.0.queue.write_buffer(&buffer, 0, bytes().as_ref()))?;
+        Ok(buffer)
+    }
+
     /// Submits what `record` encodes, if it succeeds.
     fn submit<T>(&self, record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<T>) -> Result<T> {
         self.checked(|device| {

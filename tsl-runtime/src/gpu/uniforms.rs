@@ -107,11 +107,11 @@ impl Pool {
         drop(chunks);
         let size =
             CHUNK_BYTES.min(gpu.0.limits.max_buffer_size.try_into().unwrap_or(u32::MAX)).max(class.size);
-        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+        let staged = vec![0; size as usize];
         Ok(Chunk {
-            buffer: gpu.create_buffer(size.into(), usage)?,
+            buffer: gpu.create_filled_buffer(size.into(), wgpu::BufferUsages::UNIFORM, || &staged)?,
             groups: SmallVec::new(),
-            staged: vec![0; size as usize],
+            staged,
             sent: 0,
             used: 0,
             lease: Lease::default(),

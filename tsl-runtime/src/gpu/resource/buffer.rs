@@ -99,11 +99,8 @@ impl Gpu {
             let size = (words.len() / element.words()) as u64 * u64::from(layout.stride());
             let roles =
                 BufferUsages::STORAGE | BufferUsages::VERTEX | BufferUsages::INDEX | BufferUsages::INDIRECT;
-            let buffer = self.create_buffer(size, roles | BufferUsages::COPY_SRC | BufferUsages::COPY_DST)?;
-            // A new buffer holds zeros already.
-            if words.iter().any(|&word| word != 0) {
-                self.checked(|_| self.0.queue.write_buffer(&buffer, 0, &layout.encode(words)))?;
-            }
+            let buffer =
+                self.create_filled_buffer(size, roles | BufferUsages::COPY_SRC, || layout.encode(words))?;
             // `u32::MAX` restarts a strip.
             let indices =
                 words.iter().take_while(|_| element == Type::U32).filter(|&&index| index != u32::MAX);

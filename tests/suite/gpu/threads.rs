@@ -1,0 +1,69 @@
+//! One device that several threads use at once.
+
+use std::thread;
+
+use super::*;
+use crate::support::gpu;
+
+#[test]
+fn many_threads_share_one_gpu() {
+    thread::scope(|scope| {
+        for thread in 0..6_u32 {
+            scope.spawn(move || {
+                let offset = Uniform::new(0_u32);
+                let shader = shader!(|i: u32| i + offset);
+                for turn in 0..20 {
+                    offset.set(thread * 100 + turn);
+                    assert_eq!(gpu().map(&shader, &[1]).unwrap(), [thread * 100 + turn + 1]);
+                }
+            });
+        }
+    });
+}
+
+const TURNS: u32 = 2_000;
+
+fn dispatch(gpu: &Gpu, pipeline: &ComputePipeline) -> Result<wgpu::CommandBuffer> {
+    let mut encoder = encoder(gpu);
+    gpu.record_compute(&mut encoder.begin_compute_pass(&Default::default()))
+        .pipeline(pipeline)
+        .dispatch_workgroups(1, 1, 1)?;
+    Ok(encoder.finish())
+}
+
+/// Calls `turn` again and again while another thread submits `commands`, slowly.
+fn during_submit<T>(commands: wgpu::CommandBuffer, turn: impl FnMut(u32) -> Result<T>) -> Result<Vec<T>> {
+    let batch: Vec<_> = [commands].into_iter().chain((0..300).map(|_| encoder(gpu()).finish())).collect();
+    thread::scope(|scope| {
+        let submitter = scope.spawn(|| gpu().queue().submit(batch));
+        (0..TURNS).take_while(|_| !submitter.is_finished()).map(turn).collect()
+    })
+}
+
+#[test]
+fn a_write_survives_the_first_use_of_its_buffer_on_another_thread() -> Result<()> {
+    for _ in 0..5 {
+        let (data, sink) = (Buffer::<u32>::zeroed(TURNS as usize), Buffer::zeroed(1));
+        let reader = gpu().compute_pipeline(&ComputeProgram::new(&shader!(|| sink[0] = data[0]), [1; 3]))?;
+        let written = during_submit(dispatch(gpu(), &reader)?, |turn| {
+            data.write(gpu(), turn as usize, &[turn + 1]).map(|()| turn + 1)
+        })?;
+        assert_eq!(gpu().map(&shader!(|value: u32| data[value - 1]), &written)?, written);
+    }
+    Ok(())
+}
+
+#[test]
+fn uniforms_survive_the_first_draw_on_another_thread() -> Result<()> {
+    for _ in 0..5 {
+        let gpu = Gpu::from_wgpu(gpu().device(), gpu().queue());
+        let (count, step) = (Buffer::<u32>::zeroed(1), Uniform::new(1_u32));
+        let shader = shader!(|| count[0] += step);
+        let adder = gpu.compute_pipeline(&ComputeProgram::new(&shader, [1; 3]))?;
+        let later = during_submit(dispatch(&gpu, &adder)?, |_| dispatch(&gpu, &adder))?;
+        let dispatches = later.len() as u32 + 1;
+        gpu.queue().submit(later);
+        assert_eq!(count.read(&gpu)?, [dispatches]);
+    }
+    Ok(())
+}
