@@ -15,7 +15,10 @@ use tsl_runtime::material::patches::{Dissolve, Pulse, Tint, Wind};
 use tsl_runtime::prelude::*;
 
 fn main() -> Result<()> {
-    println!("{:<34}{:>12}{:>12}{:>8}{:>14}", "", "in all", "naga alone", "ratio", "peak memory");
+    println!(
+        "{:<34}{:>12}{:>12}{:>8}{:>14}{:>14}",
+        "", "in all", "naga alone", "ratio", "median ratio", "peak memory"
+    );
 
     let scene = Uniform::new(pbr::Scene::default());
     let albedo = Texture2d::from_srgb(&Image::from_pixels(1, 1, vec![Vec4::ONE])?);
@@ -50,8 +53,9 @@ fn unrolled(nodes: u32) -> Shader<fn(f32) -> f32> {
     })
 }
 
-/// Prints the least times: of a thread's first build, which records every function, and of a later
-/// one, which finds some recorded. The sides take turns, so that a busy machine slows all alike.
+/// Prints the least times, and the median ratio of a pair of runs: for a thread's first build, which
+/// records every function, and for a later one, which finds some recorded. The sides take turns, so
+/// that a busy machine slows all alike.
 fn measure(name: &str, runs: u32, record_and_compile: impl Fn() -> Result<String> + Sync) -> Result<()> {
     let time_both = || {
         let start = Instant::now();
@@ -70,13 +74,13 @@ fn measure(name: &str, runs: u32, record_and_compile: impl Fn() -> Result<String
     };
     let builds: [(_, &dyn Fn() -> Result<_>); 2] = [("first", &on_new_thread), ("later", &time_both)];
     for (which, build) in builds {
-        let (mut ours, mut naga) = (Duration::MAX, Duration::MAX);
-        for _ in 0..runs {
-            let times: [Duration; 2] = build()?;
-            (ours, naga) = (ours.min(times[0]), naga.min(times[1]));
-        }
-        let (ratio, peak) = (ours.div_duration_f64(naga), memory::status("VmHWM"));
-        println!("{name:<28}{which:<6}{ours:>12.1?}{naga:>12.1?}{ratio:>8.2}{peak:>14}");
+        let pairs: Vec<[Duration; 2]> = (0..runs).map(|_| build()).collect::<Result<_>>()?;
+        let [ours, naga] = [0, 1].map(|side| pairs.iter().map(|pair| pair[side]).min().unwrap_or_default());
+        let mut ratios: Vec<_> = pairs.iter().map(|[ours, naga]| ours.div_duration_f64(*naga)).collect();
+        ratios.sort_by(f64::total_cmp);
+        let (ratio, median) = (ours.div_duration_f64(naga), ratios[ratios.len() / 2]);
+        let peak = memory::status("VmHWM");
+        println!("{name:<28}{which:<6}{ours:>12.1?}{naga:>12.1?}{ratio:>8.2}{median:>14.2}{peak:>14}");
     }
     Ok(())
 }

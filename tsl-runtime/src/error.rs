@@ -8,7 +8,11 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong and, where a line of Rust is to blame, that line.
 #[derive(Clone, PartialEq, Eq, thiserror::Error)]
-pub struct Error {
+pub struct Error(Box<Details>);
+
+/// Boxed, since each step of recording and of drawing returns a `Result`.
+#[derive(Clone, PartialEq, Eq)]
+struct Details {
     kind: ErrorKind,
     message: String,
     location: Option<&'static Location<'static>>,
@@ -39,12 +43,13 @@ pub enum ErrorKind {
 }
 
 impl Error {
+    #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), location: None }
+        Self(Box::new(Details { kind, message: message.into(), location: None }))
     }
 
     pub(crate) fn at(mut self, location: &'static Location<'static>) -> Self {
-        self.location = Some(location);
+        self.0.location = Some(location);
         self
     }
 
@@ -58,36 +63,38 @@ impl Error {
     pub(crate) fn or_at(self, location: &'static Location<'static>) -> Self {
         let is_theirs =
             |blamed: &&Location<'_>| !blamed.file().starts_with(file!().trim_end_matches("error.rs"));
-        Self { location: self.location.filter(is_theirs).or(Some(location)), ..self }
+        let blamed = self.location().filter(is_theirs).unwrap_or(location);
+        self.at(blamed)
     }
 
     /// Says what a message that speaks of "it" is about.
-    pub(crate) fn about(self, subject: impl fmt::Display) -> Self {
-        Self { message: format!("{subject}: {}", self.message), ..self }
+    pub(crate) fn about(mut self, subject: impl fmt::Display) -> Self {
+        self.0.message = format!("{subject}: {}", self.message());
+        self
     }
 
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.0.kind
     }
 
     /// The cause in words, without the location.
     pub fn message(&self) -> &str {
-        &self.message
+        &self.0.message
     }
 
     /// The Rust file, line and column to blame.
     pub fn location(&self) -> Option<&'static Location<'static>> {
-        self.location
+        self.0.location
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(location) = self.location {
+        if let Some(location) = self.location() {
             write!(f, "{location}: ")?;
         }
-        f.write_str(&self.message)
+        f.write_str(self.message())
     }
 }
 

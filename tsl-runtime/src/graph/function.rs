@@ -159,7 +159,9 @@ pub struct Effects {
     pub debugs: bool,
 }
 
+// A tag of its own is quicker to read than one in a niche, and every pass reads it. So too for `Stmt`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
 pub enum Expr {
     Const(Words),
     /// The parameter at this position.
@@ -298,12 +300,13 @@ impl From<ResourceId> for Place {
 }
 
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum Stmt {
     Let(ValueId),
     Declare(VariableId, ValueId),
     Store {
-        place: Place,
         value: ValueId,
+        place: Place,
         at: Location,
     },
     If {

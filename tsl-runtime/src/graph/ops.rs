@@ -39,18 +39,17 @@ macro_rules! operations {
             pub const ALL: &[Self] = &[$(Self::$name),*];
 
             /// The operator or the function's name in WGSL, where it has one.
+            #[inline]
             pub const fn name(self) -> &'static str {
-                match self {
-                    $(Self::$name => $wgsl,)*
-                }
+                const NAMES: &[&str] = &[$($wgsl),*];
+                NAMES[self as usize]
             }
 
             #[inline]
             pub const fn rule(self) -> Rule {
                 use Rule::*;
-                match self {
-                    $(Self::$name => $rule,)*
-                }
+                const RULES: &[Rule] = &[$($rule),*];
+                RULES[self as usize]
             }
         }
     };
@@ -212,20 +211,21 @@ impl Op {
 
 impl Rule {
     /// The result's type, given the types of the first and the last operand.
-    pub(super) fn result(self, first: Type, last: Type) -> Type {
+    #[inline]
+    pub(super) fn result(self, first: &Type, last: &Type) -> Type {
         use Type::{Matrix, Vector};
         match (self, first, last) {
-            (Self::Arithmetic, Matrix { rows, .. }, Matrix { columns, .. }) => Matrix { columns, rows },
-            (Self::Arithmetic, Matrix { rows: width, .. }, Vector(..))
-            | (Self::Arithmetic, Vector(..), Matrix { columns: width, .. }) => Vector(Scalar::F32, width),
-            (Self::Arithmetic, Type::Scalar(_), _) => last,
+            (Self::Arithmetic, &Matrix { rows, .. }, &Matrix { columns, .. }) => Matrix { columns, rows },
+            (Self::Arithmetic, &Matrix { rows: width, .. }, Vector(..))
+            | (Self::Arithmetic, Vector(..), &Matrix { columns: width, .. }) => Vector(Scalar::F32, width),
+            (Self::Arithmetic, Type::Scalar(_), _) => *last,
             (Self::Comparison, ..) => Type::vector(Scalar::Bool, first.width()),
             (Self::Exponent, ..) => Type::vector(Scalar::I32, first.width()),
-            (Self::Reduction, ..) => first.scalar().map_or(first, Type::Scalar),
-            (Self::Transpose, Matrix { columns, rows }, _) => Matrix { columns: rows, rows: columns },
+            (Self::Reduction, ..) => first.scalar().map_or(*first, Type::Scalar),
+            (Self::Transpose, &Matrix { columns, rows }, _) => Matrix { columns: rows, rows: columns },
             (Self::Returns(ty), ..) => ty,
             (Self::Effect, ..) => Type::Unit,
-            _ => first,
+            _ => *first,
         }
     }
 }

@@ -134,7 +134,12 @@ pub(crate) fn apply<T>(op: Op, operands: &[Handle]) -> Node<T> {
 }
 
 fn apply_at(at: Location, op: Op, operands: &[Handle]) -> Handle {
-    record_at(at, &mut |recorder| recorder.values(operands).map(|values| recorder.op(op, &values)))
+    let apply = |recorder: &mut Recorder| {
+        let operands = recorder.values(operands)?;
+        let value = recorder.apply(op, operands);
+        Ok(recorder.handle(value))
+    };
+    step_at(at, apply).unwrap_or(Handle::Poison)
 }
 
 /// A mistake in a shader that rustc could not see.
@@ -161,33 +166,49 @@ impl Recorder {
         })
     }
 
+    #[inline]
     fn begin_step(&mut self, at: Location) -> Option<()> {
         self.steps = self.steps.saturating_add(1);
         self.at = at;
-        if self.error.is_some() {
-            return None;
+        if self.steps > MAX_STEPS || self.depth() > MAX_OPEN_BLOCKS {
+            self.exceed_limit();
         }
-        let message = if self.steps > MAX_STEPS {
-            format!("the shader unrolls to more than {MAX_STEPS} operations; loop without `host!`")
-        } else if self.depth() > MAX_OPEN_BLOCKS {
-            format!("branches and loops are nested more than {MAX_OPEN_BLOCKS} deep")
-        } else {
-            return Some(());
-        };
-        self.fail(Error::new(ErrorKind::Limit, message), at);
-        None
+        self.error.is_none().then_some(())
     }
 
+    #[cold]
+    fn exceed_limit(&mut self) {
+        let (at, unrolls) = (self.at, self.steps > MAX_STEPS);
+        self.error.get_or_insert_with(|| {
+            let message = if unrolls {
+                format!("the shader unrolls to more than {MAX_STEPS} operations; loop without `host!`")
+            } else {
+                format!("branches and loops are nested more than {MAX_OPEN_BLOCKS} deep")
+            };
+            limits::exceeded(at, message)
+        });
+    }
+
+    #[cold]
     fn fail(&mut self, error: Error, at: Location) {
         self.error.get_or_insert(if error.location().is_some() { error } else { error.at(at) });
     }
 
+    #[inline]
     pub(crate) fn handle(&self, id: ValueId) -> Handle {
-        if self.ty(id) == Type::Unit { Handle::Unit } else { Handle::Value { frame: self.frame.id, id } }
+        if let Type::Unit = self.ty(id) { Handle::Unit } else { Handle::Value { frame: self.frame.id, id } }
     }
 
     /// What `handle` stands for in the innermost function, at this point.
+    #[inline]
     pub(crate) fn value(&mut self, handle: Handle) -> Result<ValueId> {
+        match handle {
+            Handle::Value { frame, id } if frame == self.frame.id && self.is_visible(id) => Ok(id),
+            _ => self.load_or_capture(handle),
+        }
+    }
+
+    fn load_or_capture(&mut self, handle: Handle) -> Result<ValueId> {
         let owner = match handle {
             Handle::Value { frame, .. } | Handle::Target { frame, .. } => frame,
             Handle::Unit => return Err(mistake("`()` cannot be stored or passed in a shader")),
@@ -195,7 +216,7 @@ impl Recorder {
         };
         if owner == self.frame.id {
             return match handle {
-                Handle::Value { id, .. } => self.is_visible(id).then_some(id).ok_or_else(escaped),
+                Handle::Value { .. } => Err(escaped()),
                 _ => self.target(handle).map(|target| target.load(self)),
             };
         }
@@ -216,27 +237,24 @@ impl Recorder {
     }
 
     /// As [`Self::value`] for each. A literal takes the component type of the operand beside it.
+    #[inline]
     pub(crate) fn values(&mut self, handles: &[Handle]) -> Result<Operands> {
-        match *handles {
-            [Handle::Literal(_), other] => {
-                self.values(&[other, handles[0]]).map(|pair| [pair[1], pair[0]][..].into())
-            }
-            [other, Handle::Literal(literal)] => {
-                let other = self.value(other)?;
-                let literal = match self.ty(other).scalar() {
-                    Some(integer @ (Scalar::I32 | Scalar::U32)) => self.scalar(integer, literal as u32),
-                    _ => self.float(literal as f32),
-                };
-                Ok([other, literal][..].into())
-            }
-            _ => {
-                let mut values = Operands::new();
-                for &handle in handles {
-                    values.push(self.value(handle)?);
-                }
-                Ok(values)
-            }
+        let mut values = Operands::new();
+        for (position, &handle) in handles.iter().enumerate() {
+            values.push(match (handle, handles) {
+                (Handle::Literal(literal), [_, _]) => self.literal(literal, handles[1 - position])?,
+                _ => self.value(handle)?,
+            });
         }
+        Ok(values)
+    }
+
+    fn literal(&mut self, literal: i64, beside: Handle) -> Result<ValueId> {
+        let beside = self.value(beside)?;
+        Ok(match self.ty(beside).scalar() {
+            Some(integer @ (Scalar::I32 | Scalar::U32)) => self.scalar(integer, literal as u32),
+            _ => self.float(literal as f32),
+        })
     }
 
     /// The place that `handle` is, or was read from.

@@ -159,7 +159,8 @@ pub fn check_unsplit(&Function { name, at, .. }: &Function, count: usize) -> Res
 
 /// The number of statements, nested ones included. Each operation has one.
 pub fn size(block: &[Stmt]) -> usize {
-    block.len() + block.iter().flat_map(Stmt::blocks).map(|block| size(block)).sum::<usize>()
+    let nested = block.iter().filter(|stmt| !matches!(stmt, Stmt::Let(_))).flat_map(Stmt::blocks);
+    block.len() + nested.map(|block| size(block)).sum::<usize>()
 }
 
 fn check_local(ty: Type, at: Location) -> Result<()> {

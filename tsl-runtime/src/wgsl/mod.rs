@@ -51,6 +51,7 @@ pub fn compile(program: &Program) -> Result<Module> {
         passes::check(&code)?;
         let (text::Text { string: text, lines: source_map, .. }, interface) =
             printer::print(program, &code, &imports)?;
+        drop(code);
         dump(&text)?;
         let (naga, info) = validate::run(&text).map_err(|problem| {
             let message = format!(

@@ -1,10 +1,11 @@
 //! Turns Rust names into WGSL identifiers that hide nothing and that nothing hides.
 
+use std::borrow::Cow;
 use std::hash::BuildHasher;
-use std::ops::Index;
+use std::ops::{Index, Range};
 use std::sync::LazyLock;
 
-use hashbrown::HashTable;
+use hashbrown::hash_table::{Entry, HashTable};
 use naga::keywords::wgsl::{BUILTIN_IDENTIFIERS, RESERVED};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -44,21 +45,25 @@ impl Names {
     }
 
     pub fn global(&mut self, wish: &str) -> Name {
-        self.claim(wish, false).1
+        let name = self.local(wish);
+        self.locals.pop();
+        name
     }
 
     /// A name that lasts until its scope is closed.
     pub fn local(&mut self, wish: &str) -> Name {
-        let claimed = self.claim(wish, false);
-        self.locals.push(claimed);
-        claimed.1
+        let mut stem = legal(wish);
+        if self.is_reserved(&stem) {
+            stem.to_mut().push('_');
+        }
+        let (start, hash) = self.begin(&stem);
+        self.take(start, hash).unwrap_or_else(|| self.take_numbered(start, hash))
     }
 
     /// A local that is always numbered, and so leaves the plain name to the user.
     pub fn temporary(&mut self, stem: &str) -> Name {
-        let claimed = self.claim(stem, true);
-        self.locals.push(claimed);
-        claimed.1
+        let (start, hash) = self.begin(&legal(stem));
+        self.take_numbered(start, hash)
     }
 
     pub fn open(&self) -> Scope {
@@ -78,16 +83,16 @@ impl Names {
         self.suffixes.clear();
     }
 
-    fn claim(&mut self, wish: &str, numbered: bool) -> (u64, Name) {
+    /// Adds `stem` to the pool, and gives its start there and its hash.
+    #[inline]
+    fn begin(&mut self, stem: &str) -> (usize, u64) {
         let start = self.pool.len();
-        push_legal(&mut self.pool, wish);
-        if !numbered && self.is_reserved(&self.pool[start..]) {
-            self.pool.push('_');
-        }
-        let stem = FxBuildHasher.hash_one(&self.pool[start..]);
-        if !numbered && let Some(claimed) = self.take(start, stem) {
-            return claimed;
-        }
+        self.pool.push_str(stem);
+        (start, FxBuildHasher.hash_one(stem.as_bytes()))
+    }
+
+    /// Takes the end of the pool with the next free suffix. `stem` is its hash without one.
+    fn take_numbered(&mut self, start: usize, stem: u64) -> Name {
         if !self.pool.ends_with('_') {
             self.pool.push('_');
         }
@@ -97,20 +102,21 @@ impl Names {
             *suffix += 1;
             self.pool.truncate(end);
             push_number(&mut self.pool, *suffix);
-            if let Some(claimed) = self.take(start, FxBuildHasher.hash_one(&self.pool[start..])) {
+            if let Some(claimed) = self.take(start, FxBuildHasher.hash_one(&self.pool.as_bytes()[start..])) {
                 return claimed;
             }
         }
     }
 
-    /// Takes the end of the pool as a name, if it is free.
-    fn take(&mut self, start: usize, hash: u64) -> Option<(u64, Name)> {
-        if self.taken.find(hash, |&(_, other)| self[other] == self.pool[start..]).is_some() {
-            return None;
-        }
-        let claimed = (hash, Name { start: start as u32, end: self.pool.len() as u32 });
-        self.taken.insert_unique(hash, claimed, |&(hash, _)| hash);
-        Some(claimed)
+    /// Takes the end of the pool as a local name, if it is free.
+    #[inline]
+    fn take(&mut self, start: usize, hash: u64) -> Option<Name> {
+        let (pool, name) = (self.pool.as_bytes(), Name { start: start as u32, end: self.pool.len() as u32 });
+        let same = |&(theirs, other): &(u64, Name)| theirs == hash && pool[other.range()] == pool[start..];
+        let Entry::Vacant(free) = self.taken.entry(hash, same, |&(hash, _)| hash) else { return None };
+        free.insert((hash, name));
+        self.locals.push((hash, name));
+        Some(name)
     }
 
     fn is_reserved(&self, name: &str) -> bool {
@@ -136,37 +142,51 @@ impl Index<Name> for Names {
 
     #[inline]
     fn index(&self, name: Name) -> &str {
-        &self.pool[name.start as usize..name.end as usize]
+        &self.pool[name.range()]
     }
 }
 
 impl Name {
+    fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
     pub fn is_empty(self) -> bool {
         self.start == self.end
     }
 }
 
-/// Appends `wish`, changed as little as WGSL allows. Any text at all gives one identifier.
-fn push_legal(pool: &mut String, wish: &str) {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
-    if wish.starts_with(|c: char| c.is_ascii_alphabetic()) && wish.bytes().all(is_plain) {
-        return pool.push_str(wish);
-    }
+fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() | (byte == b'_')
+}
+
+/// `wish`, changed as little as WGSL allows. Any text at all gives one identifier.
+#[inline]
+fn legal(wish: &str) -> Cow<'_, str> {
+    let is_legal =
+        wish.as_bytes().first().is_some_and(u8::is_ascii_alphabetic) && wish.bytes().all(is_word_byte);
+    if is_legal { wish.into() } else { repaired(wish).into() }
+}
+
+#[cold]
+fn repaired(wish: &str) -> String {
     let wish = wish.strip_prefix("r#").unwrap_or(wish);
-    let mut letters = wish.chars().skip_while(|&c| c == '_' || c.is_ascii() && !is_plain(c as u8)).peekable();
-    match letters.peek() {
-        None => pool.push_str("value"),
-        Some(first) if first.is_ascii_digit() || wish.starts_with('_') => pool.push('_'),
-        Some(_) => {}
-    }
+    let mut letters =
+        wish.chars().skip_while(|&c| c == '_' || c.is_ascii() && !is_word_byte(c as u8)).peekable();
+    let mut name = String::from(match letters.peek() {
+        None => "value",
+        Some(first) if first.is_ascii_digit() || wish.starts_with('_') => "_",
+        Some(_) => "",
+    });
     for letter in letters {
         match letter {
-            _ if letter.is_ascii_alphanumeric() || is_old_letter(letter) => pool.push(letter),
-            _ if letter.is_ascii() && pool.ends_with('_') => {}
-            _ if letter.is_ascii() => pool.push('_'),
-            _ => pool.push_str(&format!("u{:04x}", u32::from(letter))),
+            _ if letter.is_ascii_alphanumeric() || is_old_letter(letter) => name.push(letter),
+            _ if letter.is_ascii() && name.ends_with('_') => {}
+            _ if letter.is_ascii() => name.push('_'),
+            _ => name.push_str(&format!("u{:04x}", u32::from(letter))),
         }
     }
+    name
 }
 
 /// Tint refuses letters that are newer than Unicode 14, so only long-settled ranges pass: Latin,

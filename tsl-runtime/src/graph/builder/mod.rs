@@ -82,7 +82,7 @@ impl Builder {
             is_open: smallvec![true],
             is_broken: Vec::new(),
             origins: Vec::with_capacity(TYPICAL_VALUES),
-            shared: HashTable::with_capacity(TYPICAL_VALUES),
+            shared: HashTable::with_capacity(TYPICAL_VALUES * 7 / 8),
             resource_ids: FxHashMap::default(),
             callee_ids: HashTable::new(),
             epoch: 0,
@@ -94,11 +94,13 @@ impl Builder {
         &self.function
     }
 
+    #[inline]
     pub fn ty(&self, value: ValueId) -> Type {
         self.function[value].ty
     }
 
     /// Whether the block that computed `value` is still open.
+    #[inline]
     pub fn is_visible(&self, value: ValueId) -> bool {
         self.is_open[self.origins[value.index()].block as usize]
     }

@@ -36,21 +36,29 @@ impl Builder {
 
     /// Applies `op`, after widening the scalars that its [`Rule`] wants as vectors.
     pub fn op(&mut self, op: Op, operands: &[ValueId]) -> ValueId {
-        let mut operands = Operands::from_slice(operands);
+        self.apply(op, Operands::from_slice(operands))
+    }
+
+    /// As [`Self::op`].
+    pub fn apply(&mut self, op: Op, mut operands: Operands) -> ValueId {
         let widened = match op.rule() {
             Rule::Componentwise | Rule::Comparison | Rule::Reduction => operands.len(),
             Rule::Leading(count) => count,
             _ => 0,
         };
-        let width = operands.iter().map(|&operand| self.ty(operand).width()).max().unwrap_or(1);
-        for operand in &mut operands[..widened] {
-            if let Type::Scalar(scalar) = self.ty(*operand) {
-                *operand = self.splat(Type::vector(scalar, width), *operand);
+        if widened > 0
+            && let Some(width @ 2..) = operands.iter().map(|&operand| self.ty(operand).width()).max()
+        {
+            for operand in &mut operands[..widened] {
+                if let Type::Scalar(scalar) = self.ty(*operand) {
+                    *operand = self.splat(Type::Vector(scalar, width), *operand);
+                }
             }
         }
-        let [first, last] =
-            [operands.first(), operands.last()].map(|end| end.map_or(Type::Unit, |&end| self.ty(end)));
-        self.value(Expr::Op(op, operands), op.rule().result(first, last))
+        // Most results have an operand's type, and copying that is much quicker than building it again.
+        let ty = |end: Option<&ValueId>| end.map_or(&Type::Unit, |&end| &self.function[end].ty);
+        let ty = op.rule().result(ty(operands.first()), ty(operands.last()));
+        self.value(Expr::Op(op, operands), ty)
     }
 
     /// A vector or array of type `ty` with `value` in every part. A `value` of type `ty` stays.

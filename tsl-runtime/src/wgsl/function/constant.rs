@@ -78,58 +78,49 @@ impl Plan<'_> {
         }
     }
 
-    /// The position of the operand that `value` must hide, if any. Indices are looked at apart.
-    pub fn hidden_operand(&self, id: ValueId) -> Option<usize> {
-        let value = &self.function[id];
-        let is_visible = |operand: ValueId| self.tree(operand).constant && self.tree(operand).deferred;
-        if self.tree(id).constant {
-            return None;
-        }
-        if let Expr::Op(op, operands) = &value.expr {
-            let refuses = |at: usize, bad: fn(u32, u32) -> bool| {
-                let (first, second) = (operands[at], operands[at + 1]);
-                let lanes = || self.lanes(first).zip(self.lanes(second));
-                is_visible(first)
-                    && is_visible(second)
-                    && lanes().is_none_or(|(first, second)| first.iter().zip(second).any(|(&a, b)| bad(a, b)))
-            };
-            let scalar = value.ty.scalar();
-            let (position, is_refused) = match op {
-                Op::Div | Op::Rem if scalar != Some(Scalar::F32) => {
-                    (1, self.may_show(operands[1], &|lane| lane == 0))
-                }
-                Op::Shl | Op::Shr => (1, self.may_show(operands[1], &|lane| lane >= 32)),
-                Op::Ldexp => (1, self.may_show(operands[1], &|lane| lane.cast_signed() > 127)),
-                Op::Clamp => match scalar {
-                    Some(Scalar::F32) => {
-                        (1, refuses(1, |low, high| f32::from_bits(low) > f32::from_bits(high)))
-                    }
-                    Some(Scalar::I32) => (1, refuses(1, |low, high| low.cast_signed() > high.cast_signed())),
-                    _ => (1, refuses(1, |low, high| low > high)),
-                },
-                // Mesa turns a product of two transposes, scaled or not, into the transpose of a product, and
-                // forgets to exchange the dimensions. It crashes unless they are equal.
-                Op::Mul if matches!(value.ty, Type::Matrix { columns, rows } if columns != rows) => {
-                    let may_be_transposed = |&operand: &ValueId| {
-                        let Value { ty, expr, .. } = &self.function[operand];
-                        matches!((ty, expr), (Type::Matrix { .. }, Expr::Op(Op::Transpose | Op::Mul, _)))
-                    };
-                    (0, operands.iter().all(may_be_transposed))
-                }
-                Op::Smoothstep => (0, refuses(0, |low, high| low == high)),
-                Op::ExtractBits | Op::InsertBits => {
-                    let offset = operands.len() - 2;
-                    (offset, refuses(offset, |offset, count| offset.saturating_add(count) > 32))
-                }
-                _ => (0, false),
-            };
-            if is_refused {
-                return Some(position);
+    /// The position of an operand that compilers would refuse if they saw it, whatever the others are.
+    #[inline]
+    pub fn refused_operand(&self, value: &Value) -> Option<u8> {
+        let Expr::Op(op, operands) = &value.expr else { return None };
+        let refuses = |at: usize, bad| self.may_clash(operands[at], operands[at + 1], bad);
+        let scalar = value.ty.scalar();
+        let (position, is_refused) = match op {
+            Op::Div | Op::Rem if scalar != Some(Scalar::F32) => {
+                (1, self.may_show(operands[1], &|lane| lane == 0))
             }
-        }
-        let mut all_visible = true;
-        value.expr.operands(|operand| all_visible &= is_visible(operand));
-        all_visible.then_some(0)
+            Op::Shl | Op::Shr => (1, self.may_show(operands[1], &|lane| lane >= 32)),
+            Op::Ldexp => (1, self.may_show(operands[1], &|lane| lane.cast_signed() > 127)),
+            Op::Clamp => match scalar {
+                Some(Scalar::F32) => (1, refuses(1, |low, high| f32::from_bits(low) > f32::from_bits(high))),
+                Some(Scalar::I32) => (1, refuses(1, |low, high| low.cast_signed() > high.cast_signed())),
+                _ => (1, refuses(1, |low, high| low > high)),
+            },
+            // Mesa turns a product of two transposes, scaled or not, into the transpose of a product, and
+            // forgets to exchange the dimensions. It crashes unless they are equal.
+            Op::Mul if matches!(value.ty, Type::Matrix { columns, rows } if columns != rows) => {
+                let may_be_transposed = |&operand: &ValueId| {
+                    let Value { ty, expr, .. } = &self.function[operand];
+                    matches!((ty, expr), (Type::Matrix { .. }, Expr::Op(Op::Transpose | Op::Mul, _)))
+                };
+                (0, operands.iter().all(may_be_transposed))
+            }
+            Op::Smoothstep => (0, refuses(0, |low, high| low == high)),
+            Op::ExtractBits | Op::InsertBits => {
+                let offset = operands.len() - 2;
+                (offset as u8, refuses(offset, |offset, count| offset.saturating_add(count) > 32))
+            }
+            _ => (0, false),
+        };
+        is_refused.then_some(position)
+    }
+
+    /// Whether compilers see both values, and may find a pair of components that is `bad`.
+    fn may_clash(&self, first: ValueId, second: ValueId, bad: fn(u32, u32) -> bool) -> bool {
+        let is_visible = |operand: ValueId| self.tree(operand).constant && self.tree(operand).deferred;
+        let lanes = || self.lanes(first).zip(self.lanes(second));
+        is_visible(first)
+            && is_visible(second)
+            && lanes().is_none_or(|(first, second)| first.iter().zip(second).any(|(&a, b)| bad(a, b)))
     }
 }
 

@@ -18,7 +18,9 @@ impl Body<'_, '_> {
                 Binding::Sum | Binding::Product => left >= binding,
                 _ => left == binding && is_chain && matches!(op, Op::And | Op::Or) || binding.admits(left),
             });
-            self.module.out.string.extend([" ", symbol, " "]);
+            self.push(" ");
+            self.push(symbol);
+            self.push(" ");
             self.operand(operands[1], hidden == Some(1), |right| binding.admits(right));
             return binding;
         }

@@ -42,6 +42,8 @@ pub struct Tree {
     pub constant: bool,
     /// It must not be skipped, as the right side of `&&` may be.
     pub eager: bool,
+    /// The position of the operand that WGSL compilers must not see, if any.
+    hidden: Option<u8>,
     operations: u8,
     nodes: u8,
     /// Sets of memory classes.
@@ -52,7 +54,7 @@ pub struct Tree {
 
 impl Tree {
     /// Whether it only selects from what is at hand.
-    fn is_free(self) -> bool {
+    fn is_free(&self) -> bool {
         self.operations == 0 && self.nodes <= MOST_REPEATED
     }
 }
@@ -104,6 +106,13 @@ impl<'a> Plan<'a> {
         self.tree(value).deferred.then(|| &self.function[value].expr)
     }
 
+    /// The position of the operand that `value` must hide, if any. Indices are looked at apart.
+    #[inline]
+    pub fn hidden_operand(&self, value: ValueId) -> Option<usize> {
+        self.tree(value).hidden.map(usize::from)
+    }
+
+    #[inline]
     pub fn needs_neighbours(&self, expr: &Expr) -> bool {
         let mut needs = false;
         Action::of(expr, |action| match action {
@@ -144,45 +153,60 @@ impl<'a> Plan<'a> {
 
     fn define(&mut self, id: ValueId) {
         let value = &self.function[id];
-        if value.expr.is_leaf() {
-            return;
-        }
         let mut tree = Tree { time: self.now, nodes: 1, constant: true, ..Tree::default() };
-        value.expr.operands(|operand| {
-            self.consume(operand);
-            let inner = self.trees[operand.index()];
-            tree.constant &= inner.deferred && inner.constant;
-            if inner.deferred {
-                tree.operations = tree.operations.saturating_add(inner.operations);
-                tree.nodes = tree.nodes.saturating_add(inner.nodes);
-                tree.eager |= inner.eager;
-                tree.reads |= inner.reads;
-                tree.writes |= inner.writes;
+        let is_free = match &value.expr {
+            // Most values are such, and need none of the questions below.
+            Expr::Op(op, operands) if !op.is_effect() => {
+                operands.iter().for_each(|&operand| self.absorb(operand, &mut tree));
+                tree.eager |= op.is_screen_derivative();
+                None
             }
-        });
-        tree.constant = tree.constant && self.compilers_agree(value);
-
-        let (reads, writes) = self.memory(&value.expr);
-        self.touch(reads, writes);
-        tree.reads |= reads;
-        tree.writes |= writes;
-        tree.eager |= writes != 0 || self.needs_neighbours(&value.expr);
-        let is_free = match value.expr {
-            Expr::Part(..) | Expr::Swizzle(..) | Expr::Index(..) => true,
-            Expr::Splat(_) => matches!(value.ty, Type::Vector(..)),
-            Expr::Load(_) => reads != RESOURCES,
-            _ => tree.constant,
+            expr if expr.is_leaf() => return,
+            expr => {
+                expr.operands(|operand| self.absorb(operand, &mut tree));
+                let (reads, writes) = self.memory(expr);
+                self.touch(reads, writes);
+                tree.reads |= reads;
+                tree.writes |= writes;
+                tree.eager |= writes != 0 || self.needs_neighbours(expr);
+                match expr {
+                    Expr::Part(..) | Expr::Swizzle(..) | Expr::Index(..) => Some(true),
+                    Expr::Splat(_) => Some(matches!(value.ty, Type::Vector(..))),
+                    Expr::Load(_) => Some(reads != RESOURCES),
+                    _ => None,
+                }
+            }
         };
-        tree.operations = tree.operations.saturating_add(u8::from(!is_free));
+        let operands_are_constant = tree.constant;
+        tree.constant = operands_are_constant && self.compilers_agree(value);
+        if !tree.constant {
+            tree.hidden = self.refused_operand(value).or(operands_are_constant.then_some(0));
+        }
+        tree.operations = tree.operations.saturating_add(u8::from(!is_free.unwrap_or(tree.constant)));
         tree.deferred = value.name.is_none()
             && (value.uses == 1 || value.uses > 1 && tree.is_free())
             && tree.operations <= MOST_OPERATIONS
             && tree.nodes <= MOST_NODES
             && !matches!(value.expr, Expr::Atomic(AtomicOp::CompareExchangeWeak, ..));
-        if value.ty == Type::Unit {
+        if let Type::Unit = value.ty {
             self.last_control = self.now;
         }
         self.trees[id.index()] = tree;
+    }
+
+    /// Adds `operand` to `tree`, if it can be printed inside it.
+    #[inline(always)]
+    fn absorb(&mut self, operand: ValueId, tree: &mut Tree) {
+        self.consume(operand);
+        let inner = &self.trees[operand.index()];
+        tree.constant &= inner.deferred & inner.constant;
+        if inner.deferred {
+            tree.operations = tree.operations.saturating_add(inner.operations);
+            tree.nodes = tree.nodes.saturating_add(inner.nodes);
+            tree.eager |= inner.eager;
+            tree.reads |= inner.reads;
+            tree.writes |= inner.writes;
+        }
     }
 
     /// The classes that `expr` itself reads and writes.
@@ -214,7 +238,7 @@ impl<'a> Plan<'a> {
     /// Gives `value` a `let` unless it may be evaluated now instead of where it was defined.
     #[inline]
     fn consume(&mut self, value: ValueId) {
-        let tree = self.trees[value.index()];
+        let tree = &self.trees[value.index()];
         if !tree.deferred || tree.nodes == 0 {
             return;
         }
@@ -226,7 +250,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Whether what has happened to memory since `tree` was defined must come after it.
-    fn conflicts(&self, tree: Tree) -> bool {
+    fn conflicts(&self, tree: &Tree) -> bool {
         self.loop_start > tree.time
             || members(tree.reads | tree.writes).any(|class| self.last_write[class] > tree.time)
             || members(tree.writes).any(|class| self.last_read[class] > tree.time)
