@@ -14,7 +14,8 @@ use std::time::{Duration, Instant};
 use naga_oil::compose::{ComposableModuleDescriptor, Composer, NagaModuleDescriptor};
 use tsl_runtime::prelude::*;
 
-const RUNS: usize = 3_000;
+const ROUNDS: usize = 30;
+const RUNS: usize = 100;
 const WGSL: &str = include_str!("../../common/pbr.wgsl");
 
 macro_rules! parse_and_validate {
@@ -26,17 +27,33 @@ macro_rules! parse_and_validate {
     }};
 }
 
-/// Times each job, in turns, and gives the medians.
-fn medians<const N: usize>(mut jobs: [&mut dyn FnMut(); N]) -> [Duration; N] {
-    let mut times = [const { Vec::new() }; N];
-    for _ in 0..RUNS {
-        for (job, times) in jobs.iter_mut().zip(&mut times) {
-            let start = Instant::now();
-            job();
-            times.push(start.elapsed());
+/// A library's name, its whole job, and naga's part of that.
+type Row<'a> = (&'static str, [&'a mut dyn FnMut(); 2]);
+
+/// Prints the medians. The libraries take turns round by round, so that a busy machine slows all alike.
+/// Taking turns run by run would keep one version of naga in the processor's caches, and not the other.
+fn measure(rows: &mut [Row]) {
+    let mut times: Vec<[Vec<Duration>; 2]> = vec![Default::default(); rows.len()];
+    for _ in 0..ROUNDS {
+        for ((_, jobs), times) in rows.iter_mut().zip(&mut times) {
+            for side in [0, 1].repeat(RUNS) {
+                let start = Instant::now();
+                jobs[side]();
+                times[side].push(start.elapsed());
+            }
         }
     }
-    times.map(|mut times| *times.select_nth_unstable(RUNS / 2).1)
+    println!(
+        "{:<36}{:>12}{:>12}{:>8}",
+        format!("medians of {}", ROUNDS * RUNS),
+        "in all",
+        "naga alone",
+        "ratio"
+    );
+    for ((name, _), times) in rows.iter().zip(times) {
+        let [time, naga] = times.map(|mut times| *times.select_nth_unstable(ROUNDS * RUNS / 2).1);
+        println!("{name:<36}{time:>12.1?}{naga:>12.1?}{:>8.2}", time.div_duration_f64(naga));
+    }
 }
 
 fn main() -> tsl_runtime::Result<()> {
@@ -60,28 +77,19 @@ fn main() -> tsl_runtime::Result<()> {
     let [mut cold, mut warm, mut plain] = [(); 3].map(|()| Composer::default());
     add_library(&mut warm);
 
-    let [ours, our_naga, wgsl_rs, their_naga, oil_plain, oil_warm, oil_cold, hand_naga] = medians([
-        &mut || drop(black_box(pbr::program(&scene, &albedo).compile().unwrap())),
-        &mut || parse_and_validate!(naga, &our_text),
-        &mut || wgsl_rs.validate().unwrap(),
-        &mut || parse_and_validate!(peers_naga, &their_text),
-        &mut || compose(&mut plain, WGSL),
-        &mut || compose(&mut warm, source),
-        &mut || {
-            add_library(&mut cold);
-            compose(&mut cold, source);
-        },
-        &mut || parse_and_validate!(peers_naga, WGSL),
+    let mut ours = || drop(black_box(pbr::program(&scene, &albedo).compile().unwrap()));
+    let mut theirs = || wgsl_rs.validate().unwrap();
+    let mut import_anew = || {
+        add_library(&mut cold);
+        compose(&mut cold, source);
+    };
+    let by_hand = || parse_and_validate!(peers_naga, WGSL);
+    measure(&mut [
+        ("tsl-runtime", [&mut ours, &mut || parse_and_validate!(naga, &our_text)]),
+        ("wgsl-rs", [&mut theirs, &mut || parse_and_validate!(peers_naga, &their_text)]),
+        ("naga_oil, one file", [&mut || compose(&mut plain, WGSL), &mut { by_hand }]),
+        ("naga_oil, with a cached import", [&mut || compose(&mut warm, source), &mut { by_hand }]),
+        ("naga_oil, with a new import", [&mut import_anew, &mut { by_hand }]),
     ]);
-    println!("{:<36}{:>12}{:>12}{:>8}", format!("medians of {RUNS}"), "in all", "naga alone", "ratio");
-    for (name, time, naga) in [
-        ("tsl-runtime", ours, our_naga),
-        ("wgsl-rs", wgsl_rs, their_naga),
-        ("naga_oil, one file", oil_plain, hand_naga),
-        ("naga_oil, with a cached import", oil_warm, hand_naga),
-        ("naga_oil, with a new import", oil_cold, hand_naga),
-    ] {
-        println!("{name:<36}{time:>12.1?}{naga:>12.1?}{:>8.2}", time.div_duration_f64(naga));
-    }
     Ok(())
 }

@@ -60,18 +60,24 @@ impl Gpu {
         }
         let scopes = Scopes::push(&self.0.device);
         let result = job(&self.0.device);
-        self.check_alive()?;
+        self.check_usable()?;
         pollster::block_on(scopes.pop()).map(|()| result)
     }
 
-    /// A lost device raises no errors, and its one callback belongs to the app.
-    pub(super) fn check_alive(&self) -> Result<()> {
+    pub(super) fn check_usable(&self) -> Result<()> {
+        // A lost device raises no errors, and its one callback belongs to the app.
         #[cfg(not(target_family = "wasm"))]
         if self.0.device.as_core().is_some_and(|device| !device.is_valid()) {
             return Err(Error::new(ErrorKind::Device, "the device was lost or destroyed"));
         }
-        Ok(())
+        check_backend(self.0.backend)
     }
+}
+
+fn check_backend(backend: wgpu::Backend) -> Result<()> {
+    let message =
+        "this device runs on OpenGL, where some shaders give wrong results; ask wgpu for `Backends::PRIMARY`";
+    if backend == wgpu::Backend::Gl { Err(usage(message)) } else { Ok(()) }
 }
 
 fn translate(error: &wgpu::Error) -> Error {
@@ -94,4 +100,11 @@ pub(super) fn block_on<T>(future: impl Future<Output = Result<T>>) -> Result<T> 
         return Err(usage("a browser cannot block: call the twin whose name ends in `_async`").here());
     }
     pollster::block_on(future)
+}
+
+// Not in the suite, since a machine need not have OpenGL.
+#[test]
+fn opengl_is_refused() {
+    assert!(check_backend(wgpu::Backend::Gl).is_err_and(|error| error.message().contains("OpenGL")));
+    assert_eq!(check_backend(wgpu::Backend::Vulkan), Ok(()));
 }

@@ -40,6 +40,7 @@ struct Shared {
     queue: wgpu::Queue,
     limits: wgpu::Limits,
     features: wgpu::Features,
+    backend: wgpu::Backend,
     modules: Mutex<pipeline::Modules>,
     bind_groups: Arc<bind_groups::BindGroups>,
     samplers: resource::Samplers,
@@ -82,7 +83,7 @@ impl Gpu {
     }
 
     async fn open() -> Result<Self> {
-        // Through OpenGL, some programs give wrong results.
+        // An OpenGL device would be refused at its first use.
         let backends = wgpu::Backends::PRIMARY;
         let descriptor =
             wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
@@ -114,6 +115,7 @@ impl Gpu {
             queue: queue.clone(),
             limits: device.limits(),
             features: device.features(),
+            backend: device.adapter_info().backend,
             modules: Mutex::default(),
             bind_groups: Arc::default(),
             samplers: resource::Samplers::default(),

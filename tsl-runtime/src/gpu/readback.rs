@@ -105,7 +105,7 @@ impl Gpu {
             gpu.map_parts(&readback.parts, drive).await?;
             let views: Result<Vec<_>, _> =
                 readback.parts.into_iter().map(|part| part.get_mapped_range(..)).collect();
-            gpu.check_alive()?;
+            gpu.check_usable()?;
             let views = views.map_err(|_| {
                 Error::new(ErrorKind::Device, "the device failed before its results were read")
             })?;
@@ -131,7 +131,7 @@ impl Gpu {
         poll_fn(|context| {
             let mut progress = lock(&progress);
             progress.waker = Some(context.waker().clone());
-            match self.check_alive() {
+            match self.check_usable() {
                 Ok(()) if progress.answers < parts.len() => Poll::Pending,
                 alive => Poll::Ready(alive),
             }

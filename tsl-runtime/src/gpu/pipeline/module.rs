@@ -81,7 +81,7 @@ pub(in crate::gpu) struct Linked {
 
 impl Gpu {
     pub(super) fn link(&self, staged: &Staged) -> Result<Arc<Linked>> {
-        self.check_alive()?;
+        self.check_usable()?;
         let Staged { program, sources, .. } = staged;
         let roots = || program.entry.roots().map(|(_, function)| function);
         let (mut handles, mut place_of) = (Vec::new(), FxHashMap::default());
@@ -128,7 +128,7 @@ impl Gpu {
         limits::check(&interface, groups, &self.0.limits)?;
 
         // From naga's module wgpu would print other WGSL for the browser, without our directives.
-        let source = match self.0.device.adapter_info().backend {
+        let source = match self.0.backend {
             wgpu::Backend::BrowserWebGpu => wgpu::ShaderSource::Wgsl(text.into()),
             _ => wgpu::ShaderSource::Naga(Cow::Owned(naga)),
         };

@@ -63,7 +63,7 @@ impl Gpu {
 impl<'e> ComputeRecorder<'_, 'e> {
     /// Starts dispatches of `pipeline`.
     pub fn pipeline<'d>(&'d mut self, pipeline: &'d ComputePipeline) -> Dispatch<'d, 'e> {
-        let mut verdict = self.binder.gpu.check_alive();
+        let mut verdict = self.binder.gpu.check_usable();
         if verdict.is_ok() && !self.binder.resume(&pipeline.linked) {
             verdict =
                 self.binder.start(&pipeline.linked, None).map(|()| self.pass.set_pipeline(&pipeline.raw));

@@ -76,7 +76,7 @@ impl Gpu {
         attachments: impl Attachments,
     ) -> RenderRecorder<'p, 'e> {
         let (mut binder, mut targets) = (Binder::new(self, false), Targets::default());
-        let described = self.check_alive().and_then(|()| attachments.describe(self, &mut targets));
+        let described = self.check_usable().and_then(|()| attachments.describe(self, &mut targets));
         targets.uses.iter().for_each(|&used| binder.scope.insert(used));
         let state = State {
             binder,
