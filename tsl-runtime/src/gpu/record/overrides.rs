@@ -13,7 +13,8 @@ use crate::lang::{Buffer, Uniform, Value};
 /// | [`Buffer<T>`] | `&Buffer<T>` |
 /// | [`Texture<S, T>`], [`StorageTexture<S, T>`] | `&Texture<S, T>` |
 #[diagnostic::on_unimplemented(
-    message = "a draw cannot put a `{V}` in place of a `{Self}`",
+    message = "a draw cannot override a `{Self}` with this value",
+    label = "not a handle that takes the value",
     note = "a `Uniform<T>` takes a `T`, and a buffer or a texture takes a reference to another of its kind"
 )]
 pub trait Override<V>: Apply<V> {}
@@ -22,6 +23,7 @@ pub trait Apply<V> {
     fn apply(&self, value: V, binder: &mut Binder);
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Value> Override<T> for Uniform<T> {}
 
 impl<T: Value> Apply<T> for Uniform<T> {
@@ -33,6 +35,7 @@ impl<T: Value> Apply<T> for Uniform<T> {
 
 macro_rules! substitutes {
     ($(<$($generic:ident),*> $handle:ty => $substitute:ty;)*) => {$(
+        #[diagnostic::do_not_recommend]
         impl<$($generic),*> Override<&$substitute> for $handle {}
 
         impl<$($generic),*> Apply<&$substitute> for $handle {
