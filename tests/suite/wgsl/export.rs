@@ -58,3 +58,35 @@ fn glsl_has_one_stage_at_a_time() {
         "{error}"
     );
 }
+
+/// In both languages `a | b + 7` is `a | (b + 7)`, so the bytes must be joined before the sum.
+#[test]
+fn packed_bytes_are_joined_before_they_are_used() {
+    let (bytes, sums) = (Uniform::new(UVec4::ONE), Buffer::new(&[0_u32; 2]));
+    let kernel = shader!(|| {
+        sums[0] = pack4xu8(bytes) + 7;
+        sums[1] = 7 + pack4xu8_clamp(bytes);
+    });
+    let program = ComputeProgram::new(&kernel, [1; 3]).compile().unwrap();
+    for text in [program.hlsl().unwrap(), program.glsl("cs_main").unwrap()] {
+        let joins: Vec<_> = text.lines().filter(|line| line.contains("<< 24)")).collect();
+        assert!(joins.len() == 2 && joins.iter().all(|line| !line.contains('+')), "{text}");
+    }
+}
+
+/// std140 puts a matrix's columns 16 bytes apart. WGSL and std430 put columns of two floats 8 apart.
+#[test]
+fn glsl_refuses_two_row_matrices_in_uniforms_only() {
+    fn glsl(fragment: &Shader<fn(Vec2) -> Vec4>) -> Result<String, Error> {
+        RenderProgram::fullscreen(fragment).compile()?.glsl("fs_main")
+    }
+    let (turn, turns) = (Uniform::new(Mat2::IDENTITY), Uniform::new([(1.0_f32, Mat2::IDENTITY); 2]));
+    let plain = shader!(|uv: Vec2| (turn * uv).xyxy);
+    refused(glsl(&plain), ErrorKind::Shader, "the uniform `turn` holds", "let plain");
+    let nested = shader!(|uv: Vec2| (turns[1].1 * uv).xyxy);
+    refused(glsl(&nested), ErrorKind::Shader, "the uniform `turns` holds", "let nested");
+
+    let (stored, square) = (Buffer::new(&[Mat2::IDENTITY]), Uniform::new(Mat3::IDENTITY));
+    let allowed = shader!(|uv: Vec2| (square * (stored[0] * uv).xyx).xyzz);
+    has(&glsl(&allowed).unwrap(), &["mat2x2", "mat3x3"]);
+}

@@ -67,6 +67,10 @@ impl Compiled {
     ///
     /// Buffers and textures are each numbered from zero in the order of the
     /// [interface](Self::interface), the uniform block first.
+    ///
+    /// A uniform that holds a matrix of two rows, such as a `Mat2`, is an error, because GLSL would
+    /// read it from other offsets. naga adds no guards to GLSL, so an integer division by zero and a
+    /// cast of a float that the integer cannot hold give whatever the driver gives.
     #[cfg(feature = "glsl")]
     pub fn glsl(&self, entry_point: &str) -> Result<String> {
         use naga::back::glsl;
@@ -76,6 +80,7 @@ impl Compiled {
             let message = format!("there is no entry point {entry_point:?}; the module has {names:?}");
             return Err(Error::new(ErrorKind::Usage, message));
         };
+        self.check_std140()?;
         let options = glsl::Options {
             version: glsl::Version::Desktop(450),
             binding_map: self.slots()?.into_iter().map(|(binding, _, slot)| (binding, slot)).collect(),
@@ -91,6 +96,26 @@ impl Compiled {
             glsl::Writer::new(&mut text, module, info, &options, &pipeline, bounds_checks())?.write()
         })?;
         Ok(text)
+    }
+
+    /// GLSL's uniform blocks put a matrix's columns 16 bytes apart, where WGSL puts short ones 8 apart.
+    #[cfg(feature = "glsl")]
+    fn check_std140(&self) -> Result<()> {
+        use crate::graph::{Resource, ResourceKind, Type};
+        let has_two_rows = |ty| matches!(ty, Type::Matrix { rows: 2, .. });
+        for member in self.interface().uniforms.iter().flat_map(|block| &block.members) {
+            if let Some(ResourceKind::Uniform(ty)) = member.resource.as_ref().map(Resource::kind)
+                && ty.contains(&has_two_rows)
+            {
+                let message = format!(
+                    "the uniform `{}` holds a matrix of two rows, which GLSL lays out differently; \
+                     pass its columns as vectors, or put it in a `Buffer`",
+                    member.name
+                );
+                return Err(Error::new(ErrorKind::Shader, message).at(member.at));
+            }
+        }
+        Ok(())
     }
 
     /// The place of each binding where there are no groups.

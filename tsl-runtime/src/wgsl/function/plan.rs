@@ -59,6 +59,16 @@ impl Tree {
     }
 }
 
+/// Whether `expr` gets a `let` however it is used.
+fn must_stand_alone(expr: &Expr) -> bool {
+    match expr {
+        Expr::Atomic(AtomicOp::CompareExchangeWeak, ..) => true,
+        // naga writes these in HLSL and GLSL as `a | b | c | d`, with no parentheses around the whole.
+        Expr::Op(Op::Pack4xU8 | Op::Pack4xU8Clamp, _) => true,
+        _ => false,
+    }
+}
+
 fn class(root: Root) -> u32 {
     match root {
         Root::Resource(_) => RESOURCES,
@@ -187,7 +197,7 @@ impl<'a> Plan<'a> {
             && (value.uses == 1 || value.uses > 1 && tree.is_free())
             && tree.operations <= MOST_OPERATIONS
             && tree.nodes <= MOST_NODES
-            && !matches!(value.expr, Expr::Atomic(AtomicOp::CompareExchangeWeak, ..));
+            && !must_stand_alone(&value.expr);
         if let Type::Unit = value.ty {
             self.last_control = self.now;
         }
