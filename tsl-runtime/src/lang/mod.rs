@@ -2,51 +2,40 @@
 //!
 //! Its traits hold the type rules, and their `on_unimplemented` texts are the compile errors. Its
 //! generic functions only pass [`Handle`]s on to code that users' crates need not compile.
+//!
+//! | Folder | Has |
+//! |---|---|
+//! | `recorder` | [`Node`], and the state of the recording that it belongs to |
+//! | `types` | [`Value`], and the families of scalars and vectors |
+//! | `host` | What enters a shader from Rust: literals, captured names, `host!` |
+//! | `handles`, `texture` | Uniforms, buffers, textures and their kin |
+//! | `access` | Fields, swizzles, methods, indices, and assigning to them |
+//! | `operators`, `builtins` | `a + b`; `sin(a)`, `a.sin()`, `vec3(..)` and `as` |
+//! | `control`, `call` | Branches and loops; functions and closures |
 
-#[warn(missing_docs)]
-mod atomic;
-mod bounds;
+mod access;
 #[warn(missing_docs)]
 pub mod builtins;
 mod call;
-mod capture;
-mod construct;
 mod control;
-mod debug;
-mod derivative;
 #[warn(missing_docs)]
 mod handles;
-mod index;
-mod members;
-mod methods;
-mod node;
+mod host;
 pub mod operators;
-mod place;
 mod recorder;
-mod signature;
-mod stage_input;
-mod swizzle;
 #[warn(missing_docs)]
 pub mod texture;
-mod value;
+mod types;
 
-pub use atomic::*;
-pub use bounds::*;
+pub use access::*;
 pub use builtins::bitcast;
+pub use builtins::construct::*;
+pub use builtins::debug::*;
+pub use builtins::derivative::*;
 pub use call::*;
-pub use capture::*;
-pub use construct::*;
 pub use control::*;
-pub use debug::*;
-pub use derivative::*;
 pub use handles::*;
-pub use index::*;
-pub use members::*;
-pub use methods::*;
-pub use node::*;
+pub use host::*;
 pub use operators::{Matrix, SquareMatrix};
-pub use place::*;
-pub use signature::*;
-pub use stage_input::*;
-pub use swizzle::*;
-pub use value::*;
+pub use recorder::node::*;
+pub use types::*;

@@ -61,6 +61,12 @@ macro_rules! unary {
 }
 
 mod bits;
+#[allow(missing_docs, reason = "public only through `__private`")]
+pub(super) mod construct;
+#[allow(missing_docs, reason = "public only through `__private`")]
+pub(super) mod debug;
+#[allow(missing_docs, reason = "public only through `__private`")]
+pub(super) mod derivative;
 mod geometry;
 mod habits;
 mod math;
@@ -68,8 +74,8 @@ mod matrices;
 mod methods;
 mod stage;
 
-pub use super::derivative::{gradient, jacobian, value_and_jacobian};
 pub use bits::*;
+pub use derivative::{gradient, jacobian, value_and_jacobian};
 pub use geometry::*;
 pub use math::*;
 pub use stage::*;

@@ -4,6 +4,7 @@ mod function_arg;
 mod known;
 mod passing;
 mod returned;
+mod signature;
 
 use std::any::{Any, TypeId};
 use std::cell::Cell;
@@ -15,6 +16,7 @@ pub(super) use known::{Key, Known};
 use passing::Passed;
 pub(crate) use passing::call_recorded;
 pub use returned::*;
+pub use signature::*;
 use smallvec::SmallVec;
 
 use super::control::Exit;

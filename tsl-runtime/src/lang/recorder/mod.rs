@@ -1,5 +1,7 @@
 //! The state of the shader that this thread is recording.
 
+pub(super) mod node;
+
 use std::cell::{Cell, RefCell};
 use std::ops::{Deref, DerefMut};
 

@@ -3,9 +3,9 @@
 use glam::*;
 use smallvec::SmallVec;
 
-use super::recorder::{mistake, record};
-use super::*;
 use crate::graph::{Scalar, Type};
+use crate::lang::recorder::{mistake, record};
+use crate::lang::*;
 
 /// A tuple of nodes.
 #[diagnostic::on_unimplemented(message = "too many parts: a tuple in a shader has at most twelve")]

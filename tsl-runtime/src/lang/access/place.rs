@@ -7,14 +7,14 @@ use std::marker::PhantomData;
 
 use smallvec::SmallVec;
 
-use super::recorder::{Recorder, mistake, record, step};
-use super::{Argument, Handle, Is, MutArg, Node, Shape, Value, part_type};
 use crate::Result;
 use crate::graph::{Expr, Function, Place, ResourceKind, Root, Step, Type, ValueId};
+use crate::lang::recorder::{Recorder, mistake, record, step};
+use crate::lang::{Argument, Handle, Is, MutArg, Node, Shape, Value, part_type};
 
 /// A place, or some components of the vector there.
 #[derive(Clone)]
-pub(super) struct Target {
+pub(in crate::lang) struct Target {
     pub place: Place,
     /// None for the whole place.
     pub components: SmallVec<[u8; 4]>,
@@ -99,7 +99,7 @@ pub struct Var<T> {
 
 impl<T> Var<T> {
     #[inline]
-    pub(super) const fn new(handle: Handle) -> Self {
+    pub(in crate::lang) const fn new(handle: Handle) -> Self {
         Self { handle, marker: PhantomData }
     }
 
@@ -234,5 +234,5 @@ fn assign_handle(place: Handle, value: Handle) -> Node<()> {
         target.store(recorder, value);
         Ok(())
     });
-    super::unit()
+    crate::lang::unit()
 }

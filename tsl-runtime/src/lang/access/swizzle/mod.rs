@@ -7,9 +7,9 @@ use std::marker::PhantomData;
 use letters::{A, B, First, G, W, Y, Z};
 use smallvec::SmallVec;
 
-use super::recorder::record;
-use super::{Components, Element, Float, Handle, In, Node, Pick, Shape};
 use crate::graph::Op;
+use crate::lang::recorder::record;
+use crate::lang::{Components, Element, Float, Handle, In, Node, Pick, Shape};
 
 /// `N` components, of which `Last` lies furthest along the vector.
 pub struct Mask<const N: usize, Last>(PhantomData<Last>);

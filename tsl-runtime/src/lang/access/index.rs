@@ -2,9 +2,9 @@
 
 use glam::*;
 
-use super::recorder::{mistake, record};
-use super::*;
 use crate::graph::{Expr, Place, Step, Type};
+use crate::lang::recorder::{mistake, record};
+use crate::lang::*;
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be indexed",

@@ -3,7 +3,7 @@
 //! The expansion calls these functions on each such type. On one that shaders lack rustc finds no
 //! such function, and so says nothing more about that parameter or result.
 
-use super::{Call, Callee, Handle, In, InOut, Node, Passable, Value, Var};
+use crate::lang::{Call, Callee, Handle, In, InOut, Node, Passable, Value, Var};
 
 pub trait DeclaredParameter: Passable + Sized {
     #[inline]

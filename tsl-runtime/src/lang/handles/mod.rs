@@ -1,11 +1,14 @@
 //! Handles to what lives outside a shader. A shader that captures one refers to it.
 
+mod atomic;
+
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::Value;
-use super::value::{part_type, words_of, words_of_all};
+pub use atomic::*;
+
+use super::{Value, part_type, words_of, words_of_all};
 use crate::graph::{BufferData, Contents, Resource, ResourceKind};
 use crate::{Error, ErrorKind, Result};
 

@@ -1,7 +1,7 @@
 //! `dbg!` and `assert!`, which only the CPU runs.
 
-use super::recorder::step;
-use super::{Condition, Handle, Node, Value, unit};
+use crate::lang::recorder::step;
+use crate::lang::{Condition, Handle, Node, Value, unit};
 
 #[track_caller]
 pub fn debug<T: Value>(node: Node<T>, text: &'static str) -> Node<T> {

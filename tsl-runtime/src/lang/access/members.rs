@@ -8,13 +8,13 @@ use std::marker::PhantomData;
 
 use glam::*;
 
-use super::recorder::{mistake, record};
-use super::*;
 use crate::graph::Type;
+use crate::lang::recorder::{mistake, record};
+use crate::lang::*;
 
 /// One `.name` in the source. `L` is the expansion's struct of masks.
 pub struct Site<L> {
-    pub(super) name: &'static str,
+    pub(in crate::lang) name: &'static str,
     /// What it reads from a vector, from 0 for x to 3 for w.
     components: &'static [u8],
     masks: PhantomData<L>,

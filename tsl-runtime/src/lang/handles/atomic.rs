@@ -1,8 +1,8 @@
 //! Integers that many invocations change at once.
 
-use super::recorder::{mistake, record};
-use super::{Counter, Handle, In, Node, Value};
 use crate::graph::{AtomicOp, Expr, Root, Type, Words};
+use crate::lang::recorder::{mistake, record};
+use crate::lang::{Counter, Handle, In, Node, Value};
 
 /// An `i32` or a `u32` in a [`Buffer`](crate::Buffer) or in [`Workgroup`](crate::Workgroup) memory
 /// that invocations can change at once.

@@ -2,8 +2,8 @@
 
 use std::marker::PhantomData;
 
-use super::Value;
 use crate::graph::ValueId;
+use crate::lang::Value;
 
 /// A `T` inside a shader. It exists only while `shader!` records, and you never name it.
 ///

@@ -1,14 +1,17 @@
 //! Rust values that enter a shader: literals, captured names and `host!`.
 
+mod stage_input;
+
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use super::members::{Member, Members, Site};
+pub use stage_input::*;
+
 use super::recorder::{Recorder, View, inspect, mistake, record_at, step, step_at};
 use super::{
     Argument, Attribute, Buffer, Handle, HostArg, Is, Node, Passable, Uniform, Value, Varying, Workgroup,
 };
-use super::{StageInput, words_of};
+use super::{Member, Members, Site, words_of};
 use crate::graph::{Location, Resource, Scalar, Type, Words};
 
 /// Turns a Rust value into what a shader sees of it. `How` keeps the blanket impls apart.

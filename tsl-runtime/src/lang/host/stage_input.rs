@@ -2,9 +2,9 @@
 
 use std::marker::PhantomData;
 
-use super::Node;
-use super::recorder::record_at;
 use crate::graph::{Input, Location, Op};
+use crate::lang::Node;
+use crate::lang::recorder::record_at;
 
 /// An input of a stage, of type `T`. A shader writes its name, with or without `()`.
 // A function gives it, because a constant with a lower-case name would turn each `let` of that name
@@ -16,11 +16,11 @@ pub struct StageInput<T> {
 }
 
 impl<T> StageInput<T> {
-    pub(super) const fn new(input: Option<Input>) -> Self {
+    pub(in crate::lang) const fn new(input: Option<Input>) -> Self {
         Self { input, value: PhantomData }
     }
 
-    pub(super) fn read(self, at: Location) -> Node<T> {
+    pub(in crate::lang) fn read(self, at: Location) -> Node<T> {
         Node::new(record_at(at, &mut |recorder| {
             Ok(self.input.map(|input| recorder.input(input)).unwrap_or_else(|| {
                 let (position, size) = (recorder.input(Input::FragCoord), recorder.input(Input::ScreenSize));

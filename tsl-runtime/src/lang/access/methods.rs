@@ -1,6 +1,6 @@
 //! Finding the methods of a struct.
 
-use super::{Members, Node, Value};
+use crate::lang::{Members, Node, Value};
 
 /// A struct declared in `shader!`.
 #[diagnostic::on_unimplemented(

@@ -2,7 +2,7 @@
 
 use glam::*;
 
-use super::{Is, Value};
+use crate::lang::{Is, Value};
 
 /// The types that go with a scalar or vector type.
 #[diagnostic::on_unimplemented(

@@ -2,9 +2,9 @@
 
 use glam::{Mat2, Mat3, Mat4, Vec2, Vec3, Vec4};
 
-use super::recorder::record;
-use super::{Call, Callee, Handle, In, InFn, Node, Value, returned};
-use super::{Mat2x3, Mat2x4, Mat3x2, Mat3x4, Mat4x2, Mat4x3};
+use crate::lang::recorder::record;
+use crate::lang::{Call, Callee, Handle, In, InFn, Node, Value, returned};
+use crate::lang::{Mat2x3, Mat2x4, Mat3x2, Mat3x4, Mat4x2, Mat4x3};
 use crate::passes::derivative::call_with_derivative;
 
 /// The exact slope of `function` along each component of `point`.
