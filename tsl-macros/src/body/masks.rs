@@ -133,7 +133,7 @@ pub fn method_fallback(ident: &Ident) -> Option<TokenStream> {
         trait __Swizzle<__V>: __tsl::Arg<__V> {
             #[must_use = "this gives a new value and changes nothing; to assign, write `v.xy = ..`"]
             #[track_caller]
-            fn #name #signature where #ty: __tsl::Member<__V, __tsl::Components, __O> {
+            fn #name #signature where #ty: __tsl::Member<__V, __tsl::Swizzles, __O> {
                 __tsl::#body
             }
         }

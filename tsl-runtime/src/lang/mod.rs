@@ -36,6 +36,6 @@ pub use call::*;
 pub use control::*;
 pub use handles::*;
 pub use host::*;
-pub use operators::{Matrix, SquareMatrix};
+pub use operators::{AnyMatrix, SquareMatrix};
 pub use recorder::node::*;
 pub use types::*;

@@ -6,7 +6,7 @@ use super::patch::{Slot, Step};
 use super::recipe::Recipe;
 use super::settings::Features;
 use super::{Key, Map, Patch};
-use crate::shader::reflect::Role;
+use crate::shader::reflect::HandleKind;
 
 pub(super) struct Explanation<'a>(pub &'a Recipe, pub Key);
 
@@ -62,11 +62,11 @@ fn patch_part(f: &mut fmt::Formatter<'_>, patch: &Patch, step: &Step) -> fmt::Re
         f.write_str(if patch.keeps_normals { "; keeps normals" } else { "; normals follow" })?;
     }
     let roles = [
-        (Role::Uniform, "uniforms"),
-        (Role::Texture, "textures"),
-        (Role::Buffer, "buffers"),
-        (Role::Attribute, "attributes"),
-        (Role::Varying, "varyings"),
+        (HandleKind::Uniform, "uniforms"),
+        (HandleKind::Texture, "textures"),
+        (HandleKind::Buffer, "buffers"),
+        (HandleKind::Attribute, "attributes"),
+        (HandleKind::Varying, "varyings"),
     ];
     for (role, title) in roles {
         list(f, title, step.code.uses().filter(|used| used.role == role).map(|used| used.name))?;

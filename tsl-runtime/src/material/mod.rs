@@ -23,7 +23,7 @@ pub use patch::Patch;
 pub use settings::{Map, Model};
 pub use spaces::{Direction, Local, Normal, Position, Space, Transform, World};
 #[cfg(feature = "wgpu")]
-pub(crate) use {crate::shader::reflect::Handle, recipe::Input, settings::Features};
+pub(crate) use {crate::shader::reflect::AnyHandle, recipe::Input, settings::Features};
 
 use crate::{Error, ErrorKind, Fingerprint, RenderProgram, Result, Uniform, Value};
 use recipe::{Need, Recipe};

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::prelude::*;
-use crate::shader::reflect::Code;
+use crate::shader::reflect::AnyShader;
 
 /// A named change to a material: functions for any of its slots, and how they are ordered.
 ///
@@ -46,7 +46,7 @@ pub(super) type AnyUniform = Arc<dyn Any + Send + Sync>;
 pub(super) struct Step {
     pub slot: Slot,
     pub replaces: bool,
-    pub code: Code,
+    pub code: AnyShader,
 }
 
 /// Where a patch runs in relation to another.
@@ -78,13 +78,13 @@ macro_rules! slots {
         impl Patch {$(
             $(#[$doc])*
             pub fn $append(self, step: Shader<fn($value, $context) -> $value>) -> Self {
-                self.step(Slot::$slot, false, Code::of(&step))
+                self.step(Slot::$slot, false, AnyShader::of(&step))
             }
 
             #[doc = concat!("As [`", stringify!($append), "`](Self::", stringify!($append), "), but first in the slot, and")]
             $(#[$start])*
             pub fn $replace(self, step: Shader<fn($value, $context) -> $value>) -> Self {
-                self.step(Slot::$slot, true, Code::of(&step))
+                self.step(Slot::$slot, true, AnyShader::of(&step))
             }
         )*}
     };
@@ -224,7 +224,7 @@ impl Patch {
         self
     }
 
-    fn step(mut self, slot: Slot, replaces: bool, code: Code) -> Self {
+    fn step(mut self, slot: Slot, replaces: bool, code: AnyShader) -> Self {
         self.steps.push(Step { slot, replaces, code });
         self
     }

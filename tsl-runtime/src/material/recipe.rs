@@ -7,7 +7,7 @@ use super::settings::{BoundMap, Features, Values};
 use super::shading::Displacement;
 use super::{Map, MaterialBuilder, Model, conflict, order};
 use crate::prelude::*;
-use crate::shader::reflect::{Handle, Role};
+use crate::shader::reflect::{AnyHandle, HandleKind};
 use crate::{Error, Result};
 
 pub(super) struct Recipe {
@@ -37,7 +37,7 @@ pub(crate) enum Input {
     Uv,
     Uv1,
     Colors,
-    Attribute(Handle),
+    Attribute(AnyHandle),
 }
 
 impl Recipe {
@@ -118,7 +118,7 @@ impl Recipe {
                     need(input, format!("the patch {id:?} reads `{set}`"));
                 }
             }
-            for used in step.code.uses().filter(|used| used.role == Role::Attribute) {
+            for used in step.code.uses().filter(|used| used.role == HandleKind::Attribute) {
                 need(
                     Input::Attribute(used.handle),
                     format!("the patch {id:?} reads the attribute `{}`", used.name),
@@ -145,7 +145,7 @@ impl Recipe {
     fn check_varyings(&self) -> Result<()> {
         let mut written = HashSet::new();
         for (Patch { id, .. }, step) in Slot::ALL.iter().flat_map(|&slot| self.steps(slot)) {
-            for used in step.code.uses().filter(|used| used.role == Role::Varying) {
+            for used in step.code.uses().filter(|used| used.role == HandleKind::Varying) {
                 let (name, slot) = (used.name, step.slot.name());
                 if used.is_written && !step.slot.moves_vertices() {
                     return Err(conflict(format!(

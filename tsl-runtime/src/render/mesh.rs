@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{Vec2, Vec3, Vec4};
 
 use super::{slopes, usage};
-use crate::material::Handle;
+use crate::material::AnyHandle;
 use crate::material::shading::inputs::{INPUTS, MeshVertex, Slopes};
 use crate::{Attribute, Buffer, Draw, Result, Value};
 
@@ -49,7 +49,7 @@ pub struct MeshBuilder<'a> {
 
 /// The values of patches' attributes.
 #[derive(Clone, Default)]
-pub(super) struct Streams(Vec<(Handle, Feed)>);
+pub(super) struct Streams(Vec<(AnyHandle, Feed)>);
 
 pub(super) type Feed = Arc<dyn Fn(&mut Draw<'_, '_>) + Send + Sync>;
 
@@ -171,7 +171,7 @@ impl Streams {
         count: usize,
         per_instance: bool,
     ) -> Result<Self> {
-        let handle = Handle::from(attribute);
+        let handle = AnyHandle::from(attribute);
         if handle.is_per_instance() != per_instance {
             let (step, owner) = if per_instance { ("vertex", "Mesh") } else { ("instance", "Instances") };
             return Err(usage(format!(
@@ -191,7 +191,7 @@ impl Streams {
         Ok(Self(others.chain([(handle.clone(), feed)]).collect()))
     }
 
-    pub fn has(&self, attribute: &Handle) -> bool {
+    pub fn has(&self, attribute: &AnyHandle) -> bool {
         self.0.iter().any(|(handle, _)| handle == attribute)
     }
 

@@ -9,24 +9,24 @@ use crate::{Attribute, Fingerprint, Result, Shader, Signature};
 
 /// A recorded shader of any signature.
 #[derive(Clone)]
-pub(crate) struct Code(Result<Arc<Function>>);
+pub(crate) struct AnyShader(Result<Arc<Function>>);
 
 /// The identity of a varying or an attribute of any type.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Handle(Resource);
+pub(crate) struct AnyHandle(Resource);
 
 /// One handle that a shader names.
-pub(crate) struct Use {
-    pub handle: Handle,
+pub(crate) struct HandleUse {
+    pub handle: AnyHandle,
     /// Its name in Rust.
     pub name: &'static str,
-    pub role: Role,
+    pub role: HandleKind,
     pub is_read: bool,
     pub is_written: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum HandleKind {
     Uniform,
     Texture,
     Buffer,
@@ -35,7 +35,7 @@ pub(crate) enum Role {
 }
 
 #[cfg(feature = "wgpu")]
-impl Handle {
+impl AnyHandle {
     pub fn is_per_instance(&self) -> bool {
         matches!(self.0.kind(), ResourceKind::Attribute { per_instance: true, .. })
     }
@@ -46,13 +46,13 @@ impl Handle {
     }
 }
 
-impl<T> From<&Attribute<T>> for Handle {
+impl<T> From<&Attribute<T>> for AnyHandle {
     fn from(attribute: &Attribute<T>) -> Self {
         Self(attribute.resource.clone())
     }
 }
 
-impl Code {
+impl AnyShader {
     pub fn of<F: Signature>(shader: &Shader<F>) -> Self {
         Self(shader.function().cloned())
     }
@@ -66,17 +66,17 @@ impl Code {
         self.0.as_ref().map(|function| function.fingerprint).map_err(Clone::clone)
     }
 
-    pub fn uses(&self) -> impl Iterator<Item = Use> {
+    pub fn uses(&self) -> impl Iterator<Item = HandleUse> {
         let resources = self.0.iter().flat_map(|function| &function.resources);
-        resources.filter(|used| used.read || used.written).map(|used| Use {
-            handle: Handle(used.resource.clone()),
+        resources.filter(|used| used.read || used.written).map(|used| HandleUse {
+            handle: AnyHandle(used.resource.clone()),
             name: if used.name.is_empty() { "(unnamed)" } else { used.name },
             role: match used.resource.kind() {
-                ResourceKind::Uniform(_) => Role::Uniform,
-                ResourceKind::Texture(_) => Role::Texture,
-                ResourceKind::Buffer(_) | ResourceKind::Workgroup(_) => Role::Buffer,
-                ResourceKind::Varying(_) => Role::Varying,
-                ResourceKind::Attribute { .. } => Role::Attribute,
+                ResourceKind::Uniform(_) => HandleKind::Uniform,
+                ResourceKind::Texture(_) => HandleKind::Texture,
+                ResourceKind::Buffer(_) | ResourceKind::Workgroup(_) => HandleKind::Buffer,
+                ResourceKind::Varying(_) => HandleKind::Varying,
+                ResourceKind::Attribute { .. } => HandleKind::Attribute,
             },
             is_read: used.read,
             is_written: used.written,

@@ -34,12 +34,12 @@ pub trait Members<L> {
 }
 
 pub struct Fields;
-pub struct Components;
+pub struct Swizzles;
 
 #[diagnostic::do_not_recommend]
 impl<V: Shape, L> Members<L> for V {
     type View = L;
-    type Kind = Components;
+    type Kind = Swizzles;
 }
 
 macro_rules! members {

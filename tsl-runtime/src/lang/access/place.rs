@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use crate::Result;
 use crate::graph::{Expr, Function, Place, ResourceKind, Root, Step, Type, ValueId};
 use crate::lang::recorder::{Recorder, mistake, record, step};
-use crate::lang::{Argument, Handle, Is, MutArg, Node, Shape, Value, part_type};
+use crate::lang::{Handle, Is, MutArg, Node, Shape, ToNode, Value, part_type};
 
 /// A place, or some components of the vector there.
 #[derive(Clone)]
@@ -153,7 +153,7 @@ fn load(handle: Handle) -> Handle {
     }
 }
 
-impl<A: Is<T>, T> Argument<T> for Var<A> {
+impl<A: Is<T>, T> ToNode<T> for Var<A> {
     fn to_node(&self) -> Node<T> {
         self.get().retype()
     }

@@ -3,7 +3,7 @@
 use glam::{Mat2, Mat3, Mat4, Vec2, Vec3, Vec4};
 
 use crate::lang::recorder::record;
-use crate::lang::{Call, Callee, Handle, In, InFn, Node, Value, returned};
+use crate::lang::{Call, Callee, Handle, In, InFn, Node, Sealed, Value, returned};
 use crate::lang::{Mat2x3, Mat2x4, Mat3x2, Mat3x4, Mat4x2, Mat4x3};
 use crate::passes::derivative::call_with_derivative;
 
@@ -59,7 +59,7 @@ pub fn value_and_jacobian<T: Value, R: Differentiable<T>>(
     label = "goes from `{By}` to `{Self}`",
     note = "its first parameter and its result must each be an `f32`, `Vec2`, `Vec3` or `Vec4`"
 )]
-pub trait Differentiable<By>: Value + sealed::Sealed<By> {
+pub trait Differentiable<By>: Value + Sealed<By> {
     /// The wider of the two types if one is a scalar, and otherwise the matrix with a column for
     /// each component of `By`.
     type Derivative: Value;
@@ -75,13 +75,9 @@ pub trait ScalarResult {}
 #[diagnostic::do_not_recommend]
 impl ScalarResult for f32 {}
 
-mod sealed {
-    pub trait Sealed<By> {}
-}
-
 macro_rules! derivatives {
     ($($by:ty: $($result:ty => $derivative:ty),*;)*) => {$($(
-        impl sealed::Sealed<$by> for $result {}
+        impl Sealed<$by> for $result {}
 
         #[diagnostic::do_not_recommend]
         impl Differentiable<$by> for $result {

@@ -44,7 +44,7 @@ builtins! {
     };
 
     /// The matrix with rows and columns exchanged.
-    fn + method transpose[T, O](matrix: T) -> O where [T: Matrix<Transposed = O>] = Transpose;
+    fn + method transpose[T, O](matrix: T) -> O where [T: AnyMatrix<Transposed = O>] = Transpose;
 
     /// The factor by which the matrix scales volumes.
     fn + method determinant[T](matrix: T) -> f32 where [T: SquareMatrix] = Determinant;

@@ -12,7 +12,7 @@ impl<T> Node<T> {
     #[track_caller]
     pub fn col<N: Counter, O>(self, index: In<N>) -> Node<O>
     where
-        T: Indexable<O> + Matrix,
+        T: Indexable<O> + AnyMatrix,
     {
         T::index(self, index.node(), false)
     }
@@ -22,7 +22,7 @@ impl<T> Node<T> {
     #[track_caller]
     pub fn row<N: Counter, M: Indexable<O>, O>(self, index: In<N>) -> Node<O>
     where
-        T: Matrix<Transposed = M>,
+        T: AnyMatrix<Transposed = M>,
     {
         M::index(self.transpose(), index.node(), false)
     }

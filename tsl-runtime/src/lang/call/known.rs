@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use crate::graph::Function;
 
 /// A Rust function with its generic arguments, and the resources passed to it.
-pub type Key = (TypeId, SmallVec<[u32; 2]>);
+pub type CallKey = (TypeId, SmallVec<[u32; 2]>);
 
 thread_local! {
     /// Those that use no resource, and so serve every shader. The program's text bounds their number.
@@ -19,15 +19,15 @@ thread_local! {
 
 /// Those that serve one shader.
 #[derive(Default)]
-pub struct Known(FxHashMap<Key, Arc<Function>>);
+pub struct Known(FxHashMap<CallKey, Arc<Function>>);
 
 impl Known {
-    pub fn get(&self, key: &Key) -> Option<Arc<Function>> {
+    pub fn get(&self, key: &CallKey) -> Option<Arc<Function>> {
         let shared = SELF_CONTAINED.try_with(|shared| shared.borrow().get(&key.0).cloned());
         shared.ok().flatten().or_else(|| self.0.get(key).cloned())
     }
 
-    pub fn insert(&mut self, key: Key, function: &Arc<Function>) {
+    pub fn insert(&mut self, key: CallKey, function: &Arc<Function>) {
         if key.1.is_empty() && function.resources.is_empty() {
             _ = SELF_CONTAINED.try_with(|shared| shared.borrow_mut().insert(key.0, function.clone()));
         } else {

@@ -12,7 +12,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 pub use function_arg::*;
-pub(super) use known::{Key, Known};
+pub(super) use known::{CallKey, Known};
 use passing::Passed;
 pub(crate) use passing::call_recorded;
 pub use returned::*;
@@ -46,13 +46,13 @@ pub fn identity(closure: impl Any) -> Option<TypeId> {
 
 /// The recording of one body with result `R`.
 pub struct Call<R> {
-    body: Body,
+    body: OpenCall,
     ty: Type,
     result: PhantomData<Node<R>>,
 }
 
-struct Body {
-    state: Cell<State>,
+struct OpenCall {
+    state: Cell<Progress>,
     /// The parameters as the body sees them.
     params: SmallVec<[Handle; 6]>,
     inline: Option<Exit>,
@@ -62,7 +62,7 @@ struct Body {
 }
 
 #[derive(Default)]
-enum State {
+enum Progress {
     /// A `Shader`, and the recording that it interrupts.
     Root(Option<Box<Recorder>>),
     Nested(Passed),
@@ -81,7 +81,7 @@ impl<R> Call<R> {
     {
         let at = std::panic::Location::caller();
         let interrupted = install(Some(Recorder::new(Frame::new("shader", at))));
-        Self { body: Body::new(State::Root(interrupted), at), ty: R::TYPE, result: PhantomData }
+        Self { body: OpenCall::new(Progress::Root(interrupted), at), ty: R::TYPE, result: PhantomData }
     }
 
     /// Ends a `Shader`.
@@ -97,7 +97,7 @@ impl<R> Call<R> {
         R: Value,
     {
         Self {
-            body: Body::enter(callee, arguments, std::panic::Location::caller()),
+            body: OpenCall::enter(callee, arguments, std::panic::Location::caller()),
             ty: R::TYPE,
             result: PhantomData,
         }
@@ -137,7 +137,7 @@ impl<R> Call<R> {
 
     /// Ends a function without calling it, and gives it with the arguments that a call needs.
     pub(super) fn into_callee(self) -> Option<(Arc<Function>, Vec<Argument>)> {
-        let State::Nested(mut passed) = self.body.state.take() else { return None };
+        let Progress::Nested(mut passed) = self.body.state.take() else { return None };
         let function =
             step_at(self.body.at, |recorder| self.body.close(recorder, &mut passed, self.ty, None))?;
         Some((function, passed.arguments))
@@ -157,13 +157,13 @@ impl<T: Value> Parameter for T {
     }
 }
 
-impl Body {
-    fn new(state: State, at: Location) -> Self {
+impl OpenCall {
+    fn new(state: Progress, at: Location) -> Self {
         Self { state: Cell::new(state), params: SmallVec::new(), inline: None, direct: Cell::new(None), at }
     }
 
     fn enter(callee: Callee, arguments: &[(&'static str, Handle)], at: Location) -> Self {
-        let mut body = Self::new(State::Done(Handle::Poison), at);
+        let mut body = Self::new(Progress::Done(Handle::Poison), at);
         inspect(|recorder| {
             // The error gets its line from `returned`, which knows the call's.
             if recorder.error.is_none() {
@@ -205,7 +205,7 @@ impl Body {
             recorder.calls.push((callee.name, key));
             self.params = arguments.iter().map(|&(_, handle)| handle).collect();
             self.inline = Some(Exit::open(recorder));
-            self.state.set(State::Inline);
+            self.state.set(Progress::Inline);
             return Ok(());
         }
         let known = key.as_ref().and_then(|key| recorder.known.get(key));
@@ -216,20 +216,20 @@ impl Body {
         }
         if let Some(function) = known {
             let result = passed.call(recorder, &function);
-            self.state.set(State::Done(recorder.handle(result)));
+            self.state.set(Progress::Done(recorder.handle(result)));
         } else if let Some(mut frame) = frame {
             frame.ran_host_code = callee.runs_host_code;
             recorder.calls.push((callee.name, key));
             let caller = std::mem::replace(&mut recorder.frame, frame);
             recorder.outer.push(caller);
-            self.state.set(State::Nested(passed));
+            self.state.set(Progress::Nested(passed));
         }
         Ok(())
     }
 
     fn needs_body(&self) -> bool {
         let state = self.state.take();
-        let needed = !matches!(state, State::Done(_));
+        let needed = !matches!(state, Progress::Done(_));
         self.state.set(state);
         needed
     }
@@ -252,13 +252,13 @@ impl Body {
 
     fn finish(&self, ty: Type, foreign: Option<&str>) -> Handle {
         let finished = match (self.state.take(), &self.inline) {
-            (State::Done(result), _) => Some(result),
-            (State::Nested(mut passed), _) => step_at(self.at, |recorder| {
+            (Progress::Done(result), _) => Some(result),
+            (Progress::Nested(mut passed), _) => step_at(self.at, |recorder| {
                 let function = self.close(recorder, &mut passed, ty, foreign)?;
                 let result = passed.call(recorder, &function);
                 Ok(recorder.handle(result))
             }),
-            (State::Inline, Some(exit)) => step_at(self.at, |recorder| {
+            (Progress::Inline, Some(exit)) => step_at(self.at, |recorder| {
                 recorder.calls.pop();
                 Ok(match self.direct.get() {
                     Some(result) => {
@@ -303,7 +303,7 @@ impl Body {
     }
 
     fn finish_root(&self, ty: Type) -> Result<Arc<Function>> {
-        let State::Root(interrupted) = self.state.take() else { return Err(left_early()) };
+        let Progress::Root(interrupted) = self.state.take() else { return Err(left_early()) };
         let recorder = *install(interrupted).ok_or_else(left_early)?;
         match recorder.error {
             Some(error) if error.location().is_none() => Err(error.at(self.at)),
@@ -314,12 +314,12 @@ impl Body {
 }
 
 /// Runs when `host!` code panics or jumps out of the body.
-impl Drop for Body {
+impl Drop for OpenCall {
     fn drop(&mut self) {
         match self.state.take() {
-            State::Root(interrupted) => drop(install(interrupted)),
-            State::Nested(_) | State::Inline => drop(step_at(self.at, |_| Err::<(), _>(left_early()))),
-            State::Done(_) | State::Finished => {}
+            Progress::Root(interrupted) => drop(install(interrupted)),
+            Progress::Nested(_) | Progress::Inline => drop(step_at(self.at, |_| Err::<(), _>(left_early()))),
+            Progress::Done(_) | Progress::Finished => {}
         }
     }
 }
@@ -328,7 +328,7 @@ fn left_early() -> Error {
     mistake("`host!` code left this function before its end")
 }
 
-fn check_depth(recorder: &Recorder, name: &str, key: Option<&Key>) -> Result<()> {
+fn check_depth(recorder: &Recorder, name: &str, key: Option<&CallKey>) -> Result<()> {
     let repeated = recorder.calls.iter().position(|(_, open)| key.is_some() && open.as_ref() == key);
     let depth = recorder.calls.len();
     let lacks_stack =

@@ -9,7 +9,7 @@ pub use stage_input::*;
 
 use super::recorder::{Recorder, View, inspect, mistake, record_at, step, step_at};
 use super::{
-    Argument, Attribute, Buffer, Handle, HostArg, Is, Node, Passable, Uniform, Value, Varying, Workgroup,
+    Attribute, Buffer, Handle, HostArg, Is, Node, Passable, ToNode, Uniform, Value, Varying, Workgroup,
 };
 use super::{Member, Members, Site, words_of};
 use crate::graph::{Location, Resource, Scalar, Type, Words};
@@ -186,7 +186,7 @@ impl<T> IsHost<T> for T {
 /// A literal as an argument, which suits a `#[host]` parameter too.
 pub struct Literal<T>(pub T);
 
-impl<A: Value + Is<T>, T> Argument<T> for Literal<A> {
+impl<A: Value + Is<T>, T> ToNode<T> for Literal<A> {
     #[inline]
     fn to_node(&self) -> Node<T> {
         let at = inspect(|recorder| recorder.at).unwrap_or(std::panic::Location::caller());
@@ -228,7 +228,7 @@ pub fn capture_mut<S: Capture<How> + Writable<How>, How>(source: &S, name: &'sta
     capture(source, name)
 }
 
-impl<S: Capture<How, Output: Is<T>>, How, T> Argument<T> for Captured<'_, S, How> {
+impl<S: Capture<How, Output: Is<T>>, How, T> ToNode<T> for Captured<'_, S, How> {
     #[inline]
     fn to_node(&self) -> Node<T> {
         self.source.capture(self.name, self.at).retype()
@@ -348,7 +348,7 @@ impl<T> Subject<T> {
     }
 }
 
-impl<A: Is<T>, T> Argument<T> for Subject<A> {
+impl<A: Is<T>, T> ToNode<T> for Subject<A> {
     fn to_node(&self) -> Node<T> {
         self.0.retype()
     }

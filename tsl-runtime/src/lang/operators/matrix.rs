@@ -10,7 +10,7 @@ use crate::lang::{Handle, In, Is, Mat2x3, Mat2x4, Mat3x2, Mat3x4, Mat4x2, Mat4x3
 
 /// A matrix of any shape.
 #[diagnostic::on_unimplemented(message = "expected a matrix, found `{Self}`")]
-pub trait Matrix: Value {
+pub trait AnyMatrix: Value {
     /// With rows and columns exchanged.
     type Transposed;
 }
@@ -19,7 +19,7 @@ pub trait Matrix: Value {
 pub trait SquareMatrix {}
 
 #[diagnostic::do_not_recommend]
-impl<M: Matrix<Transposed: Is<M>>> SquareMatrix for M {}
+impl<M: AnyMatrix<Transposed: Is<M>>> SquareMatrix for M {}
 
 macro_rules! products {
     ($($left:ty, $right:ty => $output:ty;)*) => {$(
@@ -31,7 +31,7 @@ macro_rules! products {
 macro_rules! matrices {
     ($($ty:ident $transposed:ident $column:ident $row:ident: $($right:ident => $product:ident),*;)*) => {$(
         #[diagnostic::do_not_recommend]
-        impl Matrix for $ty {
+        impl AnyMatrix for $ty {
             type Transposed = $transposed;
         }
 

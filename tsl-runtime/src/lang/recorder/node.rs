@@ -105,14 +105,14 @@ pub trait Arg<T> {
 }
 
 // With the impls one trait further down, rustc does not list them under each mismatch.
-impl<A: Argument<T>, T> Arg<T> for A {
+impl<A: ToNode<T>, T> Arg<T> for A {
     #[inline]
     fn node(&self) -> Node<T> {
         self.to_node()
     }
 }
 
-pub trait Argument<T> {
+pub trait ToNode<T> {
     fn to_node(&self) -> Node<T>;
 }
 
@@ -130,7 +130,7 @@ pub trait HostArg<T> {
     fn value(&self) -> T;
 }
 
-impl<A: Is<T>, T> Argument<T> for Node<A> {
+impl<A: Is<T>, T> ToNode<T> for Node<A> {
     #[inline]
     fn to_node(&self) -> Node<T> {
         self.retype()

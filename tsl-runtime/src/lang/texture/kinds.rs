@@ -8,19 +8,19 @@ use crate::lang::Value;
 pub(crate) mod sealed {
     use crate::graph::{Dimension, Scalar};
 
-    pub trait Shape: 'static {
+    pub trait Arrangement: 'static {
         const DIMENSION: Dimension;
         const MULTISAMPLED: bool;
     }
 
-    pub trait Texel: 'static {
+    pub trait Sampled: 'static {
         /// None for depth.
         const SCALAR: Option<Scalar>;
     }
 }
 
 /// How the texels of a [`Texture`](super::Texture) are arranged.
-pub trait Shape: sealed::Shape {
+pub trait Shape: sealed::Arrangement {
     /// Its size on the host: texels along each axis, then the layers or cubes of an array.
     type Extent: Copy + AsRef<[u32]> + AsMut<[u32]> + Default;
     /// Its size in a shader, without layers.
@@ -30,7 +30,7 @@ pub trait Shape: sealed::Shape {
 }
 
 /// What loading from a [`Texture`](super::Texture) gives: [`Vec4`], [`IVec4`], [`UVec4`] or [`Depth`].
-pub trait Texel: sealed::Texel {
+pub trait Texel: sealed::Sampled {
     /// The type in a shader.
     type Value: Value;
 }
@@ -42,7 +42,7 @@ macro_rules! shapes {
         #[derive(Clone, Copy, Debug)]
         pub enum $name {}
 
-        impl sealed::Shape for $name {
+        impl sealed::Arrangement for $name {
             const DIMENSION: Dimension = Dimension::$dimension;
             const MULTISAMPLED: bool = $multisampled;
         }
@@ -78,7 +78,7 @@ pub enum Depth {}
 
 macro_rules! texels {
     ($($name:ident $scalar:expr, $value:ident;)*) => {$(
-        impl sealed::Texel for $name {
+        impl sealed::Sampled for $name {
             const SCALAR: Option<Scalar> = $scalar;
         }
 

@@ -29,7 +29,8 @@ pub trait Element: Value + Sealed {
     type Vec4;
 }
 
-pub trait Sealed {}
+/// Seals a trait, with its parameter if it has one.
+pub trait Sealed<Parameter = ()> {}
 
 /// Seals a trait with a blanket impl, which could not have [`Sealed`] as a supertrait.
 pub struct Seal;

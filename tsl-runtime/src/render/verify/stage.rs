@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use super::Case;
 use super::sheet::FRAME;
 use crate::Result;
-use crate::material::{Handle, MaterialBuilder, Model};
+use crate::material::{AnyHandle, MaterialBuilder, Model};
 use crate::prelude::*;
 use crate::render::{Camera, Instance, Instances, Light, Mesh, Object, Scene, Shadow};
 
@@ -63,7 +63,7 @@ impl Props {
         value: &impl Fn(usize) -> T,
     ) -> Result<Self> {
         let values = |count| Vec::from_iter((0..count).map(value));
-        if Handle::from(attribute).is_per_instance() {
+        if AnyHandle::from(attribute).is_per_instance() {
             let (copies, single) = (
                 self.copies.with_attribute(attribute, &values(COPIES))?,
                 self.single.with_attribute(attribute, &values(1))?,

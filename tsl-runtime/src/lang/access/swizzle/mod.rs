@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use crate::graph::Op;
 use crate::lang::recorder::record;
-use crate::lang::{Components, Element, Float, Handle, In, Node, Pick, Shape};
+use crate::lang::{Element, Float, Handle, In, Node, Pick, Shape, Swizzles};
 
 /// `N` components, of which `Last` lies furthest along the vector.
 pub struct Mask<const N: usize, Last>(PhantomData<Last>);
@@ -75,11 +75,11 @@ impl<T> Unfinished for T {}
 /// A component that a `V` has.
 pub trait Within<V> {}
 
-impl<V: Shape, Last: Within<V>> Pick<V, Components, V::Scalar> for Mask<1, Last> {}
-impl<V: Shape, Last: Within<V>> Pick<V, Components, <V::Scalar as Element>::Vec2> for Mask<2, Last> {}
-impl<V: Shape, Last: Within<V>> Pick<V, Components, <V::Scalar as Element>::Vec3> for Mask<3, Last> {}
-impl<V: Shape, Last: Within<V>> Pick<V, Components, <V::Scalar as Element>::Vec4> for Mask<4, Last> {}
-impl<V: Flippable, Last: Within<V>> Pick<V, Components, V> for Flip<Last> {}
+impl<V: Shape, Last: Within<V>> Pick<V, Swizzles, V::Scalar> for Mask<1, Last> {}
+impl<V: Shape, Last: Within<V>> Pick<V, Swizzles, <V::Scalar as Element>::Vec2> for Mask<2, Last> {}
+impl<V: Shape, Last: Within<V>> Pick<V, Swizzles, <V::Scalar as Element>::Vec3> for Mask<3, Last> {}
+impl<V: Shape, Last: Within<V>> Pick<V, Swizzles, <V::Scalar as Element>::Vec4> for Mask<4, Last> {}
+impl<V: Flippable, Last: Within<V>> Pick<V, Swizzles, V> for Flip<Last> {}
 // It gives any type, and so causes no second error.
 impl<V, Kind, Why: Within<V>, O> Pick<V, Kind, O> for Invalid<Why> {}
 
