@@ -12,4 +12,5 @@ mod library;
 mod materials;
 mod rooms;
 mod support;
+mod verifier;
 mod wgsl;

@@ -4,6 +4,7 @@
 
 mod barriers;
 mod constants;
+mod discard;
 mod export;
 mod foreign;
 mod layouts;

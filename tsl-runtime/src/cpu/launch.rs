@@ -103,7 +103,9 @@ impl Code {
 
     /// Refuses the inputs and the memory that only another stage has.
     fn require_stage(&self, stage: Option<Stage>) -> Result<()> {
-        let inputs = self.inputs.iter().map(|&(input, _, at)| (input.stage(), input.name(), at));
+        // The one input of several stages is the size of the target, which only a picture has.
+        let home = |input: Input| input.properties().stage.unwrap_or(Stage::Fragment);
+        let inputs = self.inputs.iter().map(|&(input, _, at)| (home(input), input.name(), at));
         let shared = self
             .resources
             .iter()

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Fingerprint, Input, Inputs, Location, Op, Resource, TextureCall, Type, Words};
+use super::{Effects, Fingerprint, Input, Inputs, Location, Op, Resource, TextureCall, Type, Words};
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident $(in $field:ident: $item:ty)?;)*) => {$(
@@ -90,6 +90,22 @@ impl Function {
         }
     }
 
+    /// Adds a value with one use. For a pass, which gives it its `Let` unless it is a leaf.
+    pub fn add_value(&mut self, expr: Expr, ty: Type, at: Location) -> ValueId {
+        self.values.push(Value { expr, ty, name: None, at, uses: 1 });
+        ValueId(self.values.len() as u32 - 1)
+    }
+
+    /// As [`Self::add_value`], for a constant with `word` in every scalar.
+    pub fn add_constant(&mut self, ty: Type, word: u32, at: Location) -> ValueId {
+        self.add_value(Expr::Const(Words::from_elem(word, ty.words())), ty, at)
+    }
+
+    pub fn add_variable(&mut self, name: &'static str, ty: Type, at: Location) -> VariableId {
+        self.variables.push(Variable { name, ty, at });
+        VariableId(self.variables.len() as u32 - 1)
+    }
+
     /// The type of what is stored at `place`.
     pub fn place_type(&self, place: &Place) -> Type {
         let (root, path) = match place.root {
@@ -147,16 +163,6 @@ pub struct ResourceUse {
     pub read: bool,
     /// Any atomic operation counts.
     pub written: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Effects {
-    /// Depends on memory that shaders can write.
-    pub reads: bool,
-    /// Must happen even if its result is unused.
-    pub writes: bool,
-    /// Holds a `dbg!` or an `assert!`, and so must happen on the CPU.
-    pub debugs: bool,
 }
 
 // A tag of its own is quicker to read than one in a niche, and every pass reads it. So too for `Stmt`.
@@ -367,6 +373,17 @@ pub struct Range {
 }
 
 impl Stmt {
+    /// A jump has none.
+    pub fn location(&self, function: &Function) -> Option<Location> {
+        match *self {
+            Self::Let(id) => function.values.get(id.index()).map(|value| value.at),
+            Self::Declare(id, _) => function.variables.get(id.index()).map(|variable| variable.at),
+            Self::Store { at, .. } | Self::Debug { at, .. } | Self::Assert { at, .. } => Some(at),
+            Self::If { at, .. } | Self::Switch { at, .. } | Self::Loop { at, .. } => Some(at),
+            Self::Break(_) | Self::Continue(_) | Self::Return(_) => None,
+        }
+    }
+
     /// Visits the values that the statement itself reads. A `Let` reads none: it defines one.
     #[inline]
     pub fn operands(&self, mut visit: impl FnMut(ValueId)) {

@@ -1,9 +1,9 @@
 //! The values that the GPU hands to a stage.
 
-use super::{Scalar, Stage, Type};
+use super::{Properties, Reach, Scalar, Stage, Type};
 
 macro_rules! inputs {
-    ($($(#[$doc:meta])* $variant:ident $name:literal $stage:ident $ty:expr;)*) => {
+    ($($(#[$doc:meta])* $variant:ident $name:literal $stage:ident $varies:ident $ty:expr;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Input {
             $($(#[$doc])* $variant,)*
@@ -19,11 +19,11 @@ macro_rules! inputs {
                 }
             }
 
-            /// The stage that has it.
-            pub const fn stage(self) -> Stage {
-                match self {
-                    $(Self::$variant => Stage::$stage,)*
-                }
+            pub const fn properties(self) -> Properties {
+                let (stage, varies) = match self {
+                    $(Self::$variant => ($stage, $varies),)*
+                };
+                Properties { name: self.name(), reach: Reach::Input(self), stage, team: None, varies }
             }
 
             pub const fn ty(self) -> Type {
@@ -35,24 +35,30 @@ macro_rules! inputs {
     };
 }
 
+const VERTEX: Option<Stage> = Some(Stage::Vertex);
+const FRAGMENT: Option<Stage> = Some(Stage::Fragment);
+const COMPUTE: Option<Stage> = Some(Stage::Compute);
+const SEVERAL: Option<Stage> = None;
+const VARIES: bool = true;
+const UNIFORM: bool = false;
 const UVEC3: Type = Type::Vector(Scalar::U32, 3);
 
 inputs! {
-    VertexIndex "vertex_index" Vertex Type::U32;
-    InstanceIndex "instance_index" Vertex Type::U32;
+    VertexIndex "vertex_index" VERTEX VARIES Type::U32;
+    InstanceIndex "instance_index" VERTEX VARIES Type::U32;
     /// WGSL's `position`.
-    FragCoord "frag_coord" Fragment Type::Vector(Scalar::F32, 4);
-    FrontFacing "front_facing" Fragment Type::BOOL;
-    SampleIndex "sample_index" Fragment Type::U32;
-    SampleMask "sample_mask" Fragment Type::U32;
+    FragCoord "frag_coord" FRAGMENT VARIES Type::Vector(Scalar::F32, 4);
+    FrontFacing "front_facing" FRAGMENT VARIES Type::BOOL;
+    SampleIndex "sample_index" FRAGMENT VARIES Type::U32;
+    SampleMask "sample_mask" FRAGMENT VARIES Type::U32;
     /// The target's size in pixels. WGSL has no such builtin, so it travels with the uniforms and
     /// vertex shaders may read it too.
-    ScreenSize "screen_size" Fragment Type::Vector(Scalar::F32, 2);
-    GlobalInvocationId "global_invocation_id" Compute UVEC3;
-    LocalInvocationId "local_invocation_id" Compute UVEC3;
-    LocalInvocationIndex "local_invocation_index" Compute Type::U32;
-    WorkgroupId "workgroup_id" Compute UVEC3;
-    NumWorkgroups "num_workgroups" Compute UVEC3;
+    ScreenSize "screen_size" SEVERAL UNIFORM Type::Vector(Scalar::F32, 2);
+    GlobalInvocationId "global_invocation_id" COMPUTE VARIES UVEC3;
+    LocalInvocationId "local_invocation_id" COMPUTE VARIES UVEC3;
+    LocalInvocationIndex "local_invocation_index" COMPUTE VARIES Type::U32;
+    WorkgroupId "workgroup_id" COMPUTE UNIFORM UVEC3;
+    NumWorkgroups "num_workgroups" COMPUTE UNIFORM UVEC3;
 }
 
 /// A set of [`Input`]s.

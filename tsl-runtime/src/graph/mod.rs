@@ -1,7 +1,8 @@
 //! The untyped core: what a shader is once its Rust has run.
 //!
-//! A [`Function`] is a DAG of immutable values and a tree of statements that says when each is
-//! computed. Only a [`Builder`] makes one, and it upholds these invariants:
+//! A [`Function`] is a DAG of immutable values and a tree of statements that says when each is computed. A
+//! [`Builder`] makes one, and passes change it. `ops.rs` and `properties.rs` say what each operation takes, gives
+//! and does. [`verify`] checks these invariants:
 //!
 //! - A value's operands have lower ids than it has.
 //! - A value is computed by its one [`Stmt::Let`], and is visible from there to the end of that
@@ -10,8 +11,9 @@
 //! - A variable starts at its one [`Stmt::Declare`], or is a `&mut` parameter.
 //! - Nothing follows a statement that cannot complete, and a function with a result never reaches
 //!   its end.
-//! - The operands of an [`Op`] have the types that its [`Rule`] states, and that WGSL allows it.
+//! - Every value and statement is well typed.
 //! - Calls form a DAG, and the `&mut` arguments of one call are distinct whole variables.
+//! - A function's summaries of its effects, inputs and resources leave nothing out.
 
 mod builder;
 mod data;
@@ -21,12 +23,15 @@ mod graphviz;
 mod input;
 mod ops;
 mod program;
+mod properties;
 mod resource;
 mod sampler;
 mod show;
+mod signature;
 mod stack;
 mod texture;
 mod types;
+mod verify;
 
 pub use builder::{Argument, Builder, Closed};
 pub use data::*;
@@ -34,14 +39,17 @@ pub use fingerprint::Fingerprint;
 pub use function::*;
 pub use graphviz::graphviz;
 pub use input::{Input, Inputs};
-pub use ops::{Op, Rule};
+pub use ops::{Op, Trap};
 pub use program::{Entry, Program, Stage};
+pub use properties::*;
 pub use resource::*;
 pub use sampler::*;
 pub use show::Shown;
+pub use signature::{Gives, Takes};
 pub use stack::with_room;
 pub use texture::*;
 pub use types::*;
+pub use verify::{Form, verify, verify_after};
 
 /// The place in the user's Rust that something came from.
 pub type Location = &'static std::panic::Location<'static>;

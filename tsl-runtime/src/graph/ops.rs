@@ -1,231 +1,235 @@
 //! The one table of operations on values.
+//!
+//! A row has the operation's name in WGSL, its [operands](Takes), its [result](Gives), and any [`Trap`]. Its
+//! section says what else it does. The builder, the verifier and every pass read that here.
 
-use super::{Scalar, Type};
+use super::{Gives, Outcome, Properties, Scalar, Takes, Type};
 
-/// What an operation takes and gives.
+/// Values of its operands for which an operation is an error, to a WGSL compiler that sees them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rule {
-    /// Two operands: of one type, or a scalar on either side, or the shapes of a matrix product.
-    Arithmetic,
-    /// Operands of one width, and a result of the first one's type. The builder widens scalars.
-    Componentwise,
-    /// As `Componentwise`, with a `bool` for each component.
-    Comparison,
-    /// A result of the first operand's type. The first `n` operands have that width, which the
-    /// builder widens scalars to; the rest stay as they are.
-    Leading(usize),
-    /// Operands of one width, and one scalar of their component type as the result.
-    Reduction,
-    /// The first operand's width, with `i32` components.
-    Exponent,
-    Transpose,
-    Returns(Type),
-    /// Changes something outside the function, and gives `Unit`.
-    Effect,
+pub enum Trap {
+    /// The second operand is an integer, and zero.
+    ZeroDivisor,
+    /// The second operand is no less than the number of bits.
+    WideShift,
+    /// The second operand is beyond the exponents of floats.
+    HugeExponent,
+    /// The second operand exceeds the third.
+    ReversedBounds,
+    /// The first two operands are equal.
+    EqualEdges,
+    /// The last two operands add up to more than the number of bits.
+    TooManyBits,
 }
 
-const VEC2: Type = Type::Vector(Scalar::F32, 2);
-const VEC4: Type = Type::Vector(Scalar::F32, 4);
+struct Row {
+    takes: &'static [Takes],
+    gives: Gives,
+    trap: Option<Trap>,
+    properties: Properties,
+}
 
 macro_rules! operations {
-    ($($(#[$doc:meta])* $name:ident $wgsl:literal $rule:expr;)*) => {
+    ($($properties:expr => {$(
+        $(#[$doc:meta])* $name:ident $wgsl:literal ($($takes:expr),*) -> $gives:expr $(, $trap:ident)?;
+    )*})*) => {
         /// An operator or builtin function, with WGSL's meaning and order of operands.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Op {
-            $($(#[$doc])* $name,)*
+            $($($(#[$doc])* $name,)*)*
         }
 
         impl Op {
-            pub const ALL: &[Self] = &[$(Self::$name),*];
-
-            /// The operator or the function's name in WGSL, where it has one.
-            #[inline]
-            pub const fn name(self) -> &'static str {
-                const NAMES: &[&str] = &[$($wgsl),*];
-                NAMES[self as usize]
-            }
-
-            #[inline]
-            pub const fn rule(self) -> Rule {
-                use Rule::*;
-                const RULES: &[Rule] = &[$($rule),*];
-                RULES[self as usize]
-            }
+            pub const ALL: &[Self] = &[$($(Self::$name,)*)*];
         }
+
+        static ROWS: &[Row] = {
+            use {Gives::*, Takes::*};
+            &[$($(Row {
+                takes: &[$($takes),*],
+                gives: $gives,
+                trap: [$(Some(Trap::$trap),)? None][0],
+                properties: Properties { name: $wgsl, ..$properties },
+            },)*)*]
+        };
     };
 }
 
+const VEC2: Type = Type::Vector(Scalar::F32, 2);
+const VEC3: Type = Type::Vector(Scalar::F32, 3);
+const VEC4: Type = Type::Vector(Scalar::F32, 4);
+const IVEC4: Type = Type::Vector(Scalar::I32, 4);
+const UVEC4: Type = Type::Vector(Scalar::U32, 4);
+const ONE_F32: Takes = Takes::Exactly(Type::F32);
+const ONE_U32: Takes = Takes::Exactly(Type::U32);
+
 operations! {
-    Add "+" Arithmetic;
-    Sub "-" Arithmetic;
-    Mul "*" Arithmetic;
-    Div "/" Arithmetic;
-    Rem "%" Arithmetic;
-    Neg "-" Componentwise;
-    /// Logical on bools and bitwise on integers, like the next three.
-    Not "!" Componentwise;
-    And "&" Componentwise;
-    Or "|" Componentwise;
-    Xor "^" Componentwise;
-    /// The count has `u32` components, as has that of `Shr`.
-    Shl "<<" Componentwise;
-    Shr ">>" Componentwise;
-    Eq "==" Comparison;
-    Ne "!=" Comparison;
-    Lt "<" Comparison;
-    Le "<=" Comparison;
-    Gt ">" Comparison;
-    Ge ">=" Comparison;
-    /// `select(if_false, if_true, condition)` on scalars and vectors.
-    Select "select" Leading(2);
-    All "all" Reduction;
-    Any "any" Reduction;
+    Properties::PURE => {
+        Add "+" (Arithmetic, Addend) -> Wider;
+        Sub "-" (Arithmetic, Addend) -> Wider;
+        Mul "*" (Arithmetic, Factor) -> Wider;
+        Div "/" (Arithmetic, Divisor) -> Wider, ZeroDivisor;
+        Rem "%" (Arithmetic, Divisor) -> Wider, ZeroDivisor;
+        Neg "-" (Signed) -> First;
+        /// Logical on bools and bitwise on integers, like the next three.
+        Not "!" (Bits) -> First;
+        And "&" (Bits, Same) -> First;
+        Or "|" (Bits, Same) -> First;
+        Xor "^" (Bits, Same) -> First;
+        Shl "<<" (Integers, SameWidth(Scalar::U32)) -> First, WideShift;
+        Shr ">>" (Integers, SameWidth(Scalar::U32)) -> First, WideShift;
+        Eq "==" (Any, Same) -> Each(Scalar::Bool);
+        Ne "!=" (Any, Same) -> Each(Scalar::Bool);
+        Lt "<" (Numbers, Same) -> Each(Scalar::Bool);
+        Le "<=" (Numbers, Same) -> Each(Scalar::Bool);
+        Gt ">" (Numbers, Same) -> Each(Scalar::Bool);
+        Ge ">=" (Numbers, Same) -> Each(Scalar::Bool);
+        /// `select(if_false, if_true, condition)`.
+        Select "select" (Any, Same, Condition) -> First;
+        All "all" (Bools) -> Component;
+        Any "any" (Bools) -> Component;
 
-    Abs "abs" Componentwise;
-    Sign "sign" Componentwise;
-    Floor "floor" Componentwise;
-    Ceil "ceil" Componentwise;
-    Round "round" Componentwise;
-    Trunc "trunc" Componentwise;
-    Fract "fract" Componentwise;
-    Saturate "saturate" Componentwise;
-    Min "min" Componentwise;
-    Max "max" Componentwise;
-    Clamp "clamp" Componentwise;
-    /// The third operand may be a scalar.
-    Mix "mix" Leading(2);
-    Step "step" Componentwise;
-    Smoothstep "smoothstep" Componentwise;
-    Fma "fma" Componentwise;
+        Abs "abs" (Numbers) -> First;
+        Sign "sign" (Signed) -> First;
+        Floor "floor" (Floats) -> First;
+        Ceil "ceil" (Floats) -> First;
+        Round "round" (Floats) -> First;
+        Trunc "trunc" (Floats) -> First;
+        Fract "fract" (Floats) -> First;
+        Saturate "saturate" (Floats) -> First;
+        Min "min" (Numbers, Same) -> First;
+        Max "max" (Numbers, Same) -> First;
+        Clamp "clamp" (Numbers, Same, Same) -> First, ReversedBounds;
+        Mix "mix" (Floats, Same, SameOrScalar) -> First;
+        Step "step" (Floats, Same) -> First;
+        Smoothstep "smoothstep" (Floats, Same, Same) -> First, EqualEdges;
+        Fma "fma" (Floats, Same, Same) -> First;
 
-    Radians "radians" Componentwise;
-    Degrees "degrees" Componentwise;
-    Sin "sin" Componentwise;
-    Cos "cos" Componentwise;
-    Tan "tan" Componentwise;
-    Asin "asin" Componentwise;
-    Acos "acos" Componentwise;
-    Atan "atan" Componentwise;
-    Atan2 "atan2" Componentwise;
-    Sinh "sinh" Componentwise;
-    Cosh "cosh" Componentwise;
-    Tanh "tanh" Componentwise;
-    Asinh "asinh" Componentwise;
-    Acosh "acosh" Componentwise;
-    Atanh "atanh" Componentwise;
-    Exp "exp" Componentwise;
-    Exp2 "exp2" Componentwise;
-    Log "log" Componentwise;
-    Log2 "log2" Componentwise;
-    Pow "pow" Componentwise;
-    Sqrt "sqrt" Componentwise;
-    InverseSqrt "inverseSqrt" Componentwise;
-    /// The exponent has `i32` components.
-    Ldexp "ldexp" Componentwise;
-    /// `frexp(x).fract`.
-    FrexpFraction "frexp" Componentwise;
-    /// `frexp(x).exp`.
-    FrexpExponent "frexp" Exponent;
-    QuantizeToF16 "quantizeToF16" Componentwise;
+        Radians "radians" (Floats) -> First;
+        Degrees "degrees" (Floats) -> First;
+        Sin "sin" (Floats) -> First;
+        Cos "cos" (Floats) -> First;
+        Tan "tan" (Floats) -> First;
+        Asin "asin" (Floats) -> First;
+        Acos "acos" (Floats) -> First;
+        Atan "atan" (Floats) -> First;
+        Atan2 "atan2" (Floats, Same) -> First;
+        Sinh "sinh" (Floats) -> First;
+        Cosh "cosh" (Floats) -> First;
+        Tanh "tanh" (Floats) -> First;
+        Asinh "asinh" (Floats) -> First;
+        Acosh "acosh" (Floats) -> First;
+        Atanh "atanh" (Floats) -> First;
+        Exp "exp" (Floats) -> First;
+        Exp2 "exp2" (Floats) -> First;
+        Log "log" (Floats) -> First;
+        Log2 "log2" (Floats) -> First;
+        Pow "pow" (Floats, Same) -> First;
+        Sqrt "sqrt" (Floats) -> First;
+        InverseSqrt "inverseSqrt" (Floats) -> First;
+        Ldexp "ldexp" (Floats, SameWidth(Scalar::I32)) -> First, HugeExponent;
+        /// `frexp(x).fract`.
+        FrexpFraction "frexp" (Floats) -> First;
+        /// `frexp(x).exp`.
+        FrexpExponent "frexp" (Floats) -> Each(Scalar::I32);
+        QuantizeToF16 "quantizeToF16" (Floats) -> First;
 
-    Length "length" Reduction;
-    Distance "distance" Reduction;
-    /// On vectors of floats or integers.
-    Dot "dot" Reduction;
-    Cross "cross" Componentwise;
-    Normalize "normalize" Componentwise;
-    Reflect "reflect" Componentwise;
-    Refract "refract" Leading(2);
-    FaceForward "faceForward" Componentwise;
-    Transpose "transpose" Transpose;
-    Determinant "determinant" Reduction;
+        Length "length" (Floats) -> Component;
+        Distance "distance" (Floats, Same) -> Component;
+        Dot "dot" (NumberVector, Same) -> Component;
+        Cross "cross" (Exactly(VEC3), Same) -> First;
+        Normalize "normalize" (FloatVector) -> First;
+        Reflect "reflect" (FloatVector, Same) -> First;
+        Refract "refract" (FloatVector, Same, ONE_F32) -> First;
+        FaceForward "faceForward" (FloatVector, Same, Same) -> First;
+        Transpose "transpose" (Matrix) -> Transposed;
+        Determinant "determinant" (SquareMatrix) -> Component;
 
-    CountOneBits "countOneBits" Componentwise;
-    CountLeadingZeros "countLeadingZeros" Componentwise;
-    CountTrailingZeros "countTrailingZeros" Componentwise;
-    FirstLeadingBit "firstLeadingBit" Componentwise;
-    FirstTrailingBit "firstTrailingBit" Componentwise;
-    ReverseBits "reverseBits" Componentwise;
-    ExtractBits "extractBits" Leading(1);
-    InsertBits "insertBits" Leading(2);
+        CountOneBits "countOneBits" (Integers) -> First;
+        CountLeadingZeros "countLeadingZeros" (Integers) -> First;
+        CountTrailingZeros "countTrailingZeros" (Integers) -> First;
+        FirstLeadingBit "firstLeadingBit" (Integers) -> First;
+        FirstTrailingBit "firstTrailingBit" (Integers) -> First;
+        ReverseBits "reverseBits" (Integers) -> First;
+        ExtractBits "extractBits" (Integers, ONE_U32, ONE_U32) -> First, TooManyBits;
+        InsertBits "insertBits" (Integers, Same, ONE_U32, ONE_U32) -> First, TooManyBits;
 
-    Pack4x8Snorm "pack4x8snorm" Returns(Type::U32);
-    Pack4x8Unorm "pack4x8unorm" Returns(Type::U32);
-    Pack2x16Snorm "pack2x16snorm" Returns(Type::U32);
-    Pack2x16Unorm "pack2x16unorm" Returns(Type::U32);
-    Pack2x16Float "pack2x16float" Returns(Type::U32);
-    Pack4xI8 "pack4xI8" Returns(Type::U32);
-    Pack4xU8 "pack4xU8" Returns(Type::U32);
-    Pack4xI8Clamp "pack4xI8Clamp" Returns(Type::U32);
-    Pack4xU8Clamp "pack4xU8Clamp" Returns(Type::U32);
-    Unpack4x8Snorm "unpack4x8snorm" Returns(VEC4);
-    Unpack4x8Unorm "unpack4x8unorm" Returns(VEC4);
-    Unpack2x16Snorm "unpack2x16snorm" Returns(VEC2);
-    Unpack2x16Unorm "unpack2x16unorm" Returns(VEC2);
-    Unpack2x16Float "unpack2x16float" Returns(VEC2);
-    Unpack4xI8 "unpack4xI8" Returns(Type::Vector(Scalar::I32, 4));
-    Unpack4xU8 "unpack4xU8" Returns(Type::Vector(Scalar::U32, 4));
-    Dot4I8Packed "dot4I8Packed" Returns(Type::I32);
-    Dot4U8Packed "dot4U8Packed" Returns(Type::U32);
+        Pack4x8Snorm "pack4x8snorm" (Exactly(VEC4)) -> Just(Type::U32);
+        Pack4x8Unorm "pack4x8unorm" (Exactly(VEC4)) -> Just(Type::U32);
+        Pack2x16Snorm "pack2x16snorm" (Exactly(VEC2)) -> Just(Type::U32);
+        Pack2x16Unorm "pack2x16unorm" (Exactly(VEC2)) -> Just(Type::U32);
+        Pack2x16Float "pack2x16float" (Exactly(VEC2)) -> Just(Type::U32);
+        Pack4xI8 "pack4xI8" (Exactly(IVEC4)) -> Just(Type::U32);
+        Pack4xU8 "pack4xU8" (Exactly(UVEC4)) -> Just(Type::U32);
+        Pack4xI8Clamp "pack4xI8Clamp" (Exactly(IVEC4)) -> Just(Type::U32);
+        Pack4xU8Clamp "pack4xU8Clamp" (Exactly(UVEC4)) -> Just(Type::U32);
+        Unpack4x8Snorm "unpack4x8snorm" (ONE_U32) -> Just(VEC4);
+        Unpack4x8Unorm "unpack4x8unorm" (ONE_U32) -> Just(VEC4);
+        Unpack2x16Snorm "unpack2x16snorm" (ONE_U32) -> Just(VEC2);
+        Unpack2x16Unorm "unpack2x16unorm" (ONE_U32) -> Just(VEC2);
+        Unpack2x16Float "unpack2x16float" (ONE_U32) -> Just(VEC2);
+        Unpack4xI8 "unpack4xI8" (ONE_U32) -> Just(IVEC4);
+        Unpack4xU8 "unpack4xU8" (ONE_U32) -> Just(UVEC4);
+        Dot4I8Packed "dot4I8Packed" (ONE_U32, ONE_U32) -> Just(Type::I32);
+        Dot4U8Packed "dot4U8Packed" (ONE_U32, ONE_U32) -> Just(Type::U32);
+    }
 
-    Dpdx "dpdx" Componentwise;
-    DpdxCoarse "dpdxCoarse" Componentwise;
-    DpdxFine "dpdxFine" Componentwise;
-    Dpdy "dpdy" Componentwise;
-    DpdyCoarse "dpdyCoarse" Componentwise;
-    DpdyFine "dpdyFine" Componentwise;
-    Fwidth "fwidth" Componentwise;
-    FwidthCoarse "fwidthCoarse" Componentwise;
-    FwidthFine "fwidthFine" Componentwise;
+    Properties::ACROSS_QUAD => {
+        Dpdx "dpdx" (Floats) -> First;
+        DpdxCoarse "dpdxCoarse" (Floats) -> First;
+        DpdxFine "dpdxFine" (Floats) -> First;
+        Dpdy "dpdy" (Floats) -> First;
+        DpdyCoarse "dpdyCoarse" (Floats) -> First;
+        DpdyFine "dpdyFine" (Floats) -> First;
+        Fwidth "fwidth" (Floats) -> First;
+        FwidthCoarse "fwidthCoarse" (Floats) -> First;
+        FwidthFine "fwidthFine" (Floats) -> First;
+    }
 
-    /// Throws the fragment away. As in WGSL, the code after it still runs, and writes nothing.
-    Discard "discard" Effect;
-    /// Takes the `f32` that becomes `@builtin(frag_depth)`; without it the fragment keeps its own.
-    SetFragDepth "frag_depth" Effect;
-    /// Takes the `u32` that becomes `@builtin(sample_mask)`; without it all bits are set.
-    SetSampleMask "sample_mask" Effect;
-    WorkgroupBarrier "workgroupBarrier" Effect;
-    StorageBarrier "storageBarrier" Effect;
-    TextureBarrier "textureBarrier" Effect;
+    Properties::deciding(Outcome::Discarded) => {
+        /// Throws the fragment away. As in WGSL, the code after it still runs, and writes nothing.
+        Discard "discard" () -> Just(Type::Unit);
+    }
+    Properties::deciding(Outcome::Depth) => {
+        /// Takes what becomes `@builtin(frag_depth)`; without it the fragment keeps its own.
+        SetFragDepth "set_frag_depth" (ONE_F32) -> Just(Type::Unit);
+    }
+    Properties::deciding(Outcome::SampleMask) => {
+        /// Takes what becomes `@builtin(sample_mask)`; without it all bits are set.
+        SetSampleMask "set_sample_mask" (ONE_U32) -> Just(Type::Unit);
+    }
+
+    Properties::BARRIER => {
+        WorkgroupBarrier "workgroupBarrier" () -> Just(Type::Unit);
+        StorageBarrier "storageBarrier" () -> Just(Type::Unit);
+        TextureBarrier "textureBarrier" () -> Just(Type::Unit);
+    }
 }
 
 impl Op {
-    /// Whether it compares neighbouring pixels.
-    pub const fn is_screen_derivative(self) -> bool {
-        use Op::*;
-        matches!(
-            self,
-            Dpdx | DpdxCoarse | DpdxFine | Dpdy | DpdyCoarse | DpdyFine | Fwidth | FwidthCoarse | FwidthFine
-        )
+    /// The operator or the function's name in WGSL, where it has one.
+    #[inline]
+    pub fn name(self) -> &'static str {
+        self.properties().name
     }
 
     #[inline]
-    pub const fn is_effect(self) -> bool {
-        matches!(self.rule(), Rule::Effect)
+    pub fn takes(self) -> &'static [Takes] {
+        ROWS[self as usize].takes
     }
 
-    pub const fn is_barrier(self) -> bool {
-        matches!(self, Self::WorkgroupBarrier | Self::StorageBarrier | Self::TextureBarrier)
-    }
-}
-
-impl Rule {
-    /// The result's type, given the types of the first and the last operand.
     #[inline]
-    pub(super) fn result(self, first: &Type, last: &Type) -> Type {
-        use Type::{Matrix, Vector};
-        match (self, first, last) {
-            (Self::Arithmetic, &Matrix { rows, .. }, &Matrix { columns, .. }) => Matrix { columns, rows },
-            (Self::Arithmetic, &Matrix { rows: width, .. }, Vector(..))
-            | (Self::Arithmetic, Vector(..), &Matrix { columns: width, .. }) => Vector(Scalar::F32, width),
-            (Self::Arithmetic, Type::Scalar(_), _) => *last,
-            (Self::Comparison, ..) => Type::vector(Scalar::Bool, first.width()),
-            (Self::Exponent, ..) => Type::vector(Scalar::I32, first.width()),
-            (Self::Reduction, ..) => first.scalar().map_or(*first, Type::Scalar),
-            (Self::Transpose, &Matrix { columns, rows }, _) => Matrix { columns: rows, rows: columns },
-            (Self::Returns(ty), ..) => ty,
-            (Self::Effect, ..) => Type::Unit,
-            _ => *first,
-        }
+    pub fn gives(self) -> Gives {
+        ROWS[self as usize].gives
+    }
+
+    #[inline]
+    pub fn trap(self) -> Option<Trap> {
+        ROWS[self as usize].trap
+    }
+
+    #[inline]
+    pub fn properties(self) -> &'static Properties {
+        &ROWS[self as usize].properties
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use smallvec::SmallVec;
 
-/// A value as its scalars in declaration order, matrices by column, one word each and no padding.
+/// A value as its scalars in declaration order, matrices by column, each in whole words and with no padding.
 /// Floats are their bits and bools are 0 or 1.
 pub type Words = SmallVec<[u32; 4]>;
 
@@ -20,6 +20,49 @@ pub enum Scalar {
     U32,
     /// `bool`.
     Bool,
+}
+
+/// A row of the table of scalars.
+pub(crate) struct Traits {
+    pub name: &'static str,
+    /// What glam puts before `Vec3`.
+    pub prefix: &'static str,
+    /// Its width in GPU memory, where a `bool` is stored as a `u32`.
+    pub bytes: u32,
+    class: Class,
+}
+
+enum Class {
+    Float,
+    Signed,
+    Unsigned,
+    Bool,
+}
+
+impl Scalar {
+    #[inline]
+    pub(crate) const fn traits(self) -> Traits {
+        let (name, prefix, bytes, class) = match self {
+            Self::F32 => ("f32", "", 4, Class::Float),
+            Self::I32 => ("i32", "I", 4, Class::Signed),
+            Self::U32 => ("u32", "U", 4, Class::Unsigned),
+            Self::Bool => ("bool", "B", 4, Class::Bool),
+        };
+        Traits { name, prefix, bytes, class }
+    }
+
+    pub(crate) const fn is_float(self) -> bool {
+        matches!(self.traits().class, Class::Float)
+    }
+
+    pub(crate) const fn is_integer(self) -> bool {
+        matches!(self.traits().class, Class::Signed | Class::Unsigned)
+    }
+
+    /// Whether it has negative values, as floats do too.
+    pub(crate) const fn is_signed(self) -> bool {
+        matches!(self.traits().class, Class::Float | Class::Signed)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -113,7 +156,7 @@ impl Type {
     pub fn words(self) -> usize {
         match self {
             Self::Unit => 0,
-            Self::Scalar(_) | Self::Atomic(_) => 1,
+            Self::Scalar(scalar) | Self::Atomic(scalar) => scalar.traits().bytes.div_ceil(4) as usize,
             _ => self.word_offset(self.parts()),
         }
     }
@@ -139,11 +182,10 @@ impl Type {
 /// The Rust spelling, for messages.
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = |scalar| ["f32", "i32", "u32", "bool"][scalar as usize];
         match *self {
             Self::Unit => f.write_str("()"),
-            Self::Scalar(scalar) => f.write_str(name(scalar)),
-            Self::Vector(scalar, width) => write!(f, "{}Vec{width}", ["", "I", "U", "B"][scalar as usize]),
+            Self::Scalar(scalar) => f.write_str(scalar.traits().name),
+            Self::Vector(scalar, width) => write!(f, "{}Vec{width}", scalar.traits().prefix),
             Self::Matrix { columns, rows } if columns == rows => write!(f, "Mat{columns}"),
             Self::Matrix { columns, rows } => write!(f, "Mat{columns}x{rows}"),
             Self::Array(element, length) => write!(f, "[{element}; {length}]"),
@@ -152,7 +194,7 @@ impl fmt::Display for Type {
                 write!(f, "({})", fields.join(", "))
             }
             Self::Struct(ty) => f.write_str(ty.name),
-            Self::Atomic(scalar) => write!(f, "Atomic<{}>", name(scalar)),
+            Self::Atomic(scalar) => write!(f, "Atomic<{}>", scalar.traits().name),
         }
     }
 }

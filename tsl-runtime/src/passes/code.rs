@@ -7,7 +7,7 @@ use hashbrown::HashTable;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{Action, actions, jumps, limits, prune, stages};
+use super::{discard, jumps, limits, prune, stages};
 use crate::graph::*;
 use crate::{Error, Result};
 
@@ -24,11 +24,10 @@ pub struct Code {
 /// statement that can take it. The summaries in `function` may overstate; those here are exact.
 pub struct Routine {
     pub function: Arc<Function>,
-    pub actions: Vec<(Action, Location)>,
+    /// All that it does beyond computing with its own values and variables.
+    pub actions: Vec<(Properties, Location)>,
     /// The inputs that it or its callees read.
     pub inputs: Inputs,
-    /// Whether it or a callee compares neighbouring pixels.
-    pub needs_neighbours: bool,
     /// The stages that reach it.
     pub stages: Stages,
     callees: SmallVec<[usize; 2]>,
@@ -88,8 +87,8 @@ impl Routine {
 
     /// The position of the routine behind each call, and where the call is.
     pub fn calls(&self) -> impl Iterator<Item = (usize, Location)> {
-        self.actions.iter().filter_map(|&(action, at)| match action {
-            Action::Call(id) => Some((self.callee(id), at)),
+        self.actions.iter().filter_map(|&(action, at)| match action.reach {
+            Reach::Callee(id) => Some((self.callee(id), at)),
             _ => None,
         })
     }
@@ -108,22 +107,48 @@ impl Usage {
         !self.written.is_empty() || self.resource.kind().ty().contains(&|ty| matches!(ty, Type::Atomic(_)))
     }
 
-    pub fn note(&mut self, action: Action, stages: Stages) {
+    pub fn note(&mut self, touch: Touch, stages: Stages) {
         self.stages.extend(stages);
-        match action {
-            Action::Write(_) => self.written.extend(stages),
-            Action::Read(_) | Action::UniformLoad(_) => self.read.extend(stages),
-            Action::Sample { compares: true, .. } => self.compared = true,
-            Action::Sample { compares: false, .. } => self.sampled = true,
-            _ => {}
+        match touch {
+            Touch::Measure => {}
+            Touch::Sample { compares: true } => self.compared = true,
+            Touch::Sample { compares: false } => self.sampled = true,
+            Touch::Look | Touch::Read => self.read.extend(stages),
+            Touch::Write => self.written.extend(stages),
+            Touch::Update => {
+                [Touch::Read, Touch::Write].into_iter().for_each(|touch| self.note(touch, stages))
+            }
         }
     }
 }
 
+fn list_actions(function: &Function) -> Vec<(Properties, Location)> {
+    fn list(function: &Function, block: &Block, actions: &mut Vec<(Properties, Location)>) {
+        for stmt in block {
+            let properties = stmt.properties(function);
+            if properties.is_pure() {
+                stmt.blocks().for_each(|block| list(function, block, actions));
+            } else if properties.variable().is_none() {
+                actions.extend(stmt.location(function).map(|at| (properties, at)));
+            }
+        }
+    }
+    if function.foreign.is_some() {
+        // What it does with its textures shows only in its WGSL.
+        let measure = |id| Properties::touching(Root::Resource(ResourceId(id)), Touch::Measure);
+        return (0..).zip(&function.resources).map(|(id, used)| (measure(id), used.at)).collect();
+    }
+    let leaves = function.values.iter().filter(|value| value.uses > 0 && value.expr.is_leaf());
+    let leaves = leaves.map(|value| (value.expr.properties(), value.at));
+    let mut actions = leaves.filter(|(properties, _)| !properties.is_pure()).collect();
+    list(function, &function.body, &mut actions);
+    actions
+}
+
 #[derive(Default)]
-struct Seen<'a> {
+struct Seen {
     /// The functions as they were recorded, each with its hash and its routine.
-    functions: HashTable<(u64, &'a Function, usize)>,
+    functions: HashTable<(u64, Arc<Function>, usize)>,
     structs: FxHashSet<*const Struct>,
 }
 
@@ -141,7 +166,10 @@ impl Code {
         let mut seen = Seen { functions: HashTable::with_capacity(TYPICAL_FUNCTIONS), ..Seen::default() };
         for (stage, function) in entry.roots() {
             limits::check_call_depth(function)?;
-            let root = code.add(function, &mut seen)?;
+            // The other stages cannot discard, and their error should name the user's line.
+            let may_discard = stage.is_none_or(|stage| stage == Stage::Fragment);
+            let postponed = if may_discard { discard::run(function)? } else { None };
+            let root = code.add(postponed.as_ref().unwrap_or(function), &mut seen)?;
             code.routines[root].stages.extend(Stages::of(stage));
             code.roots.push((stage, root));
         }
@@ -149,44 +177,37 @@ impl Code {
         Ok(code)
     }
 
-    fn add<'a>(&mut self, recorded: &'a Arc<Function>, seen: &mut Seen<'a>) -> Result<usize> {
+    fn add(&mut self, recorded: &Arc<Function>, seen: &mut Seen) -> Result<usize> {
         let hash = recorded.identity_hash();
         if let Some(&(.., position)) = seen.functions.find(hash, |(_, other, _)| other.same_as(recorded)) {
             return Ok(position);
         }
         let mut function = recorded.clone();
         limits::check_recorded_nesting(&function)?;
+        verify_after("recording", &function, Form::Recorded)?;
         prune::run(&mut function);
+        verify_after("pruning", &function, Form::Pruned)?;
         jumps::run(&mut function);
+        verify_after("unnesting jumps", &function, Form::Unnested)?;
         limits::check_function(&function, &mut seen.structs)?;
 
-        let actions = actions::list(&function);
+        let actions = list_actions(&function);
         let mut callees = SmallVec::<[usize; 2]>::from_elem(UNUSED, function.callees.len());
-        let (mut inputs, mut needs_neighbours) = (Inputs::default(), false);
-        for &(action, _) in &actions {
-            match action {
-                Action::Call(id) if callees[id.index()] == UNUSED => {
-                    callees[id.index()] = self.add(&recorded[id], seen)?;
-                    let callee = &self.routines[callees[id.index()]];
-                    inputs.extend(callee.inputs);
-                    needs_neighbours |= callee.needs_neighbours;
-                }
-                Action::Input(input) => inputs.insert(input),
-                _ => needs_neighbours |= action.needs_neighbours(),
+        let mut inputs = Inputs::default();
+        for (action, _) in &actions {
+            if let Reach::Input(input) = action.reach {
+                inputs.insert(input);
+            } else if let Reach::Callee(id) = action.reach
+                && callees[id.index()] == UNUSED
+            {
+                callees[id.index()] = self.add(&recorded[id], seen)?;
+                inputs.extend(self.routines[callees[id.index()]].inputs);
             }
         }
         let resources = SmallVec::from_elem(UNUSED, function.resources.len());
         let stages = Stages::default();
-        seen.functions.insert_unique(hash, (hash, recorded, self.routines.len()), |&(hash, ..)| hash);
-        self.routines.push(Routine {
-            function,
-            actions,
-            inputs,
-            needs_neighbours,
-            stages,
-            callees,
-            resources,
-        });
+        seen.functions.insert_unique(hash, (hash, recorded.clone(), self.routines.len()), |&(hash, ..)| hash);
+        self.routines.push(Routine { function, actions, inputs, stages, callees, resources });
         Ok(self.routines.len() - 1)
     }
 
@@ -198,7 +219,7 @@ impl Code {
         let mut positions = FxHashMap::default();
         for Routine { function, actions, stages, resources, .. } in &mut self.routines {
             for &(action, at) in &*actions {
-                let Some(id) = action.resource() else { continue };
+                let Some((id, touch)) = action.resource() else { continue };
                 let ResourceUse { resource, name, .. } = &function[id];
                 if resources[id.index()] == UNUSED {
                     resources[id.index()] =
@@ -218,7 +239,7 @@ impl Code {
                     });
                 }
                 let usage = &mut self.resources[resources[id.index()]];
-                usage.note(action, *stages);
+                usage.note(touch, *stages);
                 if usage.name.is_empty() {
                     usage.name = name;
                 }
@@ -227,7 +248,8 @@ impl Code {
     }
 
     pub fn has_barriers(&self) -> bool {
-        self.routines.iter().flat_map(|routine| &routine.actions).any(|(action, _)| action.is_barrier())
+        let mut actions = self.routines.iter().flat_map(|routine| &routine.actions);
+        actions.any(|(action, _)| action.team == Some(Team::Workgroup))
     }
 
     /// A [`Shader`](crate::ErrorKind::Shader) error `at` a line of a routine. It names the calls by

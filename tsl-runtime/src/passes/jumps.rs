@@ -56,7 +56,7 @@ fn reshape_chains(function: &mut Function, block: &mut Block, unused: &mut u32) 
             && is_long_chain(&stmt)
         {
             *unused -= 1;
-            let (label, selector) = (Label(*unused), constant(function, Type::I32, 0, at));
+            let (label, selector) = (Label(*unused), function.add_constant(Type::I32, 0, at));
             stmt =
                 Stmt::Switch { label, selector, cases: Vec::new(), default: chain_to_row(stmt, label), at };
         }
@@ -157,7 +157,7 @@ impl Unnester<'_> {
         self.block(body);
         if let Some(variable) = self.result {
             let Variable { ty, at, .. } = self.function[variable];
-            body.insert(0, Stmt::Declare(variable, constant(self.function, ty, 0, at)));
+            body.insert(0, Stmt::Declare(variable, self.function.add_constant(ty, 0, at)));
         }
     }
 
@@ -170,7 +170,7 @@ impl Unnester<'_> {
                     if let Some(value) = value {
                         let Value { ty, at, .. } = self.function[value];
                         let result =
-                            self.result.get_or_insert_with(|| variable(self.function, "result", ty, at));
+                            self.result.get_or_insert_with(|| self.function.add_variable("result", ty, at));
                         block.push(Stmt::Store { place: (*result).into(), value, at });
                     }
                     self.jump(Jump::Return, block);
@@ -200,13 +200,14 @@ impl Unnester<'_> {
                 Jump::Return => "returns",
             };
             let known = outermost.passing.iter().find(|(other, _)| *other == jump);
-            let flag = known.map_or_else(|| variable(self.function, name, Type::BOOL, at), |&(_, flag)| flag);
+            let flag =
+                known.map_or_else(|| self.function.add_variable(name, Type::BOOL, at), |&(_, flag)| flag);
             for scope in
                 self.scopes[passed..].iter_mut().filter(|scope| !scope.passing.contains(&(jump, flag)))
             {
                 scope.passing.push((jump, flag));
             }
-            let value = constant(self.function, Type::BOOL, 1, at);
+            let value = self.function.add_constant(Type::BOOL, 1, at);
             block.push(Stmt::Store { place: flag.into(), value, at });
         }
         self.step(jump, block);
@@ -216,7 +217,7 @@ impl Unnester<'_> {
     fn relay(&mut self, stmt: Stmt, passing: &[(Jump, VariableId)], at: Location, block: &mut Block) {
         for &(jump, flag) in passing {
             if self.passed(jump) == self.scopes.len() {
-                block.push(Stmt::Declare(flag, constant(self.function, Type::BOOL, 0, at)));
+                block.push(Stmt::Declare(flag, self.function.add_constant(Type::BOOL, 0, at)));
             }
         }
         block.push(stmt);
@@ -253,22 +254,8 @@ impl Unnester<'_> {
 
     fn load(&mut self, id: VariableId, block: &mut Block) -> ValueId {
         let Variable { ty, at, .. } = self.function[id];
-        let loaded = value(self.function, Expr::Load(id.into()), ty, at);
+        let loaded = self.function.add_value(Expr::Load(id.into()), ty, at);
         block.push(Stmt::Let(loaded));
         loaded
     }
-}
-
-fn variable(function: &mut Function, name: &'static str, ty: Type, at: Location) -> VariableId {
-    function.variables.push(Variable { name, ty, at });
-    VariableId(function.variables.len() as u32 - 1)
-}
-
-fn constant(function: &mut Function, ty: Type, word: u32, at: Location) -> ValueId {
-    value(function, Expr::Const(Words::from_elem(word, ty.words())), ty, at)
-}
-
-fn value(function: &mut Function, expr: Expr, ty: Type, at: Location) -> ValueId {
-    function.values.push(Value { expr, ty, name: None, at, uses: 1 });
-    ValueId(function.values.len() as u32 - 1)
 }

@@ -1,15 +1,14 @@
 //! Graph in, graph or errors out.
 
-mod actions;
 mod code;
 pub mod derivative;
+mod discard;
 mod jumps;
 pub mod limits;
 mod prune;
 mod stages;
 mod uniformity;
 
-pub use actions::Action;
 pub use code::{Code, Routine, Stages, Usage};
 pub use stages::refuse;
 

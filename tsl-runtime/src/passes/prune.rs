@@ -78,40 +78,31 @@ impl<'a> Marker<'a> {
         for stmt in block {
             let site = self.sites.len() as u32;
             self.sites.push(Site { stmt, parent, live: false });
+            let properties = stmt.properties(self.function);
+            if properties.effects(self.function).writes || matches!(stmt, Stmt::Return(_)) {
+                self.need(site);
+            }
             match *stmt {
                 Stmt::Let(value) => {
                     self.definitions[value.index()] = site;
-                    self.index_value(&self.function[value].expr, site);
-                }
-                Stmt::Declare(id, _) | Stmt::Store { place: Place { root: Root::Variable(id), .. }, .. } => {
-                    self.link(Owner::Variable(id), site);
+                    self.function[value].expr.lent().for_each(|id| self.link(Owner::Variable(id), site));
                 }
                 Stmt::Break(label) | Stmt::Continue(label) => self.link(Owner::Label(label), site),
-                Stmt::Store { .. } | Stmt::Return(_) => self.need(site),
-                _ => stmt.blocks().for_each(|block| self.index(block, site)),
+                _ => {
+                    properties.variable().inspect(|&id| self.link(Owner::Variable(id), site));
+                    stmt.blocks().for_each(|block| self.index(block, site));
+                }
             }
-        }
-    }
-
-    fn index_value(&mut self, expr: &Expr, site: u32) {
-        let is_effect = match expr {
-            Expr::Op(op, _) => op.is_effect(),
-            Expr::Atomic(..) | Expr::UniformLoad(_) => true,
-            Expr::Texture(call) => matches!(call.op, TextureOp::Store(_)),
-            Expr::Call(callee, arguments) => {
-                lent(arguments).for_each(|variable| self.link(variable, site));
-                self.function[*callee].effects.writes
-            }
-            _ => false,
-        };
-        if is_effect {
-            self.need(site);
         }
     }
 
     fn mark(&mut self) {
         let function = self.function;
-        lent(&function.params).for_each(|variable| self.need_all(variable));
+        function
+            .params
+            .iter()
+            .filter_map(|param| param.lent())
+            .for_each(|id| self.need_all(Owner::Variable(id)));
         while let Some(site) = self.pending.pop() {
             let Site { stmt, parent, .. } = self.sites[site as usize];
             self.need(parent);
@@ -120,12 +111,8 @@ impl<'a> Marker<'a> {
                 Stmt::Let(value) => {
                     let expr = &function[value].expr;
                     expr.operands(|operand| self.note_use(operand));
-                    match expr {
-                        Expr::Load(Place { root: Root::Variable(id), .. }) => {
-                            self.need_all(Owner::Variable(*id))
-                        }
-                        Expr::Call(_, arguments) => lent(arguments).for_each(|lent| self.need_all(lent)),
-                        _ => {}
+                    for id in expr.properties().variable().into_iter().chain(expr.lent()) {
+                        self.need_all(Owner::Variable(id));
                     }
                 }
                 Stmt::Loop { label, .. } | Stmt::Switch { label, .. } => self.need_all(Owner::Label(label)),
@@ -170,8 +157,4 @@ impl<'a> Marker<'a> {
         }
         &mut self.heads[position]
     }
-}
-
-fn lent(params: &[Param]) -> impl Iterator<Item = Owner> {
-    params.iter().filter_map(|param| param.lent().map(Owner::Variable))
 }

@@ -1,6 +1,6 @@
 //! What each stage may take, give and do.
 
-use super::{Action, Code, Routine, limits};
+use super::{Code, Routine, limits};
 use crate::graph::*;
 use crate::{Error, ErrorKind, Result};
 
@@ -86,27 +86,20 @@ pub fn check(code: &Code) -> Result<()> {
 }
 
 /// Why `stage` may not perform `action`.
-fn objection(code: &Code, routine: &Routine, action: Action, stage: Stage) -> Option<String> {
+fn objection(code: &Code, routine: &Routine, action: Properties, stage: Stage) -> Option<String> {
     use Stage::{Compute, Fragment, Vertex};
     let only = |what: &str, home: Stage| {
         format!("{what} works only in a {home} shader, and this is a {stage} shader")
     };
-    let Some(id) = action.resource() else {
-        let (name, home) = match action {
-            Action::Input(Input::ScreenSize) if stage == Compute => {
-                return Some("`screen_size` works only in a vertex or fragment shader".into());
-            }
-            Action::Input(Input::ScreenSize) => return None,
-            Action::Op(Op::SetFragDepth) => ("set_frag_depth", Fragment),
-            Action::Op(Op::SetSampleMask) => ("set_sample_mask", Fragment),
-            Action::Input(input) => (input.name(), input.stage()),
-            Action::Op(op) => (op.name(), if op.is_barrier() { Compute } else { Fragment }),
-            _ => return None,
-        };
-        return (stage != home).then(|| only(&format!("`{}`", snake_case(name)), home));
+    let missing = action.stage.filter(|&home| home != stage);
+    let Some((id, touch)) = action.resource() else {
+        if action.reach == Reach::Input(Input::ScreenSize) && stage == Compute {
+            return Some("`screen_size` works only in a vertex or fragment shader".into());
+        }
+        return missing.map(|home| only(&format!("`{}`", snake_case(action.name)), home));
     };
     let usage = &code.resources[routine.resource(id)];
-    let writes = matches!(action, Action::Write(_));
+    let writes = touch.writes();
     let it = || usage.to_string();
     Some(match (usage.resource.kind(), stage) {
         (ResourceKind::Workgroup(_), Vertex | Fragment) => only(&it(), Compute),
@@ -119,7 +112,7 @@ fn objection(code: &Code, routine: &Routine, action: Action, stage: Stage) -> Op
         (ResourceKind::Varying(_), Fragment) if !usage.written.contains(Vertex) => {
             format!("the fragment shader reads {}, but the vertex shader never writes it", it())
         }
-        (ResourceKind::Texture(_), Vertex | Compute) if action.needs_neighbours() => {
+        (ResourceKind::Texture(_), Vertex | Compute) if action.team == Some(Team::Quad) => {
             let what = format!("sampling {} at an implicit level", it());
             format!("{}; state the level, as with `sample_level`", only(&what, Fragment))
         }
@@ -135,7 +128,7 @@ fn objection(code: &Code, routine: &Routine, action: Action, stage: Stage) -> Op
                 format!("the vertex shader cannot use {}, because the fragment shader writes to it", it())
             }
         }
-        _ => return None,
+        _ => only(&format!("`{}`", snake_case(action.name)), missing?),
     })
 }
 

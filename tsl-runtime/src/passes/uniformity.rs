@@ -32,7 +32,7 @@ const START: Node = 0;
 /// Something that may differ between invocations.
 #[derive(Clone, Copy)]
 enum Source {
-    Input(Input),
+    Input(&'static str),
     /// A position in [`Code::resources`].
     Memory(usize),
     Call(&'static str),
@@ -49,11 +49,11 @@ struct Barrier {
 struct Summary {
     demands: Vec<(Node, Barrier)>,
     /// The result, then what each `&mut` parameter holds afterwards.
-    outputs: Vec<Reach>,
+    outputs: Vec<Origins>,
 }
 
 #[derive(Default)]
-struct Reach {
+struct Origins {
     entries: Vec<Node>,
     /// With the first branch on the way to it.
     source: Option<(Source, Option<Location>)>,
@@ -140,10 +140,8 @@ impl<'a> Analysis<'a> {
             }
         }
         for (id, value) in function.values.iter().enumerate() {
-            if let Expr::Input(input) = value.expr
-                && !matches!(input, Input::WorkgroupId | Input::NumWorkgroups | Input::ScreenSize)
-            {
-                self.values[id] = self.source(Source::Input(input));
+            if let Properties { reach: Reach::Input(_), varies: true, name, .. } = value.expr.properties() {
+                self.values[id] = self.source(Source::Input(name));
             }
         }
         let outputs: Vec<_> =
@@ -173,8 +171,8 @@ impl<'a> Analysis<'a> {
         Ok(summary)
     }
 
-    fn reach(&self, from: Node, visited: &mut [bool]) -> Reach {
-        let mut reach = Reach::default();
+    fn reach(&self, from: Node, visited: &mut [bool]) -> Origins {
+        let mut reach = Origins::default();
         let mut pending = vec![(from, None)];
         while let Some((node, branch)) = pending.pop() {
             if std::mem::replace(&mut visited[node], true) {
@@ -195,7 +193,7 @@ impl<'a> Analysis<'a> {
             barrier_name = format!("the {barrier_name} at {}", barrier.at);
         }
         let source = match source {
-            Source::Input(input) => format!("`{}`", input.name()),
+            Source::Input(name) => format!("`{name}`"),
             Source::Memory(position) => self.code.resources[position].to_string(),
             Source::Call(name) => format!("the result of `{name}`"),
         };
@@ -302,22 +300,21 @@ impl<'a> Analysis<'a> {
     }
 
     fn value(&mut self, value: &Value) -> Node {
+        if let Expr::Call(callee, arguments) = &value.expr {
+            return self.call(self.routine.callee(*callee), arguments, value.at);
+        }
         let node = self.node(&[self.flow]);
-        match &value.expr {
-            Expr::Call(callee, arguments) => {
-                return self.call(self.routine.callee(*callee), arguments, value.at);
+        let Properties { name, reach, team, varies, stage: _ } = value.expr.properties();
+        if team == Some(Team::Workgroup) {
+            self.demands.push((node, Barrier { name, at: value.at }, value.at));
+        }
+        match reach {
+            _ if !varies => {}
+            Reach::Memory(Root::Variable(id), _) => self.nodes[node].on.extend(self.variables[id.index()]),
+            Reach::Memory(Root::Resource(id), _) => self.read(node, id),
+            Reach::Nothing | Reach::Input(_) | Reach::Outcome(_) | Reach::Callee(_) => {
+                self.nodes[node].source = Some(Source::Call(name));
             }
-            Expr::Op(op, _) if op.is_barrier() => self.demand(node, op.name(), value.at),
-            Expr::UniformLoad(_) => self.demand(node, "workgroupUniformLoad", value.at),
-            Expr::Load(Place { root: Root::Variable(id), .. }) => {
-                self.nodes[node].on.extend(self.variables[id.index()])
-            }
-            Expr::Load(Place { root: Root::Resource(id), .. })
-            | Expr::Atomic(_, Place { root: Root::Resource(id), .. }, _) => {
-                self.read(node, *id);
-            }
-            Expr::Texture(call) if matches!(call.op, TextureOp::Load(_)) => self.read(node, call.texture),
-            _ => {}
         }
         value.expr.operands(|operand| self.nodes[node].on.push(self.values[operand.index()]));
         node
@@ -331,10 +328,6 @@ impl<'a> Analysis<'a> {
         {
             self.nodes[node].source = Some(Source::Memory(position));
         }
-    }
-
-    fn demand(&mut self, node: Node, name: &'static str, at: Location) {
-        self.demands.push((node, Barrier { name, at }, at));
     }
 
     fn call(&mut self, callee: usize, arguments: &[Param], at: Location) -> Node {
@@ -380,11 +373,7 @@ impl<'a> Analysis<'a> {
     fn list_changed(&self, stmt: &Stmt, changed: &mut Vec<VariableId>) {
         match *stmt {
             Stmt::Store { place: Place { root: Root::Variable(id), .. }, .. } => changed.push(id),
-            Stmt::Let(value) => {
-                if let Expr::Call(_, arguments) = &self.routine.function[value].expr {
-                    changed.extend(arguments.iter().filter_map(|argument| argument.lent()));
-                }
-            }
+            Stmt::Let(value) => changed.extend(self.routine.function[value].expr.lent()),
             _ => stmt.blocks().flatten().for_each(|stmt| self.list_changed(stmt, changed)),
         }
     }

@@ -51,10 +51,10 @@ impl Memory {
     pub fn extent(self, ty: Type) -> Extent {
         match ty {
             Type::Unit => Extent::EMPTY,
-            Type::Scalar(_) | Type::Atomic(_) => Extent { size: 4, align: 4 },
-            Type::Vector(_, width) => {
-                let size = 4 * u32::from(width);
-                Extent { size, align: if self == Self::Vertex { 4 } else { size.next_power_of_two() } }
+            Type::Scalar(scalar) | Type::Atomic(scalar) | Type::Vector(scalar, _) => {
+                let bytes = scalar.traits().bytes;
+                let size = bytes * u32::from(ty.width());
+                Extent { size, align: if self == Self::Vertex { bytes } else { size.next_power_of_two() } }
             }
             Type::Matrix { columns, .. } => {
                 let column = self.extent(ty.part(0));

@@ -8,7 +8,7 @@ use super::text::digits;
 use super::types::{Members, spell_access, spell_texture};
 use super::*;
 use crate::graph::*;
-use crate::passes::{Action, Stages, Usage};
+use crate::passes::{Stages, Usage};
 
 /// The WGSL names of everything outside the functions.
 #[derive(Default)]
@@ -60,10 +60,10 @@ impl Printer<'_> {
                 }
             };
         }
-        if let Some((_, at)) = self.find(Action::Op(Op::SetFragDepth)) {
+        if let Some((_, at)) = self.find(Reach::Outcome(Outcome::Depth)) {
             self.bound.frag_depth = self.unbound("private", "frag_depth", Type::F32, at).name;
         }
-        if let Some((_, at)) = self.find(Action::Op(Op::SetSampleMask)) {
+        if let Some((_, at)) = self.find(Reach::Outcome(Outcome::SampleMask)) {
             self.bound.sample_mask = self.unbound("private", "frag_mask", Type::U32, at).name;
         }
         if !self.globals.lines.is_empty() {
@@ -71,11 +71,11 @@ impl Printer<'_> {
         }
     }
 
-    /// The stages that perform `action`, and the first place where one does.
-    fn find(&self, action: Action) -> Option<(Stages, Location)> {
+    /// The stages that have this `reach`, and the first place where one does.
+    fn find(&self, reach: Reach) -> Option<(Stages, Location)> {
         let mut found: Option<(Stages, Location)> = None;
         for routine in &self.code.routines {
-            if let Some(&(_, at)) = routine.actions.iter().find(|(other, _)| *other == action) {
+            if let Some(&(_, at)) = routine.actions.iter().find(|(action, _)| action.reach == reach) {
                 found.get_or_insert((routine.stages, at)).0.extend(routine.stages);
             }
         }
@@ -93,7 +93,7 @@ impl Printer<'_> {
             });
         let input = Input::ScreenSize;
         let screen =
-            self.find(Action::Input(input)).map(|(stages, at)| (None, input.name(), input.ty(), stages, at));
+            self.find(Reach::Input(input)).map(|(stages, at)| (None, input.name(), input.ty(), stages, at));
 
         let (mut declared, mut members) = (Members::default(), Vec::new());
         let (mut extent, mut all_stages, mut previous) = (Extent::EMPTY, Stages::default(), None);

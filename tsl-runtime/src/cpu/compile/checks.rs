@@ -3,7 +3,7 @@
 use super::{Compiler, Frame};
 use crate::Result;
 use crate::cpu::registers::{Reg, Registers, Regs};
-use crate::graph::{Location, Op, Scalar, Shown, Type, ValueId};
+use crate::graph::{Location, Op, Scalar, Shown, Trap, Type, ValueId};
 
 pub(super) type Typed = (Type, Regs);
 
@@ -75,7 +75,7 @@ impl Compiler {
             return;
         }
         let operands: Vec<_> = types.iter().copied().zip(x.iter().cloned()).collect();
-        if !matches!(op, Op::Div | Op::Rem) || result.0.scalar() == Some(Scalar::F32) {
+        if op.trap() != Some(Trap::ZeroDivisor) || result.0.scalar() == Some(Scalar::F32) {
             return self.check_finite(Some(op), operands, result, at);
         }
         self.check(at, move |registers, lane| {

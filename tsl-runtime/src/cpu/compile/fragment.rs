@@ -1,33 +1,10 @@
 //! What only pixels do: looking at their neighbours, and being thrown away.
 
-use rustc_hash::FxHashSet;
-
 use super::Compiler;
 use crate::cpu::code::Instr;
 use crate::cpu::machine::Batch;
 use crate::cpu::registers::{Reg, Registers, Regs};
-use crate::graph::{Expr, Function, Location, Op, TextureOp};
-
-/// Whether `root` or a callee takes a screen derivative, as a sample does to choose its level.
-pub(super) fn uses_quads(root: &Function) -> bool {
-    let mut seen = FxHashSet::default();
-    let mut waiting = vec![root];
-    while let Some(function) = waiting.pop() {
-        let found = function.values.iter().any(|value| match &value.expr {
-            Expr::Op(op, _) => op.is_screen_derivative(),
-            Expr::Texture(call) => {
-                matches!(call.op, TextureOp::Sample | TextureOp::SampleBias(_) | TextureOp::SampleCompare(_))
-            }
-            _ => false,
-        });
-        if found {
-            return true;
-        }
-        let callees = function.callees.iter().map(|callee| &**callee);
-        waiting.extend(callees.filter(|&callee| seen.insert(std::ptr::from_ref(callee))));
-    }
-    false
-}
+use crate::graph::{Location, Op};
 
 /// How a float changes to the right and downwards, in the row and the column of the quad that `lane`
 /// is in.

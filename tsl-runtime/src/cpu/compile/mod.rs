@@ -29,7 +29,7 @@ const MAX_INLINED: usize = 1 << 26;
 /// With `checked`, the code stops at the first NaN, infinity, division by zero or bad index.
 pub fn compile(function: &Function, checked: bool) -> Result<Code> {
     let code =
-        Code { registers: Reg::RESERVED, uses_quads: fragment::uses_quads(function), ..Code::default() };
+        Code { registers: Reg::RESERVED, uses_quads: function.effects.needs_neighbours, ..Code::default() };
     let mut compiler = Compiler { code, checked, ..Compiler::default() };
     for used in function.resources.iter().filter(|used| used.read || used.written) {
         let regs = match used.resource.kind() {
@@ -86,6 +86,7 @@ impl Compiler {
         if let Some(compiled) = self.compiled.get(&std::ptr::from_ref(function)) {
             return Ok(compiled.clone());
         }
+        verify_after("recording", function, Form::Recorded)?;
         let variables = function.variables.iter().map(|variable| self.allocate(variable.ty, variable.at));
         let mut frame = Frame {
             function,

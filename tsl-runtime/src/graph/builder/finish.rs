@@ -13,13 +13,9 @@ impl Builder {
         self.sweep(&mut body);
         self.function.body = body;
         for position in 0..self.function.values.len() {
-            match self.function.values[position] {
-                Value { uses: 0, .. } => {}
-                Value { expr: Expr::Input(input), .. } => self.function.inputs.insert(input),
-                Value { expr: Expr::Uniform(id) | Expr::BufferLength(id), .. } => {
-                    self.note_resource(id, false)
-                }
-                _ => {}
+            let value = &self.function.values[position];
+            if value.uses > 0 && value.expr.is_leaf() {
+                self.note(value.expr.properties());
             }
         }
         self.seal(result)
@@ -63,7 +59,7 @@ impl Builder {
         match stmt {
             Stmt::Let(value) => return self.keep_value(*value),
             Stmt::If { then, otherwise, .. } if then.is_empty() && otherwise.is_empty() => return false,
-            Stmt::Store { place, .. } => self.note_root(place.root, true),
+            Stmt::Store { .. } => self.note(stmt.properties(&self.function)),
             Stmt::Debug { .. } | Stmt::Assert { .. } => self.function.effects.debugs = true,
             _ => {}
         }
@@ -78,44 +74,34 @@ impl Builder {
         }
         let (earlier, rest) = self.function.values.split_at_mut(value.index());
         rest[0].expr.operands(|operand| earlier[operand.index()].uses += 1);
-        match rest[0].expr {
-            Expr::Load(Place { root, .. }) => self.note_root(root, false),
-            Expr::Atomic(_, Place { root, .. }, _) | Expr::UniformLoad(Place { root, .. }) => {
-                self.note_root(root, false);
-                self.note_root(root, true);
-            }
-            Expr::Texture(ref call) => {
-                let texture = call.texture;
-                self.note_resource(texture, effects.writes);
-                self.function.effects.reads |= effects.reads;
-            }
-            Expr::Call(callee, _) => self.note_call(callee),
-            _ => self.function.effects.writes |= effects.writes,
-        }
+        let properties = rest[0].expr.properties();
+        self.note(properties);
         true
     }
 
-    fn note_root(&mut self, root: Root, written: bool) {
-        if let Root::Resource(resource) = root {
-            self.note_resource(resource, written);
-            self.function.effects.reads |= !written;
+    /// Adds what one needed value or statement does to the function's summaries.
+    #[inline]
+    fn note(&mut self, properties: Properties) {
+        if properties.is_pure() {
+            return;
+        }
+        self.function.effects.extend(properties.effects(&self.function));
+        match properties.reach {
+            Reach::Nothing | Reach::Outcome(_) | Reach::Memory(Root::Variable(_), _) => {}
+            Reach::Input(input) => self.function.inputs.insert(input),
+            Reach::Memory(Root::Resource(id), touch) => {
+                let used = &mut self.function.resources[id.index()];
+                used.read |= touch != Touch::Write;
+                used.written |= touch.writes();
+            }
+            Reach::Callee(id) => self.note_call(id),
         }
     }
 
-    fn note_resource(&mut self, id: ResourceId, written: bool) {
-        let used = &mut self.function.resources[id.index()];
-        used.read |= !written;
-        used.written |= written;
-        self.function.effects.writes |= written;
-    }
-
     fn note_call(&mut self, id: CalleeId) {
-        let Function { callees, resources, inputs, effects, .. } = &mut self.function;
+        let Function { callees, resources, inputs, .. } = &mut self.function;
         let callee = &callees[id.index()];
         inputs.extend(callee.inputs);
-        effects.reads |= callee.effects.reads;
-        effects.writes |= callee.effects.writes;
-        effects.debugs |= callee.effects.debugs;
         for theirs in callee.resources.iter().filter(|used| used.read || used.written) {
             let ours = &mut resources[self.resource_ids[&theirs.resource].index()];
             ours.read |= theirs.read;

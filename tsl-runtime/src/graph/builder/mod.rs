@@ -172,28 +172,14 @@ impl Builder {
         self.fresh(expr, ty, self.block().id)
     }
 
+    /// With what it does to variables.
     #[inline]
     fn effects(&self, expr: &Expr) -> Effects {
-        let (reads, writes) = match expr {
-            Expr::Op(op, _) => (false, op.is_effect()),
-            Expr::Load(_) => (true, false),
-            Expr::Atomic(..) | Expr::UniformLoad(_) => (true, true),
-            Expr::Texture(call) => {
-                let kind = self.function[call.texture].resource.kind();
-                let storage = matches!(
-                    kind,
-                    ResourceKind::Texture(TextureType { class: TextureClass::Storage { .. }, .. })
-                );
-                (storage, matches!(call.op, TextureOp::Store(_)))
-            }
-            Expr::Call(callee, arguments) => {
-                let effects = self.function[*callee].effects;
-                let lends = arguments.iter().any(|argument| matches!(argument, Param::Mut(_)));
-                return Effects { writes: effects.writes || lends, ..effects };
-            }
-            _ => (false, false),
-        };
-        Effects { reads, writes, debugs: false }
+        let properties = expr.properties();
+        let mut effects = properties.effects(&self.function);
+        effects.reads |= properties.variable().is_some();
+        effects.writes |= expr.lent().next().is_some();
+        effects
     }
 
     #[inline]
@@ -204,8 +190,7 @@ impl Builder {
     }
 
     fn variable(&mut self, name: &'static str, ty: Type) -> VariableId {
-        self.function.variables.push(Variable { name, ty, at: self.at });
-        VariableId(self.function.variables.len() as u32 - 1)
+        self.function.add_variable(name, ty, self.at)
     }
 
     fn block(&self) -> &OpenBlock {

@@ -34,30 +34,25 @@ impl Builder {
         self.value(Expr::Input(input), input.ty())
     }
 
-    /// Applies `op`, after widening the scalars that its [`Rule`] wants as vectors.
+    /// Applies `op`, after widening the scalars that its row wants as vectors.
     pub fn op(&mut self, op: Op, operands: &[ValueId]) -> ValueId {
         self.apply(op, Operands::from_slice(operands))
     }
 
     /// As [`Self::op`].
     pub fn apply(&mut self, op: Op, mut operands: Operands) -> ValueId {
-        let widened = match op.rule() {
-            Rule::Componentwise | Rule::Comparison | Rule::Reduction => operands.len(),
-            Rule::Leading(count) => count,
-            _ => 0,
-        };
-        if widened > 0
-            && let Some(width @ 2..) = operands.iter().map(|&operand| self.ty(operand).width()).max()
-        {
-            for operand in &mut operands[..widened] {
-                if let Type::Scalar(scalar) = self.ty(*operand) {
+        if let Some(width @ 2..) = operands.iter().map(|&operand| self.ty(operand).width()).max() {
+            for (operand, takes) in operands.iter_mut().zip(op.takes()) {
+                if let Type::Scalar(scalar) = self.ty(*operand)
+                    && takes.widens()
+                {
                     *operand = self.splat(Type::Vector(scalar, width), *operand);
                 }
             }
         }
         // Most results have an operand's type, and copying that is much quicker than building it again.
         let ty = |end: Option<&ValueId>| end.map_or(&Type::Unit, |&end| &self.function[end].ty);
-        let ty = op.rule().result(ty(operands.first()), ty(operands.last()));
+        let ty = op.gives().result(ty(operands.first()), ty(operands.last()));
         self.value(Expr::Op(op, operands), ty)
     }
 

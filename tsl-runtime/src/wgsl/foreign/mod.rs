@@ -17,7 +17,7 @@ use super::resources::texture_access;
 use super::types::spell_access;
 use super::{Access, validate};
 use crate::graph::*;
-use crate::passes::{Action, Code, refuse};
+use crate::passes::{Code, refuse};
 use crate::{Error, Result};
 use scan::Declaration;
 use signature::{Extra, Matcher};
@@ -166,18 +166,13 @@ fn wgsl_name(function: &Function) -> &'static str {
 fn note_usage(code: &mut Code, position: usize, extras: &[(usize, Extra)]) {
     let routine = &code.routines[position];
     for &(_, extra) in extras {
-        let mut note = |id, action| code.resources[routine.resource(id)].note(action, routine.stages);
-        match extra {
-            Extra::Texture(id, Access::Read) => note(id, Action::Read(id)),
-            Extra::Texture(id, Access::Write) => note(id, Action::Write(id)),
-            Extra::Texture(id, Access::ReadWrite) => {
-                note(id, Action::Read(id));
-                note(id, Action::Write(id));
-            }
-            Extra::Sampler { texture, compares } => {
-                note(texture, Action::Sample { texture, compares, implicit: false })
-            }
-        }
+        let (id, touch) = match extra {
+            Extra::Texture(id, Access::Read) => (id, Touch::Read),
+            Extra::Texture(id, Access::Write) => (id, Touch::Write),
+            Extra::Texture(id, Access::ReadWrite) => (id, Touch::Update),
+            Extra::Sampler { texture, compares } => (texture, Touch::Sample { compares }),
+        };
+        code.resources[routine.resource(id)].note(touch, routine.stages);
     }
 }
 

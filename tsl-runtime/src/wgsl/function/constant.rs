@@ -84,32 +84,34 @@ impl Plan<'_> {
         let Expr::Op(op, operands) = &value.expr else { return None };
         let refuses = |at: usize, bad| self.may_clash(operands[at], operands[at + 1], bad);
         let scalar = value.ty.scalar();
-        let (position, is_refused) = match op {
-            Op::Div | Op::Rem if scalar != Some(Scalar::F32) => {
-                (1, self.may_show(operands[1], &|lane| lane == 0))
+        let (position, is_refused) = match op.trap() {
+            Some(Trap::ZeroDivisor) => {
+                (1, scalar.is_some_and(Scalar::is_integer) && self.may_show(operands[1], &|lane| lane == 0))
             }
-            Op::Shl | Op::Shr => (1, self.may_show(operands[1], &|lane| lane >= 32)),
-            Op::Ldexp => (1, self.may_show(operands[1], &|lane| lane.cast_signed() > 127)),
-            Op::Clamp => match scalar {
+            Some(Trap::WideShift) => (1, self.may_show(operands[1], &|lane| lane >= 32)),
+            Some(Trap::HugeExponent) => (1, self.may_show(operands[1], &|lane| lane.cast_signed() > 127)),
+            Some(Trap::ReversedBounds) => match scalar {
                 Some(Scalar::F32) => (1, refuses(1, |low, high| f32::from_bits(low) > f32::from_bits(high))),
                 Some(Scalar::I32) => (1, refuses(1, |low, high| low.cast_signed() > high.cast_signed())),
                 _ => (1, refuses(1, |low, high| low > high)),
             },
             // Mesa turns a product of two transposes, scaled or not, into the transpose of a product, and
             // forgets to exchange the dimensions. It crashes unless they are equal.
-            Op::Mul if matches!(value.ty, Type::Matrix { columns, rows } if columns != rows) => {
+            None if *op == Op::Mul
+                && matches!(value.ty, Type::Matrix { columns, rows } if columns != rows) =>
+            {
                 let may_be_transposed = |&operand: &ValueId| {
                     let Value { ty, expr, .. } = &self.function[operand];
                     matches!((ty, expr), (Type::Matrix { .. }, Expr::Op(Op::Transpose | Op::Mul, _)))
                 };
                 (0, operands.iter().all(may_be_transposed))
             }
-            Op::Smoothstep => (0, refuses(0, |low, high| low == high)),
-            Op::ExtractBits | Op::InsertBits => {
+            Some(Trap::EqualEdges) => (0, refuses(0, |low, high| low == high)),
+            Some(Trap::TooManyBits) => {
                 let offset = operands.len() - 2;
                 (offset as u8, refuses(offset, |offset, count| offset.saturating_add(count) > 32))
             }
-            _ => (0, false),
+            None => (0, false),
         };
         is_refused.then_some(position)
     }

@@ -55,7 +55,7 @@ impl<'a, 'p> Body<'a, 'p> {
         let function = &*routine.function;
         Self {
             cuts: split::Cuts::of(function, module.code),
-            plan: Plan::new(module.code, routine),
+            plan: Plan::new(function),
             module,
             imports,
             routine,

@@ -5,7 +5,6 @@
 //! expression too long to read.
 
 use crate::graph::*;
-use crate::passes::{Action, Code, Routine};
 
 /// The most operations in one expression.
 const MOST_OPERATIONS: u8 = 20;
@@ -19,8 +18,6 @@ const CLASSES: usize = u32::BITS as usize;
 const RESOURCES: u32 = 1;
 
 pub struct Plan<'a> {
-    code: &'a Code,
-    routine: &'a Routine,
     pub(super) function: &'a Function,
     trees: Vec<Tree>,
     /// Counts the statements walked.
@@ -85,15 +82,12 @@ fn members(mut set: u32) -> impl Iterator<Item = usize> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(code: &'a Code, routine: &'a Routine) -> Self {
-        let function = &*routine.function;
+    pub fn new(function: &'a Function) -> Self {
         let start = |value: &Value| {
             let deferred = value.name.is_none() && value.expr.is_leaf();
             Tree { deferred, constant: matches!(value.expr, Expr::Const(_)), ..Tree::default() }
         };
         let mut plan = Self {
-            code,
-            routine,
             function,
             trees: function.values.iter().map(start).collect(),
             now: 0,
@@ -124,12 +118,7 @@ impl<'a> Plan<'a> {
 
     #[inline]
     pub fn needs_neighbours(&self, expr: &Expr) -> bool {
-        let mut needs = false;
-        Action::of(expr, |action| match action {
-            Action::Call(id) => needs = self.code.routines[self.routine.callee(id)].needs_neighbours,
-            _ => needs = action.needs_neighbours(),
-        });
-        needs
+        expr.properties().effects(self.function).needs_neighbours
     }
 
     fn block(&mut self, block: &Block) {
@@ -166,9 +155,8 @@ impl<'a> Plan<'a> {
         let mut tree = Tree { time: self.now, nodes: 1, constant: true, ..Tree::default() };
         let is_free = match &value.expr {
             // Most values are such, and need none of the questions below.
-            Expr::Op(op, operands) if !op.is_effect() => {
+            Expr::Op(op, operands) if op.properties().is_pure() => {
                 operands.iter().for_each(|&operand| self.absorb(operand, &mut tree));
-                tree.eager |= op.is_screen_derivative();
                 None
             }
             expr if expr.is_leaf() => return,
@@ -222,22 +210,10 @@ impl<'a> Plan<'a> {
     /// The classes that `expr` itself reads and writes.
     fn memory(&self, expr: &Expr) -> (u32, u32) {
         let resources = |touched| if touched { RESOURCES } else { 0 };
-        match expr {
-            Expr::Load(place) => (class(place.root), 0),
-            Expr::Atomic(..) | Expr::UniformLoad(_) => (RESOURCES, RESOURCES),
-            Expr::Op(op, _) => (0, resources(op.is_effect())),
-            Expr::Texture(call) => (
-                resources(matches!(call.op, TextureOp::Load(None))),
-                resources(matches!(call.op, TextureOp::Store(_))),
-            ),
-            Expr::Call(callee, arguments) => {
-                let Effects { reads, writes, .. } = self.function[*callee].effects;
-                let lent = arguments.iter().filter_map(|argument| argument.lent());
-                let lent = lent.fold(0, |set, variable| set | class(Root::Variable(variable)));
-                (lent | resources(reads), lent | resources(writes))
-            }
-            _ => (0, 0),
-        }
+        let (properties, class) = (expr.properties(), |variable| class(Root::Variable(variable)));
+        let Effects { reads, writes, .. } = properties.effects(self.function);
+        let lent = expr.lent().fold(0, |set, variable| set | class(variable));
+        (lent | resources(reads) | properties.variable().map_or(0, class), lent | resources(writes))
     }
 
     fn touch(&mut self, reads: u32, writes: u32) {
