@@ -61,9 +61,7 @@ impl Error {
 
     /// Blames `location`, unless a line outside this crate is blamed already.
     pub(crate) fn or_at(self, location: &'static Location<'static>) -> Self {
-        let is_theirs =
-            |blamed: &&Location<'_>| !blamed.file().starts_with(file!().trim_end_matches("error.rs"));
-        let blamed = self.location().filter(is_theirs).unwrap_or(location);
+        let blamed = self.location().filter(|blamed| is_users(blamed)).unwrap_or(location);
         self.at(blamed)
     }
 
@@ -87,6 +85,11 @@ impl Error {
     pub fn location(&self) -> Option<&'static Location<'static>> {
         self.0.location
     }
+}
+
+/// Whether `location` is outside this crate.
+pub(crate) fn is_users(location: &Location<'_>) -> bool {
+    !location.file().starts_with(file!().trim_end_matches("error.rs"))
 }
 
 impl fmt::Display for Error {

@@ -64,9 +64,9 @@ fn each_limit_is_named() {
 
 #[test]
 fn a_pass_cannot_sample_what_it_draws_into() -> Result<()> {
-    let target = Texture2d::blank(gpu(), [1, 1], FLOAT)?;
+    let target = Texture2d::blank(gpu(), [1, 1], HALF)?;
     let (echo, line) = (shader!(|uv: Vec2| target.sample(uv)), line!());
-    let pipeline = gpu().render_pipeline(&RenderProgram::fullscreen(&echo), &RenderState::new(FLOAT))?;
+    let pipeline = gpu().render_pipeline(&RenderProgram::fullscreen(&echo), &RenderState::new(HALF))?;
     draw_into(gpu(), &target, |recorder| {
         let (error, draw_line) = (recorder.pipeline(&pipeline).draw(0..3, 0..1).unwrap_err(), line!());
         assert_eq!(error.location().map(|at| at.line()), Some(draw_line));

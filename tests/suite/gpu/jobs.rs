@@ -132,7 +132,7 @@ fn async_twins_use_the_values_at_the_call_and_can_move_to_another_thread() -> Re
 
 #[test]
 fn fill_plays_ping_pong_within_one_encoder() -> Result<()> {
-    let [from, to] = [(); 2].map(|()| Texture2d::blank(gpu(), [2, 1], FLOAT).unwrap());
+    let [from, to] = [(); 2].map(|()| Texture2d::blank(gpu(), [2, 1], HALF).unwrap());
     let step = shader!(|uv: Vec2| from.sample(uv) * 2.0 + uv.x);
     let mut encoder = encoder(gpu());
     for _ in 0..3 {

@@ -1,16 +1,20 @@
 //! Shaders on wgpu: whole jobs, the app's own passes, resources, caches and errors.
 
+mod blame;
 mod caches;
 mod compute;
 mod draws;
 mod errors;
+mod features;
 mod flip;
 mod jobs;
+mod layouts;
 mod sampling;
 mod snapshots;
 mod states;
 mod textures;
 mod threads;
+mod views;
 
 use std::fmt::Debug;
 
@@ -19,17 +23,12 @@ use tsl_runtime::wgpu::util::DeviceExt;
 use tsl_runtime::wgpu::{self, TextureFormat};
 use tsl_runtime::{ComputeRecorder, ErrorKind, RenderRecorder, Result};
 
-const FLOAT: TextureFormat = TextureFormat::Rgba32Float;
-const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+use crate::support::own_gpu;
 
-/// A device for one test alone, with no optional features.
-fn own_gpu(required_limits: wgpu::Limits) -> Gpu {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
-    let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
-    let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
-    Gpu::from_wgpu(&device, &queue)
-}
+const FLOAT: TextureFormat = TextureFormat::Rgba32Float;
+/// Unlike `FLOAT`, every device filters it.
+const HALF: TextureFormat = TextureFormat::Rgba16Float;
+const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 
 fn encoder(gpu: &Gpu) -> wgpu::CommandEncoder {
     gpu.device().create_command_encoder(&Default::default())

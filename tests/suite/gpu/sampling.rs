@@ -145,7 +145,7 @@ fn arrays_volumes_rows_and_cubes() -> Result<()> {
         &[(1.5, 3.0, uvec3(2, 2, 4))],
     );
 
-    let ramp = Texture::<D1>::from_texels([2], &[Vec4::ZERO, Vec4::ONE])?;
+    let ramp = Texture::<D1>::from_linear_layers(&[Image::from_fn(2, 1, |x, _| Vec4::splat(x as f32))?])?;
     check(shader!(|| (ramp.load(1).r, ramp.size())), &[()], &[(1.0, 2)]);
     assert_eq!(gpu().render(&shader!(|uv: Vec2| ramp.sample(uv.x)), 1, 1)?.pixel(0, 0), Vec4::splat(0.5));
 

@@ -164,3 +164,47 @@ fn the_apps_own_commands_may_come_between_ours() -> Result<()> {
     assert_eq!(drawn, greys([1.0, 2.0, 1.0, 0.0]));
     Ok(())
 }
+
+#[test]
+fn what_changes_in_place_elsewhere_reaches_the_next_dispatch() -> Result<()> {
+    let other = own_gpu(wgpu::Limits::default());
+    let (number, stand_in, seen) = (Buffer::new(&[1_u32]), Buffer::new(&[7]), Buffer::<UVec2>::zeroed(6));
+    let texture = Texture::<tsl_runtime::texture::D2, UVec4>::from_texels([1, 1], &[UVec4::ZERO])?;
+    let (turn, storage) = (Uniform::new(0_u32), texture.storage()?);
+    let look = shader!(|| seen[turn] = uvec2(number[0], texture.load(uvec2(0)).x));
+    let pipeline = gpu().compute_pipeline(&ComputeProgram::new(&look, [1; 3]))?;
+    compute_pass(gpu(), |recorder| {
+        let mut dispatch = recorder.pipeline(&pipeline);
+        dispatch.dispatch_workgroups(1, 1, 1)?;
+        shader!(|| number[0] = 2).eval(())?;
+        dispatch.with(&turn, 1).dispatch_workgroups(1, 1, 1)?;
+        shader!(|| storage.store(uvec2(0), uvec4(5))).eval(())?;
+        dispatch.with(&turn, 2).dispatch_workgroups(1, 1, 1)?;
+        number.write(&other, 0, &[3])?;
+        dispatch.with(&turn, 3).dispatch_workgroups(1, 1, 1)?;
+        other.map(&shader!(|| number[0] = 4), &[()])?;
+        assert_error(dispatch.dispatch_workgroups(1, 1, 1), ErrorKind::Usage, "on another device");
+        dispatch.with(&number, &stand_in).with(&turn, 4).dispatch_workgroups(1, 1, 1)?;
+        shader!(|| stand_in[0] = 8).eval(())?;
+        dispatch.with(&turn, 5).dispatch_workgroups(1, 1, 1)
+    })?;
+    assert_eq!(seen.read(gpu())?, [[1, 0], [2, 0], [2, 5], [3, 5], [7, 5], [8, 5]].map(UVec2::from));
+    Ok(())
+}
+
+#[test]
+fn vertices_and_indices_that_the_cpu_writes_reach_the_next_draw() -> Result<()> {
+    let (xs, indices) = (Buffer::new(&[0.0_f32, 3.0]), Buffer::new(&[0_u32]));
+    let program = RenderProgram::new(&shader!(|x: f32| column(x)), &shader!(|| vec4(1.0)));
+    let pipeline = gpu().render_pipeline(&program, &points())?;
+    let drawn = row(gpu(), 4, |recorder| {
+        let mut draw = recorder.pipeline(&pipeline);
+        draw.vertex_buffer(0, &xs).index_buffer(&indices).draw_indexed(0..1, 0, 0..1)?;
+        shader!(|| xs[0] = 1.0).eval(())?;
+        draw.draw_indexed(0..1, 0, 0..1)?;
+        shader!(|| indices[0] = 1).eval(())?;
+        draw.draw_indexed(0..1, 0, 0..1)
+    })?;
+    assert_eq!(drawn, [1.0, 1.0, 0.0, 1.0].map(Vec4::splat));
+    Ok(())
+}

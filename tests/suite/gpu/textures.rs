@@ -4,7 +4,7 @@ use tsl_runtime::texture::{D2, Multisampled};
 use wgpu::TextureUsages;
 
 use super::*;
-use crate::support::gpu;
+use crate::support::{gpu, gpu_with_features};
 
 #[test]
 fn srgb_is_decoded_and_linear_is_not() -> Result<()> {
@@ -12,7 +12,7 @@ fn srgb_is_decoded_and_linear_is_not() -> Result<()> {
     let floats = Image::from_pixels(1, 1, vec![bytes.pixel(0, 0)])?;
     let decoded = vec4(0.502_886, 0.003_035, 1.0, 0.2);
     // The device without features keeps floats at half precision.
-    for gpu in [gpu(), &own_gpu(wgpu::Limits::default())] {
+    for gpu in [gpu_with_features(), gpu()] {
         for image in [&bytes, &floats] {
             for (texture, expected) in
                 [(Texture2d::from_srgb(image), decoded), (Texture2d::from_linear(image), bytes.pixel(0, 0))]
@@ -55,8 +55,7 @@ fn mipmaps_average_linear_light_and_lose_no_texel_of_an_odd_size() -> Result<()>
 
 #[test]
 fn each_face_and_level_can_be_drawn_into_and_then_sampled() -> Result<()> {
-    let (sky, face) =
-        (TextureCube::blank_with_levels(gpu(), [2, 2], FLOAT, u32::MAX)?, Uniform::new(0.0_f32));
+    let (sky, face) = (TextureCube::blank_with_levels(gpu(), [2, 2], HALF, u32::MAX)?, Uniform::new(0.0_f32));
     let paint = shader!(|uv: Vec2| vec4(uv, face, screen_size.x));
     let mut encoder = encoder(gpu());
     for layer in 0..6 {
@@ -71,20 +70,6 @@ fn each_face_and_level_can_be_drawn_into_and_then_sampled() -> Result<()> {
     assert_eq!(blurred, [vec4(0.5, 0.5, 3.0, 2.0), vec4(0.5, 0.5, 9.0, 1.0)]);
     assert_error(sky.slice(gpu(), 6, 0), ErrorKind::Usage, "no layer 6");
     assert_error(sky.slice(gpu(), 0, 2), ErrorKind::Usage, "levels 0..2");
-    Ok(())
-}
-
-#[test]
-fn a_view_of_unknown_size_is_refused_only_if_the_size_matters() -> Result<()> {
-    let target = Texture2d::blank_with_levels(gpu(), [2, 2], FLOAT, 2)?.slice(gpu(), 0, 1)?;
-    let draw = |shader: Shader<fn() -> Vec4>| {
-        let pipeline =
-            gpu().render_pipeline(&RenderProgram::fullscreen(&shader), &RenderState::new(FLOAT))?;
-        draw_into(gpu(), &target, |recorder| recorder.pipeline(&pipeline).draw(0..3, 0..1))
-    };
-    draw(shader!(|| vec4(1.0)))?;
-    assert_error(draw(shader!(|| screen_size.xyxy)), ErrorKind::Usage, "the target's size");
-    assert_error(draw(shader!(|| target.load(uvec2(0)))), ErrorKind::Usage, "both drawn into and read");
     Ok(())
 }
 
@@ -158,7 +143,7 @@ fn one_dispatch_cannot_sample_what_it_stores_to_but_may_take_another_level() -> 
 
 #[test]
 fn floats_that_a_device_cannot_filter_need_the_nearest_texel() -> Result<()> {
-    let gpu = &own_gpu(wgpu::Limits::default());
+    let gpu = gpu();
     let exact = Texture2d::from_texels([1, 1], &[Vec4::splat(1.000_001)])?;
     let shader = shader!(|uv: Vec2| exact.sample(uv));
     assert_error(gpu.render(&shader, 1, 1), ErrorKind::Usage, "FLOAT32_FILTERABLE");
@@ -209,7 +194,7 @@ fn a_storage_handle_follows_its_texture() -> Result<()> {
 
 #[test]
 fn without_float_filtering_images_saturate_and_mipmaps_are_refused() -> Result<()> {
-    let gpu = &own_gpu(wgpu::Limits::default());
+    let gpu = gpu();
     let sun = solid(vec4(1e5, -1e5, f32::INFINITY, 0.5));
     assert_eq!(
         gpu.render(&shader!(|uv: Vec2| sun.sample(uv)), 1, 1)?.pixel(0, 0),

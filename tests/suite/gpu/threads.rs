@@ -67,3 +67,15 @@ fn uniforms_survive_the_first_draw_on_another_thread() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn threads_that_swap_two_handles_lose_neither_buffer() {
+    let (a, b) = (Buffer::new(&[1_u32]), Buffer::new(&[2, 2]));
+    thread::scope(|scope| {
+        for (x, y, turns) in [(&a, &b, 100_000), (&b, &a, 100_000), (&a, &b, 100_001), (&a, &a, 1)] {
+            scope.spawn(move || (0..turns).for_each(|_| x.swap(y)));
+        }
+    });
+    a.point_at(&a.clone());
+    assert_eq!((a.len(), b.len()), (2, 1));
+}

@@ -60,7 +60,7 @@ fn a_normal_map_has_red_to_the_right_and_green_up_on_either_side() {
 fn a_map_can_use_the_second_uv_set() -> Result<()> {
     let corners = [vec3(-3.0, -1.0, 0.0), vec3(3.0, -1.0, 0.0), vec3(0.0, 3.0, 0.0)];
     let mesh = Mesh::builder(&corners).uvs(&[Vec2::ZERO; 3]).uvs1(&[Vec2::ONE; 3]).build()?;
-    let texture = Texture2d::from_texels([2, 1], &[Vec4::X, Vec4::Y])?;
+    let texture = Texture2d::from_texels([2, 1], &[Vec4::X, Vec4::Y])?.with_sampler(Sampler::NEAREST);
     let material =
         Material::lambert().map(Map::Color, &texture).map_on_uv1(Map::Emissive, &texture).build()?;
     let mut scene = facing([Object::new(&mesh, &material)]);

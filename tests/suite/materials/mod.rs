@@ -60,7 +60,7 @@ fn showing_normals() -> MaterialBuilder {
 }
 
 fn solid(color: Vec4) -> Texture2d {
-    Texture2d::from_texels([1, 1], &[color]).unwrap()
+    Texture2d::from_texels([1, 1], &[color]).unwrap().with_sampler(Sampler::NEAREST)
 }
 
 /// Within what a 16-bit float holds.

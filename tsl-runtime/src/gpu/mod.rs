@@ -3,6 +3,7 @@
 mod bind_groups;
 mod cache;
 mod failure;
+mod features;
 mod jobs;
 mod pipeline;
 mod readback;
@@ -40,10 +41,12 @@ struct Shared {
     queue: wgpu::Queue,
     limits: wgpu::Limits,
     features: wgpu::Features,
+    downlevel: wgpu::DownlevelFlags,
     backend: wgpu::Backend,
     modules: Mutex<pipeline::Modules>,
     bind_groups: Arc<bind_groups::BindGroups>,
     samplers: resource::Samplers,
+    views: resource::Views,
     uniforms: uniforms::Pool,
     pipelines_created: AtomicU64,
     bind_groups_created: AtomicU64,
@@ -66,8 +69,8 @@ pub struct Counters {
 }
 
 impl Gpu {
-    /// Opens the machine's best Vulkan, Metal, DirectX 12 or WebGPU adapter, with all of its limits
-    /// and no window.
+    /// Opens the machine's best Vulkan, Metal, DirectX 12 or WebGPU adapter, with all of its limits,
+    /// the features that this crate can use, and no window.
     ///
     /// wgpu's environment variables apply, such as `WGPU_BACKEND` and `WGPU_POWER_PREF`.
     #[track_caller]
@@ -94,11 +97,8 @@ impl Gpu {
         let adapter = instance.request_adapter(&options).await.map_err(|cause| {
             Error::new(ErrorKind::NoAdapter, format!("there is no graphics adapter: {cause}"))
         })?;
-        let useful = wgpu::Features::FLOAT32_FILTERABLE
-            | wgpu::Features::FLOAT32_BLENDABLE
-            | wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;
         let descriptor = wgpu::DeviceDescriptor {
-            required_features: adapter.features() & useful,
+            required_features: adapter.features() & features::USEFUL,
             required_limits: adapter.limits(),
             ..Default::default()
         };
@@ -115,10 +115,12 @@ impl Gpu {
             queue: queue.clone(),
             limits: device.limits(),
             features: device.features(),
+            downlevel: features::downlevel(device),
             backend: device.adapter_info().backend,
             modules: Mutex::default(),
             bind_groups: Arc::default(),
             samplers: resource::Samplers::default(),
+            views: resource::Views::default(),
             uniforms: uniforms::Pool::default(),
             pipelines_created: AtomicU64::new(0),
             bind_groups_created: AtomicU64::new(0),

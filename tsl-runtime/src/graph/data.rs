@@ -32,8 +32,17 @@ pub struct Copies<T>(Mutex<Places<T>>);
 pub struct Places<T> {
     pub host: Option<Arc<T>>,
     /// Kept here by a backend, so that they live exactly as long as the data.
-    pub devices: Vec<Arc<dyn Any + Send + Sync>>,
+    devices: Vec<Kept>,
 }
+
+/// A backend's copy of some data.
+pub trait DeviceCopy: Any + Send + Sync {
+    /// Tells whoever still holds it that it no longer follows the data.
+    fn outdate(&self);
+}
+
+/// A copy that is outdated once its data lets go of it.
+struct Kept(Arc<dyn DeviceCopy>);
 
 /// One level of a texture, x fastest.
 #[derive(Clone)]
@@ -99,6 +108,38 @@ impl<T: Clone> Copies<T> {
 
     pub fn lock(&self) -> MutexGuard<'_, Places<T>> {
         lock(&self.0)
+    }
+}
+
+impl<T> Places<T> {
+    pub fn add(&mut self, copy: Arc<dyn DeviceCopy>) {
+        self.devices.push(Kept(copy));
+    }
+
+    pub fn find<C: DeviceCopy>(&self, is_it: impl Fn(&C) -> bool) -> Option<Arc<C>> {
+        let kept = self.devices.iter().find(|kept| kept.is(&is_it))?;
+        Arc::<dyn Any + Send + Sync>::downcast(kept.0.clone()).ok()
+    }
+
+    pub fn retain<C: DeviceCopy>(&mut self, stays: impl Fn(&C) -> bool) {
+        self.devices.retain(|kept| kept.is(&stays));
+    }
+
+    /// Drops all devices' copies but `copy`, which is about to change.
+    pub fn keep_only<C: DeviceCopy>(&mut self, copy: &C) {
+        self.retain(|other| std::ptr::eq(other, copy));
+    }
+}
+
+impl Kept {
+    fn is<C: DeviceCopy>(&self, test: impl Fn(&C) -> bool) -> bool {
+        (&*self.0 as &dyn Any).downcast_ref().is_some_and(test)
+    }
+}
+
+impl Drop for Kept {
+    fn drop(&mut self) {
+        self.0.outdate();
     }
 }
 

@@ -1,10 +1,10 @@
 //! What a shader refers to outside itself: an identity, a type and the data it points at now.
 
-use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{cmp, fmt};
 
 use super::{BufferData, Sampler, TextureData, TextureType, Type, Words};
 
@@ -75,14 +75,23 @@ impl Resource {
 
     /// Points it at what `other` points at now.
     pub fn point_at(&self, other: &Self) {
-        let contents = other.contents().clone();
-        *self.contents() = contents;
+        self.with_both(other, |ours, theirs| **ours = theirs.clone());
     }
 
     pub fn swap(&self, other: &Self) {
-        let contents = self.contents().clone();
-        self.point_at(other);
-        *other.contents() = contents;
+        self.with_both(other, |ours, theirs| std::mem::swap(&mut **ours, theirs));
+    }
+
+    /// Changes two resources in one step, unless they are one.
+    fn with_both(&self, other: &Self, change: fn(&mut ContentsGuard<'_>, &mut ContentsGuard<'_>)) {
+        // All threads lock them in the same order, so none waits for another in a circle.
+        let (mut ours, mut theirs);
+        match Arc::as_ptr(&self.0.target).cmp(&Arc::as_ptr(&other.0.target)) {
+            cmp::Ordering::Less => (ours, theirs) = (self.contents(), other.contents()),
+            cmp::Ordering::Greater => (theirs, ours) = (other.contents(), self.contents()),
+            cmp::Ordering::Equal => return,
+        }
+        change(&mut ours, &mut theirs);
     }
 
     /// Never zero, and higher after each change of the contents, so that a draw can see without a

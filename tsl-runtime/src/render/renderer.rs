@@ -76,7 +76,7 @@ impl Renderer {
     }
 
     /// Records the shadow passes, and a pass that clears `target` and draws `scene` into it. It neither
-    /// submits nor blocks. The view must have its texture's own format and size.
+    /// submits nor blocks.
     #[track_caller]
     pub fn render_into(
         &mut self,
@@ -94,8 +94,9 @@ impl Renderer {
             )
             .here());
         }
+        let at = Location::caller();
+        let (size, format) = self.gpu.color_target(target).map_err(|error| error.or_at(at))?;
         self.draw_shadows(encoder, scene)?;
-        let (size, format) = ([texture.width(), texture.height()], texture.format());
         let buffers = match self.buffers.take().filter(|buffers| buffers.fits == (size, format)) {
             Some(buffers) => buffers,
             None => self.make_buffers(size, format)?,

@@ -1,5 +1,6 @@
 //! Recorded shaders.
 
+mod bytes;
 mod derivative;
 mod eval;
 mod graphviz;

@@ -34,6 +34,7 @@ pub(in crate::gpu) struct Slot {
 }
 
 /// What a [`Slot`] holds for one draw.
+#[derive(Clone)]
 pub(in crate::gpu) enum Bound {
     Buffer(Arc<OnDevice<DeviceBuffer>>),
     Texture(Arc<OnDevice<DeviceTexture>>, Sampler),
@@ -159,6 +160,14 @@ impl Slot {
 }
 
 impl Bound {
+    #[inline]
+    pub fn is_outdated(&self) -> bool {
+        match self {
+            Self::Buffer(copy) => copy.is_outdated(),
+            Self::Texture(copy, _) => copy.is_outdated(),
+        }
+    }
+
     pub fn member(&self) -> &Member {
         match self {
             Self::Buffer(copy) => &copy.member,

@@ -126,6 +126,7 @@ impl Gpu {
         let used = u32::from(interface.uniforms.is_some()) + u32::from(!interface.bindings.is_empty());
         let groups = program.first_group + used;
         limits::check(&interface, groups, &self.0.limits)?;
+        self.check_features(&interface)?;
 
         // From naga's module wgpu would print other WGSL for the browser, without our directives.
         let source = match self.0.backend {

@@ -5,8 +5,9 @@ use wgpu::{VertexAttribute, VertexFormat, VertexStepMode};
 use super::module::Input;
 use crate::Result;
 use crate::gpu::failure::{usage, within};
+use crate::gpu::resource::stored_words;
 use crate::graph::Scalar;
-use crate::wgsl::{Components, Layout, Memory};
+use crate::wgsl::{Components, Memory};
 
 /// One layout of a vertex buffer.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -70,18 +71,15 @@ impl Slot {
         let packed =
             Stream { stride: Memory::Vertex.stride(input.ty).into(), step, attributes: attributes.collect() };
 
-        // Lay out an element that holds each word's packed offset, to see where each one goes.
-        let offsets: Vec<u32> = (0..packed.stride as u32).step_by(4).collect();
-        let mut element = vec![u32::MAX; stride as usize / 4];
-        Layout::new(input.ty, Memory::Storage).write(&offsets, bytemuck::cast_slice_mut(&mut element));
         let mut handle = Stream { stride: stride.into(), ..packed.clone() };
+        let words = stored_words(input.ty);
         for attribute in &mut handle.attributes {
-            attribute.offset =
-                4 * element.iter().take_while(|&&word| u64::from(word) != attribute.offset).count() as u64;
+            let first = Some(attribute.offset as usize / 4);
+            attribute.offset = 4 * words.iter().take_while(|&&word| word != first).count() as u64;
         }
 
         let own = match custom {
-            Some(custom) => relocate(custom, &packed)?,
+            Some(custom) => relocate(custom, &packed, limits)?,
             None => packed,
         };
         Ok(Self { own: (own != handle).then_some(own), handle })
@@ -89,10 +87,21 @@ impl Slot {
 }
 
 /// The app's layout at the shader's locations.
-fn relocate(custom: &Stream, packed: &Stream) -> Result<Stream> {
+fn relocate(custom: &Stream, packed: &Stream, limits: &wgpu::Limits) -> Result<Stream> {
     let (given, needed) = (custom.attributes.len(), packed.attributes.len());
     if given != needed {
         return Err(usage(format!("it has {needed} attributes, but its `vertex_layout` has {given}")));
+    }
+    let (name, limit) = ("max_vertex_buffer_array_stride", limits.max_vertex_buffer_array_stride);
+    within("its `vertex_layout`'s stride", custom.stride, name, limit)?;
+    // wgpu 31 adds each attribute's size to its offset, and may overflow, before it checks them.
+    let room = if custom.stride == 0 { limit.into() } else { custom.stride };
+    for VertexAttribute { format, offset, .. } in &custom.attributes {
+        if offset.saturating_add(format.size()) > room {
+            return Err(usage(format!(
+                "its `vertex_layout` has a {format:?} at offset {offset}, past a stride of {room} bytes"
+            )));
+        }
     }
     let attributes = custom.attributes.iter().zip(&packed.attributes);
     let attributes =

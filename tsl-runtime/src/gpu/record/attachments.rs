@@ -3,12 +3,12 @@
 use smallvec::SmallVec;
 use wgpu::{RenderPassDescriptor, TextureFormat, TextureView};
 
-use super::scope::{Region, Role, Use};
+use super::scope::{Role, Use};
 use crate::Result;
 use crate::gpu::failure::usage;
-use crate::gpu::resource::{Intent, Object, about_texture};
+use crate::gpu::resource::{Intent, Object, Region, about_texture};
 use crate::gpu::{Gpu, RenderState};
-use crate::lang::texture::{Shape, Texel, Texture, target};
+use crate::lang::texture::{Shape, Texel, Texture};
 
 /// Tells [`Gpu::record_render`] what a pass draws into.
 ///
@@ -46,22 +46,30 @@ pub struct Targets {
     read_only_stencil: bool,
     /// Whether `colors` has the pass's gaps, which a list of attachments cannot show.
     has_gaps: bool,
-    /// Whether some formats are those of textures, whose views may differ in being sRGB.
+    /// Whether some formats are those of textures, whose views may differ in being sRGB. Only a
+    /// browser leaves that open.
     inexact: bool,
 }
 
 impl Targets {
-    fn add(&mut self, texture: &wgpu::Texture, region: Region, role: Role) {
+    fn add(
+        &mut self,
+        texture: &wgpu::Texture,
+        format: TextureFormat,
+        region: Region,
+        role: Role,
+    ) -> Result<()> {
+        region.size_in(texture).map_or(Ok(()), |size| self.add_size(size))?;
         self.uses.push(Use { object: Object::of(texture), region, role });
         // Whatever has fewer samples than the first attachment is a resolve target.
-        if texture.sample_count() < self.samples {
-            return;
+        if texture.sample_count() >= self.samples {
+            self.samples = texture.sample_count();
+            match format {
+                _ if format.is_depth_stencil_format() => self.depth = Some(format),
+                _ => self.colors.push(Some(format)),
+            }
         }
-        self.samples = texture.sample_count();
-        match texture.format() {
-            format if format.is_depth_stencil_format() => self.depth = Some(format),
-            format => self.colors.push(Some(format)),
-        }
+        Ok(())
     }
 
     fn add_size(&mut self, size: [u32; 2]) -> Result<()> {
@@ -71,16 +79,10 @@ impl Targets {
         }
     }
 
-    fn add_view(&mut self, view: &TextureView, role: Role) -> Result<()> {
-        let texture = view.texture();
-        let has_levels = texture.mip_level_count() > 1;
-        if !has_levels {
-            self.add_size([texture.width(), texture.height()])?;
-        }
-        self.inexact = true;
-        let has_parts = has_levels || texture.depth_or_array_layers() > 1;
-        self.add(texture, if has_parts { Region::View(Object::of(view)) } else { Region::Whole }, role);
-        Ok(())
+    fn add_view(&mut self, gpu: &Gpu, view: &TextureView, role: Role) -> Result<()> {
+        let (texture, shown) = (view.texture(), gpu.shown_by(view));
+        self.inexact |= shown.format.is_none();
+        self.add(texture, shown.format.unwrap_or(texture.format()), shown.region, role)
     }
 
     /// Checks that a pipeline in this state can draw here.
@@ -132,23 +134,20 @@ impl Describe for [u32; 2] {
 }
 
 impl Describe for &TextureView {
-    fn describe(&self, _: &Gpu, targets: &mut Targets) -> Result<()> {
-        targets.add_view(self, Role::Attachment)
+    fn describe(&self, gpu: &Gpu, targets: &mut Targets) -> Result<()> {
+        targets.add_view(gpu, self, Role::Attachment)
     }
 }
 
 impl<S: Shape, T: Texel> Describe for &Texture<S, T> {
     fn describe(&self, gpu: &Gpu, targets: &mut Targets) -> Result<()> {
         let (copy, _) = gpu.texture(&self.resource, Intent::Write).map_err(about_texture)?;
-        let [width, height, _] = target(&self.resource).0.size;
-        targets.add_size([width, height])?;
-        targets.add(&copy.raw.texture, Region::first_of(&copy.raw), Role::Attachment);
-        Ok(())
+        targets.add(&copy.raw.texture, copy.raw.texture.format(), copy.raw.written_region(), Role::Attachment)
     }
 }
 
 impl Describe for &RenderPassDescriptor<'_> {
-    fn describe(&self, _: &Gpu, targets: &mut Targets) -> Result<()> {
+    fn describe(&self, gpu: &Gpu, targets: &mut Targets) -> Result<()> {
         targets.has_gaps = true;
         for color in self.color_attachments {
             let Some(color) = color else {
@@ -158,13 +157,16 @@ impl Describe for &RenderPassDescriptor<'_> {
             [color.view]
                 .into_iter()
                 .chain(color.resolve_target)
-                .try_for_each(|view| targets.add_view(view, Role::Attachment))?;
+                .try_for_each(|view| targets.add_view(gpu, view, Role::Attachment))?;
         }
         if let Some(depth) = &self.depth_stencil_attachment {
             (targets.read_only_depth, targets.read_only_stencil) =
                 (depth.depth_ops.is_none(), depth.stencil_ops.is_none());
-            targets
-                .add_view(depth.view, if targets.read_only_depth { Role::Read } else { Role::Attachment })?;
+            targets.add_view(
+                gpu,
+                depth.view,
+                if targets.read_only_depth { Role::Read } else { Role::Attachment },
+            )?;
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Gives each draw or dispatch the uniforms, buffers and textures that its handles hold just then.
 //!
-//! It remembers the version of each handle that it has bound, so that an unchanged one costs one
-//! load and no lock.
+//! It remembers the version of each handle that it has bound, and the copy of its data, so that an
+//! unchanged one costs two loads and no lock.
 
 use std::fmt;
 use std::sync::Arc;
@@ -9,7 +9,8 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 use wgpu::BindingType;
 
-use super::scope::{Region, Role, Scope, Use};
+use super::scope::{Role, Scope, Use};
+use crate::error::is_users;
 use crate::gpu::Gpu;
 use crate::gpu::failure::usage;
 use crate::gpu::pipeline::{Bound, Group, Linked, Slot};
@@ -42,7 +43,8 @@ pub struct Binder {
 #[derive(Clone, Default)]
 struct SlotState {
     substitute: Option<Resource>,
-    version: u64,
+    /// What the pass has, and the version of the handle that it came from.
+    bound: Option<(Bound, u64)>,
 }
 
 impl Binder {
@@ -90,7 +92,7 @@ impl Binder {
         reset(&mut self.slots, group.map(|group| group.slots.len()));
         if let Some(offset) = block.and_then(|block| block.screen_size) {
             let size = screen_size.ok_or_else(|| {
-                usage("the shader needs the target's size, which a view of a texture with mip levels does not tell: give `record_render` a `Texture` or a size")
+                usage("the shader needs the target's size, which this view does not tell: make it with `Gpu::create_view`, or give `record_render` a size")
             })?;
             self.block[offset..][..8]
                 .copy_from_slice(bytemuck::cast_slice(&size.map(|pixels| pixels as f32)));
@@ -127,7 +129,7 @@ impl Binder {
         if let Some(index) = slots.iter().position(|slot| linked.handles[slot.handle].resource == *handle)
             && self.slots[index].substitute.as_ref() != Some(substitute)
         {
-            self.slots[index] = SlotState { substitute: Some(substitute.clone()), version: STALE };
+            self.slots[index] = SlotState { substitute: Some(substitute.clone()), bound: None };
         }
     }
 
@@ -140,8 +142,8 @@ impl Binder {
     ) -> Result<()> {
         if let Some(group) = &linked.module.group {
             let is_current = |(slot, state): (&Slot, &SlotState)| {
-                state.substitute.as_ref().unwrap_or(&linked.handles[slot.handle].resource).version()
-                    == state.version
+                let resource = state.substitute.as_ref().unwrap_or(&linked.handles[slot.handle].resource);
+                matches!(&state.bound, Some((bound, version)) if *version == resource.version() && !bound.is_outdated())
             };
             if !group.slots.iter().zip(&self.slots).all(is_current) {
                 set(group.index, &self.regroup(linked, group)?, &[]);
@@ -169,7 +171,7 @@ impl Binder {
 
     fn regroup(&mut self, linked: &Linked, group: &Group) -> Result<wgpu::BindGroup> {
         // Should this fail, the next attempt must not take the earlier group for current.
-        self.slots.iter_mut().for_each(|state| state.version = STALE);
+        self.slots.iter_mut().for_each(|state| state.bound = None);
         if self.is_compute {
             self.scope.clear();
         }
@@ -196,9 +198,9 @@ impl Binder {
             resolve().map_err(|error: Error| error.about(Named(handle)))?;
         }
         let bind_group = group.with(&self.gpu, &bound)?;
-        for (state, (used, version)) in self.slots.iter_mut().zip(uses) {
+        for ((state, bound), (used, version)) in self.slots.iter_mut().zip(bound).zip(uses) {
             self.scope.insert(used);
-            state.version = version;
+            state.bound = Some((bound, version));
         }
         Ok(bind_group)
     }
@@ -221,9 +223,7 @@ fn use_of(bound: &Bound, access: Access, ty: BindingType) -> Use {
     match bound {
         Bound::Buffer(copy) => Use { role, ..Use::read(copy.raw.object) },
         Bound::Texture(copy, _) => {
-            // A storage texture is the first level alone.
-            let is_part = copy.raw.part.is_some() || (is_storage && copy.raw.texture.mip_level_count() > 1);
-            let region = if is_part { Region::first_of(&copy.raw) } else { Region::Whole };
+            let region = if is_storage { copy.raw.written_region() } else { copy.raw.sampled_region() };
             Use { object: copy.raw.object, region, role }
         }
     }
@@ -236,10 +236,11 @@ impl fmt::Display for Named<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ResourceUse { resource, name, at, .. } = self.0;
         let kind = if let ResourceKind::Texture(_) = resource.kind() { "texture" } else { "buffer" };
-        if name.is_empty() {
-            write!(f, "the {kind} used at {at}")
-        } else {
-            write!(f, "{kind} `{name}`, used at {at}")
+        match (name.is_empty(), is_users(at)) {
+            (true, true) => write!(f, "the {kind} used at {at}"),
+            (true, false) => write!(f, "the {kind}"),
+            (false, true) => write!(f, "{kind} `{name}`, used at {at}"),
+            (false, false) => write!(f, "{kind} `{name}`"),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::binder::Binder;
-use super::feed::BufferSource;
+use super::feed::{Arguments, BufferSource, about_arguments};
 use super::overrides::Override;
 use crate::Result;
 use crate::gpu::failure::{blame, within};
@@ -123,12 +123,21 @@ impl Dispatch<'_, '_> {
 
     /// As [`dispatch_workgroups`](Self::dispatch_workgroups), from the three `u32`s at byte `offset`
     /// of a buffer.
+    ///
+    /// It cannot be split, so none may exceed `max_compute_workgroups_per_dimension`. That is checked
+    /// if the host has them. If only the GPU does, such a dispatch runs nothing.
     #[track_caller]
     pub fn dispatch_indirect<'b>(&mut self, buffer: impl Into<BufferSource<'b>>, offset: u64) -> Result<()> {
         blame(|| {
             self.bind()?;
-            let (buffer, offset) =
-                buffer.into().arguments(&self.binder.gpu, &self.binder.scope, offset, 3)?;
+            let Arguments { buffer, offset, known } =
+                buffer.into().arguments(&self.binder.gpu, &self.binder.scope, offset)?;
+            if let Some([x, y, z]) = known.filter(|groups| !groups.contains(&0)) {
+                let limit = self.binder.gpu.0.limits.max_compute_workgroups_per_dimension;
+                let what = "the number of workgroups along one axis";
+                within(what, x.max(y).max(z), "max_compute_workgroups_per_dimension", limit)
+                    .map_err(about_arguments)?;
+            }
             self.pass.dispatch_workgroups_indirect(&buffer.buffer, offset);
             Ok(())
         })

@@ -1,15 +1,18 @@
 //! The buffers that feed a draw without being bound: vertices, indices and indirect arguments.
 
+use std::sync::Arc;
+
 use wgpu::BufferUsages;
 
 use super::binder::STALE;
 use super::scope::{Scope, Use};
-use crate::Result;
 use crate::gpu::Gpu;
 use crate::gpu::failure::usage;
-use crate::gpu::resource::{DeviceBuffer, Intent};
+use crate::gpu::resource::{DeviceBuffer, Intent, OnDevice, buffer_data, stored_words};
 use crate::graph::{Resource, Type};
 use crate::lang::Buffer;
+use crate::wgsl::Memory;
+use crate::{Error, Result};
 
 /// A `&Buffer<T>`, or the app's own `&wgpu::Buffer` or `wgpu::BufferSlice`.
 #[derive(Clone, Copy, Debug)]
@@ -44,21 +47,20 @@ impl<'a> BufferSource<'a> {
         Self(Source::Handle(resource))
     }
 
-    /// The buffer and the offset in it of `words` indirect arguments that start at byte `offset`.
-    pub(super) fn arguments(
+    /// Finds `N` indirect arguments that start at byte `offset`.
+    pub(super) fn arguments<const N: usize>(
         self,
         gpu: &Gpu,
         scope: &Scope,
         offset: u64,
-        words: u64,
-    ) -> Result<(DeviceBuffer, u64)> {
+    ) -> Result<Arguments<N>> {
         let locate = || {
             let buffer = match self.0 {
                 Source::Handle(resource) => gpu.buffer(resource, Intent::Read)?.raw.clone(),
                 Source::Own(slice) => DeviceBuffer::new(slice),
             };
             buffer.check(BufferUsages::INDIRECT, 4)?;
-            let (needed, size) = (4 * words, buffer.size());
+            let (needed, size) = (4 * N as u64, buffer.size());
             if !offset.is_multiple_of(4) {
                 return Err(usage(format!("the offset {offset} is not a multiple of 4")));
             } else if offset.saturating_add(needed) > size {
@@ -67,11 +69,50 @@ impl<'a> BufferSource<'a> {
                 )));
             }
             scope.check(Use::read(buffer.object))?;
-            let start = buffer.range.start + offset;
-            Ok((buffer, start))
+            let known = match self.0 {
+                Source::Handle(resource) => on_host(resource, offset)?,
+                Source::Own(_) => None,
+            };
+            Ok(Arguments { offset: buffer.range.start + offset, buffer, known })
         };
-        locate().map_err(|error| error.about("the indirect buffer"))
+        locate().map_err(about_arguments)
     }
+}
+
+/// The words of an indirect draw or dispatch.
+pub(super) struct Arguments<const N: usize> {
+    pub buffer: DeviceBuffer,
+    /// In the whole wgpu buffer.
+    pub offset: u64,
+    /// Their values, if the host has them. A device skips bad ones in silence, so these are checked.
+    pub known: Option<[u32; N]>,
+}
+
+pub(super) fn about_arguments(error: Error) -> Error {
+    error.about("the indirect buffer")
+}
+
+/// The `N` words from byte `offset` on, which must all belong to elements, if the host has them.
+fn on_host<const N: usize>(buffer: &Resource, offset: u64) -> Result<Option<[u32; N]>> {
+    let element = buffer.kind().ty();
+    let (stride, words) = (Memory::Storage.stride(element) as usize, element.words());
+    let mut positions: [_; N] = std::array::from_fn(|index| (offset / 4) as usize + index);
+    if stride != 4 * words {
+        let stored = stored_words(element);
+        for position in &mut positions {
+            let word = stored[*position % stored.len()].ok_or_else(|| {
+                usage(format!(
+                    "byte {} is padding, since each `{element}` takes {stride} bytes: arguments must be {N} words in a row",
+                    4 * *position
+                ))
+            })?;
+            *position = *position / stored.len() * words + word;
+        }
+    }
+    let host = buffer_data(buffer)?.copies.host();
+    // Another thread may have pointed the handle at a shorter buffer.
+    let host = host.filter(|host| positions[N - 1] < host.len());
+    Ok(host.map(|host| positions.map(|position| host[position])))
 }
 
 /// A vertex buffer slot of a pass, or its index buffer.
@@ -82,6 +123,8 @@ pub(super) struct Feed {
     pub is_given: bool,
     /// The version of the source that the pass has.
     pub version: u64,
+    /// The copy that the pass has, if the source is a handle.
+    copy: Option<Arc<OnDevice<DeviceBuffer>>>,
     /// How many elements that holds.
     pub count: u64,
 }
@@ -108,7 +151,10 @@ impl Feed {
     #[inline]
     pub fn is_current(&self) -> bool {
         match &self.source {
-            Some(Source::Handle(resource)) => resource.version() == self.version,
+            Some(Source::Handle(resource)) => {
+                resource.version() == self.version
+                    && self.copy.as_ref().is_some_and(|copy| !copy.is_outdated())
+            }
             _ => self.version == CONSTANT,
         }
     }
@@ -121,7 +167,7 @@ impl Feed {
         (element, needs, alignment): (Type, BufferUsages, u32),
         set: impl FnOnce(&DeviceBuffer) -> u64,
     ) -> Result<()> {
-        let copy;
+        (self.version, self.copy) = (STALE, None);
         let (version, buffer) = match &self.source {
             Some(Source::Handle(resource)) if resource.kind().ty() != element => {
                 return Err(usage(format!(
@@ -130,9 +176,7 @@ impl Feed {
                 )));
             }
             Some(Source::Handle(resource)) => {
-                let version = resource.version();
-                copy = gpu.buffer(resource, Intent::Read)?;
-                (version, &copy.raw)
+                (resource.version(), &self.copy.insert(gpu.buffer(resource, Intent::Read)?).raw)
             }
             Some(Source::Own(buffer)) => (CONSTANT, buffer),
             None => return Err(usage("the draw has none")),
@@ -142,6 +186,11 @@ impl Feed {
         scope.insert(Use::read(buffer.object));
         (self.version, self.count) = (version, set(buffer));
         Ok(())
+    }
+
+    /// The last vertex that it names as an index buffer, if the host knows.
+    pub fn highest_index(&self) -> Option<u32> {
+        self.copy.as_ref()?.raw.highest_index()
     }
 
     /// Drops a source that an earlier draw named.

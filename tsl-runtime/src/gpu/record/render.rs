@@ -4,11 +4,11 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use wgpu::{BufferUsages, IndexFormat, VertexStepMode};
+use wgpu::{BufferUsages, DownlevelFlags, Features, IndexFormat, VertexStepMode};
 
 use super::attachments::{Attachments, Targets};
 use super::binder::{Binder, STALE};
-use super::feed::{BufferSource, Feed};
+use super::feed::{Arguments, BufferSource, Feed, about_arguments};
 use super::overrides::Override;
 use super::scope::Use;
 use crate::gpu::failure::{blame, usage};
@@ -47,7 +47,6 @@ struct State {
     vertices: Vec<Feed>,
     indices: Feed,
     index_format: IndexFormat,
-    highest_index: Option<u32>,
 }
 
 impl Gpu {
@@ -86,7 +85,6 @@ impl Gpu {
             vertices: Vec::new(),
             indices: Feed::default(),
             index_format: IndexFormat::Uint32,
-            highest_index: None,
         };
         RenderRecorder { pass, state }
     }
@@ -210,7 +208,7 @@ impl Draw<'_, '_> {
     pub fn draw(&mut self, vertices: Range<u32>, instances: Range<u32>) -> Result<()> {
         blame(|| {
             if self.has_work(&vertices, &instances)? {
-                self.bind(vertices.end.into(), instances.end)?;
+                self.bind(vertices.end.into(), instances.end.into())?;
                 self.pass.draw(vertices, instances);
             }
             Ok(())
@@ -228,12 +226,11 @@ impl Draw<'_, '_> {
     ) -> Result<()> {
         blame(|| {
             if self.has_work(&indices, &instances)? {
-                self.prepare_indices(indices.end)?;
-                let takes_all = indices.len() as u64 == self.state.indices.count;
-                let highest = self.state.highest_index.filter(|_| takes_all);
-                let vertices = highest
-                    .map_or(0, |index| (u64::from(index) + 1).saturating_add_signed(base_vertex.into()));
-                self.bind(vertices, instances.end)?;
+                if base_vertex != 0 {
+                    self.state.binder.gpu.require_downlevel(DownlevelFlags::BASE_VERTEX, "a base vertex")?;
+                }
+                self.prepare_indices(indices.end.into())?;
+                self.bind(self.vertices_named(indices.len() as u64, base_vertex), instances.end.into())?;
                 self.pass.draw_indexed(indices, base_vertex, instances);
             }
             Ok(())
@@ -242,11 +239,18 @@ impl Draw<'_, '_> {
 
     /// As [`draw`](Self::draw), from the four `u32`s at byte `offset` of a buffer: vertex count,
     /// instance count, first vertex and first instance.
+    ///
+    /// A first instance other than 0 needs the feature `INDIRECT_FIRST_INSTANCE`. Arguments that the
+    /// host has are checked. If only the GPU has them, bad ones draw nothing.
     #[track_caller]
     pub fn draw_indirect<'b>(&mut self, buffer: impl Into<BufferSource<'b>>, offset: u64) -> Result<()> {
         blame(|| {
-            let (buffer, offset) = self.prepare_indirect(buffer.into(), offset, 4)?;
-            self.pass.draw_indirect(&buffer, offset);
+            let Arguments { buffer, offset, known } = self.arguments(buffer.into(), offset)?;
+            let [count, instances, first, first_instance] = known.unwrap_or_default();
+            let [vertices, instances] = self.ends([first, count], [first_instance, instances])?;
+            self.bind(vertices, instances)?;
+            self.claim(&buffer)?;
+            self.pass.draw_indirect(&buffer.buffer, offset);
             Ok(())
         })
     }
@@ -260,9 +264,13 @@ impl Draw<'_, '_> {
         offset: u64,
     ) -> Result<()> {
         blame(|| {
-            let (buffer, offset) = self.prepare_indirect(buffer.into(), offset, 5)?;
-            self.prepare_indices(0)?;
-            self.pass.draw_indexed_indirect(&buffer, offset);
+            let Arguments { buffer, offset, known } = self.arguments(buffer.into(), offset)?;
+            let [count, instances, first, base_vertex, first_instance] = known.unwrap_or_default();
+            let [indices, instances] = self.ends([first, count], [first_instance, instances])?;
+            self.prepare_indices(indices)?;
+            self.bind(self.vertices_named(indices.min(count.into()), base_vertex.cast_signed()), instances)?;
+            self.claim(&buffer)?;
+            self.pass.draw_indexed_indirect(&buffer.buffer, offset);
             Ok(())
         })
     }
@@ -277,22 +285,43 @@ impl Draw<'_, '_> {
         self.check_refusal().map(|()| !items.is_empty() && !instances.is_empty())
     }
 
-    fn prepare_indirect(
-        &mut self,
-        source: BufferSource<'_>,
-        offset: u64,
-        words: u64,
-    ) -> Result<(wgpu::Buffer, u64)> {
+    fn arguments<const N: usize>(&self, source: BufferSource<'_>, offset: u64) -> Result<Arguments<N>> {
         self.check_refusal()?;
-        self.bind(0, 0)?;
-        let binder = &mut self.state.binder;
-        let (buffer, offset) = source.arguments(&binder.gpu, &binder.scope, offset, words)?;
-        binder.scope.insert(Use::read(buffer.object));
-        Ok((buffer.buffer, offset))
+        source.arguments(&self.state.binder.gpu, &self.state.binder.scope, offset)
+    }
+
+    /// Where the vertices or indices of an indirect draw end, and its instances, from the first and
+    /// the count of each. Both are 0 if it draws nothing.
+    fn ends(&self, items: [u32; 2], instances: [u32; 2]) -> Result<[u64; 2]> {
+        if items[1] == 0 || instances[1] == 0 {
+            return Ok([0, 0]);
+        } else if instances[0] != 0 {
+            let what = format_args!("a first instance of {}", instances[0]);
+            self.state
+                .binder
+                .gpu
+                .require(Features::INDIRECT_FIRST_INSTANCE, what)
+                .map_err(about_arguments)?;
+        }
+        Ok([items, instances].map(|[first, count]| u64::from(first) + u64::from(count)))
+    }
+
+    /// Notes that the pass reads `arguments`, unless the draw that was just bound writes them.
+    fn claim(&mut self, arguments: &DeviceBuffer) -> Result<()> {
+        let (scope, used) = (&mut self.state.binder.scope, Use::read(arguments.object));
+        scope.check(used).map(|()| scope.insert(used)).map_err(about_arguments)
+    }
+
+    /// How many vertices a draw of so many indices is known to need.
+    #[inline]
+    fn vertices_named(&self, indices: u64, base_vertex: i32) -> u64 {
+        let feed = &self.state.indices;
+        let highest = feed.highest_index().filter(|_| indices == feed.count);
+        highest.map_or(0, |index| (u64::from(index) + 1).saturating_add_signed(base_vertex.into()))
     }
 
     /// Gives the pass all that it lacks, for a draw of so many vertices and instances.
-    fn bind(&mut self, vertices: u64, instances: u32) -> Result<()> {
+    fn bind(&mut self, vertices: u64, instances: u64) -> Result<()> {
         let (RenderPipeline { linked, variants }, state, pass) =
             (self.pipeline, &mut *self.state, &mut *self.pass);
         let mut own: Slots = 0;
@@ -317,9 +346,7 @@ impl Draw<'_, '_> {
             }
             match stream.step {
                 VertexStepMode::Vertex => check_count(feed, vertices, "vertices").map_err(about)?,
-                VertexStepMode::Instance => {
-                    check_count(feed, instances.into(), "instances").map_err(about)?
-                }
+                VertexStepMode::Instance => check_count(feed, instances, "instances").map_err(about)?,
             }
         }
         if state.variant != Some(own) {
@@ -329,8 +356,8 @@ impl Draw<'_, '_> {
         state.binder.bind(linked, |index, group, offsets| pass.set_bind_group(index, group, offsets))
     }
 
-    fn prepare_indices(&mut self, end: u32) -> Result<()> {
-        let State { binder, indices, index_format: format, highest_index, .. } = self.state;
+    fn prepare_indices(&mut self, end: u64) -> Result<()> {
+        let State { binder, indices, index_format: format, .. } = self.state;
         let primitive = &self.pipeline.variants.state.primitive;
         let mut prepare = || {
             if !indices.is_given {
@@ -345,7 +372,6 @@ impl Draw<'_, '_> {
                 let size = format.byte_size();
                 let set = |buffer: &DeviceBuffer| {
                     self.pass.set_index_buffer(buffer.slice(), *format);
-                    *highest_index = buffer.highest_index();
                     buffer.size() / u64::from(size)
                 };
                 indices.refresh(
@@ -355,7 +381,7 @@ impl Draw<'_, '_> {
                     set,
                 )?;
             }
-            check_count(indices, end.into(), "indices")
+            check_count(indices, end, "indices")
         };
         prepare().map_err(|error| error.about("the index buffer"))
     }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::Result;
 use crate::gpu::failure::usage;
-use crate::gpu::resource::{DeviceTexture, Object, Subresource};
+use crate::gpu::resource::{Object, Region};
 use crate::wgsl::Access;
 
 #[derive(Default)]
@@ -20,15 +20,6 @@ pub(super) struct Use {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Region {
-    Whole,
-    /// With our own view of it.
-    Part(Subresource, Object),
-    /// wgpu does not say which part of its texture a view shows.
-    View(Object),
-}
-
-#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
     Read,
     /// A written buffer, or any storage texture.
@@ -36,27 +27,14 @@ pub(super) enum Role {
     Attachment,
 }
 
-impl Region {
-    /// The first level of the first layer of `texture`.
-    pub fn first_of(texture: &DeviceTexture) -> Self {
-        Self::Part(texture.part.unwrap_or_default(), Object::of(&texture.written))
-    }
-}
-
 impl Use {
     pub fn read(object: Object) -> Self {
-        Self { object, region: Region::Whole, role: Role::Read }
+        Self { object, region: Region::WHOLE, role: Role::Read }
     }
 
     pub fn check_against(self, earlier: Self) -> Result<()> {
-        let overlap = match (self.region, earlier.region) {
-            (Region::Whole, _) | (_, Region::Whole) => true,
-            (Region::Part(part, _), Region::Part(other, _)) => part == other,
-            (Region::Part(_, view) | Region::View(view), Region::Part(_, other) | Region::View(other)) => {
-                view == other
-            }
-        };
-        if self.object != earlier.object || self.role == earlier.role || !overlap {
+        if self.object != earlier.object || self.role == earlier.role || !self.region.overlaps(earlier.region)
+        {
             return Ok(());
         }
         let describe = |role| match role {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, Weak};
 
-use wgpu::BufferUsages;
+use wgpu::{BufferUsages, DownlevelFlags};
 
 use super::{Intent, Object, OnDevice, check_usage};
 use crate::gpu::Gpu;
@@ -71,11 +71,19 @@ impl DeviceBuffer {
     }
 }
 
-fn target(resource: &Resource) -> Result<Arc<BufferData>> {
+pub(in crate::gpu) fn buffer_data(resource: &Resource) -> Result<Arc<BufferData>> {
     match &*resource.contents() {
         Contents::Buffer(data) => Ok(data.clone()),
         _ => Err(usage("it has no buffer")),
     }
+}
+
+/// For each four bytes of an element in a buffer, which of its words they hold, unless they are padding.
+pub(in crate::gpu) fn stored_words(element: Type) -> Vec<Option<usize>> {
+    let layout = Layout::new(element, Memory::Storage);
+    let mut stored = vec![0_u32; layout.stride() as usize / 4];
+    layout.write(&Vec::from_iter(1..=element.words() as u32), bytemuck::cast_slice_mut(&mut stored));
+    stored.into_iter().map(|number| (number as usize).checked_sub(1)).collect()
 }
 
 impl Gpu {
@@ -85,7 +93,7 @@ impl Gpu {
         resource: &Resource,
         intent: Intent,
     ) -> Result<Arc<OnDevice<DeviceBuffer>>> {
-        self.buffer_in(&mut target(resource)?.copies.lock(), resource.kind().ty(), intent)
+        self.buffer_in(&mut buffer_data(resource)?.copies.lock(), resource.kind().ty(), intent)
     }
 
     fn buffer_in(
@@ -97,8 +105,8 @@ impl Gpu {
         self.copy_of(places, intent, |words| {
             let layout = Layout::new(element, Memory::Storage);
             let size = (words.len() / element.words()) as u64 * u64::from(layout.stride());
-            let roles =
-                BufferUsages::STORAGE | BufferUsages::VERTEX | BufferUsages::INDEX | BufferUsages::INDIRECT;
+            let mut roles = BufferUsages::STORAGE | BufferUsages::VERTEX | BufferUsages::INDEX;
+            roles.set(BufferUsages::INDIRECT, self.0.downlevel.contains(DownlevelFlags::INDIRECT_EXECUTION));
             let buffer =
                 self.create_filled_buffer(size, roles | BufferUsages::COPY_SRC, || layout.encode(words))?;
             // `u32::MAX` restarts a strip.
@@ -133,20 +141,15 @@ fn about_buffer(error: Error) -> Error {
 impl<T: Value> Buffer<T> {
     /// A handle to the app's own buffer, or to a slice of it.
     ///
-    /// Its elements must lie as WGSL's `array<T>` has them: a `Vec3` takes 16 bytes, and a `bool`
-    /// is a `u32`. Tightly packed vertices need no handle: give their slice to a draw.
+    /// Its elements must lie as WGSL's `array<T>` has them, which need not be as Rust has them, even
+    /// if `T` is `Pod`: two `Vec3`s take 24 bytes in Rust, and 32 here. Nothing can tell from the
+    /// bytes that they are wrong, so fill the buffer from [`bytes`](Self::bytes), and size it by
+    /// [`stride`](Self::stride). Tightly packed vertices need no handle: give their slice to a draw.
     #[track_caller]
     pub fn from_wgpu(gpu: &Gpu, slice: wgpu::BufferSlice<'_>) -> Result<Self> {
         blame(|| {
             gpu.check_ownership(Some(slice.buffer()), None)?;
-            let (size, stride) = (slice.size(), u64::from(Memory::Storage.stride(T::TYPE)));
-            let length = u32::try_from(size / stride).ok().filter(|_| size.is_multiple_of(stride));
-            let length = length.ok_or_else(|| {
-                usage(format!(
-                    "{size} bytes are not a buffer of `{}`, which takes {stride} bytes each",
-                    T::TYPE
-                ))
-            })?;
+            let length = Self::count_in(slice.size())?;
             let copies = gpu.sole_copy(DeviceBuffer::new(slice));
             Ok(Self::from_data(Arc::new(BufferData { length, copies })))
         })
@@ -154,6 +157,9 @@ impl<T: Value> Buffer<T> {
 
     /// The wgpu buffer behind it now. From here on the data is on this device alone, since the app
     /// may change it.
+    ///
+    /// It holds [`bytes`](Self::bytes), with their padding. So to draw from it give a draw this handle:
+    /// it takes a wgpu buffer for tightly packed.
     #[track_caller]
     pub fn to_wgpu(&self, gpu: &Gpu) -> Result<wgpu::Buffer> {
         blame(|| Ok(gpu.buffer(&self.resource, Intent::Write).map_err(about_buffer)?.raw.buffer.clone()))
@@ -185,7 +191,7 @@ impl<T: Value> Buffer<T> {
         gpu.checked(|_| gpu.0.queue.write_buffer(&copy.raw.buffer, offset, &layout.encode(&words)))?;
         if let Some(host) = &mut places.host {
             Arc::make_mut(host)[first * T::TYPE.words()..][..words.len()].copy_from_slice(&words);
-            places.devices = vec![copy];
+            places.keep_only(&*copy);
         }
         Ok(())
     }

@@ -5,21 +5,24 @@ mod format;
 mod sampler;
 mod texture;
 mod upload;
+mod view;
 
 use std::any::Any;
 use std::hash::{BuildHasher, Hash};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 
-pub(super) use buffer::DeviceBuffer;
+pub(super) use buffer::{DeviceBuffer, buffer_data, stored_words};
 pub(super) use format::{storage_format, view_dimension};
 pub(super) use sampler::{Samplers, is_nearest};
-pub(super) use texture::{DeviceTexture, Subresource, about_texture};
+pub(super) use texture::{DeviceTexture, about_texture};
+pub(super) use view::{Region, Views};
 
 use super::bind_groups::Member;
 use super::failure::usage;
 use super::{Gpu, Shared};
 use crate::Result;
-use crate::graph::{Copies, Places};
+use crate::graph::{Copies, DeviceCopy, Places};
 
 /// A buffer or a texture on one device.
 pub(super) struct OnDevice<T> {
@@ -27,6 +30,7 @@ pub(super) struct OnDevice<T> {
     pub member: Member,
     device: wgpu::Device,
     owner: Weak<Shared>,
+    outdated: AtomicBool,
 }
 
 /// Tells wgpu's buffers and textures apart while they live, without holding them.
@@ -40,6 +44,20 @@ pub(super) enum Intent {
     Write,
 }
 
+impl<T> OnDevice<T> {
+    /// Whether the data has changed elsewhere, so that a handle to it needs a new copy.
+    #[inline]
+    pub fn is_outdated(&self) -> bool {
+        self.outdated.load(Ordering::Relaxed)
+    }
+}
+
+impl<T: Any + Send + Sync> DeviceCopy for OnDevice<T> {
+    fn outdate(&self) {
+        self.outdated.store(true, Ordering::Relaxed);
+    }
+}
+
 impl Object {
     /// wgpu hashes one address or serial number, which this hasher maps one to one.
     pub fn of(object: &impl Hash) -> Self {
@@ -50,13 +68,13 @@ impl Object {
 impl Gpu {
     fn adopt<T>(&self, raw: T) -> Arc<OnDevice<T>> {
         let (device, owner) = (self.0.device.clone(), Arc::downgrade(&self.0));
-        Arc::new(OnDevice { raw, member: Member::new(), device, owner })
+        Arc::new(OnDevice { raw, member: Member::new(), device, owner, outdated: AtomicBool::new(false) })
     }
 
     /// Data that exists on this device alone.
     fn sole_copy<H: Clone, T: Any + Send + Sync>(&self, raw: T) -> Copies<H> {
         let copies = Copies::new(None);
-        copies.lock().devices.push(self.adopt(raw));
+        copies.lock().add(self.adopt(raw));
         copies
     }
 
@@ -67,30 +85,25 @@ impl Gpu {
         intent: Intent,
         upload: impl FnOnce(&Arc<H>) -> Result<T>,
     ) -> Result<Arc<OnDevice<T>>> {
-        let is_ours = |copy: &&Arc<dyn Any + Send + Sync>| {
-            copy.downcast_ref::<OnDevice<T>>().is_some_and(|copy| copy.device == self.0.device)
-        };
-        let ours = places.devices.iter().find(is_ours).and_then(|copy| copy.clone().downcast().ok());
+        let ours = places.find(|copy: &OnDevice<T>| copy.device == self.0.device);
         let copy = match (ours, &places.host) {
             (Some(copy), _) => copy,
             (None, None) => return Err(usage("its data is on another device")),
             (None, Some(host)) => {
                 let copy = self.adopt(upload(host)?);
                 // A copy keeps its device alive, which is of no use once the app has let go of it.
-                places.devices.retain(|copy| {
-                    copy.downcast_ref::<OnDevice<T>>().is_some_and(|copy| copy.owner.strong_count() > 0)
-                });
-                places.devices.push(copy.clone());
+                places.retain(|copy: &OnDevice<T>| copy.owner.strong_count() > 0);
+                places.add(copy.clone());
                 copy
             }
         };
         if intent == Intent::Write && places.host.take().is_some() {
-            places.devices = vec![copy.clone()];
+            places.keep_only(&*copy);
         }
         Ok(copy)
     }
 
-    /// Checks that the app's buffer or texture is alive and of this device, with a transition that
+    /// Checks that the app's buffer or texture is valid and of this device, with a transition that
     /// is never submitted.
     fn check_ownership(&self, buffer: Option<&wgpu::Buffer>, texture: Option<&wgpu::Texture>) -> Result<()> {
         let buffers =

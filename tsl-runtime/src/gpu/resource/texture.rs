@@ -7,7 +7,8 @@ use wgpu::{TextureAspect, TextureFormat, TextureSampleType};
 
 use super::format::{storage_name, texture_dimension, view_dimension};
 use super::upload::Blank;
-use super::{Intent, Object, OnDevice};
+use super::view::Shown;
+use super::{Intent, Object, OnDevice, Region};
 use crate::gpu::failure::{blame, usage};
 use crate::gpu::{Gpu, LABEL};
 use crate::graph::{
@@ -20,22 +21,36 @@ use crate::{Error, Result};
 
 /// One mip level of one layer.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(in crate::gpu) struct Subresource {
-    pub layer: u32,
-    pub level: u32,
+struct Subresource {
+    layer: u32,
+    level: u32,
 }
 
 /// A whole wgpu texture, or one subresource of it.
 pub(in crate::gpu) struct DeviceTexture {
     pub texture: wgpu::Texture,
     pub object: Object,
-    pub part: Option<Subresource>,
+    part: Option<Subresource>,
     /// Every level, without stencil.
     pub sampled: wgpu::TextureView,
     /// The first level, to draw into or to store to.
     pub written: wgpu::TextureView,
     /// Kept, so that asking every frame makes no new views or bind groups.
     slices: Mutex<FxHashMap<Subresource, Arc<TextureData>>>,
+}
+
+impl DeviceTexture {
+    pub fn sampled_region(&self) -> Region {
+        Region::new(&self.texture, self.part.map(|part| part.level), self.part.map(|part| part.layer))
+    }
+
+    pub fn written_region(&self) -> Region {
+        Region::new(
+            &self.texture,
+            Some(self.part.unwrap_or_default().level),
+            self.part.map(|part| part.layer),
+        )
+    }
 }
 
 impl Gpu {
@@ -188,14 +203,19 @@ impl<S: Shape, T: Texel> Texture<S, T> {
     /// texture. From here on the texels are on this device alone, since the app may change them.
     #[track_caller]
     pub fn view(&self, gpu: &Gpu) -> Result<wgpu::TextureView> {
-        blame(|| Ok(gpu.texture(&self.resource, Intent::Write).map_err(about_texture)?.0.raw.written.clone()))
+        blame(|| {
+            let raw = &gpu.texture(&self.resource, Intent::Write).map_err(about_texture)?.0.raw;
+            let shown = Shown { format: Some(raw.texture.format()), region: raw.written_region() };
+            gpu.0.views.remember(&raw.written, shown);
+            Ok(raw.written.clone())
+        })
     }
 
     /// A handle to one mip level of one layer or face, which shares its texels: to draw into a
     /// cube's face, say. From here on the texels are on this device alone.
     #[track_caller]
     pub fn slice(&self, gpu: &Gpu, layer: u32, level: u32) -> Result<Texture<D2, T>> {
-        blame(|| self.try_slice(gpu, layer, level).map_err(about_texture))
+        blame(|| self.snapshot().try_slice(gpu, layer, level).map_err(about_texture))
     }
 
     fn try_slice(&self, gpu: &Gpu, layer: u32, level: u32) -> Result<Texture<D2, T>> {

@@ -25,6 +25,7 @@ impl Gpu {
     pub(super) fn create_texture(&self, blank: &Blank) -> Result<wgpu::Texture> {
         let &Blank { dimension, size, levels, samples, format } = blank;
         self.check_texture_size(dimension, size)?;
+        self.require(format.required_features(), format_args!("the format {format:?}"))?;
         let copies = TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
         let wanted = TextureUsages::TEXTURE_BINDING
             | match dimension {
@@ -39,7 +40,7 @@ impl Gpu {
             sample_count: samples,
             dimension: texture_dimension(dimension),
             format,
-            usage: wanted & format.guaranteed_format_features(self.0.features).allowed_usages,
+            usage: wanted & self.usages_of(format),
             view_formats: &[],
             texture_binding_view_dimension: Some(view_dimension(dimension)),
         };

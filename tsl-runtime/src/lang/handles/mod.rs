@@ -143,7 +143,8 @@ impl<T: Value> Buffer<T> {
         self.resource.point_at(&other.resource);
     }
 
-    /// Exchanges what two handles point at, as between the steps of a simulation.
+    /// Exchanges what two handles point at, as between the steps of a simulation. Other threads
+    /// see it as one step.
     pub fn swap(&self, other: &Self) {
         self.resource.swap(&other.resource);
     }
@@ -163,14 +164,18 @@ impl<T: Value> Buffer<T> {
     /// It is an error if they are on a GPU alone: `read` fetches them from there.
     #[track_caller]
     pub fn get(&self) -> Result<Vec<T>> {
-        let data = self.data();
-        let Some(words) = data.copies.host() else {
-            return Err(
-                Error::new(ErrorKind::Usage, "this buffer is on a GPU alone: `read` it from there").here()
-            );
-        };
-        let mut words = &words[..];
-        Ok((0..data.length).map(|_| T::read(&mut words)).collect())
+        let words = self.host_words()?;
+        let (count, mut words) = (words.len() / T::TYPE.words(), &words[..]);
+        Ok((0..count).map(|_| T::read(&mut words)).collect())
+    }
+
+    #[track_caller]
+    pub(crate) fn host_words(&self) -> Result<Arc<Vec<u32>>> {
+        let message = "this buffer is on a GPU alone: `read` it from there";
+        match self.data().copies.host() {
+            Some(words) => Ok(words),
+            None => Err(Error::new(ErrorKind::Usage, message).here()),
+        }
     }
 }
 

@@ -114,6 +114,14 @@ impl<S: Shape, T: Texel> Texture<S, T> {
         Self { transform: self.transform.clone(), ..Self::from_data(target(&self.resource).0, sampler) }
     }
 
+    /// A separate handle to what this one has now, for work that looks at it more than once while
+    /// other threads may point it elsewhere.
+    #[cfg(feature = "wgpu")]
+    pub(crate) fn snapshot(&self) -> Self {
+        let (data, sampler) = target(&self.resource);
+        Self::from_data(data, sampler)
+    }
+
     /// A handle through which shaders write whatever this one points at, now or later.
     ///
     /// It is an error if WGSL has no storage texture of this shape and format, as for sRGB.

@@ -1,0 +1,91 @@
+//! What a device may lack: optional features, and parts of WebGPU that old hardware leaves out.
+
+use std::fmt::Display;
+
+use wgpu::{DownlevelFlags, Features, TextureFormat, TextureUsages};
+
+use super::Gpu;
+use super::failure::usage;
+use super::resource::storage_format;
+use crate::Result;
+use crate::graph::{Dimension, TextureClass};
+use crate::wgsl::{Access, BindingKind, Interface};
+
+/// Each feature that a format, a `RenderState` or a draw of ours can need. Compressed formats are
+/// left out, since nothing here can fill one.
+pub(super) const USEFUL: Features = Features::FLOAT32_FILTERABLE
+    .union(Features::FLOAT32_BLENDABLE)
+    .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
+    .union(Features::BGRA8UNORM_STORAGE)
+    .union(Features::RG11B10UFLOAT_RENDERABLE)
+    .union(Features::TEXTURE_FORMAT_16BIT_NORM)
+    .union(Features::DEPTH32FLOAT_STENCIL8)
+    .union(Features::INDIRECT_FIRST_INSTANCE)
+    .union(Features::DEPTH_CLIP_CONTROL)
+    .union(Features::POLYGON_MODE_LINE)
+    .union(Features::POLYGON_MODE_POINT)
+    .union(Features::CONSERVATIVE_RASTERIZATION);
+
+/// The parts of WebGPU that `device` has. A browser has all.
+pub(super) fn downlevel(_device: &wgpu::Device) -> DownlevelFlags {
+    #[cfg(not(target_family = "wasm"))]
+    if let Some(core) = _device.as_core() {
+        return core.downlevel().flags;
+    }
+    DownlevelFlags::compliant()
+}
+
+impl Gpu {
+    /// Checks that the device has the `feature` that `what` needs.
+    pub(super) fn require(&self, feature: Features, what: impl Display) -> Result<()> {
+        match feature.difference(self.0.features).iter_names().next() {
+            Some((name, _)) => Err(usage(format!("{what} needs a device with the feature `{name}`"))),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn require_downlevel(&self, flag: DownlevelFlags, what: impl Display) -> Result<()> {
+        match flag.difference(self.0.downlevel).iter_names().next() {
+            Some((name, _)) => Err(usage(format!("{what} needs `{name}`, which this adapter lacks"))),
+            None => Ok(()),
+        }
+    }
+
+    /// What a texture of this format can be used for, both by WebGPU's rules and on this adapter.
+    pub(super) fn usages_of(&self, format: TextureFormat) -> TextureUsages {
+        let usages = format.guaranteed_format_features(self.0.features).allowed_usages;
+        #[cfg(not(target_family = "wasm"))]
+        if let Some(core) = self.0.device.as_core() {
+            return usages & core.adapter().get_texture_format_features(format).allowed_usages;
+        }
+        usages
+    }
+
+    /// Checks what wgpu would only report as a shader that failed, or as a fault of its own.
+    pub(super) fn check_features(&self, interface: &Interface) -> Result<()> {
+        for binding in &interface.bindings {
+            let BindingKind::Texture { ty, access, .. } = binding.kind else { continue };
+            let check = || match ty.class {
+                TextureClass::Storage { format, .. }
+                    if storage_format(format) == Some(TextureFormat::Bgra8Unorm) =>
+                {
+                    if access != Access::Write {
+                        return Err(usage(
+                            "a Bgra8Unorm storage texture can be stored to, but not loaded from",
+                        ));
+                    }
+                    self.require(Features::BGRA8UNORM_STORAGE, "storing to Bgra8Unorm")
+                }
+                _ if ty.dimension == Dimension::CubeArray => {
+                    self.require_downlevel(DownlevelFlags::CUBE_ARRAY_TEXTURES, "an array of cubes")
+                }
+                _ => Ok(()),
+            };
+            check().map_err(|error| error.at(binding.at))?;
+        }
+        if interface.fragment.as_ref().is_some_and(|fragment| fragment.per_sample) {
+            self.require_downlevel(DownlevelFlags::MULTISAMPLED_SHADING, "shading each sample")?;
+        }
+        Ok(())
+    }
+}

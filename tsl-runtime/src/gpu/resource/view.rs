@@ -1,0 +1,259 @@
+//! What a view shows of its texture. wgpu does not tell, so we remember it of the views that we make,
+//! and find it out for the others by trials that wgpu validates and that never run.
+
+use std::any::Any;
+use std::sync::{Mutex, Weak};
+
+use rustc_hash::FxHashMap;
+use wgpu::{LoadOp, Operations, StoreOp, TextureDimension, TextureFormat, TextureView};
+
+use super::Object;
+use crate::Result;
+use crate::gpu::failure::{blame, usage};
+use crate::gpu::{Gpu, LABEL};
+use crate::graph::lock;
+
+#[derive(Clone, Copy)]
+pub(in crate::gpu) struct Shown {
+    /// None if it may be the texture's format, or that format with or without sRGB.
+    pub format: Option<TextureFormat>,
+    pub region: Region,
+}
+
+/// Some levels of some layers of a texture.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::gpu) struct Region {
+    levels: Pick,
+    layers: Pick,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pick {
+    All,
+    One(u32),
+    Unknown,
+}
+
+impl Pick {
+    fn of(count: u32, pick: Self) -> Self {
+        if count == 1 { Self::All } else { pick }
+    }
+
+    fn surely_overlaps(self, other: Self) -> bool {
+        self == Self::All || other == Self::All || (self == other && self != Self::Unknown)
+    }
+}
+
+impl Region {
+    pub const WHOLE: Self = Self { levels: Pick::All, layers: Pick::All };
+
+    /// One level or all, of one layer or all.
+    pub fn new(texture: &wgpu::Texture, level: Option<u32>, layer: Option<u32>) -> Self {
+        Self::picking(texture, level.map_or(Pick::All, Pick::One), layer.map_or(Pick::All, Pick::One))
+    }
+
+    fn picking(texture: &wgpu::Texture, levels: Pick, layers: Pick) -> Self {
+        let is_volume = texture.dimension() == TextureDimension::D3;
+        let layer_count = if is_volume { 1 } else { texture.depth_or_array_layers() };
+        Self { levels: Pick::of(texture.mip_level_count(), levels), layers: Pick::of(layer_count, layers) }
+    }
+
+    /// Whether they are known to share texels.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.levels.surely_overlaps(other.levels) && self.layers.surely_overlaps(other.layers)
+    }
+
+    /// The size of its first level, if that is known.
+    pub fn size_in(self, texture: &wgpu::Texture) -> Option<[u32; 2]> {
+        match self.levels {
+            Pick::All => Some(size_at(texture, 0)),
+            Pick::One(level) => Some(size_at(texture, level)),
+            Pick::Unknown => None,
+        }
+    }
+}
+
+fn size_at(texture: &wgpu::Texture, level: u32) -> [u32; 2] {
+    let size = texture.size().mip_level_size(level, texture.dimension());
+    [size.width, size.height]
+}
+
+/// What is known of views, for as long as they live. It holds none of them.
+#[derive(Default)]
+pub(in crate::gpu) struct Views(Mutex<Known>);
+
+#[derive(Default)]
+struct Known {
+    entries: FxHashMap<Object, Entry>,
+    /// How many entries have been added.
+    turn: usize,
+    next_sweep: usize,
+}
+
+struct Entry {
+    shown: Shown,
+    /// It also keeps the view's address from being used again. A browser has none.
+    life: Option<Weak<dyn Any + Send + Sync>>,
+    last_turn: usize,
+}
+
+/// Where we cannot see a view die, we forget it once so many others have come since its last use.
+const IDLE_TURNS: usize = 1 << 14;
+
+impl Views {
+    pub(super) fn remember(&self, view: &TextureView, shown: Shown) {
+        if self.recall(view).is_some() {
+            return;
+        }
+        let Known { entries, turn, next_sweep } = &mut *lock(&self.0);
+        *turn += 1;
+        if *turn >= *next_sweep {
+            entries.retain(|_, entry| match &entry.life {
+                Some(life) => life.strong_count() > 0,
+                None => *turn - entry.last_turn < IDLE_TURNS,
+            });
+            *next_sweep = *turn + entries.len() + 32;
+        }
+        #[cfg(not(target_family = "wasm"))]
+        let life = view.as_core().map(|core| std::sync::Arc::downgrade(&core) as _);
+        #[cfg(target_family = "wasm")]
+        let life = None;
+        entries.insert(Object::of(view), Entry { shown, life, last_turn: *turn });
+    }
+
+    fn recall(&self, view: &TextureView) -> Option<Shown> {
+        let Known { entries, turn, .. } = &mut *lock(&self.0);
+        let entry = entries.get_mut(&Object::of(view))?;
+        entry.last_turn = *turn;
+        Some(entry.shown)
+    }
+}
+
+impl Gpu {
+    /// As wgpu's `Texture::create_view`, but the view's format, mip level and layer are then known to
+    /// [`record_render`](Self::record_render) and to the `Renderer`.
+    ///
+    /// In a browser this is the only way for them to know that a canvas is seen as sRGB.
+    ///
+    /// ```
+    /// use tsl_runtime::{Gpu, Result, wgpu};
+    ///
+    /// fn as_srgb(gpu: &Gpu, frame: &wgpu::SurfaceTexture) -> Result<wgpu::TextureView> {
+    ///     let format = Some(frame.texture.format().add_srgb_suffix());
+    ///     gpu.create_view(&frame.texture, &wgpu::TextureViewDescriptor { format, ..Default::default() })
+    /// }
+    /// ```
+    #[track_caller]
+    pub fn create_view(
+        &self,
+        texture: &wgpu::Texture,
+        descriptor: &wgpu::TextureViewDescriptor<'_>,
+    ) -> Result<TextureView> {
+        blame(|| {
+            // Else the view's errors would go to another device, which does not catch them.
+            self.check_ownership(None, Some(texture))?;
+            let view = self.checked(|_| texture.create_view(descriptor))?;
+            // Only a view of one level and one layer can be drawn into.
+            let region =
+                Region::new(texture, Some(descriptor.base_mip_level), Some(descriptor.base_array_layer));
+            self.0
+                .views
+                .remember(&view, Shown { format: descriptor.format.or(Some(texture.format())), region });
+            Ok(view)
+        })
+    }
+
+    /// The size and the format of `view`, if a pass can have it as its colour target.
+    pub(crate) fn color_target(&self, view: &TextureView) -> Result<([u32; 2], TextureFormat)> {
+        let texture = view.texture();
+        if texture.dimension() != TextureDimension::D2 {
+            return Err(usage("the target must be a view of a 2D texture"));
+        }
+        self.try_pass(view, |_| ()).unwrap_or(Ok(())).map_err(|error| error.about("the target"))?;
+        let Shown { format, region } = self.shown_by(view);
+        Ok((region.size_in(texture).unwrap_or(size_at(texture, 0)), format.unwrap_or(texture.format())))
+    }
+
+    /// What an attachment shows, as far as that can be known.
+    pub(in crate::gpu) fn shown_by(&self, view: &TextureView) -> Shown {
+        self.0.views.recall(view).unwrap_or_else(|| {
+            let levels = self.find_level(view).map_or(Pick::Unknown, Pick::One);
+            let region = Region::picking(view.texture(), levels, Pick::Unknown);
+            let shown = Shown { format: self.find_format(view), region };
+            self.0.views.remember(view, shown);
+            shown
+        })
+    }
+
+    /// A scissor must fit the attachment, so the first level whose size does is the view's.
+    fn find_level(&self, view: &TextureView) -> Option<u32> {
+        let levels = view.texture().mip_level_count();
+        (0..levels).find(|&level| {
+            let [width, height] = size_at(view.texture(), level);
+            levels == 1
+                || self.try_pass(view, |pass| pass.set_scissor_rect(0, 0, width, height)) == Some(Ok(()))
+        })
+    }
+
+    /// A bundle must have the format of the attachment, even if it is empty.
+    fn find_format(&self, view: &TextureView) -> Option<TextureFormat> {
+        let (own, sample_count) = (view.texture().format(), view.texture().sample_count());
+        let formats = [own.remove_srgb_suffix(), own.add_srgb_suffix()];
+        if formats[0] == formats[1] || has_one_format(view.texture()) {
+            return Some(own);
+        }
+        formats.into_iter().find(|&format| {
+            let color_formats = &[Some(format)];
+            let bundle =
+                wgpu::RenderBundleEncoderDescriptor { color_formats, sample_count, ..Default::default() };
+            let execute = |pass: &mut wgpu::RenderPass<'_>| {
+                let empty = self.0.device.create_render_bundle_encoder(&bundle);
+                pass.execute_bundles([&empty.finish(&Default::default())]);
+            };
+            self.try_pass(view, execute) == Some(Ok(()))
+        })
+    }
+
+    /// What wgpu says of a pass into `view`, which is never submitted. A browser would say it too late.
+    fn try_pass(
+        &self,
+        view: &TextureView,
+        record: impl FnOnce(&mut wgpu::RenderPass<'_>),
+    ) -> Option<Result<()>> {
+        if cfg!(target_family = "wasm") {
+            return None;
+        }
+        // Even a transient attachment allows these.
+        fn clear<V: Default>() -> Operations<V> {
+            Operations { load: LoadOp::Clear(V::default()), store: StoreOp::Discard }
+        }
+        let format = view.texture().format();
+        let depth_slice = (view.texture().dimension() == TextureDimension::D3).then_some(0);
+        let color =
+            [Some(wgpu::RenderPassColorAttachment { view, depth_slice, resolve_target: None, ops: clear() })];
+        let mut descriptor = wgpu::RenderPassDescriptor { label: LABEL, ..Default::default() };
+        if format.is_depth_stencil_format() {
+            descriptor.depth_stencil_attachment = Some(wgpu::RenderPassDepthStencilAttachment {
+                view,
+                depth_ops: format.has_depth_aspect().then(clear),
+                stencil_ops: format.has_stencil_aspect().then(clear),
+            });
+        } else {
+            descriptor.color_attachments = &color;
+        }
+        Some(self.checked(|device| {
+            let mut encoder = device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: LABEL });
+            record(&mut encoder.begin_render_pass(&descriptor));
+            drop(encoder.finish());
+        }))
+    }
+}
+
+/// Whether all its views are known to have its own format.
+fn has_one_format(_texture: &wgpu::Texture) -> bool {
+    #[cfg(not(target_family = "wasm"))]
+    if let Some(core) = _texture.as_core() {
+        return core.descriptor().view_formats.iter().all(|&format| format == _texture.format());
+    }
+    false
+}
