@@ -20,8 +20,10 @@ macro_rules! as_in_rust {
 
 mod control;
 mod functions;
+mod hints;
 mod host;
 mod lints;
+mod methods;
 mod oddities;
 mod recording;
 mod spellings;

@@ -115,6 +115,17 @@ pub fn expand(runtime: &Runtime, mut item: ItemStruct) -> TokenStream {
                 const IS_TRANSPARENT: bool = #is_transparent;
             }
 
+            // After the struct's own methods come those of its node: traits, and the hints for mistakes.
+            #[automatically_derived]
+            impl #extended ::core::ops::Deref for #proxy #extended_arguments #own_bounds {
+                type Target = __tsl::Node<#ident #arguments>;
+
+                #[inline]
+                fn deref(&self) -> &Self::Target {
+                    &self.0
+                }
+            }
+
             #[automatically_derived]
             #[diagnostic::do_not_recommend]
             impl #impl_generics __tsl::Record for #ident #arguments #bounds {

@@ -86,7 +86,8 @@ mod operands {
         #[diagnostic::on_unimplemented(
             message = "cannot remap `{X}` from a range of `{I}` to a range of `{Self}`",
             label = "needs floats, or vectors of them of one size",
-            note = "convert with `as`, or write `1.0` for a float"
+            note = "convert integers with `as`, or write `1.0` for a float",
+            note = "`.to_vec3()` gives the `Vec3` of a `Position`, a `Direction` or a `Normal`, and their `new` takes one"
         )]
         pub trait Remap<X, I, V>: Value {
             fn progress(x: X, low: I, high: I) -> X;

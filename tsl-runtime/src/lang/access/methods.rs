@@ -1,4 +1,9 @@
-//! Finding the methods of a struct.
+//! Finding methods.
+//!
+//! As in Rust, a type's own come first: those of a struct, or the builtins of its family. Then come
+//! those of the user's traits, and last those of [`Fallback`].
+
+use std::ops::Deref;
 
 use crate::lang::{Members, Node, Value};
 
@@ -13,6 +18,30 @@ pub trait Record: Value + Members<()> {
     type Methods<Access>;
 
     fn methods<Access>(node: Node<Self>) -> Self::Methods<Access>;
+}
+
+/// Has every builtin method and every habit, whatever `T` is, so that rustc shows the message of the
+/// bound that fails. It also serves generic code that meets a method's bounds without naming its family.
+///
+/// A node dereferences to it, which is the last place where rustc looks.
+#[doc(hidden)]
+pub trait Fallback<T> {
+    fn __receiver(&self) -> Node<T>;
+}
+
+impl<T> Fallback<T> for Node<T> {
+    fn __receiver(&self) -> Self {
+        *self
+    }
+}
+
+#[doc(hidden)]
+impl<T: 'static> Deref for Node<T> {
+    type Target = dyn Fallback<T>;
+
+    fn deref(&self) -> &Self::Target {
+        self
+    }
 }
 
 pub struct Mutable;

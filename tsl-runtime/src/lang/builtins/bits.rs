@@ -32,13 +32,13 @@ unary! { Integer:
 builtins! {
     /// `count` bits from `offset` on, extended by their sign in an `i32`.
     #[doc(alias = "extractBits")]
-    fn + method extract_bits[T, O, C](x: T, offset: O, count: C) -> T where [T: Integer, O: Counter, C: Counter] = {
+    fn + method(Integer) extract_bits[T, O, C](x: T, offset: O, count: C) -> T where [T: Integer, O: Counter, C: Counter] = {
         apply(Op::ExtractBits, &[x, unsigned(offset), unsigned(count)])
     };
 
     /// `x` with `count` bits from `offset` on replaced by the lowest of `bits`.
     #[doc(alias = "insertBits")]
-    fn + method insert_bits[T, O, C](x: T, bits: T, offset: O, count: C) -> T
+    fn + method(Integer) insert_bits[T, O, C](x: T, bits: T, offset: O, count: C) -> T
         where [T: Integer, O: Counter, C: Counter] = {
         apply(Op::InsertBits, &[x, bits, unsigned(offset), unsigned(count)])
     };

@@ -39,7 +39,8 @@ nodes!(A 0 B 1 C 2 D 3 E 4 G 5 H 6 I 7 J 8 K 9 L 10 M 11 N 12 O 13 P 14 Q 15);
     message = "cannot build a `{T}` from `{Self}`",
     label = "these do not add up to a `{T}`",
     note = "a vector takes one scalar, or scalars and vectors that fill it exactly; a matrix takes its columns or all its scalars",
-    note = "shaders never convert silently: write `as`, or `1.0` for a float"
+    note = "shaders never convert silently: for numbers and vectors, write `as`, a swizzle, or `1.0` for a float",
+    note = "`.to_vec3()` gives the `Vec3` of a `Position`, a `Direction` or a `Normal`, and their `new` takes one"
 )]
 pub trait Parts<T> {}
 
@@ -189,7 +190,8 @@ fn fill(ty: Type, given: &[(&str, Handle)], base: Option<Handle>) -> Node<()> {
 #[diagnostic::on_unimplemented(
     message = "cannot cast `{Self}` to `{T}`",
     label = "`as` converts each component to `f32`, `i32` or `u32`, and keeps their number",
-    note = "for a vector, name a vector type, as in `v as IVec3`; for a `bool`, compare, as in `x != 0`"
+    note = "for a vector, name a vector type, as in `v as IVec3`; for a `bool`, compare, as in `n != 0` or `x != 0.0`",
+    note = "`.to_vec3()` gives the `Vec3` of a `Position`, a `Direction` or a `Normal`, and their `new` takes one"
 )]
 pub trait Cast<T> {
     const SCALAR: Option<Scalar>;

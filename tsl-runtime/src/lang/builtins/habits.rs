@@ -1,22 +1,22 @@
 //! Methods that habit writes, from three.js's TSL, glam or the host. Each is only an error with the fix.
 
 use crate::lang::texture::{StorageTexture, Texture};
-use crate::lang::{Handle, Node};
+use crate::lang::{Fallback, Handle, Node};
 
 macro_rules! habits {
     ($generics:tt $ty:ty: $($name:ident $arguments:tt $fix:literal;)*) => {
         $(habits!(@one $generics $ty: $name $arguments $fix);)*
     };
     (@one [$($generic:ident),*] $ty:ty: $name:ident($($argument:ident),*) $fix:literal) => {
-        #[allow(non_snake_case, clippy::should_implement_trait, reason = "TSL's spelling")]
+        #[allow(non_snake_case, reason = "TSL's spelling")]
         const _: () = {
             #[diagnostic::on_unimplemented(message = $fix, label = "not a method in a shader")]
             pub trait Method {}
 
-            impl<$($generic),*> Node<$ty> {
+            #[doc(hidden)]
+            impl<$($generic),*> dyn Fallback<$ty> {
                 // It gives any type, and so causes no second error.
-                #[doc(hidden)]
-                pub fn $name<$($argument,)* O>(self, $(_: $argument),*) -> Node<O>
+                pub fn $name<$($argument,)* O>(&self, $(_: $argument),*) -> Node<O>
                 where
                     $ty: Method,
                 {
@@ -39,8 +39,8 @@ habits! { [T] T:
     lessThanEqual(B) "write `a <= b`";
     greaterThan(B) "write `a > b`";
     greaterThanEqual(B) "write `a >= b`";
-    and(B) "write `a && b`";
-    or(B) "write `a || b`";
+    and(B) "write `a && b`, or for vectors `a & b`";
+    or(B) "write `a || b`, or for vectors `a | b`";
     toVar() "write `let mut a = value;`";
     toConst() "write `let a = value;`";
     assign(B) "write `a = b`";

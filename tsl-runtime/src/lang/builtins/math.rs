@@ -79,23 +79,23 @@ unary! { Float:
 builtins! {
     /// `1 - x`.
     #[doc(alias = "oneMinus")]
-    fn + method one_minus[T](x: T) -> T where [T: Float] = { apply(Op::Sub, &[Handle::Literal(1), x]) };
+    fn + method(Float) one_minus[T](x: T) -> T where [T: Float] = { apply(Op::Sub, &[Handle::Literal(1), x]) };
 
     /// The lesser.
-    fn + method min[T, B](a: T, b: B) -> Both<T, B> where [B: With<T, Output: Numeric>] = Min;
+    fn + method(Numeric) min[T, B](a: T, b: B) -> Both<T, B> where [B: With<T, Output: Numeric>] = Min;
 
     /// The greater.
-    fn + method max[T, B](a: T, b: B) -> Both<T, B> where [B: With<T, Output: Numeric>] = Max;
+    fn + method(Numeric) max[T, B](a: T, b: B) -> Both<T, B> where [B: With<T, Output: Numeric>] = Max;
 
     /// `x` to the power of `exponent`. Unlike Rust's, it is undefined for a negative `x`.
-    fn + method pow[T, B](x: T, exponent: B) -> Both<T, B> where [B: With<T, Output: Float>] = Pow;
+    fn + method(Float) pow[T, B](x: T, exponent: B) -> Both<T, B> where [B: With<T, Output: Float>] = Pow;
 
     /// The angle of the point (`x`, `y`), in -π..=π.
-    fn + method atan2[T, B](y: T, x: B) -> Both<T, B> where [B: With<T, Output: Float>] = Atan2;
+    fn + method(Float) atan2[T, B](y: T, x: B) -> Both<T, B> where [B: With<T, Output: Float>] = Atan2;
 
     /// `x - y * floor(x / y)`, which has the sign of `y`, where `x % y` has that of `x`.
     #[doc(alias = "mod")]
-    fn + method modulo[T, B](x: T, y: B) -> Both<T, B> where [B: With<T, Output: Float>] = {
+    fn + method(Float) modulo[T, B](x: T, y: B) -> Both<T, B> where [B: With<T, Output: Float>] = {
         let whole: Node<()> = apply(Op::Floor, &[apply::<()>(Op::Div, &[x, y]).handle]);
         apply(Op::Sub, &[x, apply::<()>(Op::Mul, &[y, whole.handle]).handle])
     };
@@ -104,7 +104,7 @@ builtins! {
     fn step[A, B](edge: A, x: B) -> Both<A, B> where [B: With<A, Output: Float>] = Step;
 
     /// `min(max(x, low), high)`.
-    fn + method clamp[T, B, C](x: T, low: B, high: C) -> C::Output
+    fn + method(Numeric) clamp[T, B, C](x: T, low: B, high: C) -> C::Output
         where [B: With<T>, C: With<Both<T, B>, Output: Numeric>] = Clamp;
 
     /// `a` where `t` is 0 and `b` where it is 1, on a straight line. The method is `a.lerp(b, t)`.
@@ -117,7 +117,7 @@ builtins! {
         where [B: With<A>, C: With<Both<A, B>, Output: Float>] = Smoothstep;
 
     /// `a * b + c`, perhaps with one rounding.
-    fn + method fma[T, B, C](a: T, b: B, c: C) -> C::Output
+    fn + method(Float) fma[T, B, C](a: T, b: B, c: C) -> C::Output
         where [B: With<T>, C: With<Both<T, B>, Output: Float>] = Fma;
 
     /// `if_true` where `condition` holds, and else `if_false`. Unlike `if`, it evaluates both.
@@ -125,26 +125,26 @@ builtins! {
         where [B: With<A, Output: Vector>, C: Selects<Both<A, B>>] = Select;
 
     /// `x` times 2 to the power of `exponent`.
-    fn + method ldexp[T, E](x: T, exponent: E) -> T where [T: Float, E: Widen<T::Ints>] = Ldexp;
+    fn + method(Float) ldexp[T, E](x: T, exponent: E) -> T where [T: Float, E: Widen<T::Ints>] = Ldexp;
 
     /// A fraction of magnitude 0.5..1, or zero, and the power of 2 that scales it to `x`.
-    fn + method frexp[T](x: T) -> (T, T::Ints) where [T: Float] = {
+    fn + method(Float) frexp[T](x: T) -> (T, T::Ints) where [T: Float] = {
         tuple((apply::<T>(Op::FrexpFraction, &[x]), apply::<T::Ints>(Op::FrexpExponent, &[x])))
     };
 
     /// The fractional and the whole part, both with the sign of `x`.
-    fn + method modf[T](x: T) -> (T, T) where [T: Float] = {
+    fn + method(Float) modf[T](x: T) -> (T, T) where [T: Float] = {
         let whole = apply::<T>(Op::Trunc, &[x]);
         tuple((apply::<T>(Op::Sub, &[x, whole.handle]), whole))
     };
 
     /// Whether every component is true.
-    fn + method all[T](x: T) -> bool where [T: Boolean] = {
+    fn + method(Boolean) all[T](x: T) -> bool where [T: Boolean] = {
         if T::TYPE.width() == 1 { Node::new(x) } else { apply(Op::All, &[x]) }
     };
 
     /// Whether some component is true.
-    fn + method any[T](x: T) -> bool where [T: Boolean] = {
+    fn + method(Boolean) any[T](x: T) -> bool where [T: Boolean] = {
         if T::TYPE.width() == 1 { Node::new(x) } else { apply(Op::Any, &[x]) }
     };
 }

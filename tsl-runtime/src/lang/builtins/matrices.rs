@@ -6,26 +6,14 @@ use crate::graph::Op;
 use crate::lang::recorder::{apply, record};
 use crate::lang::*;
 
-impl<T> Node<T> {
+methods! {
     /// `self[index]`, of a matrix.
-    #[must_use]
-    #[track_caller]
-    pub fn col<N: Counter, O>(self, index: In<N>) -> Node<O>
-    where
-        T: Indexable<O> + AnyMatrix,
-    {
-        T::index(self, index.node(), false)
-    }
-
+    col[N, O](matrix: AnyMatrix, index: In<N>) -> O
+        where [N: Counter, T: Indexable<O> + AnyMatrix] = T::index(matrix, index.node(), false);
     /// `transpose(self)[index]`.
-    #[must_use]
-    #[track_caller]
-    pub fn row<N: Counter, M: Indexable<O>, O>(self, index: In<N>) -> Node<O>
-    where
-        T: AnyMatrix<Transposed = M>,
-    {
-        M::index(self.transpose(), index.node(), false)
-    }
+    row[N, M, O](matrix: AnyMatrix, index: In<N>) -> O
+        where [N: Counter, M: Indexable<O>, T: AnyMatrix<Transposed = M>] =
+        M::index(super::transpose::<T, M>(&matrix), index.node(), false);
 }
 
 macro_rules! transforms {

@@ -8,123 +8,169 @@ use crate::lang::operators::unsigned;
 use crate::lang::recorder::{apply, record};
 use crate::lang::*;
 
-const EXPONENT: u32 = 0x7f80_0000;
-
-/// Declares methods by what they give.
-macro_rules! methods {
-    ($($(#[$doc:meta])* $name:ident($this:ident $(, $param:ident: $ty:ty)*) -> $result:ty where $bound:path = $body:expr;)*) => {
-        impl<T> Node<T> {$(
-            $(#[$doc])*
-            #[must_use]
-            #[track_caller]
-            pub fn $name($this $(, $param: $ty)*) -> Node<$result> where T: $bound {
-                $body
-            }
-        )*}
-    };
-}
-
 methods! {
     /// `log(self)`.
-    ln(self) -> T where Float = self.log();
+    ln(x: Float) -> T = x.log();
     /// The logarithm to base 10.
-    log10(self) -> T where Float = apply(Op::Mul, &[self.log2().handle, constant(std::f32::consts::LOG10_2).handle]);
+    log10(x: Float) -> T = apply(Op::Mul, &[x.log2().handle, constant(std::f32::consts::LOG10_2).handle]);
     /// `(sin(self), cos(self))`.
-    sin_cos(self) -> (T, T) where Float = tuple((self.sin(), self.cos()));
+    sin_cos(x: Float) -> (T, T) = tuple((x.sin(), x.cos()));
     /// The magnitude of `self` with the sign of `sign`.
-    copysign(self, sign: In<T>) -> T where Float = with_sign(self.abs().handle, sign.node().handle);
+    copysign(x: Float, sign: In<T>) -> T = with_sign(x.abs().handle, sign.node().handle);
     /// `sign(self)`, except that a float zero gives 1 with its sign.
-    signum(self) -> T where Signed = match T::TYPE.scalar() {
-        Some(Scalar::F32) => with_sign(splat::<T>(constant(1.0_f32).retype::<T::Scalar>()).handle, self.handle),
-        _ => self.sign(),
+    signum(x: Signed) -> T = match T::TYPE.scalar() {
+        Some(Scalar::F32) => with_sign(splat::<T>(constant(1.0_f32).retype::<T::Scalar>()).handle, x.handle),
+        _ => x.sign(),
     };
     /// The remainder that is never negative.
-    rem_euclid(self, divisor: In<T>) -> T where Numeric = {
-        let rest = apply::<T>(Op::Rem, &[self.handle, divisor.node().handle]).handle;
+    rem_euclid(x: Numeric, divisor: In<T>) -> T = {
+        let rest = apply::<T>(Op::Rem, &[x.handle, divisor.node().handle]).handle;
         let raised = apply::<T>(Op::Add, &[rest, divisor.node().abs().handle]).handle;
         apply(Op::Select, &[rest, raised, op(Op::Lt, &[rest, Handle::Literal(0)])])
     };
     /// `count_one_bits(self)`, as `u32`s.
-    count_ones(self) -> T::Uints where Integer = Node::new(unsigned(self.count_one_bits().handle));
+    count_ones(x: Integer) -> T::Uints = Node::new(unsigned(x.count_one_bits().handle));
     /// `count_leading_zeros(self)`, as `u32`s.
-    leading_zeros(self) -> T::Uints where Integer = Node::new(unsigned(self.count_leading_zeros().handle));
+    leading_zeros(x: Integer) -> T::Uints = Node::new(unsigned(x.count_leading_zeros().handle));
     /// `count_trailing_zeros(self)`, as `u32`s.
-    trailing_zeros(self) -> T::Uints where Integer = Node::new(unsigned(self.count_trailing_zeros().handle));
+    trailing_zeros(x: Integer) -> T::Uints = Node::new(unsigned(x.count_trailing_zeros().handle));
     /// `fract(self)`.
-    fract_gl(self) -> T where Float = self.fract();
+    fract_gl(x: Float) -> T = x.fract();
     /// `1 / self`.
-    recip(self) -> T where Float = apply(Op::Div, &[Handle::Literal(1), self.handle]);
+    recip(x: Float) -> T = apply(Op::Div, &[Handle::Literal(1), x.handle]);
     /// `pow(self, exponent)`.
-    powf(self, exponent: In<f32>) -> T where Float = self.pow(exponent);
+    powf(x: Float, exponent: In<f32>) -> T = x.pow(exponent);
     /// `self` to a whole power that is known while the shader is recorded. Unlike `pow`, it takes a
     /// negative `self`.
-    powi(self, exponent: Host<i32>) -> T where Float = {
+    powi(x: Float, exponent: Host<i32>) -> T = {
         let exponent = exponent.value();
-        let product = power(self, exponent.unsigned_abs());
+        let product = power(x, exponent.unsigned_abs());
         if exponent < 0 { product.recip() } else { product }
     };
     /// `fma(self, factor, term)`.
-    mul_add(self, factor: In<T>, term: In<T>) -> T where Float = {
-        apply(Op::Fma, &[self.handle, factor.node().handle, term.node().handle])
+    mul_add(x: Float, factor: In<T>, term: In<T>) -> T = {
+        apply(Op::Fma, &[x.handle, factor.node().handle, term.node().handle])
     };
     /// `radians(self)`.
-    to_radians(self) -> T where Float = self.radians();
+    to_radians(x: Float) -> T = x.radians();
     /// `degrees(self)`.
-    to_degrees(self) -> T where Float = self.degrees();
+    to_degrees(x: Float) -> T = x.degrees();
     /// `length_squared(self - other)`.
-    distance_squared(self, other: In<T>) -> T::Scalar where Numeric = {
-        apply::<T>(Op::Sub, &[self.handle, other.node().handle]).length_squared()
+    distance_squared(x: Numeric, other: In<T>) -> T::Scalar = {
+        apply::<T>(Op::Sub, &[x.handle, other.node().handle]).length_squared()
     };
     /// `normalize(self)`, or zero where that is undefined.
-    normalize_or_zero(self) -> T where Float = self.normalize_or(&splat::<T>(constant(0.0_f32)));
+    normalize_or_zero(x: Float) -> T = x.normalize_or(&splat::<T>(constant(0.0_f32)));
     /// `normalize(self)`, or `fallback` where the squared length is not a normal, finite number.
-    normalize_or(self, fallback: In<T>) -> T where Float = {
-        let (squared, fallback) = (self.length_squared(), fallback.node());
+    normalize_or(x: Float, fallback: In<T>) -> T = {
+        let (squared, fallback) = (x.length_squared(), fallback.node());
         let is_long = op(Op::Ge, &[squared.handle, constant(f32::MIN_POSITIVE).handle]);
         let branch = If::begin(apply::<bool>(Op::And, &[is_long, squared.is_finite().handle]));
-        branch.give(self.normalize());
+        branch.give(x.normalize());
         branch.otherwise();
         branch.give(fallback);
         branch.end()
     };
     /// `self`, shortened to the length `max` if it is longer.
-    clamp_length_max(self, max: In<f32>) -> T where Float = {
-        let (squared, max) = (self.length_squared(), max.node().handle);
+    clamp_length_max(x: Float, max: In<f32>) -> T = {
+        let (squared, max) = (x.length_squared(), max.node().handle);
         let branch = If::begin(apply::<bool>(Op::Gt, &[squared.handle, op(Op::Mul, &[max, max])]));
-        branch.give(apply::<T>(Op::Mul, &[max, op(Op::Div, &[self.handle, squared.sqrt().handle])]));
+        branch.give(apply::<T>(Op::Mul, &[max, op(Op::Div, &[x.handle, squared.sqrt().handle])]));
         branch.otherwise();
-        branch.give(self);
+        branch.give(x);
         branch.end()
     };
     /// The part of `self` along `other`, which must not be zero.
-    project_onto(self, other: In<T>) -> T where Float = {
+    project_onto(x: Float, other: In<T>) -> T = {
         let other = other.node();
-        apply(Op::Mul, &[other.handle, op(Op::Div, &[self.dot(&other).handle, other.length_squared().handle])])
+        apply(Op::Mul, &[other.handle, op(Op::Div, &[x.dot(&other).handle, other.length_squared().handle])])
     };
     /// `self + other`, or the nearest number that the type can hold.
-    saturating_add(self, other: In<T>) -> T where Integer = {
+    saturating_add(x: Integer, other: In<T>) -> T = {
         let other = other.node().handle;
         let kept = match T::TYPE.scalar() {
-            Some(Scalar::U32) => op(Op::Min, &[self.handle, op(Op::Not, &[other])]),
-            _ => within_i32(self.handle, Op::Sub, [Op::Min, Op::Max], other),
+            Some(Scalar::U32) => op(Op::Min, &[x.handle, op(Op::Not, &[other])]),
+            _ => within_i32(x.handle, Op::Sub, [Op::Min, Op::Max], other),
         };
         apply(Op::Add, &[kept, other])
     };
     /// `self - other`, or the nearest number that the type can hold.
-    saturating_sub(self, other: In<T>) -> T where Integer = {
+    saturating_sub(x: Integer, other: In<T>) -> T = {
         let other = other.node().handle;
         let kept = match T::TYPE.scalar() {
-            Some(Scalar::U32) => op(Op::Max, &[self.handle, other]),
-            _ => within_i32(self.handle, Op::Add, [Op::Max, Op::Min], other),
+            Some(Scalar::U32) => op(Op::Max, &[x.handle, other]),
+            _ => within_i32(x.handle, Op::Add, [Op::Max, Op::Min], other),
         };
         apply(Op::Sub, &[kept, other])
     };
+    /// `mix(self, other, t)`.
+    lerp[B, C](x: Float, other: In<B>, t: In<C>) -> C::Output
+        where [B: With<T>, C: With<B::Output, Output: Float>] = mix::<T, B, C>(&x, other, t);
+    /// `smoothstep(low, high, self)`.
+    smoothstep[B, C](x: Float, low: In<B>, high: In<C>) -> C::Output
+        where [B: With<T>, C: With<B::Output, Output: Float>] =
+        apply(Op::Smoothstep, &[low.node().handle, high.node().handle, x.handle]);
+    /// The bits of each component. `f32::from_bits` and `bitcast` go back.
+    to_bits(x: Float) -> T::Uints = reinterpret(x.handle, Scalar::U32);
+    /// Whether any component is a NaN. It tests the bits, because a GPU may take `x != x` as false.
+    is_nan(x: Float) -> bool = compare_with_infinity(x, Op::Gt).any();
+    /// Whether no component is a NaN or an infinity.
+    is_finite(x: Float) -> bool = compare_with_infinity(x, Op::Lt).all();
+    /// The least component.
+    min_element(x: Numeric) -> T::Scalar = fold(Op::Min, x.handle);
+    /// The greatest component.
+    max_element(x: Numeric) -> T::Scalar = fold(Op::Max, x.handle);
+    /// The sum of the components.
+    element_sum(x: Numeric) -> T::Scalar = fold(Op::Add, x.handle);
+    /// The product of the components.
+    element_product(x: Numeric) -> T::Scalar = fold(Op::Mul, x.handle);
+    /// `self + other`. Integers in a shader always wrap.
+    wrapping_add[B](x: Integer, other: In<B>) -> B::Output where [B: With<T, Output: Integer>] = binary(Op::Add, x, other);
+    /// `self - other`. Integers in a shader always wrap.
+    wrapping_sub[B](x: Integer, other: In<B>) -> B::Output where [B: With<T, Output: Integer>] = binary(Op::Sub, x, other);
+    /// `self * other`. Integers in a shader always wrap.
+    wrapping_mul[B](x: Integer, other: In<B>) -> B::Output where [B: With<T, Output: Integer>] = binary(Op::Mul, x, other);
+    /// `self == other`.
+    cmpeq(x: Numeric, other: In<T>) -> T::Bools = binary(Op::Eq, x, other);
+    /// `self != other`.
+    cmpne(x: Numeric, other: In<T>) -> T::Bools = binary(Op::Ne, x, other);
+    /// `self < other`.
+    cmplt(x: Numeric, other: In<T>) -> T::Bools = binary(Op::Lt, x, other);
+    /// `self <= other`.
+    cmple(x: Numeric, other: In<T>) -> T::Bools = binary(Op::Le, x, other);
+    /// `self > other`.
+    cmpgt(x: Numeric, other: In<T>) -> T::Bools = binary(Op::Gt, x, other);
+    /// `self >= other`.
+    cmpge(x: Numeric, other: In<T>) -> T::Bools = binary(Op::Ge, x, other);
+    /// `self as Vec2`.
+    as_vec2(x: Cast<Vec2>) -> Vec2 = cast(x);
+    /// `self as Vec3`.
+    as_vec3(x: Cast<Vec3>) -> Vec3 = cast(x);
+    /// `self as Vec4`.
+    as_vec4(x: Cast<Vec4>) -> Vec4 = cast(x);
+    /// `self as IVec2`.
+    as_ivec2(x: Cast<IVec2>) -> IVec2 = cast(x);
+    /// `self as IVec3`.
+    as_ivec3(x: Cast<IVec3>) -> IVec3 = cast(x);
+    /// `self as IVec4`.
+    as_ivec4(x: Cast<IVec4>) -> IVec4 = cast(x);
+    /// `self as UVec2`.
+    as_uvec2(x: Cast<UVec2>) -> UVec2 = cast(x);
+    /// `self as UVec3`.
+    as_uvec3(x: Cast<UVec3>) -> UVec3 = cast(x);
+    /// `self as UVec4`.
+    as_uvec4(x: Cast<UVec4>) -> UVec4 = cast(x);
 }
 
 /// [`apply`], for a step whose type nothing needs.
 #[track_caller]
 fn op(op: Op, operands: &[Handle]) -> Handle {
     apply::<()>(op, operands).handle
+}
+
+#[track_caller]
+fn binary<A, B, O>(op: Op, left: Node<A>, right: In<B>) -> Node<O> {
+    apply(op, &[left.handle, right.node().handle])
 }
 
 /// `value`, clamped to the ends of `i32` after `inwards` has moved each by one side of `amount`.
@@ -162,37 +208,23 @@ fn power<T: Float>(base: Node<T>, exponent: u32) -> Node<T> {
     }
 }
 
-macro_rules! conversions {
-    ($($name:ident $ty:ident)*) => {
-        methods! {$(
-            #[doc = concat!("`self as ", stringify!($ty), "`.")]
-            $name(self) -> $ty where Cast<$ty> = cast(self);
-        )*}
-    };
+/// Compares the bits without the sign.
+#[track_caller]
+fn compare_with_infinity<T: Float>(x: Node<T>, comparison: Op) -> Node<T::Bools> {
+    let magnitude = op(Op::And, &[x.to_bits().handle, constant(u32::MAX >> 1).handle]);
+    apply(comparison, &[magnitude, constant(f32::INFINITY.to_bits()).handle])
 }
 
-conversions! {
-    as_vec2 Vec2 as_vec3 Vec3 as_vec4 Vec4
-    as_ivec2 IVec2 as_ivec3 IVec3 as_ivec4 IVec4
-    as_uvec2 UVec2 as_uvec3 UVec3 as_uvec4 UVec4
-}
-
-macro_rules! comparisons {
-    ($($name:ident $op:ident $symbol:literal;)*) => {
-        methods! {$(
-            #[doc = concat!("`self ", $symbol, " other`.")]
-            $name(self, other: In<T>) -> T::Bools where Numeric = apply(Op::$op, &[self.handle, other.node().handle]);
-        )*}
-    };
-}
-
-comparisons! {
-    cmpeq Eq "==";
-    cmpne Ne "!=";
-    cmplt Lt "<";
-    cmple Le "<=";
-    cmpgt Gt ">";
-    cmpge Ge ">=";
+#[track_caller]
+fn fold<T>(op: Op, vector: Handle) -> Node<T> {
+    record(|recorder| {
+        let vector = recorder.value(vector)?;
+        let first = recorder.part(vector, 0);
+        Ok((1..recorder.ty(vector).width()).fold(first, |so_far, component| {
+            let next = recorder.part(vector, component.into());
+            recorder.op(op, &[so_far, next])
+        }))
+    })
 }
 
 impl Node<f32> {
@@ -274,125 +306,6 @@ impl Node<Vec3> {
         // `acos` is coarse on GPUs, and loses small angles.
         self.cross(other).length().atan2(&self.dot(other))
     }
-}
-
-impl<T> Node<T> {
-    /// `mix(self, other, t)`.
-    #[must_use]
-    #[track_caller]
-    pub fn lerp<B: With<T>, C: With<B::Output, Output: Float>>(
-        self,
-        other: In<B>,
-        t: In<C>,
-    ) -> Node<C::Output> {
-        mix::<T, B, C>(&self, other, t)
-    }
-
-    /// `smoothstep(low, high, self)`.
-    #[must_use]
-    #[track_caller]
-    pub fn smoothstep<B: With<T>, C: With<B::Output, Output: Float>>(
-        self,
-        low: In<B>,
-        high: In<C>,
-    ) -> Node<C::Output> {
-        apply(Op::Smoothstep, &[low.node().handle, high.node().handle, self.handle])
-    }
-
-    /// The bits of each component. `f32::from_bits` and `bitcast` go back.
-    #[must_use]
-    #[track_caller]
-    pub fn to_bits(self) -> Node<T::Uints>
-    where
-        T: Float,
-    {
-        reinterpret(self.handle, Scalar::U32)
-    }
-
-    /// Whether any component is a NaN. It tests the bits, because a GPU may take `x != x` as false.
-    #[must_use]
-    #[track_caller]
-    pub fn is_nan(self) -> Node<bool>
-    where
-        T: Float,
-    {
-        self.compare_magnitude(Op::Gt).any()
-    }
-
-    /// Whether no component is a NaN or an infinity.
-    #[must_use]
-    #[track_caller]
-    pub fn is_finite(self) -> Node<bool>
-    where
-        T: Float,
-    {
-        self.compare_magnitude(Op::Lt).all()
-    }
-
-    /// Compares the bits without the sign with those of infinity.
-    #[track_caller]
-    fn compare_magnitude(self, op: Op) -> Node<T::Bools>
-    where
-        T: Float,
-    {
-        let magnitude: Node<()> = apply(Op::And, &[self.to_bits().handle, constant(u32::MAX >> 1).handle]);
-        apply(op, &[magnitude.handle, constant(EXPONENT).handle])
-    }
-}
-
-macro_rules! folds {
-    ($($(#[$doc:meta])* $name:ident $op:ident;)*) => {
-        impl<T> Node<T> {$(
-            $(#[$doc])*
-            #[must_use]
-            #[track_caller]
-            pub fn $name(self) -> Node<T::Scalar> where T: Numeric {
-                fold(Op::$op, self.handle)
-            }
-        )*}
-    };
-}
-
-folds! {
-    /// The least component.
-    min_element Min;
-    /// The greatest component.
-    max_element Max;
-    /// The sum of the components.
-    element_sum Add;
-    /// The product of the components.
-    element_product Mul;
-}
-
-#[track_caller]
-fn fold<T>(op: Op, vector: Handle) -> Node<T> {
-    record(|recorder| {
-        let vector = recorder.value(vector)?;
-        let first = recorder.part(vector, 0);
-        Ok((1..recorder.ty(vector).width()).fold(first, |so_far, component| {
-            let next = recorder.part(vector, component.into());
-            recorder.op(op, &[so_far, next])
-        }))
-    })
-}
-
-macro_rules! wrapping {
-    ($($name:ident $op:ident $symbol:literal;)*) => {
-        impl<T> Node<T> {$(
-            #[doc = concat!("`self ", $symbol, " other`. Integers in a shader always wrap.")]
-            #[must_use]
-            #[track_caller]
-            pub fn $name<B: With<T, Output: Integer>>(self, other: In<B>) -> Node<B::Output> {
-                apply(Op::$op, &[self.handle, other.node().handle])
-            }
-        )*}
-    };
-}
-
-wrapping! {
-    wrapping_add Add "+";
-    wrapping_sub Sub "-";
-    wrapping_mul Mul "*";
 }
 
 macro_rules! resizing {

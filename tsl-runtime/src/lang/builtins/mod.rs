@@ -3,41 +3,66 @@
 //! Most are also methods on their first argument, and a scalar stands for a vector of it wherever
 //! the function works component by component.
 
-/// Declares functions, and with `+ method` also the method on the first argument, whose type is
-/// `T`. A body is an `Op` to apply to the arguments, or an expression over their handles.
-macro_rules! builtins {
+/// Declares methods. In place of its type, the receiver names the family of types `T` that have it.
+///
+/// `Fallback` gets each too, for the other types. Its bounds there are that family, unless `where`
+/// gives others.
+macro_rules! methods {
     ($(
         $(#[$meta:meta])*
-        fn $(+ $method:ident)? $name:ident $generics:tt $params:tt -> $result:ty $(where $bounds:tt)? = $body:tt;
+        $name:ident $([$($generic:ident),*])? ($this:ident: $family:path $(, $param:ident: $ty:ty)*) -> $result:ty
+            $(where $bounds:tt)? = $body:expr;
     )*) => {$(
-        builtins!(@function [$(#[$meta])*] $name $generics $params $result, $($bounds)? [] $body);
-        builtins!(@method [$($method)?] [$(#[$meta])*] $name $generics $params $result, $($bounds)? [] $body);
+        methods!(@both [$(#[$meta])*] $name [$($($generic),*)?] $this: $family, ($($param: $ty),*) $result, $body, $($bounds)? [T: $family]);
     )*};
-    (@function [$($meta:tt)*] $name:ident [$($generic:ident),*] ($($param:ident: $ty:ty),*) $result:ty, [$($bounds:tt)*] $([])? $body:ident) => {
-        builtins!(@function [$($meta)*] $name [$($generic),*] ($($param: $ty),*) $result, [$($bounds)*] { apply(Op::$body, &[$($param),*]) });
-    };
-    (@function [$($meta:tt)*] $name:ident [$($generic:ident),*] ($($param:ident: $ty:ty),*) $result:ty, [$($bounds:tt)*] $([])? { $($body:tt)* }) => {
-        $($meta)*
-        #[track_caller]
-        #[inline]
-        pub fn $name<$($generic),*>($($param: In<$ty>),*) -> Node<$result> where $($bounds)* {
-            $(let $param = $param.node().handle;)*
-            $($body)*
-        }
-    };
-    (@method [] $($rest:tt)*) => {};
-    (@method [method] [$($meta:tt)*] $name:ident [T $(, $generic:ident)*] ($first:ident: T $(, $param:ident: $ty:ty)*) $result:ty, [$($bounds:tt)*] $($body:tt)*) => {
-        impl<T> Node<T> {
+    (@both [$($meta:tt)*] $name:ident [$($generic:tt)*] $this:ident: $family:path, ($($param:tt)*) $result:ty, $body:expr, [$($bounds:tt)*] $($unused:tt)?) => {
+        impl<T: $family> Node<T> {
             $($meta)*
             #[must_use]
             #[track_caller]
             #[inline]
-            pub fn $name<$($generic),*>(self, $($param: In<$ty>),*) -> Node<$result> where $($bounds)* {
-                $name::<T $(, $generic)*>(&self, $($param),*)
+            pub fn $name<$($generic)*>(self, $($param)*) -> Node<$result> where $($bounds)* {
+                let $this = self;
+                $body
+            }
+        }
+
+        #[doc(hidden)]
+        impl<T> dyn Fallback<T> {
+            #[must_use]
+            #[track_caller]
+            pub fn $name<$($generic)*>(&self, $($param)*) -> Node<$result> where $($bounds)* {
+                let $this = self.__receiver();
+                $body
             }
         }
     };
-    (@method [method] [$($meta:tt)*] $name:ident [] ($first:ident: $this:ty $(, $param:ident: $ty:ty)*) $result:ty, $($rest:tt)*) => {
+}
+
+/// Declares functions. `+ method` makes one a method of its first argument too, and `+ method(Float)`
+/// names the family if that is a `T`. A body is an `Op` to apply to the arguments, or a block over
+/// their handles.
+macro_rules! builtins {
+    ($(
+        $(#[$meta:meta])*
+        fn $(+ $method:ident $(($family:path))?)? $name:ident $generics:tt $params:tt -> $result:ty $(where $bounds:tt)? = $body:tt;
+    )*) => {$(
+        builtins!(@function [$(#[$meta])*] $name $generics $params $result, $body $($bounds)?);
+        builtins!(@method [$($method $($family)?)?] [$(#[$meta])*] $name $generics $params $result, $($bounds)?);
+    )*};
+    (@function [$($meta:tt)*] $name:ident [$($generic:ident),*] ($($param:ident: $ty:ty),*) $result:ty, $body:tt $([$($bounds:tt)*])?) => {
+        $($meta)*
+        #[track_caller]
+        #[inline]
+        pub fn $name<$($generic),*>($($param: In<$ty>),*) -> Node<$result> $(where $($bounds)*)? {
+            $(let $param = $param.node().handle;)*
+            builtins!(@body $body $($param)*)
+        }
+    };
+    (@body $op:ident $($param:ident)*) => { apply(Op::$op, &[$($param),*]) };
+    (@body { $($body:tt)* } $($param:ident)*) => {{ $($body)* }};
+    (@method [] $($rest:tt)*) => {};
+    (@method [method] [$($meta:tt)*] $name:ident [] ($first:ident: $this:ty $(, $param:ident: $ty:ty)*) $result:ty,) => {
         impl Node<$this> {
             $($meta)*
             #[must_use]
@@ -48,6 +73,13 @@ macro_rules! builtins {
             }
         }
     };
+    (@method [method $family:path] [$($meta:tt)*] $name:ident [T $(, $generic:ident)*] ($first:ident: T $(, $param:ident: $ty:ty)*) $result:ty, $bounds:tt) => {
+        methods! {
+            $($meta)*
+            $name[$($generic),*]($first: $family $(, $param: In<$ty>)*) -> $result
+                where $bounds = $name::<T $(, $generic)*>(&$first, $($param),*);
+        }
+    };
 }
 
 /// Declares functions of one argument that give its type.
@@ -55,7 +87,7 @@ macro_rules! unary {
     ($bound:ident: $($(#[$meta:meta])* $name:ident = $op:ident;)*) => {
         builtins! {$(
             $(#[$meta])*
-            fn + method $name[T](x: T) -> T where [T: $bound] = $op;
+            fn + method($bound) $name[T](x: T) -> T where [T: $bound] = $op;
         )*}
     };
 }

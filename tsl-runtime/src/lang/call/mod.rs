@@ -52,7 +52,7 @@ pub struct Call<R> {
 }
 
 struct OpenCall {
-    state: Cell<Progress>,
+    state: Cell<CallState>,
     /// The parameters as the body sees them.
     params: SmallVec<[Handle; 6]>,
     inline: Option<Exit>,
@@ -62,7 +62,7 @@ struct OpenCall {
 }
 
 #[derive(Default)]
-enum Progress {
+enum CallState {
     /// A `Shader`, and the recording that it interrupts.
     Root(Option<Box<Recorder>>),
     Nested(Passed),
@@ -81,7 +81,7 @@ impl<R> Call<R> {
     {
         let at = std::panic::Location::caller();
         let interrupted = install(Some(Recorder::new(Frame::new("shader", at))));
-        Self { body: OpenCall::new(Progress::Root(interrupted), at), ty: R::TYPE, result: PhantomData }
+        Self { body: OpenCall::new(CallState::Root(interrupted), at), ty: R::TYPE, result: PhantomData }
     }
 
     /// Ends a `Shader`.
@@ -137,7 +137,7 @@ impl<R> Call<R> {
 
     /// Ends a function without calling it, and gives it with the arguments that a call needs.
     pub(super) fn into_callee(self) -> Option<(Arc<Function>, Vec<Argument>)> {
-        let Progress::Nested(mut passed) = self.body.state.take() else { return None };
+        let CallState::Nested(mut passed) = self.body.state.take() else { return None };
         let function =
             step_at(self.body.at, |recorder| self.body.close(recorder, &mut passed, self.ty, None))?;
         Some((function, passed.arguments))
@@ -158,12 +158,12 @@ impl<T: Value> Parameter for T {
 }
 
 impl OpenCall {
-    fn new(state: Progress, at: Location) -> Self {
+    fn new(state: CallState, at: Location) -> Self {
         Self { state: Cell::new(state), params: SmallVec::new(), inline: None, direct: Cell::new(None), at }
     }
 
     fn enter(callee: Callee, arguments: &[(&'static str, Handle)], at: Location) -> Self {
-        let mut body = Self::new(Progress::Done(Handle::Poison), at);
+        let mut body = Self::new(CallState::Done(Handle::Poison), at);
         inspect(|recorder| {
             // The error gets its line from `returned`, which knows the call's.
             if recorder.error.is_none() {
@@ -205,7 +205,7 @@ impl OpenCall {
             recorder.calls.push((callee.name, key));
             self.params = arguments.iter().map(|&(_, handle)| handle).collect();
             self.inline = Some(Exit::open(recorder));
-            self.state.set(Progress::Inline);
+            self.state.set(CallState::Inline);
             return Ok(());
         }
         let known = key.as_ref().and_then(|key| recorder.known.get(key));
@@ -216,20 +216,20 @@ impl OpenCall {
         }
         if let Some(function) = known {
             let result = passed.call(recorder, &function);
-            self.state.set(Progress::Done(recorder.handle(result)));
+            self.state.set(CallState::Done(recorder.handle(result)));
         } else if let Some(mut frame) = frame {
             frame.ran_host_code = callee.runs_host_code;
             recorder.calls.push((callee.name, key));
             let caller = std::mem::replace(&mut recorder.frame, frame);
             recorder.outer.push(caller);
-            self.state.set(Progress::Nested(passed));
+            self.state.set(CallState::Nested(passed));
         }
         Ok(())
     }
 
     fn needs_body(&self) -> bool {
         let state = self.state.take();
-        let needed = !matches!(state, Progress::Done(_));
+        let needed = !matches!(state, CallState::Done(_));
         self.state.set(state);
         needed
     }
@@ -252,13 +252,13 @@ impl OpenCall {
 
     fn finish(&self, ty: Type, foreign: Option<&str>) -> Handle {
         let finished = match (self.state.take(), &self.inline) {
-            (Progress::Done(result), _) => Some(result),
-            (Progress::Nested(mut passed), _) => step_at(self.at, |recorder| {
+            (CallState::Done(result), _) => Some(result),
+            (CallState::Nested(mut passed), _) => step_at(self.at, |recorder| {
                 let function = self.close(recorder, &mut passed, ty, foreign)?;
                 let result = passed.call(recorder, &function);
                 Ok(recorder.handle(result))
             }),
-            (Progress::Inline, Some(exit)) => step_at(self.at, |recorder| {
+            (CallState::Inline, Some(exit)) => step_at(self.at, |recorder| {
                 recorder.calls.pop();
                 Ok(match self.direct.get() {
                     Some(result) => {
@@ -303,7 +303,7 @@ impl OpenCall {
     }
 
     fn finish_root(&self, ty: Type) -> Result<Arc<Function>> {
-        let Progress::Root(interrupted) = self.state.take() else { return Err(left_early()) };
+        let CallState::Root(interrupted) = self.state.take() else { return Err(left_early()) };
         let recorder = *install(interrupted).ok_or_else(left_early)?;
         match recorder.error {
             Some(error) if error.location().is_none() => Err(error.at(self.at)),
@@ -317,9 +317,9 @@ impl OpenCall {
 impl Drop for OpenCall {
     fn drop(&mut self) {
         match self.state.take() {
-            Progress::Root(interrupted) => drop(install(interrupted)),
-            Progress::Nested(_) | Progress::Inline => drop(step_at(self.at, |_| Err::<(), _>(left_early()))),
-            Progress::Done(_) | Progress::Finished => {}
+            CallState::Root(interrupted) => drop(install(interrupted)),
+            CallState::Nested(_) | CallState::Inline => _ = step_at(self.at, |_| Err::<(), _>(left_early())),
+            CallState::Done(_) | CallState::Finished => {}
         }
     }
 }

@@ -53,7 +53,8 @@ pub fn returned<T>(result: impl Returned<T>) -> Node<T> {
 /// What `T::default()` gives: a Rust value, or the result of a shader function of that name.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a shader value",
-    label = "shaders cannot hold this"
+    label = "shaders cannot hold this",
+    note = "a vector or a matrix must be of the version of glam that `tsl_runtime::glam` is"
 )]
 pub trait Defaulted<T, How> {
     fn at(self, call: Location) -> Node<T>;

@@ -21,7 +21,8 @@ macro_rules! binary {
         #[diagnostic::on_unimplemented(
             message = $message,
             label = "expected operands of one type, or a scalar beside a vector of it",
-            note = "shaders never convert silently: write `as`, a swizzle or a constructor such as `vec3(v, 0.0)`"
+            note = "shaders never convert silently: for numbers and vectors, write `as`, a swizzle or a constructor such as `vec3(v, 0.0)`",
+            note = "`.to_vec3()` gives the `Vec3` of a `Position`, a `Direction` or a `Normal`, and their `new` takes one"
         )]
         pub trait $name<A, O>: Sized {
             #[track_caller]
@@ -83,7 +84,8 @@ macro_rules! comparisons {
         #[diagnostic::on_unimplemented(
             message = "cannot compare `{A}` with `{Self}`",
             label = $label,
-            note = "shaders never convert silently: write `as`, or `1.0` for a float"
+            note = "shaders never convert silently: for numbers and vectors, write `as`, a swizzle, or `1.0` for a float",
+            note = "`.to_vec3()` gives the `Vec3` of a `Position`, a `Direction` or a `Normal`, and their `new` takes one"
         )]
         pub trait $name<A, O>: Sized {$(
             #[track_caller]

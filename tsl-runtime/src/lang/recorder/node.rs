@@ -74,7 +74,8 @@ pub const fn handle<T>(node: Node<T>) -> Handle {
 #[diagnostic::on_unimplemented(
     message = "expected `{T}`, found `{Self}`",
     label = "expected `{T}`",
-    note = "shaders never convert silently: write `as`, a constructor such as `vec3(x)`, or `1.0` for a float"
+    note = "shaders never convert silently: for numbers and vectors, write `as`, a swizzle, a constructor such as `vec3(x)`, or `1.0` for a float",
+    note = "`.to_vec3()` gives the `Vec3` of a `Position`, a `Direction` or a `Normal`, and their `new` takes one"
 )]
 pub trait Is<T> {}
 
@@ -142,7 +143,8 @@ impl<A: Is<T>, T> ToNode<T> for Node<A> {
     message = "a shader function cannot take a `{Self}`",
     label = "not a shader value, a texture or a buffer",
     note = "mark the parameter `#[host]` to pass a Rust value while the shader is recorded",
-    note = "a `Uniform<T>` is passed as a `T`"
+    note = "a `Uniform<T>` is passed as a `T`",
+    note = "a vector or a matrix must be of the version of glam that `tsl_runtime::glam` is; convert one of another, as in `Vec3::from(v.to_array())`"
 )]
 pub trait Passable {}
 

@@ -13,7 +13,7 @@ pub(crate) mod sealed {
         const MULTISAMPLED: bool;
     }
 
-    pub trait Sampled: 'static {
+    pub trait TexelScalar: 'static {
         /// None for depth.
         const SCALAR: Option<Scalar>;
     }
@@ -30,7 +30,7 @@ pub trait Shape: sealed::Arrangement {
 }
 
 /// What loading from a [`Texture`](super::Texture) gives: [`Vec4`], [`IVec4`], [`UVec4`] or [`Depth`].
-pub trait Texel: sealed::Sampled {
+pub trait Texel: sealed::TexelScalar {
     /// The type in a shader.
     type Value: Value;
 }
@@ -78,7 +78,7 @@ pub enum Depth {}
 
 macro_rules! texels {
     ($($name:ident $scalar:expr, $value:ident;)*) => {$(
-        impl sealed::Sampled for $name {
+        impl sealed::TexelScalar for $name {
             const SCALAR: Option<Scalar> = $scalar;
         }
 

@@ -62,7 +62,8 @@ pub trait Vector:
 /// A scalar or vector of `f32`, `i32` or `u32`.
 #[diagnostic::on_unimplemented(
     message = "expected a number or a vector of numbers, found `{Self}`",
-    label = "needs numbers"
+    label = "needs numbers",
+    note = "`.to_vec3()` gives the `Vec3` of a `Position`, a `Direction` or a `Normal`, and their `new` takes one"
 )]
 pub trait Numeric: Vector {}
 
@@ -77,7 +78,8 @@ pub trait Signed: Numeric {}
 #[diagnostic::on_unimplemented(
     message = "expected a float or a vector of floats, found `{Self}`",
     label = "needs floats",
-    note = "convert with `as`, or write `1.0` for a float"
+    note = "convert integers with `as`, or write `1.0` for a float",
+    note = "`.to_vec3()` gives the `Vec3` of a `Position`, a `Direction` or a `Normal`, and their `new` takes one"
 )]
 pub trait Float: Signed + Shape<Scalar = f32> {}
 
@@ -127,7 +129,8 @@ pub trait Widen<V>: Value {
 #[diagnostic::on_unimplemented(
     message = "`{A}` and `{Self}` do not combine",
     label = "expected `{A}`, or a scalar beside a vector of it",
-    note = "shaders never convert silently: write `as`, or `1.0` for a float"
+    note = "shaders never convert silently: for numbers and vectors, write `as`, a swizzle, or `1.0` for a float",
+    note = "`.to_vec3()` gives the `Vec3` of a `Position`, a `Direction` or a `Normal`, and their `new` takes one"
 )]
 pub trait With<A> {
     /// The wider of the two.

@@ -12,6 +12,7 @@ use crate::graph::{Field, Scalar, Struct, Type, Words};
     message = "`{Self}` is not a shader value",
     label = "shaders cannot hold this",
     note = "shader values are `f32`, `i32`, `u32`, `bool`, their vectors, matrices, structs declared in `shader!`, and arrays and tuples of those",
+    note = "a vector or a matrix must be of the version of glam that `tsl_runtime::glam` is; convert one of another, as in `Vec3::from(v.to_array())`",
     note = "a texture or a buffer can be captured and passed, but not stored or chosen while the shader runs"
 )]
 pub trait Value: Copy + Send + Sync + 'static {

@@ -1,0 +1,141 @@
+//! What a shader sees of each kind of Rust value.
+
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use crate::graph::{Location, Resource, Type, Words};
+use crate::lang::recorder::{Recorder, View, record_at, step, step_at};
+use crate::lang::{Attribute, Buffer, Handle, Node, Passable, StageInput, Uniform, Value, Varying};
+use crate::lang::{Workgroup, words_of};
+
+/// Turns a Rust value into what a shader sees of it. `How` keeps the blanket impls apart.
+#[diagnostic::on_unimplemented(
+    message = "a shader cannot use a Rust value of type `{Self}`",
+    label = "not a shader value, a uniform, a buffer or a texture",
+    note = "shader values are `f32`, `i32`, `u32`, `bool`, their vectors, matrices, structs declared in `shader!`, and arrays and tuples of those",
+    note = "a vector or a matrix must be of the version of glam that `tsl_runtime::glam` is; convert one of another, as in `Vec3::from(v.to_array())`",
+    note = "to compute one in Rust while the shader is recorded, write `host!(..)` around the whole expression"
+)]
+pub trait Capture<How> {
+    type Output;
+
+    fn capture(&self, name: &'static str, at: Location) -> Node<Self::Output>;
+}
+
+pub struct AsConstant;
+pub struct AsResource;
+pub struct AsInput;
+pub struct Through<How>(PhantomData<How>);
+
+/// What a shader can assign to, of all that it can capture.
+#[diagnostic::on_unimplemented(
+    message = "a shader cannot change a captured `{Self}`",
+    label = "this is read-only in a shader",
+    note = "shaders write to a `Buffer`, a `Workgroup` or a `Varying`; for a copy, write `let mut x = x;`"
+)]
+pub trait Writable<How> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Value> Capture<AsConstant> for T {
+    type Output = T;
+
+    #[inline]
+    fn capture(&self, _: &'static str, at: Location) -> Node<T> {
+        Node::new(constant_at(at, T::TYPE, words_of(self)))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<F: Fn() -> StageInput<T>, T> Capture<AsInput> for F {
+    type Output = T;
+
+    fn capture(&self, _: &'static str, at: Location) -> Node<T> {
+        self().read(at)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<P: Deref<Target: Capture<How>>, How> Capture<Through<How>> for P {
+    type Output = <P::Target as Capture<How>>::Output;
+
+    fn capture(&self, name: &'static str, at: Location) -> Node<Self::Output> {
+        (**self).capture(name, at)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<P: Deref<Target: Writable<How>>, How> Writable<Through<How>> for P {}
+
+macro_rules! handles_of_one_value {
+    ($($handle:ident)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<T: Value> Capture<AsResource> for $handle<T> {
+            type Output = T;
+
+            fn capture(&self, name: &'static str, at: Location) -> Node<T> {
+                Node::new(read(&self.resource, name, at))
+            }
+        }
+    )*};
+}
+
+handles_of_one_value!(Uniform Workgroup Varying Attribute);
+
+#[diagnostic::do_not_recommend]
+impl<T: Value> Capture<AsResource> for Buffer<T> {
+    type Output = Self;
+
+    fn capture(&self, name: &'static str, at: Location) -> Node<Self> {
+        refer_to(View::of(&self.resource), name, at)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Value> Passable for Buffer<T> {}
+#[diagnostic::do_not_recommend]
+impl<T> Writable<AsResource> for Buffer<T> {}
+#[diagnostic::do_not_recommend]
+impl<T> Writable<AsResource> for Workgroup<T> {}
+#[diagnostic::do_not_recommend]
+impl<T> Writable<AsResource> for Varying<T> {}
+
+fn read(resource: &Resource, name: &'static str, at: Location) -> Handle {
+    record_at(at, &mut |recorder| {
+        let id = recorder.resource(resource, name);
+        Ok(recorder.read(id))
+    })
+}
+
+/// A node that stands for a texture or buffer itself.
+pub(crate) fn refer_to<T>(view: View, name: &'static str, at: Location) -> Node<T> {
+    Node::new(step_at(at, |recorder| Ok(recorder.add_resource(view, name))).unwrap_or(Handle::Poison))
+}
+
+fn constant_at(at: Location, ty: Type, mut words: Words) -> Handle {
+    record_at(at, &mut |recorder: &mut Recorder| Ok(recorder.constant(ty, std::mem::take(&mut words))))
+}
+
+#[track_caller]
+#[inline]
+pub fn constant<T: Value>(value: T) -> Node<T> {
+    value.capture("", std::panic::Location::caller())
+}
+
+#[track_caller]
+#[inline]
+pub fn capture<S: Capture<How> + ?Sized, How>(source: &S, name: &'static str) -> Node<S::Output> {
+    source.capture(name, std::panic::Location::caller())
+}
+
+/// As [`capture`], for the left side of an assignment.
+#[track_caller]
+#[inline]
+pub fn capture_mut<S: Capture<How> + Writable<How>, How>(source: &S, name: &'static str) -> Node<S::Output> {
+    capture(source, name)
+}
+
+/// Whether another turn of a `host!` loop is of any use.
+#[track_caller]
+pub fn is_recording() -> bool {
+    step(|_| Ok(())).is_some()
+}
