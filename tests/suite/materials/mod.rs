@@ -1,5 +1,6 @@
 //! Materials, patches and the renderer. Expected pixels are worked out by hand or in plain Rust.
 
+mod baseline;
 mod composition;
 mod displacement;
 mod features;
