@@ -16,6 +16,9 @@ use crate::{Error, ErrorKind, Result};
 /// An image holds numbers and does not interpret them: those that a shader returned, or those in a
 /// file, scaled to 0..=1. A texture made from it says whether they are sRGB-encoded.
 ///
+/// Its alpha is straight, as a PNG's is: colours are not multiplied by it. What is read from a target
+/// that was blended into needs [`unpremultiplied`](Self::unpremultiplied) to become so.
+///
 /// ```
 /// use tsl_runtime::Image;
 /// use tsl_runtime::glam::Vec4;
@@ -168,8 +171,34 @@ impl Image {
     /// As [`Self::into_bytes`], at 16 bits.
     #[cfg(feature = "wgpu")]
     pub(crate) fn into_shorts(self) -> Self {
-        let shorts = self.pixels().flat_map(|pixel| (pixel * 65535.0 + 0.5).as_u16vec4().to_array());
-        Self { pixels: Arc::new(Pixels::Shorts(shorts.collect())), ..self }
+        Self { pixels: Arc::new(Pixels::Shorts(self.pixels().flat_map(to_shorts).collect())), ..self }
+    }
+
+    /// Takes its colours as premultiplied, and divides them by their alpha. Clear pixels become zero.
+    ///
+    /// ```
+    /// use tsl_runtime::Image;
+    /// use tsl_runtime::glam::Vec4;
+    ///
+    /// let blended = Image::from_pixels(1, 1, vec![Vec4::splat(0.5)])?;
+    /// assert_eq!(blended.unpremultiplied().to_rgba8(), [255, 255, 255, 128]);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
+    #[must_use]
+    pub fn unpremultiplied(&self) -> Self {
+        if self.pixels().all(|pixel| pixel.w == 1.0) {
+            return self.clone();
+        }
+        let straight = self.pixels().map(|pixel| match pixel.w {
+            0.0 => Vec4::ZERO,
+            alpha => (pixel.truncate() / alpha).extend(alpha),
+        });
+        let pixels = match *self.pixels {
+            Pixels::Bytes(_) => Pixels::Bytes(straight.flat_map(to_bytes).collect()),
+            Pixels::Shorts(_) => Pixels::Shorts(straight.flat_map(to_shorts).collect()),
+            Pixels::Floats(_) => Pixels::Floats(straight.collect()),
+        };
+        Self { pixels: Arc::new(pixels), ..*self }
     }
 
     /// The four bytes of each pixel that [`save`](Self::save) writes.
@@ -252,6 +281,10 @@ fn expect_length(given: usize, needed: usize, unit: &str, [width, height]: [u32;
 pub(crate) fn to_bytes(color: Vec4) -> [u8; 4] {
     let [r, g, b, a] = color.to_array();
     [(r * 255.0 + 0.5) as u8, (g * 255.0 + 0.5) as u8, (b * 255.0 + 0.5) as u8, (a * 255.0 + 0.5) as u8]
+}
+
+fn to_shorts(color: Vec4) -> [u16; 4] {
+    (color * 65535.0 + 0.5).as_u16vec4().to_array()
 }
 
 /// The transfer function of IEC 61966-2-1, on all but alpha.

@@ -57,6 +57,49 @@ fn a_normal_map_has_red_to_the_right_and_green_up_on_either_side() {
 }
 
 #[test]
+fn a_normal_map_turns_with_its_transform() {
+    let (bump, transform) = (vec3(0.36, 0.48, 0.8), Uniform::new(Mat3::IDENTITY));
+    let map = solid((0.5 * bump + 0.5).extend(1.0)).with_transform(&transform);
+    let scene = facing([wall(showing_normals().map(Map::Normal, &map))]);
+    for (matrix, expected) in [
+        (Mat3::from_angle(0.5 * PI), vec3(-0.48, 0.36, 0.8)),
+        (Mat3::from_angle(1.0), Mat3::from_rotation_z(1.0) * bump),
+        (Mat3::from_scale(vec2(-1.0, 1.0)), vec3(-0.36, 0.48, 0.8)),
+        (Mat3::from_scale(vec2(1.0, -1.0)), vec3(0.36, -0.48, 0.8)),
+        (Mat3::from_scale_angle_translation(vec2(40.0, 0.01), 0.0, vec2(7.0, -3.0)), bump),
+        (Mat3::from_scale(Vec2::ZERO), Vec3::Z),
+    ] {
+        transform.set(matrix);
+        close(at(&draw(&scene), 0.0, 0.0), expected);
+    }
+}
+
+#[test]
+fn a_normal_map_leaves_the_normal_alone_where_uvs_do_not_change() -> Result<()> {
+    let material = showing_normals().map(Map::Normal, &solid(vec4(0.8, 0.5, 0.9, 1.0))).build()?;
+    for (size, uv) in
+        [(1.0, Vec2::ZERO), (1.0, vec2(0.3, 0.7)), (1.0, vec2(-123.4, 0.01)), (40.0, vec2(0.3, 0.7))]
+    {
+        let corners =
+            [vec3(-3.0, -2.0, 0.0), vec3(3.0, -1.0, 0.0), 3.0 * Vec3::Y].map(|corner| corner * size);
+        let mut scene = facing([Object::new(&Mesh::builder(&corners).uvs(&[uv; 3]).build()?, &material)]);
+        for eye in [vec3(0.0, 0.0, 3.0), vec3(1.0, -3.0, 2.0), vec3(2.0, -1.0, 0.3)] {
+            scene.camera = Camera::perspective(0.9, 1.0, 0.1, 200.0).looking(eye, Vec3::ZERO);
+            let image = Renderer::new(gpu()).render(&scene, 96, 96)?;
+            let drawn =
+                Vec::from_iter(image.pixels().map(Vec4::truncate).filter(|&normal| normal != Vec3::ZERO));
+            let noisy = drawn.iter().filter(|normal| !normal.abs_diff_eq(Vec3::Z, 2e-3)).count();
+            assert!(
+                drawn.len() > 500 && noisy == 0,
+                "{noisy} of {} at {uv} from {eye}, size {size}",
+                drawn.len()
+            );
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn a_map_can_use_the_second_uv_set() -> Result<()> {
     let corners = [vec3(-3.0, -1.0, 0.0), vec3(3.0, -1.0, 0.0), vec3(0.0, 3.0, 0.0)];
     let mesh = Mesh::builder(&corners).uvs(&[Vec2::ZERO; 3]).uvs1(&[Vec2::ONE; 3]).build()?;

@@ -121,6 +121,58 @@ fn extreme_values_give_finite_pixels() -> Result<()> {
 }
 
 #[test]
+fn no_light_is_too_bright_for_a_16_bit_target() -> Result<()> {
+    let (mirror, huge) = (Material::standard().metalness(1.0).roughness(0.0), Vec3::splat(1e9));
+    let walls =
+        [mirror, Material::lambert().emissive(huge), Material::basic().color(Vec3::INFINITY)].map(wall);
+    for object in walls.into_iter().map(Some).chain([None]) {
+        let mut scene = facing(object);
+        scene.lights.push(Light::directional(Vec3::Z, Vec3::ZERO, Vec3::splat(10.0)));
+        scene.background = huge.extend(1.0);
+        // A 32-bit target shows what a driver that does not clamp would be given.
+        let image = draw_into(Renderer::new(gpu()), &scene, TextureFormat::Rgba32Float, SIZE)?;
+        assert_eq!(at(&image, 0.0, 0.0), Vec3::splat(65504.0));
+    }
+    Ok(())
+}
+
+#[test]
+fn degenerate_normals_and_lights_give_finite_pixels() -> Result<()> {
+    let nothing = Uniform::new(Vec3::ZERO);
+    let no_normal = Patch::new("none").normal(shader!(|_: Normal<World>, _: Surface| Normal::new(nothing)));
+    let no_bump = solid(Vec4::splat(0.5));
+    for material in [showing_normals().patch(no_normal), showing_normals().map(Map::Normal, &no_bump)] {
+        close(color_of(material), Vec3::Z);
+    }
+
+    let disc = Object::new(&Mesh::cube(1)?, &showing_normals().build()?);
+    let ball = Object::new(
+        &Mesh::builder(&[Vec3::NEG_ONE, vec3(3.0, -1.0, 0.0), vec3(-1.0, 3.0, 0.0)])
+            .normals(&[Vec3::Z, Vec3::X, Vec3::Y])
+            .build()?,
+        &disc.material,
+    );
+    for object in [disc, ball] {
+        let image = draw(&facing([object.at(Mat4::from_scale(vec3(1.0, 1.0, 0.0)))]));
+        close(at(&image, 0.0, 0.0), Vec3::Z);
+    }
+    for scale in [1e-12, 1e12] {
+        let corners =
+            [vec3(-3.0, -1.0, 0.0), vec3(3.0, -1.0, 0.0), 3.0 * Vec3::Y].map(|corner| corner / scale);
+        let mesh = Mesh::builder(&corners).normals(&[Vec3::Z; 3]).build()?;
+        let object = Object::new(&mesh, &showing_normals().build()?).at(Mat4::from_scale(Vec3::splat(scale)));
+        close(at(&draw(&facing([object])), 0.0, 0.0), Vec3::Z);
+    }
+
+    let mut scene = facing([wall(Material::physical().clearcoat(1.0))]);
+    let on_a_pixel = vec3(0.0625, 0.0625, 0.0);
+    let spot = Light::spot(on_a_pixel, Vec3::X, Vec3::ONE).shadow(Shadow::default().size(16));
+    scene.lights = vec![Light::point(on_a_pixel, Vec3::ONE), spot];
+    assert!(draw(&scene).pixels().all(Vec4::is_finite));
+    Ok(())
+}
+
+#[test]
 fn a_light_that_makes_no_sense_is_refused() {
     let with = |lights: Vec<Light>| {
         let mut scene = facing([]);

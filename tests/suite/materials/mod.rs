@@ -1,6 +1,8 @@
 //! Materials, patches and the renderer. Expected pixels are worked out by hand or in plain Rust.
 
+mod alpha;
 mod baseline;
+mod cameras;
 mod composition;
 mod displacement;
 mod features;
@@ -8,6 +10,7 @@ mod keys;
 mod lights;
 mod matrix;
 mod renderer;
+mod shadows;
 mod spaces;
 
 use std::f32::consts::PI;
@@ -16,6 +19,7 @@ use std::fmt::Debug;
 use tsl_runtime::material::MaterialBuilder;
 use tsl_runtime::prelude::*;
 use tsl_runtime::render::*;
+use tsl_runtime::wgpu::{self, TextureFormat};
 use tsl_runtime::{ErrorKind, Result};
 
 use crate::support::gpu;
@@ -40,6 +44,43 @@ fn try_draw(scene: &Scene) -> Result<Image> {
 
 fn draw(scene: &Scene) -> Image {
     try_draw(scene).unwrap()
+}
+
+/// What `render_into` leaves in a target of this format.
+#[track_caller]
+fn draw_into(mut renderer: Renderer, scene: &Scene, format: TextureFormat, size: u32) -> Result<Image> {
+    let target = Texture2d::blank(gpu(), [size; 2], format)?;
+    let mut encoder = gpu().device().create_command_encoder(&Default::default());
+    renderer.render_into(&mut encoder, &target.view(gpu())?, scene)?;
+    gpu().queue().submit([encoder.finish()]);
+    target.read(gpu())
+}
+
+/// What `draw` leaves in a clear pass of the app's own, which has the colour target and samples of `state`.
+fn draw_in_own_pass(scene: &Scene, state: &RenderState) -> Result<Image> {
+    let (gpu, format) = (gpu(), state.targets[0].as_ref().unwrap().format);
+    let target = Texture2d::blank(gpu, [SIZE; 2], format)?;
+    let (whole, samples) = match state.multisample.count {
+        1 => (target.view(gpu)?, None),
+        _ => {
+            let samples =
+                tsl_runtime::Texture::<tsl_runtime::texture::Multisampled>::blank(gpu, [SIZE; 2], format)?;
+            (samples.view(gpu)?, Some(target.view(gpu)?))
+        }
+    };
+    let color = wgpu::RenderPassColorAttachment {
+        view: &whole,
+        depth_slice: None,
+        resolve_target: samples.as_ref(),
+        ops: Default::default(),
+    };
+    let descriptor = wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() };
+    let mut encoder = gpu.device().create_command_encoder(&Default::default());
+    let mut pass = encoder.begin_render_pass(&descriptor);
+    Renderer::new(gpu).draw(&mut gpu.record_render(&mut pass, &descriptor), state, scene)?;
+    drop(pass);
+    gpu.queue().submit([encoder.finish()]);
+    target.read(gpu)
 }
 
 /// The pixel of a [`facing`] scene that holds this point.

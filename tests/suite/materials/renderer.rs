@@ -1,5 +1,3 @@
-use tsl_runtime::wgpu::{self, TextureFormat};
-
 use super::*;
 
 fn shadowed(objects: impl IntoIterator<Item = Object>) -> Scene {
@@ -50,7 +48,7 @@ fn it_draws_into_the_apps_own_pass_once_the_shadows_are_drawn() -> Result<()> {
 fn eight_bit_targets_get_srgb_either_way() -> Result<()> {
     let mut scene =
         facing([wall(Material::basic().color(Vec3::splat(0.2))).at(Mat4::from_translation(Vec3::X))]);
-    scene.background = Vec4::splat(0.5);
+    scene.background = vec4(0.5, 0.5, 0.5, 1.0);
     let (gpu, mut renderer) = (gpu(), Renderer::new(gpu()));
     // Reading decodes an sRGB format, and leaves the other as it is.
     for (format, expected) in [
@@ -153,6 +151,69 @@ fn bad_input_is_refused() {
     scene.camera = scene.camera.looking(Vec3::ONE, Vec3::ONE);
     refused(try_draw(&scene), usage, &["camera"]);
     refused(gpu().preview(&scene.objects[0].material, 0, 4), usage, &["0"]);
+}
+
+#[test]
+fn a_setting_that_cannot_have_its_effect_is_refused() {
+    let (usage, plain) = (ErrorKind::Usage, facing([wall(Material::basic())]));
+    let (format, words) = (TextureFormat::R32Uint, ["R32Uint", "give colours"]);
+    let ids = tsl_runtime::Texture::<tsl_runtime::texture::D2, UVec4>::blank(gpu(), [1; 2], format).unwrap();
+    let mut encoder = gpu().device().create_command_encoder(&Default::default());
+    refused(Renderer::new(gpu()).render_into(&mut encoder, &ids.view(gpu()).unwrap(), &plain), usage, &words);
+    let view = &ids.view(gpu()).unwrap();
+    let color = wgpu::RenderPassColorAttachment {
+        view,
+        depth_slice: None,
+        resolve_target: None,
+        ops: Default::default(),
+    };
+    let descriptor = wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() };
+    let mut pass = encoder.begin_render_pass(&descriptor);
+    let mut recorder = gpu().record_render(&mut pass, &descriptor);
+    refused(Renderer::new(gpu()).draw(&mut recorder, &RenderState::new(format), &plain), usage, &words);
+
+    let with = |change: &dyn Fn(&mut Scene)| {
+        let mut scene = plain.clone();
+        change(&mut scene);
+        try_draw(&scene)
+    };
+    refused(with(&|scene| scene.background.y = f32::NAN), usage, &["background"]);
+    refused(with(&|scene| scene.exposure = f32::NAN), usage, &["exposure"]);
+    refused(with(&|scene| scene.camera = Camera::perspective(1.0, 1.0, 0.0, 9.0)), usage, &["same depth"]);
+    let spot = Light::spot(Vec3::Z, Vec3::ZERO, Vec3::ONE);
+    let sun = Light::directional(Vec3::Z, Vec3::ZERO, Vec3::ONE);
+    for (light, words) in [
+        (spot.falloff(0.0, f32::NAN), "falloff"),
+        (spot.shadow(Shadow::default().radius(f32::NAN)), "its shadow"),
+        (spot.shadow(Shadow::default().near(0.0)), "same depth"),
+        (sun.shadow(Shadow::default().far(f32::INFINITY)), "finite `far`"),
+        (sun.shadow(Shadow::default().width(0.0)), "no extent"),
+    ] {
+        refused(with(&|scene| scene.lights.push(light)), usage, &[words]);
+    }
+    refused(Material::standard().roughness(f32::NAN).build(), ErrorKind::Material, &["`roughness` is NaN"]);
+
+    let empty = verify::Matrix::new([]).only(|_| false);
+    refused(empty.run(gpu()), usage, &["no cases"]);
+    refused(pollster::block_on(empty.run_async(gpu())), usage, &["no cases"]);
+}
+
+#[test]
+fn the_background_is_exposed_and_tone_mapped_as_an_object_is() -> Result<()> {
+    let light = vec3(0.2, 1.0, 3.0);
+    let mut scene = facing([wall(Material::basic().color(light)).at(Mat4::from_translation(Vec3::X))]);
+    (scene.background, scene.exposure) = (light.extend(1.0), 2.0);
+    let mut renderer = Renderer::new(gpu());
+    for (curve, expected) in [
+        (ToneMapping::None, Some(2.0 * light)),
+        (ToneMapping::Reinhard, Some(2.0 * light / (1.0 + 2.0 * light))),
+        (ToneMapping::Agx, None),
+    ] {
+        scene.tone_mapping = curve;
+        let image = renderer.render(&scene, SIZE, SIZE)?;
+        close(at(&image, -0.5, 0.0), expected.unwrap_or(at(&image, 0.5, 0.0)));
+    }
+    Ok(())
 }
 
 #[test]

@@ -59,13 +59,12 @@ shader! {
     }
 
     /// In the fragment stage, the axes of a normal map on a mesh without tangents. `normal` is a unit
-    /// vector, and the map's top row is at v = 0.
+    /// vector, and the map's top row is at v = 0. An axis is zero where its coordinate is constant.
     ///
     /// From Christian Schüler, "Normal Mapping Without Precomputed Tangents" (2013).
     pub fn cotangent_frame(normal: Vec3, position: Vec3, uv: Vec2) -> Mat3 {
         let axes = pixel_axes(normal, position);
-        let right = axes * vec2(dpdx(uv.x), dpdy(uv.x));
-        let down = axes * vec2(dpdx(uv.y), dpdy(uv.y));
+        let (right, down) = (axes * change(uv.x), axes * change(uv.y));
         let scale = 1.0 / max(max(length(right), length(down)), TINY);
         mat3(right * scale, down * -scale, normal)
     }
@@ -93,6 +92,12 @@ shader! {
     /// ```
     pub fn bump_normal(normal: Vec3, height_gradient: Vec3) -> Vec3 {
         normalize(normal - (height_gradient - normal * dot(normal, height_gradient)))
+    }
+
+    /// From one pixel to the next, or zero if that is no more than interpolating a constant may round by.
+    fn change(value: f32) -> Vec2 {
+        let change = vec2(dpdx(value), dpdy(value));
+        if abs(change).max_element() > 5e-7 * abs(value) { change } else { Vec2::ZERO }
     }
 
     /// The gradients along the surface of the pixel's x and y, which turn changes from one pixel to

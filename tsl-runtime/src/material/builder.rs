@@ -59,6 +59,8 @@ impl MaterialBuilder {
     }
 
     /// Whether it is blended by its alpha over what lies behind it. Otherwise its alpha becomes 1.
+    ///
+    /// It casts a whole shadow wherever it can be seen at all, and none elsewhere.
     pub fn blend(mut self, on: bool) -> Self {
         self.features.blend = on;
         self

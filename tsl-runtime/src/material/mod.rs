@@ -174,6 +174,10 @@ impl Material {
         shading::turns_normals(&self.0.recipe)
     }
 
+    pub(crate) fn discards_outside_keep(&self) -> bool {
+        self.0.recipe.discards_outside_keep()
+    }
+
     pub(crate) fn program(&self, setup: &Setup) -> Result<RenderProgram> {
         if let Some(program) = lock(&self.0.programs).get(setup) {
             return Ok(program.clone());

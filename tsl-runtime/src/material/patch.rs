@@ -111,7 +111,7 @@ slots! {
     /// given the geometry's normal in place of the normal map's.
     replace_normal(Normal<World>, Surface);
 
-    /// Changes the base colour, which is linear, and its alpha.
+    /// Changes the base colour, which is linear, and its straight alpha.
     Color: color,
     /// given white in place of the material's colour, map, and vertex and instance colours.
     replace_color(Vec4, Surface);

@@ -97,8 +97,12 @@ impl Recipe {
         self.features.alpha_test && self.owns(Slot::Keep)
     }
 
-    pub fn discards(&self) -> bool {
+    pub fn uses_keep(&self) -> bool {
         self.tests_alpha() || self.steps(Slot::Keep).next().is_some()
+    }
+
+    pub fn discards_outside_keep(&self) -> bool {
+        self.all_steps().any(|(_, step)| step.slot != Slot::Keep && step.code.discards())
     }
 
     pub fn needs(&self) -> Vec<Need> {

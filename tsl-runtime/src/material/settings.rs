@@ -29,7 +29,7 @@ pub enum Model {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Map {
-    /// Multiplies the base colour and its alpha.
+    /// Multiplies the base colour and its alpha. Its own alpha is straight.
     Color,
     /// Normals in tangent space, with red to the right of the picture and green up, as in glTF.
     Normal,
@@ -118,6 +118,9 @@ macro_rules! values {
                 $(if settings.$name.is_some() && !values!(@has model, $slot $($($model)*)?) {
                     return Err(conflict(format!("a {model} material has no `{}`", stringify!($name))));
                 })*
+                $(if settings.$name.is_some_and(|value| value.is_nan()) {
+                    return Err(conflict(format!("the material's `{}` is NaN", stringify!($name))));
+                })*
                 Ok(Self { $($name: Uniform::new(settings.$name.unwrap_or($default)),)* })
             }
 
@@ -145,8 +148,8 @@ macro_rules! values {
 values! {
     /// The base colour, which is linear. The default is white.
     color: Vec3 = Vec3::ONE, in Color;
-    /// The base colour's alpha, for [`blend`](Self::blend) and [`alpha_test`](Self::alpha_test). The
-    /// default is 1.
+    /// The base colour's straight alpha, for [`blend`](Self::blend), [`alpha_test`](Self::alpha_test) and
+    /// alpha to coverage. The default is 1.
     opacity: f32 = 1.0, in Color;
     /// Discards fragments whose alpha, after the `color` slot, is below this. Shadows and depth follow.
     alpha_test: f32 = 0.0, in Keep;

@@ -174,7 +174,7 @@ shader! {
         type Output = Normal<B>;
         #[inline(always)]
         fn mul(self, normal: Normal<A>) -> Normal<B> {
-            Normal::<B>::of_unit(transform_normal(Mat3::from_mat4(self.matrix), normal.vector))
+            Normal::<B>::of_unit(unit_or(transform_normal(Mat3::from_mat4(self.matrix), normal.vector), normal.vector))
         }
     }
 
@@ -187,9 +187,15 @@ shader! {
     }
 
     /// The cofactors are the inverse transpose times the determinant, and exist at a scale of zero too.
-    fn transform_normal(m: Mat3, normal: Vec3) -> Vec3 {
+    pub(super) fn transform_normal(m: Mat3, normal: Vec3) -> Vec3 {
         let cofactors = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
-        normalize(cofactors * normal) * handedness(m)
+        cofactors * normal * handedness(m)
+    }
+
+    /// `vector` at length one, however long or short it is, or `fallback` if it has no direction.
+    pub(super) fn unit_or(vector: Vec3, fallback: Vec3) -> Vec3 {
+        let size = abs(vector).max_element();
+        if size > 1e-36 { normalize(vector / size) } else { fallback }
     }
 
     /// -1 if `m` mirrors, and otherwise 1.

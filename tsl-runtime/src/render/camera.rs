@@ -2,15 +2,16 @@
 
 use glam::camera::rh::proj::directx;
 use glam::camera::rh::view::look_to_mat4;
-use glam::{Mat3, Mat4, Vec3, Vec4};
+use glam::{Mat3, Mat4, Vec3, Vec4, vec3, vec4};
 
 use super::usage;
 use crate::Result;
 use crate::material::shading::inputs::Lens;
 
-/// A right-handed camera that looks down its own -z, with depth from 0 to 1.
+/// A view and a projection, with depth from 0 to 1 as in WebGPU and glam's `directx` projections.
 ///
-/// Either matrix may mirror, as for a planar reflection: triangles keep their fronts.
+/// They may be right- or left-handed, depth may be reversed or endless, and either may mirror, as for a
+/// planar reflection: triangles keep their fronts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
@@ -20,14 +21,23 @@ pub struct Camera {
     pub projection: Mat4,
 }
 
+/// The conventions of a projection, in the camera's space.
+struct Gaze {
+    /// Where its rays meet, with w = 1, or with w = 0 the way back along parallel ones.
+    eye: Vec4,
+    forward: Vec3,
+    /// Whether nearer points have the greater depth.
+    is_reversed: bool,
+}
+
 impl Camera {
     /// From your own matrices.
     pub fn new(view: Mat4, projection: Mat4) -> Self {
         Self { view, projection }
     }
 
-    /// At the origin, seeing `fov_y` radians from bottom to top. `aspect` is width over height, and
-    /// `far` may be infinite.
+    /// At the origin, looking down -z and seeing `fov_y` radians from bottom to top. `aspect` is width
+    /// over height, and `far` may be infinite.
     pub fn perspective(fov_y: f32, aspect: f32, near: f32, far: f32) -> Self {
         let projection = match far {
             f32::INFINITY => directx::perspective_infinite(fov_y, aspect, near),
@@ -50,23 +60,60 @@ impl Camera {
         Self { view: look_to_mat4(position, forward, up), ..self }
     }
 
-    fn is_orthographic(&self) -> bool {
-        self.projection.row(3).truncate() == Vec3::ZERO
+    fn gaze(&self) -> Gaze {
+        let [x, y, depth, w] = [0, 1, 2, 3].map(|index| self.projection.row(index));
+        if w.truncate() != Vec3::ZERO {
+            let rows = Mat3::from_cols(x.truncate(), y.truncate(), w.truncate()).transpose();
+            let eye = (rows.inverse() * -vec3(x.w, y.w, w.w)).extend(1.0);
+            return Gaze { eye, forward: w.truncate(), is_reversed: depth.dot(eye) > 0.0 };
+        }
+        // One that leaves z as it is takes depths, and says nothing of where the camera looks.
+        if depth == Vec4::Z {
+            return Gaze { eye: Vec4::Z, forward: Vec3::NEG_Z, is_reversed: false };
+        }
+        // A box can be seen from either end. The camera is at the end where its origin is, and where
+        // that leaves doubt it looks down -z.
+        let axis = x.truncate().cross(y.truncate()).normalize();
+        let deeper = axis * axis.dot(depth.truncate()).signum();
+        let is_reversed = depth.w > if deeper.z > 0.99 { 0.499 } else { 1.000_001 };
+        let forward = if is_reversed { -deeper } else { deeper };
+        Gaze { eye: -forward.extend(0.0), forward, is_reversed }
     }
 
-    /// Whether it shows the fronts of triangles clockwise. The direction of depth has no part in that.
+    /// Whether nearer points have the greater depth.
+    pub(super) fn is_reversed(&self) -> bool {
+        self.gaze().is_reversed
+    }
+
+    /// The same picture, with depth 0 at the near end.
+    pub(super) fn unreversed(self) -> Self {
+        let flip = Mat4::from_cols(Vec4::X, Vec4::Y, Vec4::NEG_Z, vec4(0.0, 0.0, 1.0, 1.0));
+        if self.is_reversed() { Self { projection: flip * self.projection, ..self } } else { self }
+    }
+
+    /// The way that it looks, in the world. Its length is arbitrary.
+    pub(super) fn forward(&self) -> Vec3 {
+        Mat3::from_mat4(self.view).transpose() * self.gaze().forward
+    }
+
+    /// Whether it shows the fronts of triangles clockwise.
     pub(super) fn mirrors(&self) -> bool {
         let row = |index| self.projection.row(index).truncate();
-        let forward = if self.is_orthographic() { Vec3::NEG_Z } else { row(3) };
-        (row(0).cross(row(1)).dot(forward) > 0.0) != (self.view.determinant() < 0.0)
+        (row(0).cross(row(1)).dot(self.gaze().forward) > 0.0) != (self.view.determinant() < 0.0)
     }
 
     pub(super) fn lens(&self) -> Result<Lens> {
-        let eye = self.view.inverse() * if self.is_orthographic() { Vec4::Z } else { Vec4::W };
-        let to_clip = self.projection * self.view;
+        let own_eye = self.gaze().eye;
+        let (eye, to_clip) = (self.view.inverse() * own_eye, self.projection * self.view);
         if !(eye.is_finite() && to_clip.is_finite()) {
             return Err(usage(
                 "the camera has no direction or no extent: is it at its target, or is `near` equal to `far`?",
+            ));
+        }
+        if self.projection.row(2).dot(own_eye) == 0.0 {
+            return Err(usage(
+                "the camera gives every point the same depth: a perspective needs a `near` above 0, and an \
+                 orthographic projection a finite `far`",
             ));
         }
         Ok(Lens { to_clip, to_view: Mat3::from_mat4(self.view), eye })

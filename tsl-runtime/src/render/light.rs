@@ -6,8 +6,8 @@ use glam::{Vec3, vec2};
 
 use super::{Camera, usage};
 use crate::Result;
-use crate::material::shading::LightShape;
 use crate::material::shading::inputs::{Lamp, ShadowLens};
+use crate::material::shading::{Bias, LightShape};
 
 /// A light, in three.js's units. Its colour is linear, and includes its intensity.
 ///
@@ -44,7 +44,7 @@ pub struct Shadow {
     near: f32,
     far: f32,
     bias: f32,
-    normal_bias: f32,
+    normal_bias: Option<f32>,
     radius: f32,
     intensity: f32,
     camera: Option<Camera>,
@@ -124,6 +124,8 @@ impl Light {
                 "its angle must be from 0 to a quarter turn, in radians",
             ),
             (!(0.0..=1.0).contains(&penumbra), "its penumbra must be from 0 to 1"),
+            (range.is_nan() || !decay.is_finite(), "its falloff is not a number"),
+            (self.shadow.is_some_and(|shadow| !shadow.is_finite()), "a setting of its shadow is not finite"),
         ];
         if let Some((_, problem)) = problems.into_iter().find(|(applies, _)| *applies) {
             return Err(usage(problem));
@@ -132,8 +134,9 @@ impl Light {
         // Without a penumbra the edges of the fade would be equal, and their quotient undefined.
         let cone = vec2(angle.cos(), (angle * (1.0 - penumbra)).cos().max(angle.cos() + 1e-6));
         let Self { color, position, .. } = *self;
+        let bias = |shadow: Shadow| if shadow.normal_bias.is_some() { Bias::Given } else { Bias::Automatic };
         Ok((self.kind != Kind::Ambient).then(|| Direct {
-            shape: LightShape { is_near, has_cone, has_shadow: self.shadow.is_some() },
+            shape: LightShape { is_near, has_cone, shadow: self.shadow.map(bias) },
             lamp: Lamp { color, range, position, decay, backward: backward.unwrap_or_default(), cone },
             shadow: self.shadow.map(|shadow| shadow.seen_from(self, angle)),
         }))
@@ -159,19 +162,31 @@ impl Shadow {
         near: f32;
         /// The distance from the light at which shadows end. The default is 50.
         far: f32;
-        /// Added to a receiver's depth, which is from 0 to 1. The default is 0.
+        /// Added to a receiver's depth, which is from 0 at the near end to 1. The default is 0.
         bias: f32;
-        /// How far a receiver is moved along its normal. The default is 0.02.
-        normal_bias: f32;
         /// The radius of the filter in texels. The default is 1.
         radius: f32;
         /// How much of the light a shadow takes away. The default is 1.
         intensity: f32;
     }
 
+    /// Moves each receiver exactly this far along its normal, as three.js does.
+    ///
+    /// Without this call it moves by 0.02, and each sample of the filter by as much more as the map's
+    /// texels and the slope need to keep a surface from shadowing itself.
+    pub fn normal_bias(self, normal_bias: f32) -> Self {
+        Self { normal_bias: Some(normal_bias), ..self }
+    }
+
     /// Takes the map with this camera, in place of one made from the light, `width`, `near` and `far`.
     pub fn camera(self, camera: Camera) -> Self {
         Self { camera: Some(camera), ..self }
+    }
+
+    fn is_finite(&self) -> bool {
+        [self.bias, self.normal_bias.unwrap_or(0.0), self.radius, self.intensity]
+            .into_iter()
+            .all(f32::is_finite)
     }
 
     fn seen_from(self, light: &Light, angle: f32) -> (Viewpoint, ShadowLens) {
@@ -186,21 +201,30 @@ impl Shadow {
             };
             lens.looking(light.position, light.target)
         });
-        let (to_clip, radius) = (camera.projection * camera.view, radius / size as f32);
-        (Viewpoint { camera, size }, ShadowLens { to_clip, bias, normal_bias, radius, intensity })
+        let camera = camera.unreversed();
+        let to_clip = camera.projection * camera.view;
+        let lens = ShadowLens {
+            to_clip,
+            to_world: to_clip.as_dmat4().inverse().as_mat4(),
+            bias,
+            normal_bias: normal_bias.unwrap_or(0.02),
+            texel: 2.0 / size as f32,
+            radius,
+            intensity,
+        };
+        (Viewpoint { camera, size }, lens)
     }
 }
 
 impl Default for Shadow {
     fn default() -> Self {
-        let (bias, normal_bias) = (0.0, 0.02);
         Self {
             size: 1024,
             width: 10.0,
             near: 0.5,
             far: 50.0,
-            bias,
-            normal_bias,
+            bias: 0.0,
+            normal_bias: None,
             radius: 1.0,
             intensity: 1.0,
             camera: None,

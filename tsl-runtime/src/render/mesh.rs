@@ -33,6 +33,8 @@ pub(super) struct Shape {
     indices: Buffer<u32>,
     pub index_count: u32,
     pub has_uvs: [bool; 2],
+    /// Of the box around its triangles.
+    pub centre: Vec3,
     /// Only displacement needs them.
     slopes: OnceLock<Result<Buffer<Slopes>>>,
 }
@@ -104,17 +106,22 @@ impl<'a> MeshBuilder<'a> {
         };
 
         let computed = std::cell::LazyCell::new(|| slopes::smooth_normals(positions, &indices));
+        let changing = slopes::changing_uvs(count, uvs, &indices);
         let vertex = |(index, &position): (usize, &Vec3)| {
             let normal =
                 normals.and_then(|normals| normals[index].try_normalize()).unwrap_or_else(|| computed[index]);
             let [uv, uv1] = uvs.map(|uvs| uvs.map_or(Vec2::ZERO, |uvs| uvs[index]));
-            MeshVertex { position, normal, uvs: (uv, uv1).into() }
+            MeshVertex { position: position.extend(changing[index].into()), normal, uvs: (uv, uv1).into() }
         };
+        let corners = indices.iter().map(|&index| positions[index as usize]);
+        let [least, most] =
+            [Vec3::min, Vec3::max].map(|pick| corners.clone().reduce(pick).unwrap_or_default());
         let shape = Shape {
             vertices: Buffer::new(&positions.iter().enumerate().map(vertex).collect::<Vec<_>>()),
             indices: Buffer::new(&indices),
             index_count,
             has_uvs: uvs.map(|uvs| uvs.is_some()),
+            centre: least.midpoint(most),
             slopes: OnceLock::new(),
         };
         Ok(Mesh { shape: Arc::new(shape), colors: None, streams: Streams::default() })
@@ -132,7 +139,8 @@ impl Mesh {
         self.shape.vertices.len()
     }
 
-    /// The same triangles with a linear colour for each vertex, for materials with `vertex_colors`.
+    /// The same triangles with a linear colour and a straight alpha for each vertex, for materials with
+    /// `vertex_colors`.
     #[track_caller]
     pub fn with_colors(&self, colors: &[Vec4]) -> Result<Self> {
         check_length("colours", colors.len(), self.vertex_count(), "vertices")?;

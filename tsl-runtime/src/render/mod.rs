@@ -21,12 +21,14 @@ mod camera;
 mod instances;
 mod light;
 mod mesh;
+mod order;
 mod pass;
 mod preview;
 mod renderer;
 mod scene;
 mod shapes;
 mod slopes;
+mod target;
 pub mod verify;
 
 pub use crate::material::shading::ToneMapping;

@@ -2,24 +2,18 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::ops::Range;
 use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashMap;
 use wgpu::{BlendState, Face, FrontFace};
 
-use super::{Camera, Object};
+use super::order::{Batch, batches};
+use super::{Camera, Object, usage};
 use crate::material::shading::inputs::INPUTS;
-use crate::material::shading::{ColorPass, Setup};
+use crate::material::shading::{Encoding, Purpose, Setup};
 use crate::material::{Built, Features};
 use crate::{Draw, Gpu, RenderPipeline, RenderRecorder, RenderState, Result};
-
-/// What a pass is for.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Purpose {
-    Color(ColorPass),
-    Depth,
-    Shadow,
-}
 
 pub(super) struct Pass<'a> {
     pub purpose: Purpose,
@@ -45,6 +39,7 @@ struct Job<'a> {
     variant: Variant,
     index: usize,
     object: &'a Object,
+    instances: Range<u32>,
     /// The handedness of the instances that another job draws, or zero.
     skipped: f32,
 }
@@ -95,28 +90,17 @@ impl Pipelines {
 impl Pass<'_> {
     fn jobs<'a>(&self, objects: &'a [Object]) -> Vec<Job<'a>> {
         let is_color = matches!(self.purpose, Purpose::Color(_));
-        let is_blended = |object: &Object| object.material.features().blend;
-        let (mut blended, opaque): (Vec<_>, Vec<_>) = (objects.iter().enumerate())
-            .filter(|(_, object)| match self.purpose {
-                Purpose::Color(_) => true,
-                Purpose::Depth => !is_blended(object),
-                Purpose::Shadow => object.casts_shadow,
-            })
-            .partition(|(_, object)| is_color && is_blended(object));
-        let nearness = |object: &Object| self.camera.view.row(2).dot(object.transform.w_axis);
-        blended.sort_by(|(_, a), (_, b)| nearness(a).total_cmp(&nearness(b)));
-
+        let is_shadow = matches!(self.purpose, Purpose::Shadow | Purpose::KeepShadow);
         let (mut jobs, camera_mirrors) = (Vec::with_capacity(objects.len()), self.camera.mirrors());
-        for (index, object) in opaque.into_iter().chain(blended) {
+        for Batch { index, object, instances, hands } in batches(objects, &self.purpose, self.camera) {
             let Features { double_sided, blend, .. } = object.material.features();
             let faces: &[_] = match double_sided {
                 true if blend && is_color => &[Some(Face::Front), Some(Face::Back)],
                 true => &[None],
                 // A caster's far side is in shadow anyway, so errors of depth do not show there.
-                false if self.purpose == Purpose::Shadow => &[Some(Face::Front)],
+                false if is_shadow => &[Some(Face::Front)],
                 false => &[Some(Face::Back)],
             };
-            let hands = object.instances.as_ref().map_or([true, false], |instances| instances.hands);
             let object_mirrors = object.transform.determinant() < 0.0;
             for &culled in faces {
                 for mirrors in [false, true].into_iter().filter(|&mirrors| hands[usize::from(mirrors)]) {
@@ -130,7 +114,7 @@ impl Pass<'_> {
                     };
                     let other_hand = if is_mirrored { 1.0 } else { -1.0 };
                     let skipped = if hands == [true; 2] { other_hand } else { 0.0 };
-                    jobs.push(Job { variant, index, object, skipped });
+                    jobs.push(Job { variant, index, object, instances: instances.clone(), skipped });
                 }
             }
         }
@@ -141,15 +125,25 @@ impl Pass<'_> {
         let mut state = self.state.clone();
         state.primitive.cull_mode = variant.culled;
         state.primitive.front_face = variant.front;
-        let mut setup = Setup { is_instanced: variant.is_instanced, color: None };
-        if let Purpose::Color(pass) = &self.purpose {
-            let lights = &mut setup.color.insert(pass.clone()).lights;
-            lights.iter_mut().for_each(|light| light.has_shadow &= variant.receives_shadow);
-            if object.material.features().blend {
+        let (mut purpose, blends) = (self.purpose.clone(), object.material.features().blend);
+        if let Purpose::Color(pass) = &mut purpose {
+            if !variant.receives_shadow {
+                pass.lights.iter_mut().for_each(|light| light.shadow = None);
+            }
+            if blends && pass.encoding == Encoding::Srgb {
+                return Err(usage(
+                    "it is blended, but the target's format would blend sRGB numbers and not light: draw into \
+                     an sRGB view of it or into a float format, or use `render_into`",
+                ));
+            } else if blends {
                 state = state.blend(BlendState::ALPHA_BLENDING);
                 state.depth_stencil.iter_mut().for_each(|depth| depth.depth_write_enabled = Some(false));
             }
         }
+        // The shader covers samples itself. What is blended would lose its alpha twice.
+        let covers = std::mem::take(&mut state.multisample.alpha_to_coverage_enabled) && !blends;
+        let coverage = covers.then_some(state.multisample.count);
+        let setup = Setup { is_instanced: variant.is_instanced, purpose, coverage };
         gpu.render_pipeline(&object.material.program(&setup)?, &state)
     }
 }
@@ -159,12 +153,10 @@ impl Job<'_> {
         let Object { mesh, material, transform, instances, values, .. } = self.object;
         mesh.feed(draw.with(&INPUTS.to_world, *transform), material.turns_normals())?;
         values.iter().for_each(|(_, feed)| feed(draw));
-        let mut count = 1;
         if let Some(instances) = instances {
             draw.with(&INPUTS.skipped, self.skipped);
             instances.streams.feed(draw.attribute(&INPUTS.instance, &instances.buffer));
-            count = instances.buffer.len() as u32;
         }
-        draw.draw_indexed(0..mesh.shape.index_count, 0, 0..count)
+        draw.draw_indexed(0..mesh.shape.index_count, 0, self.instances.clone())
     }
 }

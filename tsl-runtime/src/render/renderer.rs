@@ -3,39 +3,32 @@
 use std::fmt;
 use std::panic::Location;
 
-use wgpu::{CommandEncoder, CompareFunction, LoadOp, Operations, StoreOp, TextureFormat, TextureView};
+use wgpu::{CommandEncoder, CompareFunction, LoadOp, Operations, StoreOp, TextureView};
 
 use super::light::{Direct, Viewpoint};
-use super::pass::{Pass, Pipelines, Purpose};
+use super::pass::{Pass, Pipelines};
+use super::target::{Background, Buffers, DEPTH, LIGHT, Plan, encoding};
 use super::{Light, Scene, usage};
-use crate::image::encode_srgb;
-use crate::material::shading::ColorPass;
 use crate::material::shading::inputs::{INPUTS, LIGHTS, MAX_LIGHTS};
-use crate::texture::{Depth, Multisampled};
+use crate::material::shading::{ColorPass, Encoding, Purpose};
 use crate::{
-    DepthTexture, Draw, Error, ErrorKind, Gpu, Image, RenderRecorder, RenderState, Result, Texture, Texture2d,
+    DepthTexture, Draw, Error, ErrorKind, Gpu, Image, RenderRecorder, RenderState, Result, Texture2d,
 };
-
-const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 
 /// Draws [`Scene`]s. It keeps pipelines, shadow maps and a depth buffer from frame to frame.
 ///
-/// Float targets get linear light. Targets of 8 or 10 bits get sRGB, whether their format says so or
-/// not, as a canvas expects.
+/// Float targets get linear light. RGBA targets of 8 or 10 bits get sRGB, whether their format says so
+/// or not, as a canvas expects. A target holds premultiplied alpha, and an [`Image`] straight alpha.
 pub struct Renderer {
     gpu: Gpu,
     samples: u32,
     pipelines: Pipelines,
     /// One for each light with a shadow, with where it was last drawn from.
     shadows: Vec<(Viewpoint, DepthTexture)>,
+    /// [`Purpose::Shadow`], except to check an old baseline.
+    pub(super) shadow_purpose: Purpose,
     buffers: Option<Buffers>,
-}
-
-/// What a pass needs beside its target.
-struct Buffers {
-    fits: ([u32; 2], TextureFormat),
-    depth: TextureView,
-    samples: Option<TextureView>,
+    background: Background,
 }
 
 impl Renderer {
@@ -46,7 +39,9 @@ impl Renderer {
             samples: 1,
             pipelines: Pipelines::default(),
             shadows: Vec::new(),
+            shadow_purpose: Purpose::Shadow,
             buffers: None,
+            background: Background::default(),
         }
     }
 
@@ -57,10 +52,11 @@ impl Renderer {
         Self { samples: 4, buffers: None, ..self }
     }
 
-    /// Draws `scene` and waits for the picture, which is linear and has the precision of 16-bit floats.
+    /// Draws `scene` and waits for the picture, which is linear, has straight alpha, and has the precision
+    /// of 16-bit floats.
     #[track_caller]
     pub fn render(&mut self, scene: &Scene, width: u32, height: u32) -> Result<Image> {
-        self.submit(scene, [width, height])?.read(&self.gpu)
+        Ok(self.submit(scene, [width, height])?.read(&self.gpu)?.unpremultiplied())
     }
 
     /// [`render`](Self::render) without blocking. It uses what the handles hold at this call.
@@ -72,13 +68,55 @@ impl Renderer {
         height: u32,
     ) -> impl Future<Output = Result<Image>> + use<> {
         let reading = self.submit(scene, [width, height]).map(|target| target.read_async(&self.gpu));
-        async move { reading?.await }
+        async move { Ok(reading?.await?.unpremultiplied()) }
     }
 
     /// Records the shadow passes, and a pass that clears `target` and draws `scene` into it. It neither
     /// submits nor blocks.
     #[track_caller]
     pub fn render_into(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        target: &TextureView,
+        scene: &Scene,
+    ) -> Result<()> {
+        let at = Location::caller();
+        self.try_render_into(encoder, target, scene).map_err(|error| error.or_at(at))
+    }
+
+    /// Records a pass for each light that has a shadow. [`draw`](Self::draw) uses these maps until the
+    /// next call, so a scene that stands still needs only one.
+    #[track_caller]
+    pub fn draw_shadows(&mut self, encoder: &mut CommandEncoder, scene: &Scene) -> Result<()> {
+        let at = Location::caller();
+        self.try_draw_shadows(encoder, scene).map_err(|error| error.or_at(at))
+    }
+
+    /// Records the objects into the app's own pass, whose targets `state` describes. Without a colour
+    /// target this is a depth pass, which leaves blended objects out.
+    ///
+    /// Each material sets its own culling and winding. A blended one also sets its blending and writes no
+    /// depth. The rest is as `state` says, such as the blending of opaque objects, alpha to coverage,
+    /// and the depth comparison, which for reversed depth must be `Greater` or `GreaterEqual`.
+    ///
+    /// # Errors
+    /// If an object is blended, and the target holds sRGB without its format saying so.
+    #[track_caller]
+    pub fn draw(
+        &mut self,
+        recorder: &mut RenderRecorder<'_, '_>,
+        state: &RenderState,
+        scene: &Scene,
+    ) -> Result<()> {
+        let at = Location::caller();
+        let target = state.targets.iter().flatten().next();
+        let encoding = target.map(|target| encoding(target.format)).transpose();
+        encoding
+            .and_then(|encoding| self.try_draw(recorder, state, encoding, scene))
+            .map_err(|error| error.or_at(at))
+    }
+
+    fn try_render_into(
         &mut self,
         encoder: &mut CommandEncoder,
         target: &TextureView,
@@ -91,72 +129,56 @@ impl Renderer {
         {
             return Err(usage(
                 "the target must be a colour texture with one sample and the usage `RENDER_ATTACHMENT`",
-            )
-            .here());
+            ));
         }
-        let at = Location::caller();
-        let (size, format) = self.gpu.color_target(target).map_err(|error| error.or_at(at))?;
-        self.draw_shadows(encoder, scene)?;
-        let buffers = match self.buffers.take().filter(|buffers| buffers.fits == (size, format)) {
+        let ((size, format), samples) = (self.gpu.color_target(target)?, self.samples);
+        let mixes = samples > 1 || scene.objects.iter().any(|object| object.material.features().blend);
+        let (encoding, encodes_later) = match encoding(format)? {
+            Encoding::Srgb if mixes => (Encoding::Clipped, true),
+            encoding => (encoding, false),
+        };
+        let plan = Plan { size, format, samples, encodes_later };
+        let background = self.background.clear_value(scene, encoding)?;
+        self.try_draw_shadows(encoder, scene)?;
+        let buffers = match self.buffers.take().filter(|buffers| buffers.plan == plan) {
             Some(buffers) => buffers,
-            None => self.make_buffers(size, format)?,
+            None => Buffers::new(&self.gpu, plan).map_err(|error| error.about("the target"))?,
         };
 
-        let background =
-            if needs_encoding(format) { encode_srgb(scene.background) } else { scene.background };
-        let [r, g, b, a] = background.as_dvec4().into();
-        let color = wgpu::RenderPassColorAttachment {
-            view: buffers.samples.as_ref().unwrap_or(target),
-            depth_slice: None,
-            resolve_target: buffers.samples.as_ref().map(|_| target),
-            ops: Operations { load: LoadOp::Clear(wgpu::Color { r, g, b, a }), store: StoreOp::Store },
+        let (farthest, nearer) = match scene.camera.is_reversed() {
+            true => (0.0, CompareFunction::GreaterEqual),
+            false => (1.0, CompareFunction::LessEqual),
         };
-        let descriptor =
-            wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..depth_pass(&buffers.depth) };
-        let state = RenderState::new(format)
-            .depth(DEPTH)
-            .depth_compare(CompareFunction::LessEqual)
-            .samples(self.samples);
+        let state = RenderState::new(plan.drawn_format()).depth(DEPTH).depth_compare(nearer).samples(samples);
+        let descriptor = wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(buffers.attachment(target, background))],
+            ..depth_pass(&buffers.depth, farthest)
+        };
         let mut pass = encoder.begin_render_pass(&descriptor);
-        let drawn = self.draw(&mut self.gpu.record_render(&mut pass, &descriptor), &state, scene);
-        self.buffers = Some(buffers);
-        drawn
+        self.try_draw(&mut self.gpu.record_render(&mut pass, &descriptor), &state, Some(encoding), scene)?;
+        drop(pass);
+        self.buffers.insert(buffers).finish(&self.gpu, encoder, target)
     }
 
-    /// Records a pass for each light that has a shadow. [`draw`](Self::draw) uses these maps until the
-    /// next call, so a scene that stands still needs only one.
-    #[track_caller]
-    pub fn draw_shadows(&mut self, encoder: &mut CommandEncoder, scene: &Scene) -> Result<()> {
-        let at = Location::caller();
-        self.try_draw_shadows(encoder, scene).map_err(|error| error.or_at(at))
-    }
-
-    /// Records the objects into the app's own pass, whose targets `state` describes. Each material sets
-    /// its own culling and blending.
-    ///
-    /// Without a colour target this is a depth pass, which leaves blended objects out.
-    #[track_caller]
-    pub fn draw(
-        &mut self,
-        recorder: &mut RenderRecorder<'_, '_>,
-        state: &RenderState,
-        scene: &Scene,
-    ) -> Result<()> {
-        let at = Location::caller();
-        self.try_draw(recorder, state, scene).map_err(|error| error.or_at(at))
-    }
-
+    /// Without an `encoding` it is a depth pass.
     fn try_draw(
         &mut self,
         recorder: &mut RenderRecorder<'_, '_>,
         state: &RenderState,
+        encoding: Option<Encoding>,
         scene: &Scene,
     ) -> Result<()> {
         self.pipelines.forget_dropped_materials();
-        let Some(target) = state.targets.iter().flatten().next() else {
+        if state.multisample.alpha_to_coverage_enabled && state.multisample.count == 1 {
+            return Err(usage("alpha to coverage needs a target with more than one sample"));
+        }
+        let Some(encoding) = encoding else {
             let pass = Pass { purpose: Purpose::Depth, state, camera: &scene.camera, share: &|_| () };
             return self.pipelines.draw(&self.gpu, recorder, &pass, &scene.objects);
         };
+        if !scene.exposure.is_finite() {
+            return Err(usage("the scene's exposure is not finite"));
+        }
         let lights = direct_lights(scene)?;
         if !viewpoints(&lights).eq(self
             .shadows
@@ -182,7 +204,7 @@ impl Renderer {
         let purpose = Purpose::Color(ColorPass {
             lights: lights.iter().map(|light| light.shape).collect(),
             tone_mapping: scene.tone_mapping,
-            encodes_srgb: needs_encoding(target.format),
+            encoding,
         });
         self.pipelines.draw(
             &self.gpu,
@@ -202,9 +224,13 @@ impl Renderer {
                 None => DepthTexture::blank(&self.gpu, [viewpoint.size; 2], DEPTH).map_err(about)?,
             };
             viewpoint.camera.lens().map_err(about)?;
-            let pass =
-                Pass { purpose: Purpose::Shadow, state: &state, camera: &viewpoint.camera, share: &|_| () };
-            let mut raw = encoder.begin_render_pass(&depth_pass(&map.view(&self.gpu)?));
+            let pass = Pass {
+                purpose: self.shadow_purpose.clone(),
+                state: &state,
+                camera: &viewpoint.camera,
+                share: &|_| (),
+            };
+            let mut raw = encoder.begin_render_pass(&depth_pass(&map.view(&self.gpu)?, 1.0));
             self.pipelines.draw(
                 &self.gpu,
                 &mut self.gpu.record_render(&mut raw, &map),
@@ -218,24 +244,12 @@ impl Renderer {
 
     #[track_caller]
     fn submit(&mut self, scene: &Scene, size: [u32; 2]) -> Result<Texture2d> {
-        let target = Texture2d::blank(&self.gpu, size, TextureFormat::Rgba16Float)?;
+        let target = Texture2d::blank(&self.gpu, size, LIGHT)?;
         let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
         let recorded = self.render_into(&mut encoder, &target.view(&self.gpu)?, scene);
         // Even after an error, so that the shadow maps hold what we remember of them.
         self.gpu.queue().submit([encoder.finish()]);
         recorded.map(|()| target)
-    }
-
-    #[track_caller]
-    fn make_buffers(&self, size: [u32; 2], format: TextureFormat) -> Result<Buffers> {
-        let gpu = &self.gpu;
-        let (depth, samples) = if self.samples > 1 {
-            let samples = Texture::<Multisampled>::blank(gpu, size, format)?.view(gpu)?;
-            (Texture::<Multisampled, Depth>::blank(gpu, size, DEPTH)?.view(gpu)?, Some(samples))
-        } else {
-            (DepthTexture::blank(gpu, size, DEPTH)?.view(gpu)?, None)
-        };
-        Ok(Buffers { fits: (size, format), depth, samples })
     }
 }
 
@@ -258,15 +272,10 @@ fn viewpoints(lights: &[Direct]) -> impl Iterator<Item = Viewpoint> {
     lights.iter().filter_map(|light| Some(light.shadow?.0))
 }
 
-fn depth_pass(view: &TextureView) -> wgpu::RenderPassDescriptor<'_> {
-    let depth_ops = Some(Operations { load: LoadOp::Clear(1.0), store: StoreOp::Store });
+fn depth_pass(view: &TextureView, farthest: f32) -> wgpu::RenderPassDescriptor<'_> {
+    let depth_ops = Some(Operations { load: LoadOp::Clear(farthest), store: StoreOp::Store });
     let depth = wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None };
     wgpu::RenderPassDescriptor { depth_stencil_attachment: Some(depth), ..Default::default() }
-}
-
-/// Whether it has too few bits for linear light, and does not encode by itself.
-fn needs_encoding(format: TextureFormat) -> bool {
-    matches!(format, TextureFormat::Rgba8Unorm | TextureFormat::Bgra8Unorm | TextureFormat::Rgb10a2Unorm)
 }
 
 impl fmt::Debug for Renderer {

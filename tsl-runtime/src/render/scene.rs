@@ -19,11 +19,13 @@ pub struct Scene {
     pub camera: Camera,
     /// Up to 128, and any number of ambient ones.
     pub lights: Vec<Light>,
-    /// Drawn in this order, but blended ones come last, and from back to front.
+    /// Drawn in this order, but blended ones come last, from back to front by the centres of their
+    /// meshes' bounds.
     pub objects: Vec<Object>,
-    /// The linear colour where nothing is drawn, which is not tone mapped. It starts as opaque black.
+    /// The light where nothing is drawn, with straight alpha. It is exposed and tone mapped as objects
+    /// are, and starts as opaque black.
     pub background: Vec4,
-    /// Applied to each fragment, before blending. It starts as none.
+    /// Applied to each fragment and to the background, before blending. It starts as none.
     pub tone_mapping: ToneMapping,
     /// Multiplies the light before tone mapping. It starts as 1.
     pub exposure: f32,

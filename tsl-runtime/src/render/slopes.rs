@@ -1,6 +1,6 @@
 //! What follows from a mesh's triangles.
 
-use glam::{Mat2, Vec3, Vec4, vec2};
+use glam::{Mat2, Vec2, Vec3, Vec4, vec2};
 
 use crate::Mat2x4;
 use crate::material::shading::inputs::{MeshVertex, Slopes};
@@ -17,6 +17,16 @@ pub fn smooth_normals(positions: &[Vec3], indices: &[u32]) -> Vec<Vec3> {
         corners.into_iter().for_each(|index| sums[index] += (b - a).cross(c - a));
     }
     sums.into_iter().map(|sum| sum.normalize_or(Vec3::Z)).collect()
+}
+
+/// For each vertex, a bit for each uv set that changes across one of its triangles.
+pub fn changing_uvs(count: usize, sets: [Option<&[Vec2]>; 2], indices: &[u32]) -> Vec<u8> {
+    let mut bits = vec![0; count];
+    for (bit, uvs) in [1, 2].into_iter().zip(sets).filter_map(|(bit, uvs)| Some((bit, uvs?))) {
+        let changing = triangles(indices).filter(|&[a, b, c]| uvs[a] != uvs[b] || uvs[a] != uvs[c]);
+        changing.flatten().for_each(|index| bits[index] |= bit);
+    }
+    bits
 }
 
 /// The normal equations of a least-squares fit to the edges of one vertex.
@@ -37,7 +47,8 @@ pub fn fit(vertices: &[MeshVertex], indices: &[u32]) -> Vec<Slopes> {
         let (fit, from, to) = (&mut fits[from], &vertices[from], &vertices[to]);
         let flatten =
             |offset: Vec3| vec2(offset.dot(tangent(from)), offset.dot(from.normal.cross(tangent(from))));
-        let (edge, turn) = (flatten(to.position - from.position), flatten(to.normal - from.normal));
+        let (edge, turn) =
+            (flatten((to.position - from.position).truncate()), flatten(to.normal - from.normal));
         fit.spread += Mat2::from_cols(edge * edge.x, edge * edge.y);
         fit.normal += Mat2::from_cols(turn * edge.x, turn * edge.y);
         fit.uvs = [0, 1].map(|axis| fit.uvs[axis] + (to.uvs - from.uvs) * edge[axis]);

@@ -83,15 +83,32 @@ impl AnyShader {
         })
     }
 
+    /// It and all that it calls, each once.
+    fn functions(&self) -> impl Iterator<Item = &Arc<Function>> {
+        let (mut open, mut seen) = (Vec::from_iter(&self.0), FxHashSet::default());
+        std::iter::from_fn(move || {
+            let function = open.pop()?;
+            open.extend(function.callees.iter().filter(|callee| seen.insert(Arc::as_ptr(callee))));
+            Some(function)
+        })
+    }
+
+    /// Whether it may discard. Imported WGSL counts if it so much as has the word.
+    pub fn discards(&self) -> bool {
+        self.functions().any(|function| match &function.foreign {
+            Some(text) => text.contains("discard"),
+            None => function.effects.discards,
+        })
+    }
+
     /// The fields that it reads of the struct that is its second parameter, itself or in its callees.
     pub fn context_fields(&self) -> FxHashSet<&'static str> {
-        let (mut fields, mut seen) = (FxHashSet::default(), FxHashSet::default());
+        let mut fields = FxHashSet::default();
         let context = |function: &Function| Some(function.param_type(*function.params.get(1)?));
         let Some(context @ Type::Struct(layout)) = self.0.as_deref().ok().and_then(context) else {
             return fields;
         };
-        let mut open: Vec<&Arc<Function>> = self.0.iter().collect();
-        while let Some(function) = open.pop() {
+        for function in self.functions() {
             for value in function.values.iter().filter(|value| value.uses > 0) {
                 let (whole, index) = match &value.expr {
                     Expr::Part(whole, index) => (function[*whole].ty, index),
@@ -105,7 +122,6 @@ impl AnyShader {
                     fields.insert(layout.fields[*index as usize].name);
                 }
             }
-            open.extend(function.callees.iter().filter(|callee| seen.insert(Arc::as_ptr(callee))));
         }
         fields
     }

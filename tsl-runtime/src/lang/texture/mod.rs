@@ -149,6 +149,11 @@ impl<S: Shape<Coordinate = glam::Vec2>, T: Texel> Texture<S, T> {
     pub fn with_transform(&self, transform: &Uniform<Mat3>) -> Self {
         Self { transform: Some(transform.clone()), ..self.clone() }
     }
+
+    /// What [`with_transform`](Self::with_transform) gave it.
+    pub fn transform(&self) -> Option<&Uniform<Mat3>> {
+        self.transform.as_ref()
+    }
 }
 
 impl<S, T> Clone for Texture<S, T> {

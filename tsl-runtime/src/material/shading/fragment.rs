@@ -4,39 +4,73 @@ use super::inputs::INPUTS;
 use super::reflectance::{self, Finish};
 use super::tone::tone_map;
 use super::vertex::Interpolated;
-use super::{ColorPass, lights};
+use super::{ColorPass, Encoding, Setup, lights};
 use crate::material::patch::Slot;
 use crate::material::recipe::Recipe;
+use crate::material::spaces::unit_or;
 use crate::material::{Map, Model};
 use crate::prelude::*;
 
+/// Less than this rounds to nothing in 8 bits.
+const LEAST_VISIBLE_ALPHA: f32 = 0.5 / 255.0;
+
 shader! {
-    /// The fragment shader of colour passes.
+    /// The fragment shader of colour passes. Its alpha is straight.
     #[inline(always)]
-    pub(super) fn shade(point: Interpolated, #[host] recipe: &Recipe, #[host] pass: &ColorPass) -> Vec4 {
-        let geometry = surface(point, recipe);
-        let at = bumped(geometry, recipe);
-        let base = base_color(point.color, at, recipe);
-        if host!(recipe.discards()) {
-            if !kept(base.a, geometry, recipe) { discard(); }
-        }
-
-        let is_lit = host!(recipe.model != Model::Basic && recipe.owns(Slot::Output));
-        let lit = if host!(is_lit) { base.setRGB(light(base.rgb, geometry.normal, at, recipe, pass)) } else { base };
-        let output = patched(lit, at, recipe, Slot::Output);
-
+    pub(super) fn shade(point: Interpolated, #[host] recipe: &Recipe, #[host] setup: &Setup, #[host] pass: &ColorPass) -> Vec4 {
+        let output = all_slots(point, recipe, setup, host!(Some(pass)));
         let exposure = host!(&INPUTS.exposure);
         let shown = tone_map(output.rgb, exposure, pass.tone_mapping);
-        let stored = if host!(pass.encodes_srgb) { srgb_transfer_oetf(saturate(shown)) } else { shown };
+        let stored = match host!(pass.encoding) {
+            Encoding::Light => shown,
+            Encoding::Clipped => saturate(shown),
+            Encoding::Srgb => srgb_transfer_oetf(saturate(shown)),
+        };
         vec4(stored, if host!(recipe.features.blend) { saturate(output.a) } else { 1.0 })
     }
 
-    /// The fragment shader of shadow and depth passes.
+    /// The fragment shader of shadow and depth passes, where any slot may make a hole.
     #[inline(always)]
-    pub(super) fn cut(point: Interpolated, #[host] recipe: &Recipe) {
+    pub(super) fn cut(point: Interpolated, #[host] recipe: &Recipe, #[host] setup: &Setup) {
+        let alpha = all_slots(point, recipe, setup, host!(None)).a;
+        if host!(recipe.features.blend) {
+            if alpha < LEAST_VISIBLE_ALPHA { discard(); }
+        }
+    }
+
+    /// The same where only `keep` may.
+    #[inline(always)]
+    pub(super) fn keep(point: Interpolated, #[host] recipe: &Recipe) {
         let geometry = surface(point, recipe);
-        let alpha = if host!(recipe.tests_alpha()) { base_color(point.color, bumped(geometry, recipe), recipe).a } else { 1.0 };
+        let alpha = if host!(recipe.tests_alpha()) { base_color(point.color, bumped(geometry, point.local.w, recipe), recipe).a } else { 1.0 };
         if !kept(alpha, geometry, recipe) { discard(); }
+    }
+
+    /// What `output` ends with. Without a colour pass there are no lights, so it starts from the base colour.
+    #[inline(always)]
+    fn all_slots(point: Interpolated, #[host] recipe: &Recipe, #[host] setup: &Setup, #[host] pass: Option<&ColorPass>) -> Vec4 {
+        let geometry = surface(point, recipe);
+        let at = bumped(geometry, point.local.w, recipe);
+        let base = base_color(point.color, at, recipe);
+        if host!(recipe.uses_keep()) {
+            if !kept(base.a, geometry, recipe) { discard(); }
+        }
+
+        let dark = host!(ColorPass::default());
+        let lit = if host!(recipe.model != Model::Basic && recipe.owns(Slot::Output)) {
+            // The slots that lighting reads run in any pass, since they may discard.
+            let rgb = light(base.rgb, geometry.normal, at, recipe, host!(pass.unwrap_or(&dark)));
+            if host!(pass.is_some()) { base.setRGB(rgb) } else { base }
+        } else {
+            base
+        };
+        let output = patched(lit, at, recipe, Slot::Output);
+
+        // The device's alpha to coverage would store that alpha too, and needs a colour target.
+        if let Some(samples) = host!(setup.coverage.map(|samples| samples as f32)) {
+            set_sample_mask((1 << (saturate(output.a) * samples + 0.5) as u32) - 1);
+        }
+        output
     }
 
     #[inline(always)]
@@ -62,11 +96,12 @@ shader! {
     fn surface(point: Interpolated, #[host] recipe: &Recipe) -> Surface {
         let camera = host!(&INPUTS.camera);
         let outward = if host!(recipe.features.double_sided) { select(-point.normal, point.normal, front_facing) } else { point.normal };
+        let view = normalize(camera.eye.xyz - point.position * camera.eye.w);
         Surface {
             position: Position::<World>::new(point.position),
-            local: Position::<Local>::new(point.local),
-            normal: Normal::<World>::new(outward),
-            view: Normal::<World>::new(camera.eye.xyz - point.position * camera.eye.w),
+            local: Position::<Local>::new(point.local.xyz),
+            normal: Normal::<World>::of_unit(unit_or(outward, view)),
+            view: Normal::<World>::of_unit(view),
             uv: point.uvs.xy,
             uv1: point.uvs.zw,
             instance: point.instance,
@@ -81,35 +116,33 @@ shader! {
     }
 
     #[inline(always)]
-    fn bumped(at: Surface, #[host] recipe: &Recipe) -> Surface {
+    fn bumped(at: Surface, uv_change: f32, #[host] recipe: &Recipe) -> Surface {
         let own = if let Some(bound) = host!(recipe.map(Map::Normal)) {
             let bump = 2.0 * texel(at, recipe, Map::Normal).xyz - 1.0;
-            let tilt = bump.xy * recipe.values.normal_scale * select(-1.0, 1.0, at.is_front);
-            from_tangent_space(vec3(tilt, bump.z), at, if host!(bound.on_uv1) { at.uv1 } else { at.uv })
+            let tilt = bump.xy * recipe.values.normal_scale * select(-1.0, 1.0, at.is_front) * sign(uv_change);
+            // The slopes of the uvs on screen suit any mesh, however it is displaced.
+            let normal = at.normal.to_vec3();
+            let frame = cotangent_frame(normal, at.position.to_vec3(), if host!(bound.on_uv1) { at.uv1 } else { at.uv });
+            let (right, up) = if let Some(moved) = host!(bound.texture.transform()) {
+                // The chain rule. Up in a picture is towards a lower v.
+                (frame[0] * moved[0].x - frame[1] * moved[1].x, frame[1] * moved[1].y - frame[0] * moved[0].y)
+            } else {
+                (frame[0], frame[1])
+            };
+            let lean = unit_or(right, Vec3::ZERO) * tilt.x + unit_or(up, Vec3::ZERO) * tilt.y;
+            Normal::<World>::of_unit(unit_or(lean + normal * bump.z, normal))
         } else {
             at.normal
         };
         if host!(recipe.steps(Slot::Normal).next().is_some()) {
             // Imported WGSL is only taken at its word that it returns unit length.
-            Surface { normal: Normal::<World>::new(patched(own, at, recipe, Slot::Normal).to_vec3()), ..at }
+            let normal = unit_or(patched(own, at, recipe, Slot::Normal).to_vec3(), at.normal.to_vec3());
+            Surface { normal: Normal::<World>::of_unit(normal), ..at }
         } else if host!(recipe.map(Map::Normal).is_some()) {
             Surface { normal: own, ..at }
         } else {
             at
         }
-    }
-
-    /// Takes the tangents from the slopes of the uvs on screen, so that they suit any mesh, however it
-    /// is displaced (Schüler, "Normal Mapping Without Precomputed Tangents").
-    fn from_tangent_space(bump: Vec3, at: Surface, uv: Vec2) -> Normal<World> {
-        let (normal, position) = (at.normal.to_vec3(), at.position.to_vec3());
-        let (right, down) = (dpdx(position), dpdy(position));
-        let duals = Mat2x3::from_cols(cross(down, normal), cross(normal, right)) * sign(dot(cross(right, down), normal));
-        let along_u = duals * vec2(dpdx(uv.x), dpdy(uv.x));
-        let along_v = duals * vec2(dpdx(uv.y), dpdy(uv.y));
-        let unit = |v: Vec3| v * inverse_sqrt(max(dot(v, v), 1e-36));
-        // Up in a picture is towards a lower v.
-        Normal::<World>::new(unit(along_u) * bump.x - unit(along_v) * bump.y + normal * bump.z)
     }
 
     #[inline(always)]

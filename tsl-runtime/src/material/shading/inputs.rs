@@ -11,7 +11,9 @@ pub const MAX_LIGHTS: usize = 128;
 
 shader! {
     pub struct MeshVertex {
-        pub position: Vec3,
+        /// In w, a bit for each uv set that changes across one of its triangles. A field of its own would
+        /// take a vertex attribute from the patches.
+        pub position: Vec4,
         pub normal: Vec3,
         /// Both sets.
         pub uvs: Vec4,
@@ -31,7 +33,7 @@ shader! {
     pub struct Instance {
         /// From the mesh's space to the object's.
         pub transform: Mat4,
-        /// Multiplies the base colour.
+        /// Multiplies the base colour and its alpha, which is straight.
         pub color: Vec4,
     }
 
@@ -58,9 +60,12 @@ shader! {
     #[derive(Default)]
     pub struct ShadowLens {
         pub to_clip: Mat4,
+        pub to_world: Mat4,
         pub bias: f32,
         pub normal_bias: f32,
-        /// In uv.
+        /// The side of one, where the map goes from -1 to 1.
+        pub texel: f32,
+        /// In texels.
         pub radius: f32,
         pub intensity: f32,
     }

@@ -9,6 +9,8 @@ mod tone;
 mod vertex;
 
 pub use tone::ToneMapping;
+#[cfg(feature = "wgpu")]
+pub(crate) use tone::tone_map;
 pub(super) use vertex::Displacement;
 #[cfg(feature = "wgpu")]
 pub(super) use vertex::turns_normals;
@@ -23,8 +25,20 @@ use vertex::Interpolated;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Setup {
     pub is_instanced: bool,
-    /// None in shadow and depth passes.
-    pub color: Option<ColorPass>,
+    pub purpose: Purpose,
+    /// The number of samples that alpha covers a share of, under alpha to coverage.
+    pub coverage: Option<u32>,
+}
+
+/// What a pass is for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(not(feature = "wgpu"), expect(dead_code, reason = "only a renderer chooses one"))]
+pub(crate) enum Purpose {
+    Color(ColorPass),
+    Depth,
+    Shadow,
+    /// A shadow with holes from the `keep` slot alone, as in the first release's baselines.
+    KeepShadow,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -32,7 +46,19 @@ pub(crate) struct ColorPass {
     /// One for each of the first of [`inputs::LIGHTS`].
     pub lights: Vec<LightShape>,
     pub tone_mapping: ToneMapping,
-    pub encodes_srgb: bool,
+    pub encoding: Encoding,
+}
+
+/// What a colour pass writes for an amount of light.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(not(feature = "wgpu"), expect(dead_code, reason = "only a renderer chooses one"))]
+pub(crate) enum Encoding {
+    /// Linear, up to the greatest 16-bit float.
+    #[default]
+    Light,
+    /// Linear, from 0 to 1.
+    Clipped,
+    Srgb,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -40,15 +66,31 @@ pub(crate) struct LightShape {
     /// Whether it shines from a point, and not from afar.
     pub is_near: bool,
     pub has_cone: bool,
-    pub has_shadow: bool,
+    pub shadow: Option<Bias>,
+}
+
+/// What keeps a surface from shadowing itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(not(feature = "wgpu"), expect(dead_code, reason = "only a renderer chooses one"))]
+pub(crate) enum Bias {
+    Automatic,
+    Given,
 }
 
 impl Setup {
     /// A plain mesh under one directional light.
     pub fn plain() -> Self {
-        Self {
-            is_instanced: false,
-            color: Some(ColorPass { lights: vec![LightShape::default()], ..Default::default() }),
+        let pass = ColorPass { lights: vec![LightShape::default()], ..Default::default() };
+        Self { is_instanced: false, purpose: Purpose::Color(pass), coverage: None }
+    }
+
+    /// Whether it takes all fragment slots to know what this pass covers.
+    fn runs_all_slots(&self, recipe: &Recipe) -> bool {
+        match self.purpose {
+            Purpose::Color(_) => true,
+            Purpose::Depth => recipe.discards_outside_keep() || self.coverage.is_some(),
+            Purpose::Shadow => recipe.discards_outside_keep() || recipe.features.blend,
+            Purpose::KeepShadow => false,
         }
     }
 }
@@ -56,18 +98,22 @@ impl Setup {
 /// The program, and a digest of its code and of which handles its stages share.
 pub(super) fn record(recipe: &Recipe, setup: &Setup) -> Result<(RenderProgram, Fingerprint)> {
     let is_instanced = setup.is_instanced;
-    let has_fragment = setup.color.is_some() || recipe.discards();
+    let runs_all_slots = setup.runs_all_slots(recipe);
+    let has_fragment = runs_all_slots || recipe.uses_keep();
     let vertex = shader!(|vertex: MeshVertex| vertex::place(vertex, recipe, is_instanced, has_fragment));
-    let program = match &setup.color {
-        Some(pass) => {
-            let fragment = shader!(|point: Interpolated| fragment::shade(point, recipe, pass));
+    let program = match &setup.purpose {
+        Purpose::Color(pass) => {
+            let fragment = shader!(|point: Interpolated| fragment::shade(point, recipe, setup, pass));
             let both = shader!(|corner: MeshVertex| fragment(vertex(corner).1));
             return Ok((RenderProgram::new(&vertex, &fragment), both.fingerprint()?));
         }
-        None if has_fragment => {
-            RenderProgram::new(&vertex, &shader!(|point: Interpolated| fragment::cut(point, recipe)))
+        _ if runs_all_slots => {
+            RenderProgram::new(&vertex, &shader!(|point: Interpolated| fragment::cut(point, recipe, setup)))
         }
-        None => RenderProgram::depth_only(&vertex),
+        _ if has_fragment => {
+            RenderProgram::new(&vertex, &shader!(|point: Interpolated| fragment::keep(point, recipe)))
+        }
+        _ => RenderProgram::depth_only(&vertex),
     };
     Ok((program, vertex.fingerprint()?))
 }

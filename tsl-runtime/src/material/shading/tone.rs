@@ -2,12 +2,15 @@
 
 use crate::prelude::*;
 
+/// The greatest 16-bit float. More would be infinite in such a target, and spread through every blur.
+const BRIGHTEST: f32 = 65504.0;
+
 /// How light above 1 is brought into a display's range.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[cfg_attr(not(feature = "wgpu"), expect(dead_code, reason = "only a renderer chooses one"))]
 pub enum ToneMapping {
-    /// Only the exposure is applied.
+    /// Only the exposure is applied. Light stops at 65,504, the greatest 16-bit float.
     #[default]
     None,
     /// [`linear_tone_mapping`].
@@ -28,7 +31,11 @@ shader! {
     #[inline(always)]
     pub fn tone_map(light: Vec3, exposure: f32, #[host] curve: ToneMapping) -> Vec3 {
         match host!(curve) {
-            ToneMapping::None => light * exposure,
+            ToneMapping::None => {
+                // Unlike `clamp`, this keeps a NaN, so that a patch's mistake can be found.
+                let exposed = light * exposure;
+                select(exposed, sign(exposed) * BRIGHTEST, abs(exposed) > BRIGHTEST)
+            }
             ToneMapping::Linear => linear_tone_mapping(light, exposure),
             ToneMapping::Reinhard => reinhard_tone_mapping(light, exposure),
             ToneMapping::Cineon => cineon_tone_mapping(light, exposure),

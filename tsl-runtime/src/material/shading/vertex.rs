@@ -8,7 +8,7 @@ use super::inputs::{INPUTS, MeshVertex, Slopes};
 use crate::Result;
 use crate::material::Space;
 use crate::material::recipe::Recipe;
-use crate::material::spaces::handedness;
+use crate::material::spaces::{handedness, transform_normal, unit_or};
 use crate::prelude::*;
 
 type Move<S> = Shader<fn(Position<S>, Vertex) -> Position<S>>;
@@ -44,9 +44,12 @@ pub(in crate::material) fn turns_normals(recipe: &Recipe) -> bool {
 shader! {
     pub struct Interpolated {
         pub position: Vec3,
-        pub local: Vec3,
+        /// In w, zero where the normal map's uvs are constant. Their slopes on screen are only rounding there.
+        pub local: Vec4,
         pub normal: Vec3,
         pub uvs: Vec4,
+        /// A pixel's centre may lie outside an antialiased triangle, where its colours would overshoot.
+        #[interpolate(perspective, centroid)]
         pub color: Vec4,
         pub instance: u32,
     }
@@ -62,7 +65,7 @@ shader! {
         let to_world = if host!(is_instanced) { inputs.to_world * inputs.instance.transform } else { inputs.to_world };
         let linear = Mat3::from_mat4(to_world);
         let at = Vertex {
-            position: Position::<Local>::new(vertex.position),
+            position: Position::<Local>::new(vertex.position.xyz),
             normal: Normal::<Local>::of_unit(vertex.normal),
             uv: vertex.uvs.xy,
             uv1: vertex.uvs.zw,
@@ -73,15 +76,16 @@ shader! {
         let carries = host!(needs_normal && turns_normals(recipe));
         let flat = host!(Mat2x3::default());
         let rest = if host!(carries) { rest_tangents(vertex.normal, inputs.slopes.tangent) } else { flat };
-        let (local, tangents) = displace(vertex.position, rest, at, host!(&recipe.local[..]), carries);
+        let (local, tangents) = displace(vertex.position.xyz, rest, at, host!(&recipe.local[..]), carries);
         let placed = (to_world * vec4(local, 1.0)).xyz;
         let (position, tangents) = displace(placed, linear * tangents, at, host!(&recipe.world[..]), carries);
 
-        let mut normal = (at.to_world * at.normal).to_vec3();
+        // A normal that a flat scale takes away leaves it to the other corners of its triangles.
+        let mut normal = unit_or(transform_normal(linear, vertex.normal), Vec3::ZERO);
         if host!(carries) {
             let across = cross(tangents[0], tangents[1]) * handedness(linear);
             // Where a displacement pinches the surface to a line, it has no normal of its own.
-            if dot(across, across) > 1e-36 { normal = normalize(across); }
+            normal = unit_or(across, normal);
         }
 
         let mut color = Vec4::ONE;
@@ -91,7 +95,9 @@ shader! {
             color *= inputs.instance.color;
             if handedness(linear) == inputs.skipped { clip = vec4(2.0, 2.0, 2.0, 1.0); }
         }
-        (clip, Interpolated { position, local: vertex.position, normal, uvs: vertex.uvs, color, instance: at.instance })
+        let set = host!(u32::from(recipe.map(Map::Normal).is_some_and(|bound| bound.on_uv1)));
+        let local = vec4(vertex.position.xyz, (vertex.position.w as u32 >> set & 1) as f32);
+        (clip, Interpolated { position, local, normal, uvs: vertex.uvs, color, instance: at.instance })
     }
 
     #[inline(always)]

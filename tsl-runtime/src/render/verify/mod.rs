@@ -22,11 +22,13 @@ mod sheet;
 mod stage;
 
 use std::fmt;
+use std::panic::Location;
 use std::sync::Arc;
 
 pub use report::{Failure, Layer, Report};
 
 use super::{Renderer, usage};
+use crate::material::shading::Purpose;
 use crate::material::{Material, Model, Patch};
 use crate::{Attribute, Error, ErrorKind, Gpu, Image, Result, Value};
 use report::Outcome;
@@ -83,7 +85,7 @@ impl Case {
         self.switches().into_iter().fold(0, |bits, is_on| bits << 1 | u32::from(is_on))
     }
 
-    /// Its place in a baseline, whichever others are drawn.
+    /// Its place in a baseline, whichever others are drawn. That is a stored format, and never changes.
     fn index(self) -> u32 {
         self.model as u32 * Self::PER_MODEL + self.bits()
     }
@@ -154,16 +156,20 @@ impl Matrix {
     ///
     /// # Errors
     /// If there are no cases, the baseline is some other picture, or the device is lost.
+    #[track_caller]
     pub fn run(&self, gpu: &Gpu) -> Result<Report> {
-        pollster::block_on(self.run_cases(gpu, true))
+        let at = Location::caller();
+        pollster::block_on(self.run_cases(gpu, true, at)).map_err(|error| error.or_at(at))
     }
 
     /// [`run`](Self::run) without blocking.
-    pub async fn run_async(&self, gpu: &Gpu) -> Result<Report> {
-        self.run_cases(gpu, false).await
+    #[track_caller]
+    pub fn run_async(&self, gpu: &Gpu) -> impl Future<Output = Result<Report>> {
+        let at = Location::caller();
+        async move { self.run_cases(gpu, false, at).await.map_err(|error| error.or_at(at)) }
     }
 
-    async fn run_cases(&self, gpu: &Gpu, blocks: bool) -> Result<Report> {
+    async fn run_cases(&self, gpu: &Gpu, blocks: bool, at: &'static Location<'static>) -> Result<Report> {
         if self.cases.is_empty() {
             return Err(usage("the matrix has no cases left"));
         }
@@ -179,13 +185,30 @@ impl Matrix {
                     Ok(material) => draw(&mut renderer, &stage, material, case, blocks).await,
                     Err(error) => Err(error.clone()),
                 };
-                outcomes.push(match frames {
-                    Ok(frames) => Outcome::drawn(case, &frames, baseline.as_ref(), self.tolerance),
+                let judge =
+                    |frames: &[Image]| Outcome::drawn(case, frames, baseline.as_ref(), self.tolerance);
+                let mut outcome = match frames {
+                    Ok(frames) => judge(&frames),
                     Err(error) if error.kind() == ErrorKind::Device => return Err(error),
                     Err(error) => {
-                        Outcome::failed(case, layer_of(&error, material.is_ok()), error.to_string())
+                        Outcome::failed(case, layer_of(&error, material.is_ok()), error.or_at(at).to_string())
                     }
-                });
+                };
+                // In the first release's baselines, a `discard()` outside `keep` has no hole in the shadow.
+                if let Ok(material) = &material
+                    && outcome.fails(Layer::Picture)
+                    && baseline.is_some()
+                    && case.shadows
+                    && material.discards_outside_keep()
+                {
+                    renderer.shadow_purpose = Purpose::KeepShadow;
+                    let as_released = judge(&draw(&mut renderer, &stage, material, case, blocks).await?);
+                    renderer.shadow_purpose = Purpose::Shadow;
+                    if !as_released.fails(Layer::Picture) {
+                        outcome.pass();
+                    }
+                }
+                outcomes.push(outcome);
             }
         }
         Ok(Report(outcomes))

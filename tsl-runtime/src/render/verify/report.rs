@@ -54,6 +54,15 @@ impl Outcome {
         Self { case, failure: Some(Failure { case, layer, message }), picture: Vec::new(), marks: Vec::new() }
     }
 
+    pub fn fails(&self, layer: Layer) -> bool {
+        self.failure.as_ref().is_some_and(|failure| failure.layer == layer)
+    }
+
+    pub fn pass(&mut self) {
+        self.failure = None;
+        self.marks.fill(false);
+    }
+
     pub fn drawn(
         case: Case,
         frames: &[Image],
@@ -118,7 +127,8 @@ impl Report {
     }
 
     /// What was drawn, to save as a PNG and use as a later run's [`baseline`](super::Matrix::baseline).
-    /// Each case has a fixed place in it, so one from a whole run serves any part.
+    /// Each case has a fixed place in it, so one from a whole run serves any part. Those places and
+    /// the scenes are a stored format, version 1, which later releases keep reading.
     pub fn pictures(&self) -> Result<Image> {
         let mut canvas = Canvas::for_baseline();
         for Outcome { case, picture, .. } in &self.0 {

@@ -1,4 +1,4 @@
-//! Labelled pictures, side by side.
+//! Labelled pictures, side by side. The sizes here are part of the stored format of a baseline.
 
 use super::Case;
 use crate::material::Model;

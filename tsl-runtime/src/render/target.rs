@@ -1,0 +1,131 @@
+//! What a colour target holds, and the textures that a whole frame needs beside it.
+
+use wgpu::{CommandEncoder, LoadOp, Operations, StoreOp, TextureFormat, TextureSampleType, TextureView};
+
+use super::{Scene, ToneMapping, usage};
+use crate::image::encode_srgb;
+use crate::material::shading::{Encoding, tone_map};
+use crate::prelude::*;
+use crate::texture::{Depth, Multisampled};
+use crate::{RenderPipeline, Result};
+
+pub(super) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+pub(super) const LIGHT: TextureFormat = TextureFormat::Rgba16Float;
+
+/// What materials write into a target of this format.
+pub(super) fn encoding(format: TextureFormat) -> Result<Encoding> {
+    use TextureFormat::*;
+    match format {
+        // Too few bits for linear light, and they do not encode by themselves.
+        Rgba8Unorm | Bgra8Unorm | Rgb10a2Unorm => Ok(Encoding::Srgb),
+        Rgba8UnormSrgb | Bgra8UnormSrgb => Ok(Encoding::Clipped),
+        _ if matches!(format.sample_type(None, None), Some(TextureSampleType::Float { .. })) => {
+            Ok(Encoding::Light)
+        }
+        _ => Err(usage(format!(
+            "materials give colours, which a target of format {format:?} cannot hold: use a float or unorm format"
+        ))),
+    }
+}
+
+/// What decides which [`Buffers`] a frame needs.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Plan {
+    pub size: [u32; 2],
+    pub format: TextureFormat,
+    pub samples: u32,
+    /// Whether the scene is drawn in linear light first, because the target would mix sRGB numbers.
+    pub encodes_later: bool,
+}
+
+pub(super) struct Buffers {
+    pub plan: Plan,
+    pub depth: TextureView,
+    samples: Option<TextureView>,
+    /// The linear picture, and what encodes it into the target.
+    linear: Option<(TextureView, RenderPipeline)>,
+}
+
+impl Plan {
+    /// The format that objects are drawn into.
+    pub fn drawn_format(&self) -> TextureFormat {
+        if self.encodes_later { LIGHT } else { self.format }
+    }
+}
+
+impl Buffers {
+    pub fn new(gpu: &Gpu, plan: Plan) -> Result<Self> {
+        let (depth, samples) = if plan.samples > 1 {
+            let samples = Texture::<Multisampled>::blank(gpu, plan.size, plan.drawn_format())?.view(gpu)?;
+            (Texture::<Multisampled, Depth>::blank(gpu, plan.size, DEPTH)?.view(gpu)?, Some(samples))
+        } else {
+            (DepthTexture::blank(gpu, plan.size, DEPTH)?.view(gpu)?, None)
+        };
+        let linear = plan.encodes_later.then(|| -> Result<_> {
+            let picture = Texture2d::blank(gpu, plan.size, LIGHT)?;
+            let encode = RenderProgram::fullscreen(&shader!(|| {
+                let color = unpremultiply_alpha(picture.load(frag_coord.xy as UVec2));
+                premultiply_alpha(color.setRGB(srgb_transfer_oetf(saturate(color.rgb))))
+            }));
+            Ok((picture.view(gpu)?, gpu.render_pipeline(&encode, &RenderState::new(plan.format))?))
+        });
+        Ok(Self { plan, depth, samples, linear: linear.transpose()? })
+    }
+
+    /// Where the objects of a frame for `target` are drawn.
+    pub fn attachment<'a>(
+        &'a self,
+        target: &'a TextureView,
+        clear: Vec4,
+    ) -> wgpu::RenderPassColorAttachment<'a> {
+        let whole = self.linear.as_ref().map_or(target, |(view, _)| view);
+        let resolve_target = self.samples.as_ref().map(|_| whole);
+        wgpu::RenderPassColorAttachment {
+            resolve_target,
+            ..cleared(self.samples.as_ref().unwrap_or(whole), clear)
+        }
+    }
+
+    /// Brings what was drawn into `target`, unless it is there.
+    pub fn finish(&self, gpu: &Gpu, encoder: &mut CommandEncoder, target: &TextureView) -> Result<()> {
+        let Some((_, encode)) = &self.linear else { return Ok(()) };
+        let color_attachments = &[Some(cleared(target, Vec4::ZERO))];
+        let descriptor = wgpu::RenderPassDescriptor { color_attachments, ..Default::default() };
+        gpu.record_render(&mut encoder.begin_render_pass(&descriptor), &descriptor)
+            .pipeline(encode)
+            .draw(0..3, 0..1)
+    }
+}
+
+fn cleared(view: &TextureView, color: Vec4) -> wgpu::RenderPassColorAttachment<'_> {
+    let [r, g, b, a] = color.as_dvec4().into();
+    let ops = Operations { load: LoadOp::Clear(wgpu::Color { r, g, b, a }), store: StoreOp::Store };
+    wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
+}
+
+/// The last background that was tone mapped, and the result. The curves are shaders, and slow to start.
+#[derive(Default)]
+pub(super) struct Background(Option<((Vec3, f32, ToneMapping), Vec3)>);
+
+impl Background {
+    /// What a target starts with: premultiplied, and otherwise as a fragment of that colour would be.
+    pub fn clear_value(&mut self, scene: &Scene, encoding: Encoding) -> Result<Vec4> {
+        if scene.background.is_nan() {
+            return Err(usage("the scene's background is NaN"));
+        }
+        let given @ (light, exposure, curve) =
+            (scene.background.truncate(), scene.exposure, scene.tone_mapping);
+        let shown = match self.0 {
+            Some((known, shown)) if known == given => shown,
+            _ => shader!(|light: Vec3, exposure: f32| tone_map(light, exposure, curve))
+                .eval((light, exposure))?,
+        };
+        self.0 = Some((given, shown));
+        let opaque = match encoding {
+            Encoding::Light => shown.extend(1.0),
+            Encoding::Clipped => shown.saturate().extend(1.0),
+            Encoding::Srgb => encode_srgb(shown.saturate().extend(1.0)),
+        };
+        Ok(opaque * scene.background.w.clamp(0.0, 1.0))
+    }
+}
