@@ -100,7 +100,9 @@ pub(super) fn record(recipe: &Recipe, setup: &Setup) -> Result<(RenderProgram, F
     let is_instanced = setup.is_instanced;
     let runs_all_slots = setup.runs_all_slots(recipe);
     let has_fragment = runs_all_slots || recipe.uses_keep();
-    let vertex = shader!(|vertex: MeshVertex| vertex::place(vertex, recipe, is_instanced, has_fragment));
+    // A depth pass finds positions by the same arithmetic as a colour pass, so that their depths are equal.
+    let needs_normal = has_fragment || setup.purpose == Purpose::Depth;
+    let vertex = shader!(|vertex: MeshVertex| vertex::place(vertex, recipe, is_instanced, needs_normal));
     let program = match &setup.purpose {
         Purpose::Color(pass) => {
             let fragment = shader!(|point: Interpolated| fragment::shade(point, recipe, setup, pass));
