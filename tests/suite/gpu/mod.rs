@@ -9,6 +9,8 @@ mod features;
 mod flip;
 mod jobs;
 mod layouts;
+mod mipmaps;
+mod parts;
 mod sampling;
 mod snapshots;
 mod states;

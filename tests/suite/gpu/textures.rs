@@ -28,9 +28,9 @@ fn srgb_is_decoded_and_linear_is_not() -> Result<()> {
 
 #[test]
 fn mipmaps_average_linear_light_and_lose_no_texel_of_an_odd_size() -> Result<()> {
-    let checks = Texture2d::from_srgb(&Image::from_rgba8(2, 1, vec![0, 0, 0, 0, 255, 255, 255, 255])?)
+    let checks = Texture2d::from_srgb(&Image::from_rgba8(2, 1, vec![0, 0, 0, 255, 255, 255, 255, 255])?)
         .with_mipmaps()?;
-    assert_near(&[shader!(|| checks.load_level(uvec2(0), 1)).eval(())?], &[Vec4::splat(0.5)], 0.004);
+    assert_near(&[shader!(|| checks.load_level(uvec2(0), 1)).eval(())?], &[vec4(0.5, 0.5, 0.5, 1.0)], 0.004);
 
     let odd = Texture2d::from_linear(&Image::from_fn(5, 3, |x, y| {
         Vec4::splat(if (x, y) == (4, 2) { 15.0 } else { 0.0 })
@@ -193,14 +193,12 @@ fn a_storage_handle_follows_its_texture() -> Result<()> {
 }
 
 #[test]
-fn without_float_filtering_images_saturate_and_mipmaps_are_refused() -> Result<()> {
+fn without_float_filtering_images_saturate() -> Result<()> {
     let gpu = gpu();
     let sun = solid(vec4(1e5, -1e5, f32::INFINITY, 0.5));
     assert_eq!(
         gpu.render(&shader!(|uv: Vec2| sun.sample(uv)), 1, 1)?.pixel(0, 0),
         vec4(65504.0, -65504.0, 65504.0, 0.5)
     );
-    let heights = Texture2d::blank_with_levels(gpu, [2, 2], TextureFormat::R32Float, 2)?;
-    assert_error(heights.generate_mipmaps(gpu, &mut encoder(gpu)), ErrorKind::Usage, "or use 16-bit floats");
     Ok(())
 }

@@ -143,6 +143,13 @@ fn a_storage_array_takes_up_all_its_layers() -> Result<()> {
 fn a_view_that_cannot_be_or_cannot_be_drawn_into_is_refused() -> Result<()> {
     let (texture, other) = (canvas(2, 1), own_gpu(wgpu::Limits::default()));
     let usage = ErrorKind::Usage;
+    let transient =
+        own_texture(gpu(), HALF, TextureUsages::RENDER_ATTACHMENT | TextureUsages::TRANSIENT_ATTACHMENT);
+    let fill = |encoder: &mut _, texture| {
+        gpu().fill(encoder, &Texture2d::from_wgpu(gpu(), texture)?, &shader!(|uv: Vec2| uv.xyxy))
+    };
+    assert_error(fill(&mut encoder(gpu()), &transient), usage, "transient");
+    assert_error(fill(&mut encoder(&other), &texture), usage, "the encoder is from another device");
     assert_error(gpu().create_view(&texture, &part(0, 0, HALF)), usage, "format");
     assert_error(gpu().create_view(&texture, &part(u32::MAX, u32::MAX, texture.format())), usage, "level");
     assert_error(other.create_view(&texture, &Default::default()), usage, "doesn't match");
@@ -152,6 +159,7 @@ fn a_view_that_cannot_be_or_cannot_be_drawn_into_is_refused() -> Result<()> {
         Texture2dArray::blank(gpu(), [1, 1, 2], HALF)?.view(gpu())?,
         Texture3d::blank_with_levels(gpu(), [2, 2, 2], HALF, 2)?.view(gpu())?,
         Texture2d::blank(&other, [1, 1], HALF)?.view(&other)?,
+        transient.create_view(&Default::default()),
     ] {
         assert_error(render_into(&view, Vec4::ONE), usage, "the target");
     }

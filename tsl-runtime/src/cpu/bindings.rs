@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::Settings;
-use super::code::Code;
+use super::code::{Code, Slot};
 use crate::graph::*;
 use crate::{Error, ErrorKind, Result};
 
@@ -32,7 +32,7 @@ pub struct Texture {
 
 pub fn bind(code: &Code, settings: &Settings) -> Result<Bindings> {
     let snapshots = !code.writes_data();
-    let bind = |used: &ResourceUse| {
+    let bind = |Slot { used, only_sampled, .. }: &Slot| {
         let given = settings.given.iter().rfind(|(resource, _)| *resource == used.resource);
         let missing = |problem: &str| Error::new(ErrorKind::Eval, format!("{used} {problem}")).at(used.at);
         Ok(match (used.resource.kind(), &*used.resource.contents(), given) {
@@ -50,14 +50,19 @@ pub fn bind(code: &Code, settings: &Settings) -> Result<Bindings> {
             (_, Contents::Buffer(data), _) => {
                 Memory::Buffer(data.clone(), snapshots.then(|| data.copies.host()).flatten())
             }
-            (_, Contents::Texture(data, sampler), _) => Memory::Texture(Texture {
-                data: data.clone(),
-                sampler: *sampler,
-                snapshot: snapshots.then(|| data.copies.host()).flatten(),
-            }),
+            (kind, Contents::Texture(data, sampler), _) => {
+                let filtered = match kind {
+                    ResourceKind::Texture(ty) if *only_sampled => {
+                        data.for_filters(ty.dimension, *sampler, false)
+                    }
+                    _ => None,
+                };
+                let snapshot = filtered.as_ref().or(snapshots.then_some(&data.copies)).and_then(Copies::host);
+                Memory::Texture(Texture { data: data.clone(), sampler: *sampler, snapshot })
+            }
         })
     };
-    code.resources.iter().map(|slot| bind(&slot.used)).collect()
+    code.resources.iter().map(bind).collect()
 }
 
 /// Each method gives `None` if the data is on a device alone.

@@ -38,6 +38,8 @@ pub(super) struct Slot {
     pub used: ResourceUse,
     /// Where a uniform, an attribute, a varying or the length of a buffer is.
     pub regs: Regs,
+    /// Whether it is a texture that the code samples and neither loads nor gathers.
+    pub only_sampled: bool,
 }
 
 /// Branches never jump over a lane: they *park* it in a register, and a later `Join` wakes it.

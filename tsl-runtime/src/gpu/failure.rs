@@ -64,6 +64,17 @@ impl Gpu {
         pollster::block_on(scopes.pop()).map(|()| result)
     }
 
+    /// Checks that the app's `encoder` is of this device, where that can be told.
+    pub(crate) fn check_encoder(&self, _encoder: &wgpu::CommandEncoder) -> Result<()> {
+        #[cfg(not(target_family = "wasm"))]
+        if let Some((encoder, device)) = _encoder.as_core().zip(self.0.device.as_core())
+            && wgpu::wgc::resource::ParentDevice::same_device(&*encoder, &device).is_err()
+        {
+            return Err(usage("the encoder is from another device"));
+        }
+        self.check_usable()
+    }
+
     pub(super) fn check_usable(&self) -> Result<()> {
         // A lost device raises no errors, and its one callback belongs to the app.
         #[cfg(not(target_family = "wasm"))]

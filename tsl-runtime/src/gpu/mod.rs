@@ -5,6 +5,7 @@ mod cache;
 mod failure;
 mod features;
 mod jobs;
+mod parts;
 mod pipeline;
 mod readback;
 mod record;

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
 use glam::Vec4;
 
-use super::{Dimension, lock};
+use super::{Alpha, Dimension, Filter, Sampler, bleed, lock};
 use crate::image::{decode_srgb, encode_srgb, to_bytes};
 
 pub struct BufferData {
@@ -15,6 +15,8 @@ pub struct BufferData {
     pub copies: Copies<Vec<u32>>,
 }
 
+/// Clones share their texels.
+#[derive(Clone)]
 pub struct TextureData {
     /// Width, height, and depth or layers (six for each cube) of level 0.
     pub size: [u32; 3],
@@ -22,17 +24,21 @@ pub struct TextureData {
     pub samples: u32,
     /// WGSL's name for its format, if a storage texture can have that.
     pub storage_format: Option<&'static str>,
+    pub alpha: Alpha,
     /// On the host, the texels of each level.
     pub copies: Copies<Vec<Texels>>,
 }
 
 /// Some data in each place that has it. All agree: whoever changes one drops the others.
-pub struct Copies<T>(Mutex<Places<T>>);
+#[derive(Clone)]
+pub struct Copies<T>(Arc<Mutex<Places<T>>>);
 
 pub struct Places<T> {
     pub host: Option<Arc<T>>,
     /// Kept here by a backend, so that they live exactly as long as the data.
     devices: Vec<Kept>,
+    /// What [`TextureData::for_filters`] made of the host's copy, once it has been asked.
+    bled: Option<Option<Copies<T>>>,
 }
 
 /// A backend's copy of some data.
@@ -68,7 +74,33 @@ impl TextureData {
 
     pub(crate) fn on_host(size: [u32; 3], texels: Vec<Texels>) -> Self {
         let levels = texels.len() as u32;
-        Self { size, levels, samples: 1, storage_format: None, copies: Copies::new(Some(texels)) }
+        let copies = Copies::new(Some(texels));
+        Self { size, levels, samples: 1, storage_format: None, alpha: Alpha::Data, copies }
+    }
+
+    /// Other texels for a shader that does nothing but sample them, if they are straight colours on the
+    /// host: the clear ones of the first level are [bled](bleed) into.
+    ///
+    /// That hides their own colours, which a copy of a picture must keep. So it is only for a texture
+    /// that has mip levels, or a draw that `blends` by alpha.
+    pub fn for_filters(
+        &self,
+        dimension: Dimension,
+        sampler: Sampler,
+        blends: bool,
+    ) -> Option<Copies<Vec<Texels>>> {
+        let mixes = sampler.magnify == Filter::Linear || sampler.minify == Filter::Linear;
+        if self.alpha != Alpha::Straight || !mixes || !(blends || self.levels > 1) {
+            return None;
+        }
+        let Places { host, bled, .. } = &mut *self.copies.lock();
+        let make = || {
+            let levels = host.as_ref()?;
+            let levels =
+                [bleed(levels, self.size, dimension, 0)?].into_iter().chain(levels[1..].iter().cloned());
+            Some(Copies::new(Some(levels.collect())))
+        };
+        bled.get_or_insert_with(make).clone()
     }
 }
 
@@ -90,7 +122,7 @@ pub fn level_count([width, height, depth]: [u32; 3], dimension: Dimension) -> u3
 
 impl<T: Clone> Copies<T> {
     pub fn new(host: Option<T>) -> Self {
-        Self(Mutex::new(Places { host: host.map(Arc::new), devices: Vec::new() }))
+        Self(Arc::new(Mutex::new(Places { host: host.map(Arc::new), devices: Vec::new(), bled: None })))
     }
 
     /// A snapshot of the data, unless it exists on a device alone.
@@ -100,9 +132,10 @@ impl<T: Clone> Copies<T> {
 
     /// Changes the data on the host, unless it exists on a device alone.
     pub fn edit<R>(&self, change: impl FnOnce(&mut T) -> R) -> Option<R> {
-        let Places { host, devices } = &mut *self.lock();
+        let Places { host, devices, bled } = &mut *self.lock();
         let host = Arc::make_mut(host.as_mut()?);
         devices.clear();
+        *bled = None;
         Some(change(host))
     }
 
@@ -125,9 +158,10 @@ impl<T> Places<T> {
         self.devices.retain(|kept| kept.is(&stays));
     }
 
-    /// Drops all devices' copies but `copy`, which is about to change.
+    /// Drops all that was made from the host's copy but `copy`, which is about to change.
     pub fn keep_only<C: DeviceCopy>(&mut self, copy: &C) {
         self.retain(|other| std::ptr::eq(other, copy));
+        self.bled = None;
     }
 }
 
@@ -159,6 +193,17 @@ impl Texels {
             Self::Colors(texels) => texels[index].to_array(),
             Self::Words(texels) => return texels[index],
         })
+    }
+
+    pub fn alpha(&self, index: usize) -> f32 {
+        match self {
+            Self::Unorm(texels) | Self::Srgb(texels) => f32::from(texels[index][3]) / 255.0,
+            Self::Colors(_) | Self::Words(_) => self.color(index).w,
+        }
+    }
+
+    pub fn color(&self, index: usize) -> Vec4 {
+        Vec4::from_array(bytemuck::cast(self.get(index)))
     }
 
     /// Stores what a shader writes, rounded as the format demands.

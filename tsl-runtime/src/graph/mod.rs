@@ -15,6 +15,7 @@
 //! - Calls form a DAG, and the `&mut` arguments of one call are distinct whole variables.
 //! - A function's summaries of its effects, inputs and resources leave nothing out.
 
+mod alpha;
 mod builder;
 mod data;
 mod fingerprint;
@@ -33,6 +34,7 @@ mod texture;
 mod types;
 mod verify;
 
+pub use alpha::*;
 pub use builder::{Argument, Builder, Closed};
 pub use data::*;
 pub use fingerprint::Fingerprint;

@@ -98,7 +98,11 @@ impl<V, R: Value> FragmentSignature<V> for fn(V) -> R {}
 impl Staged {
     pub fn new(entry: Entry) -> Self {
         let sources = entry.roots().map(|(_, function)| function.clone()).collect();
-        Self { program: Program { entry, first_group: 0 }, per_instance: SmallVec::new(), sources }
+        Self {
+            program: Program { entry, first_group: 0, part: None },
+            per_instance: SmallVec::new(),
+            sources,
+        }
     }
 
     /// For an entry that is our own code around `source`.
@@ -249,7 +253,11 @@ programs!(RenderProgram, ComputeProgram);
 impl<F: Signature> Shader<F> {
     /// Its WGSL, with the bindings that the text expects and the Rust behind each line.
     pub fn compile(&self) -> Result<Compiled> {
-        Compiled::new(&Program { entry: Entry::Function(self.function()?.clone()), first_group: 0 })
+        Compiled::new(&Program {
+            entry: Entry::Function(self.function()?.clone()),
+            first_group: 0,
+            part: None,
+        })
     }
 
     /// A validated WGSL module with this shader as a function, and all that it uses.

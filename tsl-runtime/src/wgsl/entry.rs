@@ -101,6 +101,20 @@ impl<'a> Printer<'a> {
         let (scope, mut shell) = (self.names.open(), Shell::default());
         self.pass_inputs(&self.code.routines[root], "", &mut shell);
         let [x, y, z] = workgroup_size;
+        if let Some(part) = self.part() {
+            for (input, argument) in
+                function::passed_inputs(&self.code.routines[root]).zip(&mut shell.arguments)
+            {
+                match input {
+                    Input::GlobalInvocationId => {
+                        _ = write!(argument, " + {part}[0] * vec3u({x}u, {y}u, {z}u)")
+                    }
+                    Input::WorkgroupId => _ = write!(argument, " + {part}[0]"),
+                    Input::NumWorkgroups => *argument = format!("{part}[1]"),
+                    _ => {}
+                }
+            }
+        }
         self.finish(&format!("@compute @workgroup_size({x}, {y}, {z})\nfn {COMPUTE}"), root, shell, None);
         self.names.close(scope);
 
@@ -227,7 +241,8 @@ impl<'a> Printer<'a> {
             );
         }
         let position = member(&varyings.position);
-        self.pass_inputs(routine, &position, &mut shell);
+        let shift = self.part().map(|part| format!(" + vec4f(vec2f({part}[0].xy), 0f, 0f)"));
+        self.pass_inputs(routine, &(position.clone() + &shift.unwrap_or_default()), &mut shell);
 
         let targets = self.leaves(function.result, "color");
         let (mut declared, mut names) = (Members::default(), Names::for_fields());
@@ -273,6 +288,12 @@ impl<'a> Printer<'a> {
             builtin_varyings: counted.iter().filter(|&&input| routine.inputs.contains(input)).count() as u32,
             per_sample: varyings.per_sample || routine.inputs.contains(Input::SampleIndex),
         });
+    }
+
+    /// The expression for [`Program::part`], if there is one.
+    fn part(&self) -> Option<String> {
+        (!self.bound.part.is_empty())
+            .then(|| [&self.names[self.bound.uniforms], ".", &self.bound.part].concat())
     }
 
     fn pass_inputs(&mut self, routine: &Routine, position: &str, shell: &mut Shell) {

@@ -70,7 +70,7 @@ pub fn print(program: &Program, code: &Code, imports: &foreign::Imports) -> Resu
             Some(_) => Name::default(),
         })
         .collect();
-    printer.bind(program.first_group);
+    printer.bind(program);
     printer.import(imports)?;
     for (position, routine) in code.routines.iter().enumerate() {
         if routine.function.foreign.is_none() {

@@ -18,6 +18,8 @@ pub struct Bound {
     pub uniforms: Name,
     /// A member of `uniforms`.
     pub screen_size: String,
+    /// Another: [`Program::part`], if there is one.
+    pub part: String,
     pub frag_depth: Name,
     pub sample_mask: Name,
 }
@@ -43,10 +45,10 @@ impl From<Stages> for Visibility {
 }
 
 impl Printer<'_> {
-    pub fn bind(&mut self, first_group: u32) {
-        let code = self.code;
+    pub fn bind(&mut self, program: &Program) {
+        let (code, first_group) = (self.code, program.first_group);
         self.bound.resources = vec![Variables::default(); code.resources.len()];
-        self.bind_uniforms(first_group);
+        self.bind_uniforms(first_group, program.part.as_ref());
         let group = first_group.saturating_add(u32::from(self.interface.uniforms.is_some()));
         for (position, usage) in code.resources.iter().enumerate() {
             self.bound.resources[position] = match usage.resource.kind() {
@@ -82,23 +84,33 @@ impl Printer<'_> {
         found
     }
 
-    fn bind_uniforms(&mut self, group: u32) {
+    fn bind_uniforms(&mut self, group: u32, part: Option<&Resource>) {
         let code = self.code;
         let handles =
             code.resources.iter().enumerate().filter_map(|(position, usage)| match usage.resource.kind() {
-                ResourceKind::Uniform(ty) => {
-                    Some((Some(position), wish(usage, "uniform"), ty, usage.stages, usage.at))
-                }
+                ResourceKind::Uniform(ty) => Some((
+                    Some(position),
+                    Some(&usage.resource),
+                    wish(usage, "uniform"),
+                    ty,
+                    usage.stages,
+                    usage.at,
+                )),
                 _ => None,
             });
         let input = Input::ScreenSize;
-        let screen =
-            self.find(Reach::Input(input)).map(|(stages, at)| (None, input.name(), input.ty(), stages, at));
+        let screen = self
+            .find(Reach::Input(input))
+            .map(|(stages, at)| (None, None, input.name(), input.ty(), stages, at));
+        let part = part.map(|part| {
+            let root = &code.routines[code.roots[code.roots.len() - 1].1];
+            (None, Some(part), "part", part.kind().ty(), root.stages, root.function.at)
+        });
 
         let (mut declared, mut members) = (Members::default(), Vec::new());
         let (mut extent, mut all_stages, mut previous) = (Extent::EMPTY, Stages::default(), None);
         let mut names = names::Names::for_fields();
-        for (position, wish, ty, stages, at) in handles.chain(screen) {
+        for (position, resource, wish, ty, stages, at) in handles.chain(screen).chain(part) {
             let name = names.global(wish);
             let name = names[name].to_owned();
             declared.add(uniform_alignment(previous, ty), &name, &self.spell_stored(ty, Memory::Uniform));
@@ -106,12 +118,14 @@ impl Printer<'_> {
                 let converts = !Memory::Uniform.takes(ty);
                 self.bound.resources[position] =
                     Variables { member: members.len(), converts, ..Variables::default() };
+            } else if resource.is_some() {
+                self.bound.part.clone_from(&name);
             } else {
                 self.bound.screen_size.clone_from(&name);
             }
             let (offset, layout) =
                 (extent.append(Memory::Uniform.extent(ty)), Layout::new(ty, Memory::Uniform));
-            let resource = position.map(|position| code.resources[position].resource.clone());
+            let resource = resource.cloned();
             members.push(UniformMember { name, offset, size: layout.size(), resource, layout, at });
             all_stages.extend(stages);
             previous = Some(ty);

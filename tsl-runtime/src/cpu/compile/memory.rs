@@ -93,7 +93,7 @@ impl Compiler {
                     Step::Part(index) => (Type::U32, [self.constant(index)].into()),
                 };
                 let element = index.1[0];
-                let Slot { used, regs: length } = &self.code.resources[slot];
+                let Slot { used, regs: length, .. } = &self.code.resources[slot];
                 self.check_index(index, length[0], used.to_string(), at);
                 (element, steps)
             }

@@ -9,6 +9,7 @@ mod numbers;
 mod ops;
 mod texture;
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -31,14 +32,17 @@ pub fn compile(function: &Function, checked: bool) -> Result<Code> {
     let code =
         Code { registers: Reg::RESERVED, uses_quads: function.effects.needs_neighbours, ..Code::default() };
     let mut compiler = Compiler { code, checked, ..Compiler::default() };
+    let exact = LazyCell::new(|| read_exactly([function]));
     for used in function.resources.iter().filter(|used| used.read || used.written) {
         let regs = match used.resource.kind() {
             ResourceKind::Buffer(_) => compiler.fresh(1),
             ResourceKind::Workgroup(ty) => compiler.account(ty, used.at).map(|()| Regs::default())?,
             kind => compiler.allocate(kind.ty(), used.at)?,
         };
+        let only_sampled =
+            matches!(used.resource.kind(), ResourceKind::Texture(_)) && !exact.contains(&used.resource);
         compiler.slots.insert(used.resource.clone(), compiler.code.resources.len());
-        compiler.code.resources.push(Slot { used: used.clone(), regs });
+        compiler.code.resources.push(Slot { used: used.clone(), regs, only_sampled });
     }
     let entry = compiler.function(function)?;
     Ok(Code { params: entry.params.concat().into(), result: entry.result, ..compiler.code })

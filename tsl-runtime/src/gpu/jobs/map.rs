@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use glam::{UVec2, UVec3};
+
 use crate::Result;
 use crate::gpu::Gpu;
 use crate::gpu::failure::within;
@@ -72,19 +74,29 @@ impl Gpu {
             .min(u64::from(limits.max_compute_workgroups_per_dimension) * u64::from(WORKGROUP_SIZE))
             as usize;
 
+        // A shader that asks where it is gets the answers of one dispatch over all items.
+        let is_placed = count > most && function.inputs.iter().next().is_some();
+        let groups =
+            |items: usize| u32::try_from(items.div_ceil(WORKGROUP_SIZE as usize)).unwrap_or(u32::MAX);
+
         let mut parts = Vec::new();
         for start in (0..count).step_by(most) {
             let length = most.min(count - start);
-            batch.count.set(length as u32);
+            let first = if is_placed { start as u32 } else { 0 };
+            batch.items.set(UVec2::new(first, length as u32));
             set_words(&batch.inputs, length, fill(start..start + length));
             set_words(&batch.outputs, length, vec![0; length * function.result.words()]);
             self.submit(|encoder| {
                 let mut pass = encoder.begin_compute_pass(&Default::default());
-                self.record_compute(&mut pass).pipeline(&pipeline).dispatch_invocations(
-                    length as u32,
-                    1,
-                    1,
-                )?;
+                let mut recorder = self.record_compute(&mut pass);
+                let mut dispatch = recorder.pipeline(&pipeline);
+                if is_placed {
+                    let part = [first / WORKGROUP_SIZE..groups(start + length), 0..1, 0..1];
+                    dispatch.dispatch_part(part, UVec3::new(groups(count), 1, 1))?;
+                } else {
+                    dispatch.dispatch_workgroups(groups(length), 1, 1)?;
+                }
+                drop(recorder);
                 drop(pass);
                 if output_stride > 0 {
                     parts.extend(self.stage_buffer(
@@ -104,23 +116,26 @@ impl Gpu {
 struct Batch {
     inputs: Resource,
     outputs: Resource,
-    count: Uniform<u32>,
+    /// The invocation that takes the first item, and the number of items.
+    items: Uniform<UVec2>,
 }
 
 impl Batch {
     fn new(input: Type, output: Type) -> Self {
         let [inputs, outputs] =
             [input, output].map(|ty| Resource::new(ResourceKind::Buffer(ty), Contents::None));
-        Self { inputs, outputs, count: Uniform::new(0) }
+        Self { inputs, outputs, items: Uniform::default() }
     }
 
-    /// `if i < count { outputs[i] = function(inputs[i]) }`
+    /// `let i = id - first; if i < count { outputs[i] = function(inputs[i]) }`
     fn each_item(&self, function: &Arc<Function>) -> Arc<Function> {
         let mut code = Builder::new("each_item", function.at);
         let id = code.input(Input::GlobalInvocationId);
-        let index = code.part(id, 0);
-        let count = code.resource(&self.count.resource, "count");
-        let count = code.read(count);
+        let items = code.resource(&self.items.resource, "items");
+        let items = code.read(items);
+        let [id, first, count] =
+            [(id, 0), (items, 0), (items, 1)].map(|(whole, part)| code.part(whole, part));
+        let index = code.op(Op::Sub, &[id, first]);
         let in_range = code.op(Op::Lt, &[index, count]);
         code.open();
         let mut arguments = Vec::new();

@@ -1,17 +1,19 @@
 //! Calls a shader for each pixel: into an image, or into a texture.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec4};
-use wgpu::{TextureFormat, TextureSampleType, TextureUsages};
+use glam::{UVec3, Vec2, Vec4};
+use wgpu::{COPY_BYTES_PER_ROW_ALIGNMENT as ROW_ALIGNMENT, LoadOp, TextureFormat};
 
-use crate::gpu::failure::{blame, usage};
+use crate::gpu::failure::blame;
+use crate::gpu::parts::{PART, pieces};
 use crate::gpu::readback::Readback;
-use crate::gpu::resource::{Intent, check_usage};
-use crate::gpu::{Gpu, LABEL, RenderState};
-use crate::graph::{Builder, Function, Input, Sampler, Scalar, TextureCall, TextureOp, Type};
+use crate::gpu::resource::{Intent, check_target};
+use crate::gpu::{Gpu, LABEL, RenderPipeline, RenderState};
+use crate::graph::{Builder, Function, Input, Scalar, TextureCall, TextureOp, Type};
 use crate::lang::Value;
-use crate::lang::texture::{D2, Shape, Texel, Texture, Texture2d, target};
+use crate::lang::texture::{D2, Shape, Texel, Texture, Texture2d};
 use crate::shader::{Shader, Staged};
 use crate::{Image, Result};
 
@@ -21,7 +23,8 @@ impl Gpu {
     /// Calls `shader` at the centre of each pixel, and waits for the picture.
     ///
     /// uv (0, 0) is the top left corner and (1, 1) the bottom right. Each pixel is what the shader
-    /// returned, unclamped, or zero if it discarded.
+    /// returned, unclamped, or zero if it discarded. Nothing is blended, so straight alpha stays
+    /// straight. A picture that is larger than the device's textures is drawn in tiles.
     #[track_caller]
     pub fn render(&self, shader: &Shader<fn(Vec2) -> Vec4>, width: u32, height: u32) -> Result<Image> {
         self.read_back(&|| self.start_render(shader.function()?, [width, height]))
@@ -48,68 +51,76 @@ impl Gpu {
         target: &Texture<D2, T>,
         shader: &Shader<fn(Vec2) -> T>,
     ) -> Result<()> {
-        blame(|| self.fill_with(encoder, target, shader.function()?))
-    }
-
-    fn fill_with<T: Texel>(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        target: &Texture<D2, T>,
-        function: &Arc<Function>,
-    ) -> Result<()> {
-        let about = |error: crate::Error| error.about("the target");
-        let (copy, _) = self.texture(&target.resource, Intent::Write).map_err(about)?;
-        check_usage(copy.raw.texture.usage(), TextureUsages::RENDER_ATTACHMENT).map_err(about)?;
-        let state = RenderState::new(copy.raw.texture.format());
-        let pipeline = self.staged_render_pipeline(&Staged::per_pixel(function), &state)?;
-        let color = wgpu::RenderPassColorAttachment {
-            view: &copy.raw.written,
-            depth_slice: None,
-            resolve_target: None,
+        blame(|| {
+            self.check_encoder(encoder)?;
+            let (target, staged) = (target.snapshot(), Staged::per_pixel(shader.function()?));
+            let (view, pipeline) = self.prepare_fill(&target, &staged)?;
             // Clearing would lose the texels if the draw is refused.
-            ops: wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store },
-        };
-        let descriptor = wgpu::RenderPassDescriptor {
-            label: LABEL,
-            color_attachments: &[Some(color)],
-            ..Default::default()
-        };
-        self.record_render(&mut encoder.begin_render_pass(&descriptor), target)
-            .pipeline(&pipeline)
-            .draw(0..3, 0..1)
+            let mut pass = begin_fill(encoder, &view, None, LoadOp::Load);
+            self.record_render(&mut pass, &target).pipeline(&pipeline).draw(0..3, 0..1)
+        })
     }
 
-    fn start_render(&self, function: &Arc<Function>, [width, height]: [u32; 2]) -> Result<Readback<Image>> {
+    /// The view through which `staged` can draw into `target`, and the pipeline.
+    pub(super) fn prepare_fill<S: Shape, T: Texel>(
+        &self,
+        target: &Texture<S, T>,
+        staged: &Staged,
+    ) -> Result<(wgpu::TextureView, RenderPipeline)> {
+        let about = |error: crate::Error| error.about("the target");
+        let raw = &self.texture(&target.resource, Intent::Write).map_err(about)?.0.raw;
+        check_target(&raw.texture).map_err(about)?;
+        Ok((
+            raw.written.clone(),
+            self.staged_render_pipeline(staged, &RenderState::new(raw.texture.format()))?,
+        ))
+    }
+
+    fn start_render(&self, function: &Arc<Function>, size: [u32; 2]) -> Result<Readback<Image>> {
+        let [width, height] = size;
         let count = Image::pixel_count(width, height)?;
-        let target = Texture2d::blank(self, [width, height], TextureFormat::Rgba32Float)
+        // Tiles start at even pixels, so that each has the same neighbours for its derivatives.
+        let side = (self.0.limits.max_texture_dimension_2d & !1).max(2);
+        let widest = self.items_per_part(ROW_ALIGNMENT.into()) as u32 * (ROW_ALIGNMENT / PIXEL_BYTES);
+        let tile = [width.min(side).min(widest), height.min(side)];
+        let target = Texture2d::blank(self, tile, TextureFormat::Rgba32Float)
             .map_err(|error| error.about("the target"))?;
-        let view = target.view(self)?;
-        let row_bytes = (width * PIXEL_BYTES).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let most_rows = self.items_per_part(row_bytes.into()) as u32;
-        let parts = self.submit(|encoder| {
-            self.fill_with(encoder, &target, function)?;
-            let bands = (0..height).step_by(most_rows as usize).map(|top| {
-                let rows = most_rows.min(height - top);
-                let part = self.staging_buffer(u64::from(row_bytes) * u64::from(rows))?;
-                let layout =
-                    wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
-                encoder.copy_texture_to_buffer(
-                    wgpu::TexelCopyTextureInfo {
-                        origin: wgpu::Origin3d { x: 0, y: top, z: 0 },
-                        ..view.texture().as_image_copy()
-                    },
-                    wgpu::TexelCopyBufferInfo { buffer: &part, layout },
-                    wgpu::Extent3d { width, height: rows, depth_or_array_layers: 1 },
-                );
-                Ok(part)
-            });
-            bands.collect()
+        let staged = Staged::per_pixel(function);
+        let (view, pipeline) =
+            self.prepare_fill(&target, &if tile == size { staged } else { staged.in_parts() })?;
+
+        let (mut bands, mut parts) = (Vec::new(), Vec::new());
+        self.submit(|encoder| {
+            for (rows, columns) in pieces(0..height, tile[1])
+                .flat_map(|rows| pieces(0..width, tile[0]).map(move |columns| (rows.clone(), columns)))
+            {
+                let mut pass = begin_fill(encoder, &view, None, LoadOp::Clear(wgpu::Color::TRANSPARENT));
+                pass.set_scissor_rect(0, 0, columns.len() as u32, rows.len() as u32);
+                let part = [UVec3::new(columns.start, rows.start, 0), UVec3::ZERO];
+                self.record_render(&mut pass, size)
+                    .pipeline(&pipeline)
+                    .with(&*PART, part)
+                    .draw(0..3, 0..1)?;
+                drop(pass);
+                for band in pieces(rows.clone(), self.items_per_part(row_bytes(&columns).into()) as u32) {
+                    let top = band.start - rows.start;
+                    parts.push(self.stage_rows(
+                        encoder,
+                        view.texture(),
+                        &columns,
+                        top..band.end - rows.start,
+                    )?);
+                    bands.push((columns.clone(), band));
+                }
+            }
+            Ok(())
         })?;
         let decode = move |parts: Vec<wgpu::BufferView>| {
             let mut pixels = vec![Vec4::ZERO; count];
-            let mut rows = pixels.chunks_exact_mut(width as usize).map(bytemuck::cast_slice_mut::<_, u8>);
-            for part in parts {
-                for (padded, row) in part.chunks_exact(row_bytes as usize).zip(&mut rows) {
+            for (part, (columns, rows)) in parts.into_iter().zip(bands) {
+                for (padded, y) in part.chunks_exact(row_bytes(&columns) as usize).zip(rows) {
+                    let row = &mut pixels[(y * width + columns.start) as usize..][..columns.len()];
+                    let row = bytemuck::cast_slice_mut(row);
                     row.copy_from_slice(&padded[..row.len()]);
                 }
             }
@@ -117,6 +128,52 @@ impl Gpu {
         };
         Ok(Readback { parts, decode: Box::new(decode) })
     }
+
+    /// Records a copy of `rows` of a tile that shows `columns`, into a buffer that the host can read.
+    fn stage_rows(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        tile: &wgpu::Texture,
+        columns: &Range<u32>,
+        rows: Range<u32>,
+    ) -> Result<wgpu::Buffer> {
+        let buffer = self.staging_buffer(u64::from(row_bytes(columns)) * rows.len() as u64)?;
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes(columns)), ..Default::default() };
+        encoder.copy_texture_to_buffer(
+            wgpu::TexelCopyTextureInfo {
+                origin: wgpu::Origin3d { x: 0, y: rows.start, z: 0 },
+                ..tile.as_image_copy()
+            },
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            wgpu::Extent3d {
+                width: columns.len() as u32,
+                height: rows.len() as u32,
+                depth_or_array_layers: 1,
+            },
+        );
+        Ok(buffer)
+    }
+}
+
+fn row_bytes(columns: &Range<u32>) -> u32 {
+    (columns.len() as u32 * PIXEL_BYTES).next_multiple_of(ROW_ALIGNMENT)
+}
+
+pub(super) fn begin_fill<'e>(
+    encoder: &'e mut wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+    depth_slice: Option<u32>,
+    load: LoadOp<wgpu::Color>,
+) -> wgpu::RenderPass<'e> {
+    let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
+    let color_attachments =
+        &[Some(wgpu::RenderPassColorAttachment { view, depth_slice, resolve_target: None, ops })];
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: LABEL,
+        color_attachments,
+        ..Default::default()
+    })
 }
 
 impl<T: Texel> Texture<D2, T> {
@@ -125,15 +182,18 @@ impl<T: Texel> Texture<D2, T> {
     ///
     /// Saving the image of an RGBA texture of 8 or 10 bits gives the texture's own numbers, whether its
     /// format is sRGB or not.
+    ///
+    /// Alpha is as the texture has it. An image's is straight, so what was blended over a clear
+    /// background has yet to be divided by it.
     #[track_caller]
     pub fn read(&self, gpu: &Gpu) -> Result<Image> {
-        gpu.read_back(&|| self.start_read(gpu))
+        gpu.read_back(&|| self.snapshot().start_read(gpu))
     }
 
     /// [`read`](Self::read) without blocking.
     #[track_caller]
     pub fn read_async(&self, gpu: &Gpu) -> impl Future<Output = Result<Image>> + use<T> {
-        gpu.read_back_async(&|| self.start_read(gpu))
+        gpu.read_back_async(&|| self.snapshot().start_read(gpu))
     }
 
     fn start_read(&self, gpu: &Gpu) -> Result<Readback<Image>> {
@@ -144,34 +204,6 @@ impl<T: Texel> Texture<D2, T> {
             _ => |image| image,
         };
         Ok(Readback { parts, decode: Box::new(move |parts| decode(parts).map(finish)) })
-    }
-}
-
-impl<S: Shape> Texture<S> {
-    /// Records passes that fill each mip level of each layer from the level before.
-    ///
-    /// The texture must be 2D, an array or a cube, in a format that can be filtered and drawn into.
-    #[track_caller]
-    pub fn generate_mipmaps(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        let (data, _) = target(&self.resource);
-        blame(|| {
-            let source = self.slice(gpu, 0, 0)?;
-            let format = source.view(gpu)?.texture().format();
-            if format.sample_type(None, Some(gpu.0.features))
-                != Some(TextureSampleType::Float { filterable: true })
-            {
-                let advice = "request `FLOAT32_FILTERABLE`, or use 16-bit floats";
-                return Err(usage(format!("this device cannot filter {format:?} into mip levels: {advice}")));
-            }
-            let shrink = sample_each(&source);
-            for layer in 0..data.size[2] {
-                for level in 1..data.levels {
-                    source.point_at(&self.slice(gpu, layer, level - 1)?.with_sampler(Sampler::LINEAR));
-                    gpu.fill_with(encoder, &self.slice(gpu, layer, level)?, &shrink)?;
-                }
-            }
-            Ok(())
-        })
     }
 }
 
@@ -191,16 +223,6 @@ fn load_each<T: Texel>(texture: &Texture<D2, T>) -> Arc<Function> {
     } else {
         code.cast(texel, Scalar::F32)
     };
-    code.return_(Some(color));
-    code.finish(Vec4::TYPE)
-}
-
-/// `|uv| texture.sample(uv)`
-#[track_caller]
-fn sample_each(texture: &Texture2d) -> Arc<Function> {
-    let mut code = Builder::new("sample_each", std::panic::Location::caller());
-    let (coordinate, texture) = (Some(code.param("uv", Vec2::TYPE)), code.resource(&texture.resource, ""));
-    let color = code.texture(TextureCall::new(texture, TextureOp::Sample, coordinate));
     code.return_(Some(color));
     code.finish(Vec4::TYPE)
 }

@@ -1,5 +1,6 @@
 //! The bind group of a program's buffers, textures and samplers.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -14,7 +15,7 @@ use crate::gpu::resource::{
     DeviceBuffer, DeviceTexture, Intent, OnDevice, check_usage, is_nearest, storage_format, view_dimension,
 };
 use crate::gpu::{Gpu, LABEL};
-use crate::graph::{Contents, Resource, Sampler, Scalar, TextureClass, TextureType};
+use crate::graph::{Contents, Program, Resource, Sampler, Scalar, TextureClass, TextureType, read_exactly};
 use crate::wgsl::{Access, Binding, BindingKind};
 
 pub(in crate::gpu) struct Group {
@@ -30,6 +31,8 @@ pub(in crate::gpu) struct Slot {
     pub access: Access,
     pub ty: BindingType,
     binding: u32,
+    /// Whether the program does nothing to its texels but sample them.
+    only_samples: bool,
     samplers: SmallVec<[(u32, SamplerBindingType); 2]>,
 }
 
@@ -54,13 +57,17 @@ impl Group {
         bindings: &[Binding],
         place: &dyn Fn(&Resource) -> usize,
         unfilterable: &[usize],
+        program: &Program,
     ) -> Result<Option<Self>> {
         let Some(first) = bindings.first() else { return Ok(None) };
+        let exact = LazyCell::new(|| read_exactly(program.entry.roots().map(|(_, function)| &**function)));
         let (mut entries, mut slots) = (Vec::new(), Vec::<Slot>::new());
         for &Binding { binding, visibility, kind, ref resource, .. } in bindings {
             let handle = place(resource);
+            let only_samples =
+                matches!(kind, BindingKind::Texture { sampled: true, .. }) && !exact.contains(resource);
             let mut add = |access, ty| {
-                slots.push(Slot { handle, access, ty, binding, samplers: SmallVec::new() });
+                slots.push(Slot { handle, access, ty, binding, only_samples, samplers: SmallVec::new() });
                 ty
             };
             let ty = match kind {
@@ -130,14 +137,15 @@ impl Group {
 }
 
 impl Slot {
-    /// What `resource` points at now, if it fits here.
-    pub fn resolve(&self, gpu: &Gpu, resource: &Resource) -> Result<Bound> {
+    /// What `resource` points at now, if it fits here, for a draw that `blends_by_alpha` or not.
+    pub fn resolve(&self, gpu: &Gpu, resource: &Resource, blends_by_alpha: bool) -> Result<Bound> {
         let intent = if self.access == Access::Read { Intent::Read } else { Intent::Write };
         if let BindingType::Buffer { .. } = self.ty {
             let copy = gpu.buffer(resource, intent)?;
             return copy.raw.check_storage(&gpu.0.limits).map(|()| Bound::Buffer(copy));
         }
-        let (copy, sampler) = gpu.texture(resource, intent)?;
+        let (copy, sampler) =
+            gpu.texture_for(resource, intent, self.only_samples.then_some(blends_by_alpha))?;
         let (usages, format) = (copy.raw.texture.usage(), copy.raw.texture.format());
         match self.ty {
             BindingType::StorageTexture { format: stored, .. } if stored != format => {

@@ -8,7 +8,7 @@ mod vertex;
 
 use std::fmt;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -36,6 +36,8 @@ pub struct RenderPipeline {
 pub struct ComputePipeline {
     pub(super) linked: Arc<Linked>,
     pub(super) raw: wgpu::ComputePipeline,
+    /// Its program, and its twin for parts of a dispatch once one has needed that.
+    twin: Arc<(Staged, OnceLock<Result<Self>>)>,
 }
 
 /// The state, and the parameters that advance with the instance.
@@ -105,12 +107,21 @@ impl Gpu {
             none => none.insert(self.create_pipeline(|device| device.create_compute_pipeline(&descriptor))?),
         }
         .clone();
-        Ok(ComputePipeline { linked, raw })
+        Ok(ComputePipeline { linked, raw, twin: Arc::new((staged.clone(), OnceLock::new())) })
     }
 
     fn create_pipeline<P>(&self, create: impl FnOnce(&wgpu::Device) -> P) -> Result<P> {
         self.0.pipelines_created.fetch_add(1, Ordering::Relaxed);
         self.checked(|device| with_stack(|| create(device)))
+    }
+}
+
+impl ComputePipeline {
+    pub(super) fn in_parts(&self) -> Result<&Self> {
+        let (staged, twin) = &*self.twin;
+        let twin = twin.get_or_init(|| self.linked.gpu.staged_compute_pipeline(&staged.clone().in_parts()));
+        twin.as_ref()
+            .map_err(|error| error.clone().about("the dispatch must be split, which takes one more uniform"))
     }
 }
 

@@ -29,6 +29,7 @@ pub(in crate::gpu) struct Key {
     unfilterable: Vec<usize>,
     workgroup_size: Option<[u32; 3]>,
     first_group: u32,
+    in_parts: bool,
 }
 
 /// It names resources by their place among [`Linked::handles`], and so keeps none alive.
@@ -85,7 +86,14 @@ impl Gpu {
         let Staged { program, sources, .. } = staged;
         let roots = || program.entry.roots().map(|(_, function)| function);
         let (mut handles, mut place_of) = (Vec::new(), FxHashMap::default());
-        let places = roots().flat_map(|function| &function.resources).map(|used| {
+        let part = program.part.clone().map(|resource| ResourceUse {
+            resource,
+            name: "part",
+            at: sources[0].at,
+            read: true,
+            written: false,
+        });
+        let places = roots().flat_map(|function| &function.resources).chain(&part).map(|used| {
             *place_of.entry(&used.resource).or_insert_with(|| {
                 handles.push(used.clone());
                 handles.len() as u32 - 1
@@ -102,6 +110,7 @@ impl Gpu {
                 _ => None,
             },
             first_group: program.first_group,
+            in_parts: part.is_some(),
         };
         // Compiling is slow, so it happens outside the lock.
         let known = lock(&self.0.modules).get(&key, sources);
@@ -138,7 +147,7 @@ impl Gpu {
         let shader = self.checked(|device| wgsl::with_stack(|| device.create_shader_module(descriptor)))?;
 
         let uniforms = self.block(&interface, place);
-        let group = Group::new(self, &interface.bindings, place, unfilterable)?;
+        let group = Group::new(self, &interface.bindings, place, unfilterable, program)?;
         let mut layouts = vec![None; program.first_group as usize];
         layouts.extend(uniforms.iter().map(|block| Some(&block.class.layout)));
         layouts.extend(group.iter().map(|group| Some(&group.layout)));

@@ -49,13 +49,23 @@ impl RenderState {
         self
     }
 
-    /// Blends into the colour target that was added last.
+    /// Blends into the colour target that was added last, which then holds premultiplied colours.
+    ///
+    /// `BlendState::ALPHA_BLENDING` takes straight colours from the shader, as textures give them.
+    /// `PREMULTIPLIED_ALPHA_BLENDING` takes premultiplied ones, as a target that was blended into does.
     pub fn blend(mut self, blend: BlendState) -> Self {
         match self.targets.last_mut() {
             Some(Some(target)) => target.blend = Some(blend),
             _ => self.has_stray_blend = true,
         }
         self
+    }
+
+    /// Whether it hides the colours of fragments whose alpha is zero.
+    pub(in crate::gpu) fn blends_by_alpha(&self) -> bool {
+        let mut blends = self.targets.iter().flatten().filter_map(|target| target.blend);
+        self.multisample.alpha_to_coverage_enabled
+            || blends.any(|blend| blend.color.src_factor == wgpu::BlendFactor::SrcAlpha)
     }
 
     /// Tests and writes depth in a buffer of this format. The lesser depth wins.

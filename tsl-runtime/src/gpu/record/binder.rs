@@ -30,6 +30,7 @@ pub struct Binder {
     pub(super) scope: Scope,
     /// Whether the scope is one dispatch, not a whole pass.
     is_compute: bool,
+    pub(super) blends_by_alpha: bool,
     linked: Option<Arc<Linked>>,
     block: Vec<u8>,
     /// For each member of the block, the version that it holds.
@@ -53,6 +54,7 @@ impl Binder {
             gpu: gpu.clone(),
             scope: Scope::default(),
             is_compute,
+            blends_by_alpha: false,
             linked: None,
             block: Vec::new(),
             members: Vec::new(),
@@ -102,6 +104,15 @@ impl Binder {
         }
         (self.linked, self.block_is_bound) = (Some(linked.clone()), false);
         Ok(())
+    }
+
+    /// Makes `twin` the current program, and keeps all overrides. It differs in a last uniform alone.
+    pub(super) fn continue_with(&mut self, twin: &Arc<Linked>) {
+        let block = twin.module.uniforms.as_ref();
+        self.block.resize(block.map_or(0, |block| block.size), 0);
+        self.members.resize(block.map_or(0, |block| block.members.len()), STALE);
+        self.slots.iter_mut().for_each(|slot| slot.bound = None);
+        (self.linked, self.block_is_bound) = (Some(twin.clone()), false);
     }
 
     /// Assumes nothing more about what the pass has bound.
@@ -182,7 +193,7 @@ impl Binder {
             let resource = state.substitute.as_ref().unwrap_or(&handle.resource);
             let version = resource.version();
             let mut resolve = || {
-                let new = slot.resolve(&self.gpu, resource)?;
+                let new = slot.resolve(&self.gpu, resource, self.blends_by_alpha)?;
                 let used = use_of(&new, slot.access, slot.ty);
                 self.scope.check(used)?;
                 uses.iter().try_for_each(|&(earlier, _)| used.check_against(earlier))?;

@@ -1,13 +1,20 @@
 //! Dispatches in the app's compute pass.
 
 use std::fmt;
+use std::ops::Range;
+
+use glam::UVec3;
 
 use super::binder::Binder;
 use super::feed::{Arguments, BufferSource, about_arguments};
 use super::overrides::Override;
-use crate::Result;
 use crate::gpu::failure::{blame, within};
+use crate::gpu::parts::{PART, pieces};
 use crate::gpu::{ComputePipeline, Gpu};
+use crate::{Error, ErrorKind, Result};
+
+/// The most parts of one dispatch. With WebGPU's limits, that is nearly 2^32 workgroups in a row.
+const MAX_PARTS: u128 = 1 << 16;
 
 /// Records dispatches into a `wgpu::ComputePass`. [`Gpu::record_compute`] makes one.
 ///
@@ -96,21 +103,56 @@ impl Dispatch<'_, '_> {
 
     /// Records a dispatch of so many workgroups along each axis, with what each handle holds now.
     /// If it fails, the pass can still be used.
+    ///
+    /// More than the device's `max_compute_workgroups_per_dimension` run as several dispatches, which
+    /// the shader cannot tell from one. The first time, that makes a second wgpu pipeline.
     #[track_caller]
     pub fn dispatch_workgroups(&mut self, x: u32, y: u32, z: u32) -> Result<()> {
         blame(|| {
-            let limit = self.binder.gpu.0.limits.max_compute_workgroups_per_dimension;
-            within(
-                "the number of workgroups along one axis",
-                x.max(y).max(z),
-                "max_compute_workgroups_per_dimension",
-                limit,
-            )?;
             if x.min(y).min(z) == 0 {
-                return self.verdict.clone();
+                self.verdict.clone()
+            } else if x.max(y).max(z) > self.binder.gpu.0.limits.max_compute_workgroups_per_dimension {
+                self.dispatch_part([0..x, 0..y, 0..z], UVec3::new(x, y, z))
+            } else {
+                self.bind(self.pipeline).map(|()| self.pass.dispatch_workgroups(x, y, z))
             }
-            self.bind().map(|()| self.pass.dispatch_workgroups(x, y, z))
         })
+    }
+
+    /// Runs these workgroups of a dispatch of `whole`.
+    pub(in crate::gpu) fn dispatch_part(&mut self, groups: [Range<u32>; 3], whole: UVec3) -> Result<()> {
+        self.verdict.clone()?;
+        let (pipeline, most) = (self.pipeline, self.binder.gpu.0.limits.max_compute_workgroups_per_dimension);
+        let size = UVec3::from(pipeline.linked.module.workgroup_size);
+        let parts: u128 =
+            groups.iter().map(|axis| (axis.len() as u128).div_ceil(most.max(1).into())).product();
+        let refuse = |problem| {
+            Err(Error::new(ErrorKind::Limit, format!("a dispatch of {whole} workgroups {problem}")))
+        };
+        if (whole.as_u64vec3() * size.as_u64vec3()).max_element() > 1 << u32::BITS {
+            return refuse(format!("of size {size} has invocations whose ids do not fit a `u32`"));
+        } else if parts > MAX_PARTS || most == 0 {
+            return refuse(format!(
+                "takes {parts} parts, since `max_compute_workgroups_per_dimension` is {most}, and the limit is {MAX_PARTS}"
+            ));
+        }
+        let twin = pipeline.in_parts()?;
+        self.switch(twin);
+        let [xs, ys, zs] = groups.map(|axis| pieces(axis, most));
+        let rows = zs.flat_map(|z| ys.clone().map(move |y| (y, z.clone())));
+        let mut all = rows.flat_map(|(y, z)| xs.clone().map(move |x| [x, y.clone(), z.clone()]));
+        let recorded = all.try_for_each(|[x, y, z]| {
+            self.with(&*PART, [UVec3::new(x.start, y.start, z.start), whole]).bind(twin)?;
+            self.pass.dispatch_workgroups(x.end - x.start, y.end - y.start, z.end - z.start);
+            Ok(())
+        });
+        self.switch(pipeline);
+        recorded
+    }
+
+    fn switch(&mut self, twin: &ComputePipeline) {
+        self.binder.continue_with(&twin.linked);
+        self.pass.set_pipeline(&twin.raw);
     }
 
     /// Dispatches the fewest workgroups that hold so many invocations along each axis. The shader
@@ -129,7 +171,7 @@ impl Dispatch<'_, '_> {
     #[track_caller]
     pub fn dispatch_indirect<'b>(&mut self, buffer: impl Into<BufferSource<'b>>, offset: u64) -> Result<()> {
         blame(|| {
-            self.bind()?;
+            self.bind(self.pipeline)?;
             let Arguments { buffer, offset, known } =
                 buffer.into().arguments(&self.binder.gpu, &self.binder.scope, offset)?;
             if let Some([x, y, z]) = known.filter(|groups| !groups.contains(&0)) {
@@ -143,11 +185,10 @@ impl Dispatch<'_, '_> {
         })
     }
 
-    fn bind(&mut self) -> Result<()> {
+    fn bind(&mut self, pipeline: &ComputePipeline) -> Result<()> {
         self.verdict.clone()?;
-        self.binder.bind(&self.pipeline.linked, |index, group, offsets| {
-            self.pass.set_bind_group(index, group, offsets)
-        })
+        self.binder
+            .bind(&pipeline.linked, |index, group, offsets| self.pass.set_bind_group(index, group, offsets))
     }
 }
 

@@ -127,6 +127,7 @@ impl State {
         if !self.variants.as_ref().is_some_and(|current| Arc::ptr_eq(current, variants)) {
             targets.check(&variants.state)?;
             (self.variants, self.variant) = (Some(variants.clone()), None);
+            self.binder.blends_by_alpha = variants.state.blends_by_alpha();
             self.vertices.clear();
             self.vertices.resize_with(variants.slots.len(), Feed::default);
         }

@@ -16,7 +16,7 @@ pub(super) use buffer::{DeviceBuffer, buffer_data, stored_words};
 pub(super) use format::{storage_format, view_dimension};
 pub(super) use sampler::{Samplers, is_nearest};
 pub(super) use texture::{DeviceTexture, about_texture};
-pub(super) use view::{Region, Views};
+pub(super) use view::{Region, Views, check_target};
 
 use super::bind_groups::Member;
 use super::failure::usage;

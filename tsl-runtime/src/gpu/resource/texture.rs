@@ -12,7 +12,7 @@ use super::{Intent, Object, OnDevice, Region};
 use crate::gpu::failure::{blame, usage};
 use crate::gpu::{Gpu, LABEL};
 use crate::graph::{
-    Dimension, Resource, ResourceKind, Sampler, Scalar, TextureData, level_count, level_size, lock,
+    Alpha, Dimension, Resource, ResourceKind, Sampler, Scalar, TextureData, level_count, level_size, lock,
 };
 use crate::lang::texture::create::check_shape;
 use crate::lang::texture::kinds::full_size;
@@ -60,11 +60,22 @@ impl Gpu {
         resource: &Resource,
         intent: Intent,
     ) -> Result<(Arc<OnDevice<DeviceTexture>>, Sampler)> {
+        self.texture_for(resource, intent, None)
+    }
+
+    /// As [`Self::texture`]. For a shader that only samples it, `blends` is whether the draw blends by alpha.
+    pub(in crate::gpu) fn texture_for(
+        &self,
+        resource: &Resource,
+        intent: Intent,
+        blends: Option<bool>,
+    ) -> Result<(Arc<OnDevice<DeviceTexture>>, Sampler)> {
         let ResourceKind::Texture(ty) = resource.kind() else { unreachable!("only textures have texels") };
         let (data, sampler) = target(resource);
+        let filtered = blends.and_then(|blends| data.for_filters(ty.dimension, sampler, blends));
         let upload =
             |levels: &Arc<Vec<_>>| self.views(self.upload(&data, levels, ty.dimension)?, ty.dimension, None);
-        Ok((self.copy_of(&mut data.copies.lock(), intent, upload)?, sampler))
+        Ok((self.copy_of(&mut filtered.as_ref().unwrap_or(&data.copies).lock(), intent, upload)?, sampler))
     }
 
     fn views(
@@ -108,6 +119,7 @@ impl Gpu {
     ) -> Result<Arc<TextureData>> {
         let size = [texture.width(), texture.height(), texture.depth_or_array_layers()];
         let (size, levels) = match part {
+            Some(part) if dimension == Dimension::D3 => (level_size(size, dimension, part.level), 1),
             Some(part) => (level_size([size[0], size[1], 1], dimension, part.level), 1),
             None => (size, texture.mip_level_count()),
         };
@@ -116,6 +128,7 @@ impl Gpu {
             levels,
             samples: texture.sample_count(),
             storage_format: storage_name(texture.format()),
+            alpha: if texture.format().has_srgb_suffix() { Alpha::Straight } else { Alpha::Data },
             copies: self.sole_copy(self.views(texture.clone(), dimension, part)?),
         }))
     }
@@ -229,11 +242,16 @@ impl<S: Shape, T: Texel> Texture<S, T> {
             );
             return Err(usage(message));
         }
+        Ok(self.part::<D2>(gpu, layer, level)?.with_alpha(self.alpha()))
+    }
+
+    /// A handle to one level, which exists, of one layer or of a whole volume.
+    pub(in crate::gpu) fn part<P: Shape>(&self, gpu: &Gpu, layer: u32, level: u32) -> Result<Texture<P, T>> {
         let (whole, sampler) = gpu.texture(&self.resource, Intent::Write)?;
         let part = whole.raw.part.unwrap_or(Subresource { layer, level });
         let mut slices = lock(&whole.raw.slices);
         if let std::collections::hash_map::Entry::Vacant(vacant) = slices.entry(part) {
-            vacant.insert(gpu.wrap(&whole.raw.texture, Dimension::D2, Some(part))?);
+            vacant.insert(gpu.wrap(&whole.raw.texture, P::DIMENSION, Some(part))?);
         }
         Ok(Texture::from_data(slices[&part].clone(), sampler))
     }

@@ -30,7 +30,8 @@ impl Gpu {
         let wanted = TextureUsages::TEXTURE_BINDING
             | match dimension {
                 _ if samples > 1 => TextureUsages::RENDER_ATTACHMENT,
-                Dimension::D1 | Dimension::D3 => copies | TextureUsages::STORAGE_BINDING,
+                // Only `generate_mipmaps` draws into a volume.
+                Dimension::D1 | Dimension::D3 if levels == 1 => copies | TextureUsages::STORAGE_BINDING,
                 _ => copies | TextureUsages::STORAGE_BINDING | TextureUsages::RENDER_ATTACHMENT,
             };
         let descriptor = wgpu::TextureDescriptor {

@@ -5,9 +5,9 @@ use std::any::Any;
 use std::sync::{Mutex, Weak};
 
 use rustc_hash::FxHashMap;
-use wgpu::{LoadOp, Operations, StoreOp, TextureDimension, TextureFormat, TextureView};
+use wgpu::{LoadOp, Operations, StoreOp, TextureDimension, TextureFormat, TextureUsages, TextureView};
 
-use super::Object;
+use super::{Object, check_usage};
 use crate::Result;
 use crate::gpu::failure::{blame, usage};
 use crate::gpu::{Gpu, LABEL};
@@ -169,7 +169,9 @@ impl Gpu {
         if texture.dimension() != TextureDimension::D2 {
             return Err(usage("the target must be a view of a 2D texture"));
         }
-        self.try_pass(view, |_| ()).unwrap_or(Ok(())).map_err(|error| error.about("the target"))?;
+        check_target(texture)
+            .and_then(|()| self.try_pass(view, |_| ()).unwrap_or(Ok(())))
+            .map_err(|error| error.about("the target"))?;
         let Shown { format, region } = self.shown_by(view);
         Ok((region.size_in(texture).unwrap_or(size_at(texture, 0)), format.unwrap_or(texture.format())))
     }
@@ -247,6 +249,14 @@ impl Gpu {
             drop(encoder.finish());
         }))
     }
+}
+
+/// Checks that a pass of ours can draw into `texture`, and keep what it drew.
+pub(in crate::gpu) fn check_target(texture: &wgpu::Texture) -> Result<()> {
+    if texture.usage().contains(TextureUsages::TRANSIENT_ATTACHMENT) {
+        return Err(usage("it is transient, and so keeps nothing that is drawn"));
+    }
+    check_usage(texture.usage(), TextureUsages::RENDER_ATTACHMENT)
 }
 
 /// Whether all its views are known to have its own format.

@@ -3,19 +3,21 @@
 use std::sync::Arc;
 
 use super::kinds::full_size;
-use super::{Sampler, Shape, Texel, Texture, Texture2d, mipmaps, target};
+use super::{Alpha, Sampler, Shape, Texel, Texture, Texture2d, mipmaps, target};
 use crate::graph::{Dimension, Scalar, Texels, TextureData, Words};
 use crate::image::decode_srgb;
 use crate::lang::Value;
 use crate::{Error, ErrorKind, Image, Result};
 
 impl Texture2d {
-    /// A picture whose numbers are sRGB-encoded, as a photo's are. Shaders see linear colours.
+    /// A picture whose numbers are sRGB-encoded, as a photo's are. Shaders see linear colours, with
+    /// [straight alpha](Alpha::Straight).
     pub fn from_srgb(image: &Image) -> Self {
         Self::from_images(std::slice::from_ref(image), true)
     }
 
-    /// A picture whose numbers shaders see as they are: normals, masks, or what a shader drew.
+    /// A picture whose numbers shaders see as they are: normals, masks, or what a shader drew. Its
+    /// alpha is [data](Alpha::Data) too.
     pub fn from_linear(image: &Image) -> Self {
         Self::from_images(std::slice::from_ref(image), false)
     }
@@ -44,10 +46,16 @@ impl<S: Shape> Texture<S> {
             (None, false) => Texels::Colors(colors.collect()),
         };
         let size = [images[0].width(), images[0].height(), images.len() as u32];
-        Self::from_levels(size, vec![texels], Sampler::LINEAR)
+        Self::from_levels(
+            size,
+            vec![texels],
+            if srgb { Alpha::Straight } else { Alpha::Data },
+            Sampler::LINEAR,
+        )
     }
 
-    /// A separate handle to a copy with all mip levels, each an average of the one before.
+    /// A separate handle to a copy with all mip levels, each an average of the one before, as
+    /// its [`alpha`](Self::alpha) demands.
     ///
     /// It is an error if the texels are on a GPU alone.
     #[track_caller]
@@ -56,8 +64,11 @@ impl<S: Shape> Texture<S> {
         let Some(host) = data.copies.host() else {
             return Err(usage("this texture is on a GPU alone: use `generate_mipmaps` there".to_owned()));
         };
-        let levels = mipmaps::chain(host[0].clone(), data.size, S::DIMENSION);
-        Ok(Self { transform: self.transform.clone(), ..Self::from_levels(data.size, levels, sampler) })
+        let levels = mipmaps::chain(host[0].clone(), data.size, S::DIMENSION, data.alpha);
+        Ok(Self {
+            transform: self.transform.clone(),
+            ..Self::from_levels(data.size, levels, data.alpha, sampler)
+        })
     }
 }
 
@@ -98,10 +109,10 @@ impl<S: Shape, T: Texel> Texture<S, T> {
                 ],
             }
         });
-        Ok(Self::from_levels(size, vec![Texels::Words(words.collect())], Sampler::LINEAR))
+        Ok(Self::from_levels(size, vec![Texels::Words(words.collect())], Alpha::Data, Sampler::LINEAR))
     }
 
-    fn from_levels(size: [u32; 3], levels: Vec<Texels>, sampler: Sampler) -> Self {
+    fn from_levels(size: [u32; 3], levels: Vec<Texels>, alpha: Alpha, sampler: Sampler) -> Self {
         let storage_format = match (&levels[0], T::SCALAR) {
             (Texels::Unorm(_), _) => Some("rgba8unorm"),
             (Texels::Words(_), Some(Scalar::F32)) => Some("rgba32float"),
@@ -110,7 +121,7 @@ impl<S: Shape, T: Texel> Texture<S, T> {
             _ => None,
         };
         Self::from_data(
-            Arc::new(TextureData { storage_format, ..TextureData::on_host(size, levels) }),
+            Arc::new(TextureData { storage_format, alpha, ..TextureData::on_host(size, levels) }),
             sampler,
         )
     }

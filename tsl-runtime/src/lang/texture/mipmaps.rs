@@ -2,19 +2,25 @@
 
 use glam::Vec4;
 
-use crate::graph::{Dimension, Texels, level_count, level_size};
+use crate::graph::{Alpha, Dimension, Texels, bleed, level_count, level_size, shown};
 
 /// `first` and every smaller level. Averages are of linear values, whatever the encoding.
-pub(super) fn chain(first: Texels, size: [u32; 3], dimension: Dimension) -> Vec<Texels> {
+pub(super) fn chain(first: Texels, size: [u32; 3], dimension: Dimension, alpha: Alpha) -> Vec<Texels> {
     let mut levels = vec![first];
     for level in 1..level_count(size, dimension) {
         let [from, to] = [level - 1, level].map(|level| level_size(size, dimension, level));
-        levels.push(shrink(&levels[level as usize - 1], from, to));
+        levels.push(shrink(&levels[level as usize - 1], from, to, alpha));
+    }
+    // The first level stays as it was given: see `TextureData::for_filters`.
+    for level in (1..levels.len()).filter(|_| alpha == Alpha::Straight) {
+        if let Some(bled) = bleed(&levels, size, dimension, level as u32) {
+            levels[level] = bled;
+        }
     }
     levels
 }
 
-fn shrink(source: &Texels, from: [u32; 3], to: [u32; 3]) -> Texels {
+fn shrink(source: &Texels, from: [u32; 3], to: [u32; 3], alpha: Alpha) -> Texels {
     let count = to.iter().map(|&texels| texels as usize).product();
     let mut shrunk = match source {
         Texels::Unorm(_) => Texels::Unorm(vec![[0; 4]; count]),
@@ -26,14 +32,18 @@ fn shrink(source: &Texels, from: [u32; 3], to: [u32; 3]) -> Texels {
     let lines = slices.iter().flat_map(|slice| rows.iter().map(move |row| (slice, row)));
     let texels = lines.flat_map(|(slice, row)| columns.iter().map(move |column| (slice, row, column)));
     for (index, (slice, row, column)) in texels.enumerate() {
-        let mut sum = Vec4::ZERO;
+        let (mut sum, mut seen) = (Vec4::ZERO, Vec4::ZERO);
         for &(z, depth) in slice {
             for &(y, height) in row {
                 for &(x, width) in column {
-                    let texel = source.get((z * from[1] as usize + y) * from[0] as usize + x);
-                    sum += Vec4::from_array(bytemuck::cast(texel)) * (width * height * depth);
+                    let texel = source.color((z * from[1] as usize + y) * from[0] as usize + x);
+                    sum += texel * (width * height * depth);
+                    seen += shown(texel) * (width * height * depth);
                 }
             }
+        }
+        if alpha == Alpha::Straight && seen.w > 0.0 {
+            sum = (seen / seen.w).with_w(sum.w);
         }
         shrunk.set(index, bytemuck::cast(sum.to_array()));
     }

@@ -14,7 +14,7 @@ use glam::{Mat3, Vec4};
 pub use kinds::{Cube, CubeArray, D1, D2, D2Array, D3, Depth, Multisampled, Shape, Texel};
 
 use super::Uniform;
-pub use crate::graph::{Compare, Filter, Sampler, Wrap};
+pub use crate::graph::{Alpha, Compare, Filter, Sampler, Wrap};
 use crate::graph::{Contents, Dimension, Resource, ResourceKind, TextureClass, TextureData, TextureType};
 use crate::{Error, ErrorKind, Result};
 
@@ -112,6 +112,31 @@ impl<S: Shape, T: Texel> Texture<S, T> {
     #[must_use]
     pub fn with_sampler(&self, sampler: Sampler) -> Self {
         Self { transform: self.transform.clone(), ..Self::from_data(target(&self.resource).0, sampler) }
+    }
+
+    /// What the fourth number of its texels means: [`Alpha::Straight`] if they are sRGB, and otherwise
+    /// [`Alpha::Data`], unless [`with_alpha`](Self::with_alpha) says so.
+    pub fn alpha(&self) -> Alpha {
+        target(&self.resource).0.alpha
+    }
+
+    /// A separate handle to the texels that this one has now, which takes their fourth number for
+    /// `alpha`. No texel changes: it decides how mip levels are made from here on.
+    ///
+    /// ```
+    /// use tsl_runtime::prelude::*;
+    /// use tsl_runtime::texture::Alpha;
+    ///
+    /// let white_and_clear = Image::from_pixels(2, 1, vec![Vec4::ONE, Vec4::ZERO])?;
+    /// let sprite = Texture2d::from_linear(&white_and_clear).with_alpha(Alpha::Straight).with_mipmaps()?;
+    /// assert_eq!(shader!(|| sprite.load_level(uvec2(0), 1)).eval(())?, vec4(1.0, 1.0, 1.0, 0.5));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_alpha(&self, alpha: Alpha) -> Self {
+        let (data, sampler) = target(&self.resource);
+        let data = Arc::new(TextureData { alpha, ..TextureData::clone(&data) });
+        Self { transform: self.transform.clone(), ..Self::from_data(data, sampler) }
     }
 
     /// A separate handle to what this one has now, for work that looks at it more than once while

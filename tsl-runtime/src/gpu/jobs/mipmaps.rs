@@ -1,0 +1,120 @@
+//! Mip levels on a device: the same averages as `with_mipmaps` takes on the host.
+//!
+//! Texels are loaded, since one linear sample misses some at an odd size, and cannot weigh them by alpha.
+
+use std::sync::LazyLock;
+
+use super::render::begin_fill;
+use crate::Result;
+use crate::gpu::failure::blame;
+use crate::gpu::resource::about_texture;
+use crate::graph::{Alpha, Dimension, Texels, TextureData, WRAPPED_WEIGHT};
+use crate::lang::texture::{D2, D3, Shape, target};
+use crate::prelude::*;
+use crate::shader::Staged;
+
+shader! {
+    /// What a pass needs beside the level that it reads.
+    struct Step { from: UVec3, to: UVec3, slice: u32, is_straight: bool }
+
+    /// The mean of what `texel` covers in the level before: as it is, and premultiplied.
+    fn means(load: impl Fn(UVec3) -> Vec4, step: Step, texel: UVec3) -> (Vec4, Vec4) {
+        let (start, end) = (texel * step.from, (texel + 1) * step.from);
+        let (first, last) = (start / step.to, (end - 1) / step.to);
+        let (mut plain, mut shown) = (Vec4::ZERO, Vec4::ZERO);
+        for z in first.z..=last.z {
+            for y in first.y..=last.y {
+                for x in first.x..=last.x {
+                    let at = uvec3(x, y, z);
+                    let share = (min(end, (at + 1) * step.to) - max(start, at * step.to)) as Vec3 / step.from as Vec3;
+                    let (color, weight) = (load(at), share.x * share.y * share.z);
+                    plain += color * weight;
+                    if color.a > 0.0 {
+                        shown += vec4(color.rgb, 1.0) * (color.a * weight);
+                    }
+                }
+            }
+        }
+        (plain, shown)
+    }
+
+    fn shrink(load: impl Fn(UVec3) -> Vec4, step: Step) -> Vec4 {
+        let texel = uvec3(frag_coord.xy as UVec2, step.slice);
+        let (plain, mut shown) = means(load, step, texel);
+        if step.is_straight && shown.a == 0.0 {
+            // A clear texel takes the colour of those around it, as in `bleed`.
+            for i in 0..27_u32 {
+                let near = texel + step.to + uvec3(i % 3, i / 3 % 3, i / 9) - 1;
+                if i / 9 == 1 || step.to.z > 1 {
+                    let weight = if all(near / step.to == uvec3(1)) { 1.0 } else { WRAPPED_WEIGHT };
+                    shown += means(load, step, near % step.to).1 * weight;
+                }
+            }
+        }
+        if step.is_straight && shown.a > 0.0 { vec4(shown.rgb / shown.a, plain.a) } else { plain }
+    }
+}
+
+/// The program that shrinks levels of shape `S`, with the handles that each pass overrides.
+struct Shrinker<S> {
+    source: Texture<S>,
+    step: Uniform<Step>,
+    staged: Result<Staged>,
+}
+
+static PICTURES: LazyLock<Shrinker<D2>> = LazyLock::new(|| {
+    Shrinker::<D2>::new(|source, step| shader!(|_uv: Vec2| shrink(|at: UVec3| source.load(at.xy), step)))
+});
+static VOLUMES: LazyLock<Shrinker<D3>> = LazyLock::new(|| {
+    Shrinker::<D3>::new(|source, step| shader!(|_uv: Vec2| shrink(|at: UVec3| source.load(at), step)))
+});
+
+impl<S: Shape> Shrinker<S> {
+    fn new(record: impl FnOnce(&Texture<S>, &Uniform<Step>) -> Shader<fn(Vec2) -> Vec4>) -> Self {
+        let nothing = TextureData::new([1; 3], vec![Texels::Unorm(vec![[0; 4]])]);
+        let source = Texture::from_data(nothing, Sampler::LINEAR);
+        let step = Uniform::new(Step { from: UVec3::ONE, to: UVec3::ONE, slice: 0, is_straight: false });
+        let staged = record(&source, &step).function().map(Staged::per_pixel);
+        Self { source, step, staged }
+    }
+
+    /// Fills `level` of one layer of `texture`, or of all of a volume.
+    fn fill<W: Shape>(
+        &self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        texture: &Texture<W>,
+        [layer, level]: [u32; 2],
+    ) -> Result<()> {
+        let part = |level| texture.part::<S>(gpu, layer, level).map_err(about_texture);
+        let (source, filled) = (part(level - 1)?, part(level)?);
+        let [from, to] = [&source, &filled].map(|part| UVec3::from(target(&part.resource).0.size));
+        let (view, pipeline) = gpu.prepare_fill(&filled, self.staged.as_ref().map_err(Clone::clone)?)?;
+        (0..to.z).try_for_each(|slice| {
+            let step = Step { from, to, slice, is_straight: texture.alpha() == Alpha::Straight };
+            let depth_slice = (S::DIMENSION == Dimension::D3).then_some(slice);
+            let mut pass = begin_fill(encoder, &view, depth_slice, wgpu::LoadOp::Load);
+            let mut recorder = gpu.record_render(&mut pass, &filled);
+            recorder.pipeline(&pipeline).with(&self.source, &source).with(&self.step, step).draw(0..3, 0..1)
+        })
+    }
+}
+
+impl<S: Shape> Texture<S> {
+    /// Records passes that fill each mip level of each layer with averages of the level before, as its
+    /// [`alpha`](Self::alpha) demands.
+    ///
+    /// It must have a format that can be drawn into.
+    #[track_caller]
+    pub fn generate_mipmaps(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+        let texture = self.snapshot();
+        let TextureData { size: [_, _, layers], levels, .. } = *target(&texture.resource).0;
+        blame(|| {
+            gpu.check_encoder(encoder)?;
+            (1..levels).try_for_each(|level| match S::DIMENSION {
+                Dimension::D3 => VOLUMES.fill(gpu, encoder, &texture, [0, level]),
+                _ => (0..layers).try_for_each(|layer| PICTURES.fill(gpu, encoder, &texture, [layer, level])),
+            })
+        })
+    }
+}
