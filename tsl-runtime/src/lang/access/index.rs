@@ -19,25 +19,27 @@ pub trait Indexable<O>: Sized {
     }
 }
 
+#[diagnostic::do_not_recommend]
+impl<T, const N: usize> Indexable<T> for [T; N] {}
+
+#[diagnostic::do_not_recommend]
+impl<T> Indexable<T> for Buffer<T> {}
+
 macro_rules! indexable {
-    ($([$($generics:tt)*] $($ty:ty),* => $output:ty;)*) => {$(indexable!(@each [$($generics)*] $output; $($ty),*);)*};
-    (@each $generics:tt $output:ty; $($ty:ty),*) => {$(indexable!(@one $generics $output; $ty);)*};
-    (@one [$($generics:tt)*] $output:ty; $ty:ty) => {
+    ($($($ty:ident)* => $output:ident;)*) => {$($(
         #[diagnostic::do_not_recommend]
-        impl<$($generics)*> Indexable<$output> for $ty {}
-    };
+        impl Indexable<$output> for $ty {}
+    )*)*};
 }
 
 indexable! {
-    [T, const N: usize] [T; N] => T;
-    [T] Buffer<T> => T;
-    [] Vec2, Vec3, Vec4 => f32;
-    [] IVec2, IVec3, IVec4 => i32;
-    [] UVec2, UVec3, UVec4 => u32;
-    [] BVec2, BVec3, BVec4 => bool;
-    [] Mat2, Mat3x2, Mat4x2 => Vec2;
-    [] Mat2x3, Mat3, Mat4x3 => Vec3;
-    [] Mat2x4, Mat3x4, Mat4 => Vec4;
+    Vec2 Vec3 Vec4 => f32;
+    IVec2 IVec3 IVec4 => i32;
+    UVec2 UVec3 UVec4 => u32;
+    BVec2 BVec3 BVec4 => bool;
+    Mat2 Mat3x2 Mat4x2 => Vec2;
+    Mat2x3 Mat3 Mat4x3 => Vec3;
+    Mat2x4 Mat3x4 Mat4 => Vec4;
 }
 
 #[track_caller]

@@ -13,9 +13,9 @@ macro_rules! habits {
             #[diagnostic::on_unimplemented(message = $fix, label = "not a method in a shader")]
             pub trait Method {}
 
-            #[doc(hidden)]
             impl<$($generic),*> dyn Fallback<$ty> {
                 // It gives any type, and so causes no second error.
+                #[doc(hidden)]
                 pub fn $name<$($argument,)* O>(&self, $(_: $argument),*) -> Node<O>
                 where
                     $ty: Method,

@@ -1,4 +1,4 @@
-//! The constructors and methods that glam's matrices have, with the same meaning.
+//! The constructors and methods of glam's matrices and rotations, with the same meaning.
 
 use glam::*;
 
@@ -16,37 +16,34 @@ methods! {
         M::index(super::transpose::<T, M>(&matrix), index.node(), false);
 }
 
-macro_rules! transforms {
-    ($($matrix:ident $vector:ident: $($name:ident $last:literal),*;)*) => {$(
-        impl Node<$matrix> {$(
-            #[doc = concat!("`(self * v.extend(", $last, ")).truncate()`.")]
-            #[must_use]
-            #[track_caller]
-            pub fn $name(self, v: In<$vector>) -> Node<$vector> {
-                operators::Mul::apply(self, v.node().extend(&constant::<f32>($last))).truncate()
-            }
-        )*}
-    )*};
-}
-
-transforms! {
-    Mat3 Vec2: transform_point2 1.0, transform_vector2 0.0;
-    Mat4 Vec3: transform_point3 1.0, transform_vector3 0.0;
-}
-
-impl Node<Mat4> {
+own_methods! {
+    /// `(self * v.extend(1.0)).truncate()`.
+    transform_point2(matrix: Mat3, v: In<Vec2>) -> Vec2 = times_extended::<_, Vec3>(matrix, v, 1.0).truncate();
+    /// `(self * v.extend(0.0)).truncate()`.
+    transform_vector2(matrix: Mat3, v: In<Vec2>) -> Vec2 = times_extended::<_, Vec3>(matrix, v, 0.0).truncate();
+    /// `(self * v.extend(1.0)).truncate()`.
+    transform_point3(matrix: Mat4, v: In<Vec3>) -> Vec3 = times_extended::<_, Vec4>(matrix, v, 1.0).truncate();
+    /// `(self * v.extend(0.0)).truncate()`.
+    transform_vector3(matrix: Mat4, v: In<Vec3>) -> Vec3 = times_extended::<_, Vec4>(matrix, v, 0.0).truncate();
     /// `self * v.extend(1.0)`, divided by its `w`.
-    #[must_use]
-    #[track_caller]
-    pub fn project_point3(self, v: In<Vec3>) -> Node<Vec3> {
-        let clip: Node<Vec4> = operators::Mul::apply(self, v.node().extend(&constant(1.0_f32)));
+    project_point3(matrix: Mat4, v: In<Vec3>) -> Vec3 = {
+        let clip: Node<Vec4> = times_extended(matrix, v, 1.0);
         apply(Op::Div, &[clip.truncate().handle, swizzle::<_, f32>(clip, &[3]).handle])
-    }
+    };
+}
+
+/// `matrix * v.extend(last)`.
+#[track_caller]
+fn times_extended<V, Longer: Value>(matrix: Node<impl Sized>, v: In<V>, last: f32) -> Node<Longer>
+where
+    (V, f32): Parts<Longer>,
+{
+    apply(Op::Mul, &[matrix.handle, construct::<Longer>((v.node(), constant(last))).handle])
 }
 
 macro_rules! constructors {
-    ($(#[$doc:meta] $matrix:ident::$name:ident($param:ident: $ty:ty) = $build:ident($($with:literal),*);)*) => {$(
-        impl Node<$matrix> {
+    ($(#[$doc:meta] $owner:ident::$name:ident($param:ident: $ty:ty) = $build:ident($($with:literal),*);)*) => {$(
+        impl Node<$owner> {
             #[$doc]
             #[must_use]
             #[track_caller]
@@ -58,6 +55,8 @@ macro_rules! constructors {
 }
 
 constructors! {
+    /// The unit vector at this angle from x towards y.
+    Vec2::from_angle(angle: f32) = on_circle();
     /// The rotation from x towards y.
     Mat2::from_angle(angle: f32) = rotation(0, 1);
     /// The rotation of the plane from x towards y.
@@ -88,6 +87,11 @@ constructors! {
     Mat3::from_translation(offset: Vec2) = translation();
     /// The transform that moves space.
     Mat4::from_translation(offset: Vec3) = translation();
+}
+
+#[track_caller]
+fn on_circle(angle: Node<f32>) -> Node<Vec2> {
+    construct((angle.cos(), angle.sin()))
 }
 
 /// Turns the axis `from` towards the axis `to`.

@@ -227,107 +227,52 @@ fn fold<T>(op: Op, vector: Handle) -> Node<T> {
     })
 }
 
-impl Node<f32> {
+own_methods! {
     /// The distance of (`self`, `other`) from the origin, also where its square would overflow.
-    #[must_use]
-    #[track_caller]
-    pub fn hypot(self, other: In<f32>) -> Self {
+    hypot(x: f32, other: In<f32>) -> f32 = {
         let other = other.node();
         // A GPU can divide by any number in this range, and then square any quotient.
-        let scale = self.abs().max(&other.abs()).clamp(&constant(1e-30_f32), &constant(1e30_f32)).handle;
-        let scaled = op(Op::Div, &[construct::<Vec2>((self, other)).handle, scale]);
+        let scale = x.abs().max(&other.abs()).clamp(&constant(1e-30_f32), &constant(1e30_f32)).handle;
+        let scaled = op(Op::Div, &[construct::<Vec2>((x, other)).handle, scale]);
         apply(Op::Mul, &[op(Op::Length, &[scaled]), scale])
-    }
-}
-
-impl Node<u32> {
+    };
     /// `self / divisor`, rounded up.
-    #[must_use]
-    #[track_caller]
-    pub fn div_ceil(self, divisor: In<u32>) -> Self {
-        let operands = [self.handle, divisor.node().handle];
+    div_ceil(n: u32, divisor: In<u32>) -> u32 = {
+        let operands = [n.handle, divisor.node().handle];
         apply(Op::Add, &[op(Op::Div, &operands), op(Op::Min, &[op(Op::Rem, &operands), Handle::Literal(1)])])
-    }
-
+    };
     /// The bits moved up by `count`, with those that leave coming back at the bottom.
-    #[must_use]
-    #[track_caller]
-    pub fn rotate_left(self, count: In<u32>) -> Self {
-        self.rotate_bits([Op::Shl, Op::Shr], count.node())
-    }
-
+    rotate_left(n: u32, count: In<u32>) -> u32 = rotate(n.handle, [Op::Shl, Op::Shr], count.node().handle);
     /// The bits moved down by `count`, with those that leave coming back at the top.
-    #[must_use]
-    #[track_caller]
-    pub fn rotate_right(self, count: In<u32>) -> Self {
-        self.rotate_bits([Op::Shr, Op::Shl], count.node())
-    }
-
-    /// A shift takes its count modulo 32, so this holds for any count.
-    #[track_caller]
-    fn rotate_bits(self, [forth, back]: [Op; 2], count: Self) -> Self {
-        let rest: Self = apply(Op::Sub, &[Handle::Literal(32), count.handle]);
-        let parts: [Self; 2] =
-            [apply(forth, &[self.handle, count.handle]), apply(back, &[self.handle, rest.handle])];
-        apply(Op::Or, &parts.map(handle))
-    }
-}
-
-impl Node<Vec2> {
+    rotate_right(n: u32, count: In<u32>) -> u32 = rotate(n.handle, [Op::Shr, Op::Shl], count.node().handle);
     /// The vector turned a quarter of a circle, from x towards y.
-    #[must_use]
-    #[track_caller]
-    pub fn perp(self) -> Self {
-        let [x, y] = [swizzle::<_, f32>(self, &[0]), swizzle(self, &[1])];
+    perp(v: Vec2) -> Vec2 = {
+        let [x, y] = [swizzle::<_, f32>(v, &[0]), swizzle(v, &[1])];
         construct((apply::<f32>(Op::Neg, &[y.handle]), x))
-    }
-
+    };
     /// `self.perp().dot(other)`, which is the cross product in the plane.
-    #[must_use]
-    #[track_caller]
-    pub fn perp_dot(self, other: In<Vec2>) -> Node<f32> {
-        self.perp().dot(other)
-    }
-
-    /// The unit vector at this angle from x towards y.
-    #[must_use]
-    #[track_caller]
-    pub fn from_angle(angle: In<f32>) -> Self {
-        let angle = angle.node();
-        construct((angle.cos(), angle.sin()))
-    }
+    perp_dot(v: Vec2, other: In<Vec2>) -> f32 = v.perp().dot(other);
+    /// The angle to `other`, in 0..=π. Neither may be zero.
+    // `acos` is coarse on GPUs, and loses small angles.
+    angle_between(v: Vec3, other: In<Vec3>) -> f32 = v.cross(other).length().atan2(&v.dot(other));
 }
 
-impl Node<Vec3> {
-    /// The angle to `other`, in 0..=π. Neither may be zero.
-    #[must_use]
-    #[track_caller]
-    pub fn angle_between(self, other: In<Vec3>) -> Node<f32> {
-        // `acos` is coarse on GPUs, and loses small angles.
-        self.cross(other).length().atan2(&self.dot(other))
-    }
+/// A shift takes its count modulo 32, so this holds for any count.
+#[track_caller]
+fn rotate(bits: Handle, [forth, back]: [Op; 2], count: Handle) -> Node<u32> {
+    let rest = op(Op::Sub, &[Handle::Literal(32), count]);
+    apply(Op::Or, &[op(forth, &[bits, count]), op(back, &[bits, rest])])
 }
 
 macro_rules! resizing {
-    ($($scalar:ident: $($short:ident $long:ident $kept:expr),*;)*) => {$($(
-        impl Node<$short> {
+    ($($scalar:ident: $($short:ident $long:ident $kept:expr),*;)*) => {
+        own_methods! {$($(
             /// The vector with one more component.
-            #[must_use]
-            #[track_caller]
-            pub fn extend(self, last: In<$scalar>) -> Node<$long> {
-                construct((self, last.node()))
-            }
-        }
-
-        impl Node<$long> {
+            extend(v: $short, last: In<$scalar>) -> $long = construct((v, last.node()));
             /// The vector without its last component.
-            #[must_use]
-            #[track_caller]
-            pub fn truncate(self) -> Node<$short> {
-                swizzle(self, &$kept)
-            }
-        }
-    )*)*};
+            truncate(v: $long) -> $short = swizzle(v, &$kept);
+        )*)*}
+    };
 }
 
 resizing! {

@@ -27,8 +27,8 @@ macro_rules! methods {
             }
         }
 
-        #[doc(hidden)]
         impl<T> dyn Fallback<T> {
+            #[doc(hidden)]
             #[must_use]
             #[track_caller]
             pub fn $name<$($generic)*>(&self, $($param)*) -> Node<$result> where $($bounds)* {
@@ -37,6 +37,22 @@ macro_rules! methods {
             }
         }
     };
+}
+
+/// Declares methods that one type has, which the receiver names.
+macro_rules! own_methods {
+    ($($(#[$meta:meta])* $name:ident($this:ident: $owner:ty $(, $param:ident: $ty:ty)*) -> $result:ty = $body:expr;)*) => {$(
+        impl Node<$owner> {
+            $(#[$meta])*
+            #[must_use]
+            #[track_caller]
+            #[inline]
+            pub fn $name(self, $($param: $ty),*) -> Node<$result> {
+                let $this = self;
+                $body
+            }
+        }
+    )*};
 }
 
 /// Declares functions. `+ method` makes one a method of its first argument too, and `+ method(Float)`
@@ -63,14 +79,9 @@ macro_rules! builtins {
     (@body { $($body:tt)* } $($param:ident)*) => {{ $($body)* }};
     (@method [] $($rest:tt)*) => {};
     (@method [method] [$($meta:tt)*] $name:ident [] ($first:ident: $this:ty $(, $param:ident: $ty:ty)*) $result:ty,) => {
-        impl Node<$this> {
+        own_methods! {
             $($meta)*
-            #[must_use]
-            #[track_caller]
-            #[inline]
-            pub fn $name(self, $($param: In<$ty>),*) -> Node<$result> {
-                $name(&self, $($param),*)
-            }
+            $name($first: $this $(, $param: In<$ty>)*) -> $result = $name(&$first, $($param),*);
         }
     };
     (@method [method $family:path] [$($meta:tt)*] $name:ident [T $(, $generic:ident)*] ($first:ident: T $(, $param:ident: $ty:ty)*) $result:ty, $bounds:tt) => {
