@@ -165,3 +165,14 @@ fn a_view_that_cannot_be_or_cannot_be_drawn_into_is_refused() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn the_renderer_refuses_a_format_that_cannot_be_resolved_and_a_foreign_encoder() -> Result<()> {
+    let view = Texture2d::blank(gpu(), [1, 1], TextureFormat::R32Float)?.view(gpu())?;
+    assert_error(render_into(&view, Vec4::ONE), ErrorKind::Usage, "cannot resolve several samples");
+    let (other, scene) =
+        (own_gpu(wgpu::Limits::default()), Scene::new(Camera::orthographic(1.0, 1.0, 1.0, 2.0)));
+    let recorded = Renderer::new(gpu()).render_into(&mut encoder(&other), &view, &scene);
+    assert_error(recorded, ErrorKind::Usage, "the encoder is from another device");
+    Ok(())
+}

@@ -35,6 +35,15 @@ pub(super) fn downlevel(_device: &wgpu::Device) -> DownlevelFlags {
     DownlevelFlags::compliant()
 }
 
+/// What the adapter can do with `format`, unless it is a browser's.
+fn adapter_features(_device: &wgpu::Device, _format: TextureFormat) -> Option<wgpu::TextureFormatFeatures> {
+    #[cfg(not(target_family = "wasm"))]
+    if let Some(core) = _device.as_core() {
+        return Some(core.adapter().get_texture_format_features(_format));
+    }
+    None
+}
+
 impl Gpu {
     /// Checks that the device has the `feature` that `what` needs.
     pub(super) fn require(&self, feature: Features, what: impl Display) -> Result<()> {
@@ -53,12 +62,20 @@ impl Gpu {
 
     /// What a texture of this format can be used for, both by WebGPU's rules and on this adapter.
     pub(super) fn usages_of(&self, format: TextureFormat) -> TextureUsages {
-        let usages = format.guaranteed_format_features(self.0.features).allowed_usages;
-        #[cfg(not(target_family = "wasm"))]
-        if let Some(core) = self.0.device.as_core() {
-            return usages & core.adapter().get_texture_format_features(format).allowed_usages;
+        let promised = format.guaranteed_format_features(self.0.features).allowed_usages;
+        adapter_features(&self.0.device, format).map_or(promised, |adapter| promised & adapter.allowed_usages)
+    }
+
+    /// Checks that a pass can resolve several samples into a target of this format.
+    pub(crate) fn check_resolve(&self, format: TextureFormat) -> Result<()> {
+        let asks_adapter = self.0.features.contains(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
+            || !self.0.downlevel.contains(DownlevelFlags::WEBGPU_TEXTURE_FORMAT_SUPPORT);
+        let features = adapter_features(&self.0.device, format).filter(|_| asks_adapter);
+        let features = features.unwrap_or_else(|| format.guaranteed_format_features(self.0.features));
+        if features.flags.contains(wgpu::TextureFormatFeatureFlags::MULTISAMPLE_RESOLVE) {
+            return Ok(());
         }
-        usages
+        Err(usage(format!("this device cannot resolve several samples into {format:?}")))
     }
 
     /// Checks what wgpu would only report as a shader that failed, or as a fault of its own.

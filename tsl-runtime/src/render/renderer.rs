@@ -67,8 +67,9 @@ impl Renderer {
         width: u32,
         height: u32,
     ) -> impl Future<Output = Result<Image>> + use<> {
+        let at = Location::caller();
         let reading = self.submit(scene, [width, height]).map(|target| target.read_async(&self.gpu));
-        async move { Ok(reading?.await?.unpremultiplied()) }
+        async move { Ok(reading?.await.map_err(|error| error.or_at(at))?.unpremultiplied()) }
     }
 
     /// Records the shadow passes, and a pass that clears `target` and draws `scene` into it. It neither
@@ -138,6 +139,9 @@ impl Renderer {
             encoding => (encoding, false),
         };
         let plan = Plan { size, format, samples, encodes_later };
+        if samples > 1 {
+            self.gpu.check_resolve(plan.drawn_format())?;
+        }
         let background = self.background.clear_value(scene, encoding)?;
         self.try_draw_shadows(encoder, scene)?;
         let buffers = match self.buffers.take().filter(|buffers| buffers.plan == plan) {
@@ -215,6 +219,7 @@ impl Renderer {
     }
 
     fn try_draw_shadows(&mut self, encoder: &mut CommandEncoder, scene: &Scene) -> Result<()> {
+        self.gpu.check_encoder(encoder)?;
         let (lights, state) = (direct_lights(scene)?, RenderState::default().depth(DEPTH));
         let mut old = std::mem::take(&mut self.shadows).into_iter();
         for viewpoint in viewpoints(&lights) {

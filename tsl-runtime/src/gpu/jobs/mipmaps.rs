@@ -4,14 +4,18 @@
 
 use std::sync::LazyLock;
 
+use glam::{UVec2, UVec3, Vec2, Vec3, Vec4};
+
 use super::render::begin_fill;
-use crate::Result;
+use crate::gpu::Gpu;
 use crate::gpu::failure::blame;
 use crate::gpu::resource::about_texture;
-use crate::graph::{Alpha, Dimension, Texels, TextureData, WRAPPED_WEIGHT};
-use crate::lang::texture::{D2, D3, Shape, target};
-use crate::prelude::*;
-use crate::shader::Staged;
+use crate::graph::{Alpha, Dimension, Sampler, Texels, TextureData, WRAPPED_WEIGHT};
+use crate::lang::Uniform;
+use crate::lang::builtins::{all, frag_coord, max, min};
+use crate::lang::texture::{D2, D3, Shape, Texture, target};
+use crate::shader::{Shader, Staged};
+use crate::{Result, shader};
 
 shader! {
     /// What a pass needs beside the level that it reads.

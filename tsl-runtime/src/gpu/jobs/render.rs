@@ -183,8 +183,8 @@ impl<T: Texel> Texture<D2, T> {
     /// Saving the image of an RGBA texture of 8 or 10 bits gives the texture's own numbers, whether its
     /// format is sRGB or not.
     ///
-    /// Alpha is as the texture has it. An image's is straight, so what was blended over a clear
-    /// background has yet to be divided by it.
+    /// Alpha is as the texture has it. An image's is straight, so follow this with
+    /// [`Image::unpremultiplied`] for a target that was blended into.
     #[track_caller]
     pub fn read(&self, gpu: &Gpu) -> Result<Image> {
         gpu.read_back(&|| self.snapshot().start_read(gpu))
