@@ -28,7 +28,7 @@ fn bytes_are_what_a_shader_reads() -> Result<()> {
 
 #[test]
 fn bytes_may_be_none_unaligned_or_any_truth() -> Result<()> {
-    assert_eq!(Buffer::<Mat3>::from_bytes(&[])?.bytes()?, []);
+    assert!(Buffer::<Mat3>::from_bytes(&[])?.bytes()?.is_empty());
     let flags = Buffer::<bool>::from_bytes(&[9, 7, 0, 0, 0, 0, 0, 0, 0][1..])?;
     assert_eq!(shader!(|| (flags[0] == true, flags[1])).eval(())?, (true, false));
     assert_eq!(flags.bytes()?, [1, 0, 0, 0, 0, 0, 0, 0]);
