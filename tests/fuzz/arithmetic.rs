@@ -113,6 +113,30 @@ pub fn apply(op: Op, operands: &[Data], ty: Type) -> Data {
     Data { ty, words: (0..ty.words()).map(word).collect() }
 }
 
+/// What the library makes of several operations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    RotateLeft,
+    RotateRight,
+    /// `all(a < b)`, and the next `any(a == b)`: generic code has no name for what is compared to.
+    AllLess,
+    AnyEqual,
+}
+
+pub fn call(method: Method, operands: &[Data], ty: Type) -> Data {
+    let bools = Type::vector(Scalar::Bool, operands[0].ty.width());
+    let rotate = |turn: fn(u32, u32) -> u32| {
+        let words = operands[0].at(0).zip(operands[1].at(0));
+        Data { ty, words: vec![words.map(|(bits, count)| turn(bits, count))] }
+    };
+    match method {
+        Method::RotateLeft => rotate(u32::rotate_left),
+        Method::RotateRight => rotate(u32::rotate_right),
+        Method::AllLess => apply(Op::All, &[apply(Op::Lt, operands, bools)], ty),
+        Method::AnyEqual => apply(Op::Any, &[apply(Op::Eq, operands, bools)], ty),
+    }
+}
+
 fn component(op: Op, scalar: Scalar, operands: &[u32]) -> Word {
     let [a, b, c, d] = [0, 1, 2, 3].map(|position| operands.get(position).copied().unwrap_or(0));
     match (scalar, op) {

@@ -2,11 +2,19 @@
 
 use std::rc::Rc;
 
-use tsl_runtime::__private::graph::{Op, Type};
+use tsl_runtime::__private::graph::{AtomicOp, Op, Type};
+
+use crate::arithmetic::Method;
+use crate::generics::Family;
+use crate::texels::{Fetch, Texture, Usage};
+
+/// A program runs as one workgroup of so many invocations, each with an input of its own.
+pub const LANES: u32 = 6;
 
 pub struct Program {
     pub structs: Vec<Type>,
     pub functions: Vec<Rc<Function>>,
+    pub memories: Vec<Memory>,
     /// Takes an [`Input`] and gives a tuple.
     pub entry: Function,
     pub inputs: Vec<Input>,
@@ -14,9 +22,18 @@ pub struct Program {
 
 pub type Input = (u32, u32, i32, f32, bool);
 
+/// A buffer, a texture or workgroup memory, and what it holds at first.
+pub struct Memory {
+    pub handle: Local,
+    pub words: Vec<u32>,
+}
+
 pub struct Function {
     pub name: &'static str,
     pub form: Form,
+    /// Present if it is generic.
+    pub family: Option<Family>,
+    pub has_barriers: bool,
     pub params: Vec<Local>,
     pub body: Expr,
 }
@@ -43,6 +60,17 @@ pub enum Role {
     Variable,
     /// A `&mut`.
     Reference,
+    /// A [`Memory`], or a parameter that refers to one. Its type is an array of the elements or texels.
+    Handle(Space),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Space {
+    /// A buffer, like the next.
+    Readable,
+    Writable,
+    Workgroup,
+    Texture(Texture),
 }
 
 pub struct Expr {
@@ -58,7 +86,12 @@ pub enum Kind {
     Const(Vec<u32>),
     Uniform(Vec<u32>),
     Local(Local),
+    /// The index of the invocation.
+    Lane,
+    /// That of a buffer, or of a seed.
+    Length(Local),
     Op(Op, Vec<Expr>),
+    Method(Method, Vec<Expr>),
     /// `&&` for [`Op::And`], and `||` for [`Op::Or`].
     Lazy(Op, Box<[Expr; 2]>),
     Cast(Box<Expr>),
@@ -78,7 +111,13 @@ pub enum Kind {
     Closure(Rc<Function>),
     /// The place and the value.
     Assign(Option<Op>, Box<[Expr; 2]>),
+    /// A place or a handle, as an argument.
     Lend(Box<Expr>),
+    /// The place comes first. As a statement, it drops the value from before.
+    Atomic(AtomicOp, Vec<Expr>),
+    Texture(Local, Fetch, Vec<Expr>),
+    Barrier(Op),
+    UniformLoad(Box<Expr>),
     Call(Rc<Function>, Vec<Expr>),
     If(Box<[Expr; 3]>),
     /// The last arm takes everything.
@@ -122,6 +161,30 @@ pub enum Adaptor {
     StepBy(Expr),
 }
 
+impl Program {
+    /// The memories that are a part of its result.
+    pub fn outputs(&self) -> impl Iterator<Item = Local> {
+        self.memories.iter().map(|memory| memory.handle).filter(|handle| match handle.role {
+            Role::Handle(Space::Texture(texture)) => texture.usage == Usage::Stored,
+            role => role == Role::Handle(Space::Writable),
+        })
+    }
+}
+
+impl Function {
+    /// The one among `arguments` that tells the instance, if it is generic.
+    pub fn seed<'a>(&self, arguments: &'a [Expr]) -> Option<&'a Expr> {
+        self.params.iter().position(|param| param.name == "seed").map(|position| &arguments[position])
+    }
+}
+
+impl Local {
+    pub fn texture(&self) -> Texture {
+        let Role::Handle(Space::Texture(texture)) = self.role else { unreachable!("it is a texture") };
+        texture
+    }
+}
+
 impl Expr {
     pub fn new(kind: Kind, ty: Type) -> Self {
         Self { kind, ty, style: 0 }
@@ -151,12 +214,26 @@ impl Expr {
     pub fn chain(&self) -> impl Iterator<Item = &Self> {
         std::iter::successors(Some(self), |expr| expr.base())
     }
+
+    /// The local that it is, or is a part of.
+    pub fn root(&self) -> Option<Local> {
+        if let Kind::Local(local) = self.chain().last()?.kind { Some(local) } else { None }
+    }
+
+    /// As in Rust, `place += value` starts with the value only if it is of a primitive type.
+    pub fn precedes_value(&self, op: Option<Op>) -> bool {
+        op.is_some() && self.ty.parts() > 0
+    }
+
+    pub fn has_swizzle(&self) -> bool {
+        self.chain().any(|step| matches!(step.kind, Kind::Swizzle(..)))
+    }
 }
 
 /// The scalar type of each word of a `ty`.
 pub fn scalars(ty: Type) -> Vec<Type> {
     match ty {
-        Type::Scalar(_) => vec![ty],
+        Type::Scalar(scalar) | Type::Atomic(scalar) => vec![Type::Scalar(scalar)],
         _ => (0..ty.parts()).flat_map(|part| scalars(ty.part(part))).collect(),
     }
 }

@@ -4,36 +4,52 @@ mod arithmetic;
 mod ast;
 mod choices;
 mod generate;
+mod generics;
 mod graph;
 mod interpret;
+// It is here only to be formatted and linted.
+mod layer;
 mod source;
+mod tally;
+mod texels;
 mod verdict;
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::LazyLock;
+use std::sync::Mutex;
 
 use tsl_runtime::__private::graph::Op;
-use tsl_runtime::{Cpu, Gpu};
+use tsl_runtime::Gpu;
 
+use ast::{Role, Space};
 use choices::{Choices, Chooser};
+use graph::{Batch, Readers};
+use tally::Tally;
+use texels::Usage;
 use verdict::{Case, Verdict};
 
 /// A way to run programs.
 struct Mode<'a> {
-    check: &'a dyn Fn(&[Case]) -> Vec<Verdict>,
+    check: &'a (dyn Fn(&[Case]) -> Vec<Verdict> + Sync),
     /// How many are compiled together, and how many while one is shrunk.
     batch: [usize; 2],
 }
 
 #[test]
 fn graphs() {
-    Mode { check: &check_graphs, batch: [8, 1] }.run(seeds(0..200));
+    const QUICK: Range<u64> = 0..200;
+    println!("on {:?}", open());
+    let seeds = seeds(QUICK);
+    let tally = Mode { check: &check_graphs, batch: [4, 1] }.run(seeds.clone());
+    if seeds.start == QUICK.start && seeds.end >= QUICK.end {
+        assert_eq!(tally.unseen(), [], "a fault in these would not show");
+    }
 }
 
 #[test]
 fn sources() {
-    Mode { check: &source::check, batch: [50, 25] }.run(seeds(0..16));
+    Mode { check: &source::check, batch: [25, 25] }.run(seeds(0..16));
 }
 
 /// The checks can fail: a `-` that adds is found, and little else is left of the program.
@@ -42,14 +58,11 @@ fn a_planted_fault_is_found_and_shrunk() {
     let faulty = |case: &Case| {
         let mut program = Case::new(Chooser::replay(case.choices.clone())).program;
         let ast::Kind::Block(_, body) = &mut program.entry.body.kind else { unreachable!() };
-        if let ast::Kind::Let(_, value) = &mut body[1].kind
-            && let ast::Kind::Op(op @ Op::Sub, _) = &mut value.kind
-        {
-            *op = Op::Add;
-        }
-        let inputs = Vec::from_iter(case.runs.iter().map(|&(input, _)| (0, input)));
-        let results = Cpu::new().loop_budget(1_000).map(&graph::batch(&[&program]), &inputs);
-        results.map_or(Ok(()), |results| case.judge("CPU", graph::decode(results, &inputs).into_iter()))
+        let ast::Kind::Let(_, value) = &mut body[1].kind else { unreachable!() };
+        let ast::Kind::Op(op @ Op::Sub, _) = &mut value.kind else { return Ok(()) };
+        *op = Op::Add;
+        let results = Batch::new([&program].into_iter()).run(&[0], None, &mut Readers::default());
+        results.map_or(Ok(()), |results| case.judge("CPU", &results[0]))
     };
     let case =
         (0..1_000).map(|seed| Case::new(Chooser::random(seed))).find(|case| faulty(case).is_err()).unwrap();
@@ -66,34 +79,39 @@ fn seeds(quick: Range<u64>) -> Range<u64> {
 }
 
 impl Mode<'_> {
-    fn run(&self, seeds: Range<u64>) {
-        let (mut failed, mut runs, mut words, mut compared) = (Vec::new(), 0, 0, 0);
-        for start in seeds.clone().step_by(self.batch[0]) {
-            let batch = start..seeds.end.min(start + self.batch[0] as u64);
-            // What is left on the line if a driver crashes.
-            eprint!("{batch:?}\r");
-            let cases: Vec<_> = batch.clone().map(|seed| Case::new(Chooser::random(seed))).collect();
-            for (_, expected) in cases.iter().flat_map(|case| &case.runs) {
-                (runs, words) = (runs + 1, words + expected.len());
-                compared += expected.iter().flatten().count();
+    /// Checks batches on all cores.
+    fn run(&self, seeds: Range<u64>) -> Tally {
+        let starts = Mutex::new(seeds.clone().step_by(self.batch[0]));
+        let next =
+            || starts.lock().unwrap().next().map(|start| start..seeds.end.min(start + self.batch[0] as u64));
+        let (tally, failed) = (Mutex::new(Tally::default()), Mutex::new(Vec::new()));
+        let work = || {
+            while let Some(batch) = next() {
+                // If a driver crashes, its batch is the last on the line or shortly before that.
+                eprint!("{batch:?}\r");
+                let cases: Vec<_> = batch.clone().map(|seed| Case::new(Chooser::random(seed))).collect();
+                cases.iter().map(Tally::of).for_each(|own| tally.lock().unwrap().add(own));
+                for ((seed, verdict), case) in batch.zip((self.check)(&cases)).zip(&cases) {
+                    let Err(fault) = verdict else { continue };
+                    let saved = format!("{}/seed-{seed}.rs", env!("CARGO_TARGET_TMPDIR"));
+                    std::fs::write(&saved, source::shader(&case.program)).unwrap();
+                    println!("seed {seed}: {fault} ({saved})");
+                    let involved =
+                        if fault.ends_with(TOGETHER) { &cases } else { std::slice::from_ref(case) };
+                    let choices = Vec::from_iter(involved.iter().map(|case| case.choices.clone()));
+                    failed.lock().unwrap().push((seed, fault, choices));
+                }
             }
-            for ((seed, verdict), case) in batch.clone().zip((self.check)(&cases)).zip(&cases) {
-                let Err(fault) = verdict else { continue };
-                let saved = format!("{}/seed-{seed}.rs", env!("CARGO_TARGET_TMPDIR"));
-                std::fs::write(&saved, source::shader(&case.program)).unwrap();
-                println!("seed {seed}: {fault} ({saved})");
-                let involved = if fault.ends_with(TOGETHER) { &cases } else { std::slice::from_ref(case) };
-                failed.push((seed, fault, involved.iter().map(|case| case.choices.clone()).collect()));
-            }
-        }
-        println!(
-            "seeds {seeds:?}: {} failed; {runs} runs, {compared} of {words} words compared",
-            failed.len()
-        );
-        assert!(compared * 2 > words && runs > 2 * seeds.count(), "the programs say too little");
-        if let Some((seed, fault, choices)) = failed.into_iter().next() {
+        };
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        std::thread::scope(|scope| (0..cores).for_each(|_| drop(scope.spawn(work))));
+        let (tally, failed) = (tally.into_inner().unwrap(), failed.into_inner().unwrap());
+        println!("seeds {seeds:?}: {} failed; {tally}", failed.len());
+        if let Some((seed, fault, choices)) = failed.into_iter().min_by_key(|(seed, ..)| *seed) {
             panic!("seed {seed} shrinks to\n{}", self.shrink(choices, &fault));
         }
+        assert!(tally.is_telling(), "the programs say too little");
+        tally
     }
 
     /// The source of small programs that the same judge refuses as it did with `fault`, and why.
@@ -124,6 +142,9 @@ impl Mode<'_> {
 const TOGETHER: &str = " (only together)";
 
 fn check_graphs(cases: &[Case]) -> Vec<Verdict> {
+    if !fits_default_limits(cases) {
+        return cases.chunks(cases.len().div_ceil(2)).flat_map(check_graphs).collect();
+    }
     let together =
         catch_unwind(AssertUnwindSafe(|| run_graphs(cases))).unwrap_or_else(|_| Err("panic".to_owned()));
     if together.is_ok() || cases.len() <= 1 {
@@ -136,16 +157,34 @@ fn check_graphs(cases: &[Case]) -> Vec<Verdict> {
     verdicts
 }
 
+/// A shader may have eight buffers, of which a batch takes two, and four storage textures.
+fn fits_default_limits(cases: &[Case]) -> bool {
+    let roles = || cases.iter().flat_map(|case| &case.program.memories).map(|memory| memory.handle.role);
+    let is_buffer = |role: &Role| matches!(role, Role::Handle(Space::Readable | Space::Writable));
+    let is_storage = |role: &Role| matches!(role, Role::Handle(Space::Texture(texture)) if texture.usage != Usage::Sampled);
+    roles().filter(is_buffer).count() <= 6 && roles().filter(is_storage).count() <= 4 && roles().count() <= 14
+}
+
+fn open() -> Gpu {
+    Gpu::headless().expect("the tests need a graphics adapter")
+}
+
 fn run_graphs(cases: &[Case]) -> Verdict {
-    static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().expect("the tests need a graphics adapter"));
-    let shader = graph::batch(&Vec::from_iter(cases.iter().map(|case| &case.program)));
-    let inputs =
-        (0..).zip(cases).flat_map(|(position, case)| case.runs.iter().map(move |run| (position, run.0)));
-    let inputs: Vec<_> = inputs.collect();
-    for (runner, results) in [("CPU", Cpu::new().map(&shader, &inputs)), ("GPU", GPU.map(&shader, &inputs))] {
-        let results = results.map_err(|error| format!("{runner} error: {error}"))?;
-        let mut results = graph::decode(results, &inputs).into_iter();
-        cases.iter().try_for_each(|case| case.judge(runner, &mut results))?;
-    }
-    Ok(())
+    // Lavapipe compiles for one submission of a device at a time.
+    thread_local!(static DEVICE: RefCell<Option<(Gpu, Readers)>> = const { RefCell::new(None) });
+    let batch = Batch::new(cases.iter().map(|case| &case.program));
+    let chosen = Vec::from_iter((0..cases.len()).filter(|&position| cases[position].expected.is_some()));
+    let judge = |runner, results: Vec<Vec<u32>>| {
+        chosen.iter().zip(results).try_for_each(|(&position, words)| cases[position].judge(runner, &words))
+    };
+    judge(
+        "CPU",
+        batch.run(&chosen, None, &mut Readers::default()).map_err(|error| format!("CPU error: {error}"))?,
+    )?;
+    // An error may have cost the device, so it is kept only if there is none.
+    let (gpu, mut readers) = DEVICE.take().unwrap_or_else(|| (open(), Readers::default()));
+    let results =
+        batch.run(&chosen, Some(&gpu), &mut readers).map_err(|error| format!("GPU error: {error}"))?;
+    DEVICE.set(Some((gpu, readers)));
+    judge("GPU", results)
 }

@@ -2,7 +2,7 @@
 
 use tsl_runtime::__private::graph::{Op, Scalar, Type};
 
-use super::{Generator, binary, bind, constant, read};
+use super::{Generator, binary, bind, constant, read, sequence, when};
 use crate::arithmetic::integer;
 use crate::ast::*;
 
@@ -12,10 +12,6 @@ pub struct Target {
     label: Label,
     ty: Type,
     repeats: bool,
-}
-
-fn sequence(exprs: impl IntoIterator<Item = Expr>, ty: Type) -> Expr {
-    Expr::new(Kind::Block(None, exprs.into_iter().collect()), ty)
 }
 
 impl Generator {
@@ -35,16 +31,21 @@ impl Generator {
                 |this: &mut Self| (!this.one_in(3) && this.chooser.grows()).then(|| this.statement());
             statements.extend(self.nested(wanted));
         }
-        for local in self.readable().into_iter().filter(|local| local.id > first) {
-            statements.extend(self.nested(|this| this.observe(read(local)).filter(|_| this.below(4) > 0)));
-        }
+        statements.extend(self.observe_since(first));
         statements
     }
 
+    /// Observes most locals whose id is above `first`.
+    pub(super) fn observe_since(&mut self, first: u32) -> Vec<Expr> {
+        let locals = self.readable().into_iter().filter(|local| local.id > first);
+        let observe = |local| self.nested(|this| this.observe(read(local)).filter(|_| this.below(4) > 0));
+        locals.filter_map(observe).collect()
+    }
+
     fn statement(&mut self) -> Expr {
-        let statement = match self.below(32) {
+        let statement = match self.below(36 + 8 * self.memories.len().min(3) as u32) {
             0..7 => None,
-            7..15 => self.assignment(),
+            7..15 => self.place(None).and_then(|place| self.assign(place)),
             15..21 => Some(self.control(Type::Unit)),
             21..24 => {
                 let length = self.row(26);
@@ -63,20 +64,26 @@ impl Generator {
                 bind(local, place)
             }),
             // What follows never runs.
-            _ => self.jump().filter(|_| self.one_in(3)),
+            31 => self.jump().filter(|_| self.one_in(3)),
+            32..34 => self.generic_calls(),
+            34..36 => self.assign_component(),
+            _ => self.memory_statement(),
         };
         statement.unwrap_or_else(|| {
-            let (value, mut bound) = (self.any_expr(), Vec::new());
-            let pattern = self.pattern(value.ty, Patterns::Irrefutable, &mut bound);
-            bound.into_iter().for_each(|local| self.declare(local));
-            self.styled(Kind::Let(pattern, Box::new(value)), Type::Unit)
+            let value = self.any_expr();
+            self.let_pattern(value)
         })
     }
 
+    pub(super) fn let_pattern(&mut self, value: Expr) -> Expr {
+        let mut bound = Vec::new();
+        let pattern = self.pattern(value.ty, Patterns::Irrefutable, &mut bound);
+        bound.into_iter().for_each(|local| self.declare(local));
+        self.styled(Kind::Let(pattern, Box::new(value)), Type::Unit)
+    }
+
     fn sometimes(&mut self, jump: Expr, row: u32) -> Expr {
-        let condition = if row > 3 { self.rarely() } else { self.condition() };
-        let parts = [condition, sequence([jump], Type::Unit), sequence([], Type::Unit)];
-        Expr::new(Kind::If(Box::new(parts)), Type::Unit)
+        when(if row > 3 { self.rarely() } else { self.condition() }, jump)
     }
 
     /// Often a comparison, which differs from one input to the next.
@@ -189,9 +196,7 @@ impl Generator {
                 Kind::Break(label, (ty != Type::Unit).then(|| Box::new(this.expr(ty)))),
                 Type::Unit,
             );
-            let parts =
-                [binary(Op::Gt, read(fuel), limit), sequence([leave], Type::Unit), sequence([], Type::Unit)];
-            let body = [burn, Expr::new(Kind::If(Box::new(parts)), Type::Unit), this.targeted(target)];
+            let body = [burn, when(binary(Op::Gt, read(fuel), limit), leave), this.targeted(target)];
             Kind::Loop(label, Box::new(Turns::Endless), Box::new(sequence(body, Type::Unit)))
         });
         sequence([bind(fuel, constant(Type::U32, 0)), self.styled(kind, ty)], ty)
@@ -300,9 +305,11 @@ impl Generator {
                 }
                 Pattern::Within((is_free && self.one_in(3)).then(|| name(self)), ranges)
             }
-            Type::Struct(_) | Type::Array(..) if tests || self.one_in(4) => Pattern::Parts(
-                (0..ty.parts()).map(|part| self.pattern(ty.part(part), patterns, bound)).collect(),
-            ),
+            Type::Struct(_) | Type::Array(..) if ty.parts() > 0 && (tests || self.one_in(4)) => {
+                Pattern::Parts(
+                    (0..ty.parts()).map(|part| self.pattern(ty.part(part), patterns, bound)).collect(),
+                )
+            }
             _ if self.one_in(10) => Pattern::Wild,
             _ => Pattern::Bind(name(self)),
         }

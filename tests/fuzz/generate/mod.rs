@@ -1,18 +1,24 @@
 //! Makes programs that rustc's type and borrow checkers accept.
 
 mod control;
+mod functions;
+mod generics;
+mod memory;
 mod names;
 mod operations;
 mod places;
+mod textures;
 mod values;
 
 use std::rc::Rc;
 
-use tsl_runtime::__private::graph::{Op, Scalar, Type};
+use tsl_runtime::__private::graph::{AtomicOp, Op, Scalar, Type};
 use tsl_runtime::Value;
 
+use crate::arithmetic::Method;
 use crate::ast::*;
 use crate::choices::{Choices, Chooser};
+use crate::generics::{Family, N, T};
 pub use names::VALUES;
 
 /// How many words the result of a program has at most.
@@ -28,15 +34,17 @@ pub fn program(chooser: Chooser) -> (Program, Choices) {
         ids: 0,
         structs: Vec::new(),
         functions: Vec::new(),
+        memories: Vec::new(),
         // The macro takes a call of this name for a constructor, and so refuses the function.
         function_names: vec!["vec3"],
         scope: Scope::default(),
     };
     generator.is_wild = generator.one_in(4);
-    let inputs = (0..6).map(|_| generator.nested(Generator::input)).collect();
+    let inputs = (0..LANES).map(|_| generator.nested(Generator::input)).collect();
+    generator.nested(Generator::declare_memories);
     let entry = generator.entry();
-    let Generator { chooser, structs, functions, .. } = generator;
-    (Program { structs, functions, entry, inputs }, chooser.finish())
+    let Generator { chooser, structs, functions, memories, .. } = generator;
+    (Program { structs, functions, memories, entry, inputs }, chooser.finish())
 }
 
 struct Generator {
@@ -47,6 +55,7 @@ struct Generator {
     ids: u32,
     structs: Vec<Type>,
     functions: Vec<Rc<Function>>,
+    memories: Vec<Memory>,
     function_names: Vec<&'static str>,
     scope: Scope,
 }
@@ -56,10 +65,16 @@ struct Generator {
 struct Scope {
     locals: Vec<Local>,
     closures: Vec<Rc<Function>>,
+    /// The buffers and textures among the parameters.
+    handles: Vec<Local>,
+    /// The bound of `T`, in a generic function.
+    family: Option<Family>,
     /// Locals that may only be read.
     frozen: Vec<u32>,
     /// Locals that are lent, whole or by one field.
     lent: Vec<(u32, Option<u32>)>,
+    /// Whether an earlier argument may be a `&mut` to a memory.
+    lends_memory: bool,
     trace: Option<Local>,
     targets: Vec<control::Target>,
     /// What `return` takes.
@@ -148,108 +163,35 @@ impl Generator {
         let mut body = vec![bind(trace, constant(TRACE, 0)), bind(state, self.expr(state.ty))];
         self.declare(state);
         let result = Local { id: self.id(), name: "last", ty: result, role: Role::Value };
+        let meet = |this: &mut Self| this.nested(|this| this.one_in(2).then(|| this.meeting()).flatten());
+        body.extend(meet(self));
         body.push(bind(result, self.block(result.ty, 8)));
+        body.extend(meet(self));
         let ty = values::tuple([TRACE, state.ty, result.ty]);
         body.push(Expr::new(Kind::Construct([trace, state, result].map(read).into()), ty));
-        Function { name: "shader", form: Form::Plain, params, body: Expr::new(Kind::Block(None, body), ty) }
-    }
-
-    fn call(&mut self, ty: Option<Type>) -> Option<Expr> {
-        let known = self.functions.iter().chain(&self.scope.closures).chain(&self.scope.closures);
-        let known: Vec<_> = known.filter(|known| ty.is_none_or(|ty| known.body.ty == ty)).cloned().collect();
-        let Some(function) = self.try_pick(&known).filter(|_| !self.one_in(3)) else {
-            return self.call_new(ty.unwrap_or(Type::Unit));
-        };
-        let argument = |this: &mut Self, param: &Local| match param.role {
-            Role::Reference if param.name == "trace" => this.lend_trace(),
-            Role::Reference => this.lend(Some(param.ty), true),
-            _ => Some(this.expr(param.ty)),
-        };
-        let arguments = self
-            .scoped(|this| function.params.iter().map(|param| argument(this, param)).collect::<Option<_>>());
-        Some(self.styled(Kind::Call(function.clone(), arguments?), function.body.ty))
-    }
-
-    fn call_new(&mut self, result: Type) -> Option<Expr> {
-        let name = self.new_name(VALUES, &self.function_names.clone())?;
-        self.function_names.push(name);
-        let (arguments, has_trace) = self.scoped(|this| {
-            let argument = |this: &mut Self| {
-                let lent = this.one_in(3).then(|| this.lend(None, true)).flatten();
-                lent.unwrap_or_else(|| this.any_expr())
-            };
-            let mut arguments: Vec<_> = (0..this.below(4)).map(|_| argument(this)).collect();
-            let trace = (!this.one_in(3)).then(|| this.lend_trace()).flatten();
-            let has_trace = trace.is_some();
-            arguments.extend(trace);
-            (arguments, has_trace)
-        });
-        let form = if self.one_in(3) { Form::Inline } else { Form::Plain };
-        let params = arguments.iter().map(|argument| (argument.ty, matches!(argument.kind, Kind::Lend(_))));
-        let function = self.scoped(|this| {
-            this.scope = Scope::default();
-            this.function(name, form, params.collect(), has_trace, result)
-        });
-        self.functions.push(function.clone());
-        Some(self.styled(Kind::Call(function, arguments), result))
-    }
-
-    /// `params` has the type of each, and whether it is a `&mut`. The trace comes last.
-    fn function(
-        &mut self,
-        name: &'static str,
-        form: Form,
-        params: Vec<(Type, bool)>,
-        has_trace: bool,
-        result: Type,
-    ) -> Rc<Function> {
-        let mut locals: Vec<Local> = Vec::new();
-        for (position, &(ty, is_lent)) in params.iter().enumerate() {
-            let role = if is_lent { Role::Reference } else { self.pick(&[Role::Value, Role::Variable]) };
-            let mut local = self.local(ty, role, &Vec::from_iter(locals.iter().map(|local| local.name)));
-            if position == 0 && form != Form::Closure && self.structs.contains(&ty) && self.one_in(2) {
-                local.name = "self";
-            }
-            if has_trace && position == params.len() - 1 {
-                local.name = "trace";
-                self.scope.trace = Some(local);
-            } else {
-                self.declare(local);
-            }
-            locals.push(local);
-        }
-        self.scope.result = Some(result);
-        Rc::new(Function { name, form, params: locals, body: self.block(result, 4) })
-    }
-
-    /// It may read any local, so none can change while it is in scope.
-    fn closure(&mut self) -> Expr {
-        let (name, result) = (self.pick(VALUES), self.ty());
-        let params = (0..self.below(3)).map(|_| (self.ty(), self.one_in(5))).collect();
-        self.scope.frozen.extend(self.scope.locals.iter().map(|local| local.id));
-        let closure = self.scoped(|this| {
-            (this.scope.trace, this.scope.targets) = (None, Vec::new());
-            this.function(name, Form::Closure, params, false, result)
-        });
-        self.hide(name);
-        self.scope.closures.push(closure.clone());
-        Expr::new(Kind::Closure(closure), Type::Unit)
+        let body = sequence(body, ty);
+        Function { name: "shader", form: Form::Plain, family: None, has_barriers: true, params, body }
     }
 
     /// Mixes one scalar of `value` into the trace.
     fn observe(&mut self, mut value: Expr) -> Option<Expr> {
         let trace = self.free_trace()?;
-        while value.ty.parts() > 0 {
-            let position = self.below(value.ty.parts());
+        while value.ty.parts() > 0 || matches!(value.ty, Type::Array(_, N)) {
+            let position = self.below(value.ty.parts().max(1));
             value = part(value, position);
+        }
+        if let Type::Atomic(scalar) = value.ty {
+            value = Expr::new(Kind::Atomic(AtomicOp::Load, vec![value]), Type::Scalar(scalar));
+        } else if value.ty == T {
+            let operands = self.is_bound_by(Family::Vector).then(|| vec![value, self.constant(T)])?;
+            value = Expr::new(Kind::Method(Method::AnyEqual, operands), Type::BOOL);
         }
         let slot = || part(read(trace), (value.ty == Type::F32).into());
         let (place, old) = (slot(), slot());
         if value.ty == Type::F32 {
-            value = Expr::new(Kind::Cast(Box::new(value)), Type::I32);
+            value = cast(value, Scalar::I32);
         }
-        let seen = Expr::new(Kind::Cast(Box::new(value)), Type::U32);
-        let mixed = binary(Op::Add, seen, binary(Op::Mul, old, constant(Type::U32, 31)));
+        let mixed = binary(Op::Add, cast(value, Scalar::U32), binary(Op::Mul, old, word(31)));
         Some(Expr::new(Kind::Assign(None, Box::new([place, mixed])), Type::Unit))
     }
 }
@@ -266,12 +208,30 @@ fn constant(ty: Type, bits: u32) -> Expr {
     Expr::new(Kind::Const(vec![bits; ty.words()]), ty)
 }
 
+fn word(bits: u32) -> Expr {
+    constant(Type::U32, bits)
+}
+
+fn cast(value: Expr, scalar: Scalar) -> Expr {
+    let ty = Type::vector(scalar, value.ty.width());
+    Expr::new(Kind::Cast(Box::new(value)), ty)
+}
+
+fn sequence(exprs: impl IntoIterator<Item = Expr>, ty: Type) -> Expr {
+    Expr::new(Kind::Block(None, exprs.into_iter().collect()), ty)
+}
+
+fn when(condition: Expr, then: Expr) -> Expr {
+    let parts = [condition, sequence([then], Type::Unit), sequence([], Type::Unit)];
+    Expr::new(Kind::If(Box::new(parts)), Type::Unit)
+}
+
 fn part(base: Expr, position: u32) -> Expr {
     let ty = base.ty.part(position);
     Expr::new(Kind::Part(Box::new(base), position), ty)
 }
 
 fn binary(op: Op, left: Expr, right: Expr) -> Expr {
-    let ty = if matches!(op, Op::Lt | Op::Gt | Op::Eq) { Type::BOOL } else { left.ty };
+    let ty = if matches!(op, Op::Lt | Op::Gt | Op::Eq | Op::Ne) { Type::BOOL } else { left.ty };
     Expr::new(Kind::Op(op, vec![left, right]), ty)
 }

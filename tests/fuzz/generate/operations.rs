@@ -3,9 +3,11 @@
 use tsl_runtime::__private::graph::Op::{self, *};
 use tsl_runtime::__private::graph::{Scalar, Type};
 
-use super::Generator;
 use super::values::NUMBERS;
+use super::{Generator, word};
+use crate::arithmetic::Method;
 use crate::ast::*;
+use crate::generics::T;
 
 const VEC2: Type = Type::Vector(Scalar::F32, 2);
 const VEC3: Type = Type::Vector(Scalar::F32, 3);
@@ -58,6 +60,7 @@ impl Generator {
             // The macro finds no type for what never gives a value, so that cannot be an operand.
             grown
                 .filter(|expr| !expr.diverges())
+                .or_else(|| this.one_in(5).then(|| this.read_memory(ty)).flatten())
                 .or_else(|| (this.below(4) > 0).then(|| this.read_local(ty)).flatten())
                 .unwrap_or_else(|| this.constant(ty))
         })
@@ -71,6 +74,7 @@ impl Generator {
 
     fn compound(&mut self, ty: Type) -> Option<Expr> {
         match self.below(24) {
+            0..11 if self.scope.family.is_some() && (ty == T || self.one_in(3)) => self.generic_operation(ty),
             0..11 => self.operation(ty).or_else(|| self.aggregate(ty)),
             11..13 => self.aggregate(ty).or_else(|| self.operation(ty)),
             13 | 14 => Some(self.extract(ty)),
@@ -80,7 +84,7 @@ impl Generator {
         }
     }
 
-    fn apply(&mut self, op: Op, operands: &[Type]) -> Kind {
+    pub(super) fn apply(&mut self, op: Op, operands: &[Type]) -> Kind {
         Kind::Op(op, operands.iter().map(|&ty| self.expr(ty)).collect())
     }
 
@@ -119,7 +123,11 @@ impl Generator {
             }
             (_, Scalar::I32 | Scalar::U32, 9 | 10) => {
                 let (op, count) = (self.pick(&[Shl, Shr]), with(self.pick(&NUMBERS[..2])));
-                Kind::Op(op, vec![self.expr(ty), self.operand(count)])
+                Kind::Op(op, vec![self.expr(ty), self.count_of_bits(count)])
+            }
+            (Type::U32, _, 11) => {
+                let method = self.pick(&[Method::RotateLeft, Method::RotateRight]);
+                Kind::Method(method, vec![self.expr(ty), self.count_of_bits(ty)])
             }
             (.., 13) => {
                 let count = 1 + self.below(width.into()) as u8;
@@ -138,6 +146,20 @@ impl Generator {
             }
         };
         Some(self.styled(kind, ty))
+    }
+
+    /// Often at an edge, and known only once a compiler has folded it.
+    fn count_of_bits(&mut self, ty: Type) -> Expr {
+        if !self.one_in(2) {
+            return self.operand(ty);
+        }
+        let count = word(self.pick(&[0, 0, 31, 32, 33, 64, u32::MAX]));
+        let local = Local { id: self.id(), name: "places", ty: Type::U32, role: Role::Variable };
+        if self.one_in(2) {
+            super::sequence([super::bind(local, count), super::read(local)], Type::U32)
+        } else {
+            count
+        }
     }
 
     fn componentwise(&mut self, ty: Type) -> Option<Kind> {

@@ -2,19 +2,22 @@
 
 use tsl_runtime::__private::graph::{Op, Scalar, Type};
 
-use super::{Generator, binary, constant, read};
+use super::memory::has_atomics;
+use super::{Generator, binary, bind, cast, part, read, sequence, word};
 use crate::ast::*;
+use crate::generics::{N, array};
 
 /// Whether a `whole` has a part or a swizzle of type `wanted`.
-fn reaches(whole: Type, wanted: Type) -> bool {
+pub(super) fn reaches(whole: Type, wanted: Type) -> bool {
     whole.contains(&|ty| match (ty, wanted) {
+        (Type::Array(element, N), _) => ty == wanted || reaches(*element, wanted),
         (Type::Vector(scalar, width), Type::Vector(other, needed)) => scalar == other && width >= needed,
         _ => ty == wanted,
     })
 }
 
 impl Generator {
-    fn is_lent(&self, local: &Local) -> bool {
+    pub(super) fn is_lent(&self, local: &Local) -> bool {
         self.scope.lent.iter().any(|&(id, _)| id == local.id)
     }
 
@@ -48,7 +51,7 @@ impl Generator {
                 let base = self.expr(Type::vector(scalar, base));
                 return self.styled(Kind::Swizzle(Box::new(base), mask), ty);
             }
-            _ => Type::Array(Box::leak(Box::new(ty)), 2),
+            _ => array(ty, 2),
         };
         let whole = self.expr(whole);
         self.descend(whole, Some(ty))
@@ -61,11 +64,12 @@ impl Generator {
     }
 
     /// Takes parts of `expr` until it has the type `wanted`, or for a while.
-    fn descend(&mut self, mut expr: Expr, wanted: Option<Type>) -> Expr {
+    pub(super) fn descend(&mut self, mut expr: Expr, wanted: Option<Type>) -> Expr {
         loop {
             let whole = expr.ty;
-            let is_done =
-                wanted.map_or_else(|| whole.parts() == 0 || !self.one_in(2), |wanted| wanted == whole);
+            // Only the first of `N` elements is sure to be there.
+            let parts = if let Type::Array(_, N) = whole { 1 } else { whole.parts() };
+            let is_done = wanted.map_or_else(|| parts == 0 || !self.one_in(2), |wanted| wanted == whole);
             if let Type::Vector(scalar, width) = whole
                 && (!is_done || self.one_in(4))
             {
@@ -79,7 +83,7 @@ impl Generator {
                 return expr;
             }
             let fits = |&part: &u32| wanted.is_none_or(|wanted| reaches(whole.part(part), wanted));
-            let position = self.pick(&(0..whole.parts()).filter(fits).collect::<Vec<_>>());
+            let position = self.pick(&(0..parts).filter(fits).collect::<Vec<_>>());
             let is_fixed = matches!(whole, Type::Struct(_)) || matches!(expr.kind, Kind::Swizzle(..));
             let kind = match !is_fixed && self.one_in(2) {
                 true => Kind::Index(Box::new([expr, self.index(whole.parts())])),
@@ -95,11 +99,20 @@ impl Generator {
             let ty = self.pick(&[Type::U32, Type::I32]);
             return self.block(ty, 0);
         }
-        let index = binary(Op::Rem, self.expr(Type::U32), constant(Type::U32, length));
-        if self.one_in(3) { Expr::new(Kind::Cast(Box::new(index)), Type::I32) } else { index }
+        let index = self.less_than(length);
+        self.perhaps_signed(index)
     }
 
-    fn place(&mut self, ty: Option<Type>) -> Option<Expr> {
+    pub(super) fn less_than(&mut self, count: u32) -> Expr {
+        let count = if count == N { self.styled(Kind::Length(self.seed()), Type::U32) } else { word(count) };
+        binary(Op::Rem, self.expr(Type::U32), count)
+    }
+
+    pub(super) fn perhaps_signed(&mut self, value: Expr) -> Expr {
+        if self.one_in(3) { cast(value, Scalar::I32) } else { value }
+    }
+
+    pub(super) fn place(&mut self, ty: Option<Type>) -> Option<Expr> {
         let mut roots = Vec::new();
         for local in self.scope.locals.iter().filter(|local| self.can_change(local)) {
             let is_free = |field| {
@@ -120,20 +133,26 @@ impl Generator {
                 _ => {}
             }
         }
-        let root = |(local, field): (Local, Option<u32>)| field.into_iter().fold(read(local), super::part);
+        let root = |(local, field): (Local, Option<u32>)| field.into_iter().fold(read(local), part);
         roots.retain(|&candidate| ty.is_none_or(|ty| reaches(root(candidate).ty, ty)));
-        let root = root(self.try_pick(&roots)?);
+        let element = (roots.is_empty() || self.one_in(3)).then(|| self.own_element(ty, true)).flatten();
+        let root = element.or_else(|| self.try_pick(&roots).map(root))?;
         Some(self.descend(root, ty))
     }
 
     /// `&mut place`, which nothing else may use from here on.
-    pub(super) fn lend(&mut self, ty: Option<Type>, allows_swizzle: bool) -> Option<Expr> {
+    pub(super) fn lend(&mut self, ty: Option<Type>, is_argument: bool) -> Option<Expr> {
         let place = self.place(ty)?;
-        let chain: Vec<_> = place.chain().collect();
-        if !allows_swizzle && chain.iter().any(|step| matches!(step.kind, Kind::Swizzle(..))) {
+        let root = place.root().filter(|_| is_argument || !place.has_swizzle())?;
+        // Two `&mut` of one call must not overlap, and any reference may be to a memory.
+        if is_argument
+            && root.role != Role::Variable
+            && !self.memories.is_empty()
+            && std::mem::replace(&mut self.scope.lends_memory, true)
+        {
             return None;
         }
-        let Kind::Local(root) = chain.last()?.kind else { return None };
+        let chain: Vec<_> = place.chain().collect();
         let field = match (root.ty, chain.iter().rev().nth(1).map(|step| &step.kind)) {
             (Type::Struct(_), Some(&Kind::Part(_, field))) => Some(field),
             _ => None,
@@ -149,10 +168,30 @@ impl Generator {
         Some(self.styled(Kind::Lend(Box::new(read(trace))), trace.ty))
     }
 
-    pub(super) fn assignment(&mut self) -> Option<Expr> {
+    /// At a position that is known only at run time.
+    pub(super) fn assign_component(&mut self) -> Option<Expr> {
+        let ty =
+            Type::Vector(self.pick(&[Scalar::U32, Scalar::F32, Scalar::I32, Scalar::Bool]), self.width());
+        let mut statements = Vec::new();
+        let vector = self.place(Some(ty)).filter(|place| !place.has_swizzle()).unwrap_or_else(|| {
+            let local = Local { id: self.id(), name: "components", ty, role: Role::Variable };
+            statements.push(bind(local, self.expr(ty)));
+            read(local)
+        });
+        let root = vector.root().filter(|root| root.name == "components");
+        let place = Expr::new(Kind::Index(Box::new([vector, self.index(ty.parts())])), ty.part(0));
+        statements.push(self.assign(place)?);
+        if let Some(root) = root {
+            statements
+                .extend((0..ty.parts()).filter_map(|position| self.observe(part(read(root), position))));
+        }
+        Some(sequence(statements, Type::Unit))
+    }
+
+    pub(super) fn assign(&mut self, place: Expr) -> Option<Expr> {
         use Op::*;
-        let place = self.place(None)?;
         let ops: &[Op] = match (place.ty, place.ty.scalar()) {
+            (ty, _) if has_atomics(ty) => return None,
             (Type::Matrix { .. }, _) => &[Add, Sub],
             (_, Some(Scalar::F32)) => &[Add, Sub, Mul],
             (_, Some(Scalar::Bool)) => &[And, Or, Xor],

@@ -1,9 +1,11 @@
 //! Types, constants and aggregates.
 
-use tsl_runtime::__private::graph::{Field, Scalar, Struct, Type};
+use tsl_runtime::__private::graph::{Scalar, Type};
 
+use super::memory::has_atomics;
 use super::{Generator, names};
 use crate::ast::*;
+use crate::generics::{N, T, array, is_generic, structure};
 
 pub const NUMBERS: [Scalar; 3] = [Scalar::U32, Scalar::I32, Scalar::F32];
 const SCALARS: [Scalar; 6] = [Scalar::U32, Scalar::I32, Scalar::F32, Scalar::Bool, Scalar::U32, Scalar::F32];
@@ -21,11 +23,6 @@ const EXTREME_FLOATS: &[f32] = &[
     7.038_531e-26, 1e-45, f32::MIN_POSITIVE, f32::MAX, f32::MIN, f32::INFINITY, f32::NEG_INFINITY, f32::NAN,
 ];
 
-fn structure(name: &'static str, fields: impl IntoIterator<Item = (&'static str, Type)>) -> Type {
-    let fields = Vec::from_iter(fields.into_iter().map(|(name, ty)| Field { name, ty, interpolate: "" }));
-    Type::Struct(Box::leak(Box::new(Struct { name, fields: fields.leak() })))
-}
-
 pub fn tuple(types: impl IntoIterator<Item = Type>) -> Type {
     structure("", POSITIONS.into_iter().zip(types))
 }
@@ -37,18 +34,23 @@ impl Generator {
 
     /// Often one that is in use already, so that values flow.
     pub(super) fn ty_within(&mut self, words: usize) -> Type {
-        let ty = self.nested(|this| match this.below(20) {
+        let ty = self.nested(|this| match this.below(if this.scope.family.is_some() { 32 } else { 20 }) {
             0..6 => Some(Type::Scalar(this.pick(&SCALARS))),
             6..10 => Some(Type::Vector(this.pick(&SCALARS), this.width())),
             10..14 => this.try_pick(&this.scope.locals.clone()).map(|local| local.ty),
             14 => Some(Type::Matrix { columns: this.width(), rows: this.width() }),
             15 => this.try_pick(&this.structs.clone()),
+            20..30 => Some(T),
             _ if words < 3 => None,
             16 | 17 => Some(this.array(words)),
             18 => Some(tuple(this.fields(words))),
-            _ => this.new_struct(words),
+            _ => {
+                let fields = this.fields(words);
+                this.new_struct(&fields)
+            }
         });
-        ty.filter(|ty| ty.words() <= words).unwrap_or(Type::U32)
+        let is_usable = |&ty: &Type| !has_atomics(ty) && (self.scope.family.is_some() || !is_generic(ty));
+        ty.filter(|ty| ty.words() <= words).filter(is_usable).unwrap_or(Type::U32)
     }
 
     pub(super) fn width(&mut self) -> u8 {
@@ -57,7 +59,8 @@ impl Generator {
 
     pub(super) fn array(&mut self, words: usize) -> Type {
         let length = 1 + self.below(4);
-        Type::Array(Box::leak(Box::new(self.ty_within((words - 1) / length as usize))), length)
+        let element = self.ty_within((words - 1) / length as usize);
+        array(element, if self.scope.family.is_some() && self.one_in(2) { N } else { length })
     }
 
     fn fields(&mut self, words: usize) -> Vec<Type> {
@@ -65,19 +68,18 @@ impl Generator {
         (0..count).map(|_| self.ty_within((words / count + 1).min(words - 1))).collect()
     }
 
-    fn new_struct(&mut self, words: usize) -> Option<Type> {
-        let types = self.fields(words);
+    pub(super) fn new_struct(&mut self, types: &[Type]) -> Option<Type> {
         let taken =
             self.structs.iter().filter_map(|ty| if let Type::Struct(ty) = ty { Some(ty.name) } else { None });
         let name = self.new_name(names::STRUCTS, &taken.collect::<Vec<_>>())?;
         let mut fields = POSITIONS.to_vec();
         if !(name.starts_with(char::is_uppercase) && self.one_in(3)) {
             fields.clear();
-            for _ in &types {
+            for _ in types {
                 fields.push(self.new_name(names::FIELDS, &fields)?);
             }
         }
-        self.structs.push(structure(name, fields.into_iter().zip(types)));
+        self.structs.push(structure(name, fields.into_iter().zip(types.iter().copied())));
         self.structs.last().copied()
     }
 
@@ -94,6 +96,9 @@ impl Generator {
     }
 
     pub(super) fn constant(&mut self, ty: Type) -> Expr {
+        if is_generic(ty) {
+            return self.generic_constant(ty);
+        }
         let words = scalars(ty).into_iter().map(|ty| self.scalar_bits(ty)).collect();
         let kind = if self.one_in(10) { Kind::Uniform(words) } else { Kind::Const(words) };
         self.styled(kind, ty)
@@ -103,7 +108,8 @@ impl Generator {
     pub(super) fn aggregate(&mut self, ty: Type) -> Option<Expr> {
         let kind = match ty {
             Type::Scalar(_) => return None,
-            Type::Vector(..) | Type::Array(..) if self.one_in(4) => {
+            _ if ty == T => return None,
+            Type::Vector(..) | Type::Array(..) if ty.parts() == N || self.one_in(4) => {
                 Kind::Splat(Box::new(self.expr(ty.part(0))))
             }
             Type::Vector(scalar, mut left) => {

@@ -1,9 +1,10 @@
 //! Statements, calls, branches and loops.
 
-use tsl_runtime::__private::graph::{self, Argument, Closed, Op, Scalar, Type, ValueId, VariableId};
+use tsl_runtime::__private::graph::{self, Argument, Closed, Op, Root, Scalar, Type, ValueId, VariableId};
 
 use super::{Bound, Exit, Lowering, function};
 use crate::ast::*;
+use crate::generics::SEED;
 
 impl Lowering<'_> {
     fn exit(&mut self, ty: Type) -> Exit {
@@ -37,12 +38,22 @@ impl Lowering<'_> {
             Kind::Block(None, exprs) => {
                 return exprs.iter().fold(None, |_, expr| self.value(expr)).filter(|_| expr.ty != Type::Unit);
             }
-            Kind::Call(callee, arguments) if callee.form == Form::Plain => {
-                return Some(self.call(callee, arguments)).filter(|_| expr.ty != Type::Unit);
+            Kind::Call(callee, arguments) => {
+                let passed = Vec::from_iter(arguments.iter().map(|argument| self.pass(argument)));
+                let seed = callee.seed(arguments).map(|seed| self.ty(seed));
+                // No parameter in a graph refers to a memory.
+                let is_memory = |bound: &Bound| matches!(bound, Bound::Place(place, _) if matches!(place.root, Root::Resource(_)));
+                if callee.form != Form::Plain || passed.iter().any(is_memory) {
+                    let exit = self.exit(self.ty(expr));
+                    self.inline(exit, callee, passed, seed.unwrap_or(self.seed));
+                    return exit.1.map(|variable| self.code.load(variable));
+                }
+                return Some(self.call(callee, passed, seed.unwrap_or(SEED)))
+                    .filter(|_| expr.ty != Type::Unit);
             }
             _ => {}
         }
-        let exit = self.exit(expr.ty);
+        let exit = self.exit(self.ty(expr));
         match &expr.kind {
             Kind::Block(Some(label), exprs) => {
                 self.exits.insert(*label, exit);
@@ -60,14 +71,15 @@ impl Lowering<'_> {
                 }
             },
             Kind::Assign(op, operands) => {
-                let (mut value, place) = (self.get(&operands[1]), self.place(&operands[0]));
+                let early = operands[0].precedes_value(*op).then(|| self.place(&operands[0]));
+                let (mut value, place) =
+                    (self.get(&operands[1]), early.unwrap_or_else(|| self.place(&operands[0])));
                 if let Some(op) = op {
                     let old = self.load(&place);
                     value = self.op(*op, vec![old, value]);
                 }
                 self.store(place, value);
             }
-            Kind::Call(callee, arguments) => self.inline(exit, callee, arguments),
             Kind::Lazy(op, operands) => {
                 let left = self.get(&operands[0]);
                 self.code.store(exit.1?, left);
@@ -103,18 +115,18 @@ impl Lowering<'_> {
         exit.1.map(|variable| self.code.load(variable))
     }
 
-    fn call(&mut self, callee: &Function, arguments: &[Expr]) -> ValueId {
+    fn call(&mut self, callee: &Function, arguments: Vec<Bound>, seed: Type) -> ValueId {
         let (mut passed, mut copies) = (Vec::new(), Vec::new());
         for argument in arguments {
-            passed.push(match self.pass(argument) {
+            passed.push(match argument {
                 Bound::Value(value) => Argument::Value(value),
                 Bound::Place(place, mask) if mask.is_empty() => Argument::Mut(place),
                 swizzle => Argument::Mut(self.copy(swizzle, &mut copies).into()),
             });
         }
-        let known = self.functions.get(callee.name).cloned();
-        let built = known.unwrap_or_else(|| function(callee, self.functions));
-        let result = self.code.call(self.functions.entry(callee.name).or_insert(built), &passed);
+        let known = self.functions.get(&(callee.name, seed)).cloned();
+        let built = known.unwrap_or_else(|| function(callee, seed, self.resources, self.functions));
+        let result = self.code.call(self.functions.entry((callee.name, seed)).or_insert(built), &passed);
         self.copy_back(copies);
         result
     }
@@ -132,18 +144,17 @@ impl Lowering<'_> {
         }
     }
 
-    fn inline(&mut self, exit: Exit, callee: &Function, arguments: &[Expr]) {
-        let (passed, mut copies) =
-            (Vec::from_iter(arguments.iter().map(|argument| self.pass(argument))), Vec::new());
+    fn inline(&mut self, exit: Exit, callee: &Function, passed: Vec<Bound>, seed: Type) {
+        let mut copies = Vec::new();
         for (&param, mut bound) in callee.params.iter().zip(passed) {
             if matches!(&bound, Bound::Place(_, mask) if !mask.is_empty()) {
                 bound = Bound::Place(self.copy(bound, &mut copies).into(), Vec::new());
             }
             self.bind(param, bound);
         }
-        let outside = self.inlined.replace(exit);
+        let outside = (self.inlined.replace(exit), std::mem::replace(&mut self.seed, seed));
         self.labelled(exit, |this| this.give(exit, &callee.body));
-        self.inlined = outside;
+        (self.inlined, self.seed) = outside;
         self.copy_back(copies);
     }
 
@@ -235,7 +246,8 @@ impl Lowering<'_> {
                 None
             }
             Turns::Each(pattern, array) => {
-                let (length, array) = (self.code.scalar(Scalar::U32, array.ty.parts()), self.get(array));
+                let (length, array) =
+                    (self.code.scalar(Scalar::U32, self.ty(array).parts()), self.get(array));
                 let range = self.code.open_range(zero, length);
                 let element = self.code.index(array, range.counter);
                 self.take_apart(pattern, element);

@@ -1,83 +1,57 @@
 //! A program as a graph, without the macro or the typed layer.
 
+mod batch;
 mod control;
+mod memory;
 
 use std::collections::HashMap;
 use std::panic::Location;
 use std::sync::Arc;
 
-use tsl_runtime::__private::graph::{self, Argument, Builder, Closed, Op, Place, Scalar, Step, Type};
+use tsl_runtime::__private::graph::{self, Builder, Op, Place, Scalar, Step, Type};
 use tsl_runtime::__private::graph::{Contents, Resource, ResourceKind, ValueId, VariableId};
-use tsl_runtime::{Shader, Value};
 
+use crate::arithmetic::Method;
 use crate::ast::*;
-use crate::generate::RESULT_WORDS;
+use crate::generate::VALUES;
+use crate::generics::instance;
+pub use batch::Batch;
+pub use memory::Readers;
 
-/// Runs the program at a position, and gives the words of its result, each XOR the first input.
-/// Without that, Mesa 22.3 takes the choice between one program's -1.0 and another's integer 0 for
-/// arithmetic on floats, and gives the bits of -0.0.
-pub type Batch = Shader<fn(u32, Input) -> [u32; RESULT_WORDS]>;
+/// By the id of the memory.
+type Resources = HashMap<u32, Resource>;
+/// By name and seed.
+type Functions = HashMap<(&'static str, Type), Arc<graph::Function>>;
 
-/// The results that `words` stand for.
-pub fn decode(words: Vec<[u32; RESULT_WORDS]>, inputs: &[(u32, Input)]) -> Vec<Vec<u32>> {
-    words.iter().zip(inputs).map(|(words, (_, input))| words.map(|word| word ^ input.0).into()).collect()
-}
-
-pub fn batch(programs: &[&Program]) -> Batch {
-    let (mut code, ty) = (Builder::new("batch", Location::caller()), <[u32; RESULT_WORDS]>::TYPE);
-    let (position, input) = (code.param("position", Type::U32), code.param("input", Input::TYPE));
-    let (label, zero) = (code.label(), code.zero(ty));
-    let output = code.declare("output", zero);
-    let case = |(position, program): (u32, &&Program)| {
-        code.open();
-        let arguments =
-            Vec::from_iter((0..Input::TYPE.parts()).map(|part| Argument::Value(code.part(input, part))));
-        let result = code.call(&function(&program.entry, &mut HashMap::new()), &arguments);
-        let mut words = flatten(&mut code, result);
-        let key = code.part(input, 0);
-        words.iter_mut().for_each(|word| *word = code.op(Op::Xor, &[*word, key]));
-        words.resize(RESULT_WORDS, code.zero(Type::U32));
-        let words = code.construct(ty, &words);
-        code.store(output, words);
-        (vec![position], code.close())
-    };
-    let cases = (0..).zip(programs).map(case).collect();
-    code.switch(label, position, cases, Closed::default());
-    let output = code.load(output);
-    code.return_(Some(output));
-    Shader::from_function(Ok(code.finish(ty)))
-}
-
-fn flatten(code: &mut Builder, value: ValueId) -> Vec<ValueId> {
-    let parts = 0..code.ty(value).parts();
-    match code.ty(value) {
-        Type::BOOL => vec![code.cast(value, Scalar::U32)],
-        Type::Scalar(_) => vec![code.bitcast(value, Scalar::U32)],
-        _ => Vec::from_iter(parts.map(|part| code.part(value, part)))
-            .into_iter()
-            .flat_map(|part| flatten(code, part))
-            .collect(),
-    }
-}
-
-type Functions = HashMap<&'static str, Arc<graph::Function>>;
-
-fn function(function: &Function, functions: &mut Functions) -> Arc<graph::Function> {
+fn function(
+    function: &Function,
+    seed: Type,
+    resources: &Resources,
+    functions: &mut Functions,
+) -> Arc<graph::Function> {
     let code = Builder::new(unraw(function.name), Location::caller());
-    let mut lowering =
-        Lowering { code, functions, locals: HashMap::new(), exits: HashMap::new(), inlined: None };
+    let mut lowering = Lowering {
+        code,
+        resources,
+        functions,
+        seed,
+        locals: HashMap::new(),
+        exits: HashMap::new(),
+        inlined: None,
+    };
     for &param in &function.params {
+        let ty = instance(param.ty, seed);
         let passed = match param.role {
             Role::Reference => {
-                Bound::Place(lowering.code.mut_param(unraw(param.name), param.ty).into(), Vec::new())
+                Bound::Place(lowering.code.mut_param(unraw(param.name), ty).into(), Vec::new())
             }
-            _ => Bound::Value(lowering.code.param(unraw(param.name), param.ty)),
+            _ => Bound::Value(lowering.code.param(unraw(param.name), ty)),
         };
         lowering.bind(param, passed);
     }
     let result = lowering.value(&function.body);
     lowering.code.return_(result);
-    lowering.code.finish(function.body.ty)
+    lowering.code.finish(instance(function.body.ty, seed))
 }
 
 fn unraw(name: &str) -> &str {
@@ -86,7 +60,10 @@ fn unraw(name: &str) -> &str {
 
 struct Lowering<'a> {
     code: Builder,
+    resources: &'a Resources,
     functions: &'a mut Functions,
+    /// That of the generic function that is lowered.
+    seed: Type,
     locals: HashMap<u32, Bound>,
     exits: HashMap<Label, Exit>,
     /// Where `return` goes in a closure or an inlined function.
@@ -105,6 +82,18 @@ enum Bound {
 struct Exit(graph::Label, Option<VariableId>);
 
 impl Lowering<'_> {
+    fn ty(&self, expr: &Expr) -> Type {
+        instance(expr.ty, self.seed)
+    }
+
+    fn local(&mut self, local: Local) -> Bound {
+        let Some(resource) = self.resources.get(&local.id) else { return self.locals[&local.id].clone() };
+        Bound::Place(
+            self.code.resource(resource, unraw(VALUES[local.id as usize * 7 % VALUES.len()])).into(),
+            Vec::new(),
+        )
+    }
+
     fn bind(&mut self, local: Local, bound: Bound) {
         let bound = match (local.role, bound) {
             (Role::Value, Bound::Value(value)) => Bound::Value(self.code.name(value, unraw(local.name))),
@@ -140,13 +129,13 @@ impl Lowering<'_> {
     fn place(&mut self, expr: &Expr) -> Bound {
         let Some(base) = expr.base() else {
             return if let Kind::Local(local) = expr.kind {
-                self.locals[&local.id].clone()
+                self.local(local)
             } else {
                 Bound::Value(self.get(expr))
             };
         };
         let whole = match self.place(base) {
-            scalar if base.ty.parts() == 0 => Bound::Value(self.load(&scalar)),
+            scalar if self.ty(base).parts() == 0 => Bound::Value(self.load(&scalar)),
             whole => whole,
         };
         match (whole, &expr.kind) {
@@ -178,7 +167,7 @@ impl Lowering<'_> {
 
     /// What ends in a jump has no value, and any will do.
     fn get(&mut self, expr: &Expr) -> ValueId {
-        self.value(expr).unwrap_or_else(|| self.code.zero(expr.ty))
+        self.value(expr).unwrap_or_else(|| self.code.zero(self.ty(expr)))
     }
 
     fn all(&mut self, exprs: &[Expr]) -> Vec<ValueId> {
@@ -193,9 +182,11 @@ impl Lowering<'_> {
     }
 
     fn value(&mut self, expr: &Expr) -> Option<ValueId> {
-        let (ty, scalar) = (expr.ty, expr.ty.scalar().unwrap_or(Scalar::U32));
+        let (ty, scalar) = (self.ty(expr), expr.ty.scalar().unwrap_or(Scalar::U32));
         let operands = match &expr.kind {
-            Kind::Op(_, operands) | Kind::Construct(operands) => self.all(operands),
+            Kind::Op(_, operands) | Kind::Method(_, operands) | Kind::Construct(operands) => {
+                self.all(operands)
+            }
             Kind::Set(operands, _) => self.all(&**operands),
             Kind::Cast(value) | Kind::Bitcast(value) | Kind::Splat(value) | Kind::Flip(value, _) => {
                 vec![self.get(value)]
@@ -206,15 +197,34 @@ impl Lowering<'_> {
             Kind::Const(words) => self.code.constant(ty, words[..].into()),
             Kind::Uniform(words) => {
                 let uniform = Resource::new(ResourceKind::Uniform(ty), Contents::Value(words[..].into()));
-                let uniform =
-                    self.code.resource(&uniform, unraw(crate::generate::VALUES[expr.style as usize]));
+                let uniform = self.code.resource(&uniform, unraw(VALUES[expr.style as usize]));
                 self.code.read(uniform)
             }
             Kind::Local(_) | Kind::Part(..) | Kind::Index(_) | Kind::Swizzle(..) => {
                 let place = self.place(expr);
                 self.load(&place)
             }
+            Kind::Lane => self.code.input(graph::Input::LocalInvocationIndex),
+            Kind::Length(local) if local.role == Role::Value => {
+                self.code.scalar(Scalar::U32, self.seed.parts())
+            }
+            Kind::Length(buffer) => {
+                let length = graph::Expr::BufferLength(self.resource(*buffer));
+                self.code.value(length, ty)
+            }
+            Kind::Atomic(op, operands) => {
+                return Some(self.atomic(*op, operands, ty)).filter(|_| ty != Type::Unit);
+            }
+            Kind::Texture(handle, fetch, operands) => {
+                return Some(self.texture(*handle, *fetch, operands)).filter(|_| ty != Type::Unit);
+            }
+            Kind::Barrier(op) => {
+                self.code.op(*op, &[]);
+                return None;
+            }
+            Kind::UniformLoad(place) => self.uniform_load(place),
             Kind::Op(op, _) => self.op(*op, operands),
+            Kind::Method(method, _) => self.method(*method, &operands),
             Kind::Cast(_) => self.code.cast(operands[0], scalar),
             Kind::Bitcast(_) => self.code.bitcast(operands[0], scalar),
             Kind::Construct(_) => self.code.construct(ty, &operands),
@@ -237,6 +247,25 @@ impl Lowering<'_> {
             }
             _ => return self.control(expr),
         })
+    }
+
+    fn method(&mut self, method: Method, operands: &[ValueId]) -> ValueId {
+        let [first, second] = match method {
+            Method::RotateLeft => [Op::Shl, Op::Shr],
+            Method::RotateRight => [Op::Shr, Op::Shl],
+            Method::AllLess => [Op::Lt, Op::All],
+            Method::AnyEqual => [Op::Eq, Op::Any],
+        };
+        let (value, bits) = (self.code.op(first, operands), self.code.scalar(Scalar::U32, 32));
+        match self.code.ty(value) {
+            Type::BOOL => value,
+            Type::U32 => {
+                let back = self.code.op(Op::Sub, &[bits, operands[1]]);
+                let rest = self.code.op(second, &[operands[0], back]);
+                self.code.op(Op::Or, &[value, rest])
+            }
+            _ => self.code.op(second, &[value]),
+        }
     }
 
     fn replace(&mut self, base: ValueId, mask: &[u8], value: ValueId) -> ValueId {

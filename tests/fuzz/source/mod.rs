@@ -1,47 +1,54 @@
 //! Programs as source: rustc compiles each through `shader!` and as plain Rust.
 
 mod print;
-#[expect(dead_code, reason = "it is here only to be formatted and linted")]
+#[expect(dead_code, unused_imports, reason = "it is here only to be formatted and linted")]
 mod support;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::ast::Program;
 use crate::verdict::{Case, Verdict};
 use print::{Dialect, Printer, scalars_of};
 
-/// The items and the closure of `program`, as a user would write them.
+/// The memories, the items and the closure of `program`, as a user would write them.
 pub fn shader(program: &Program) -> String {
-    let mut printer = Printer::new(Dialect::Shader);
-    let (items, entry) = (printer.items(program), printer.closure(&program.entry));
+    let mut printer = Printer::new(program, Dialect::Shader);
+    let (statics, items, entry) = (printer.statics(), printer.items(), printer.closure(&program.entry));
     format!(
-        "tsl_runtime::shader! {{\n{items}}}\npub fn entry() -> Shader<fn(u32, u32, i32, f32, bool) -> {}> {{\n tsl_runtime::shader!({entry})\n}}",
+        "{statics}tsl_runtime::shader! {{\n{items}}}\n\
+         pub fn entry() -> Shader<fn(u32, u32, i32, f32, bool) -> {}> {{\n tsl_runtime::shader!({entry})\n}}",
         printer.ty(program.entry.body.ty)
     )
 }
 
-fn module(case: &Case) -> String {
-    let (program, mut printer) = (&case.program, Printer::new(Dialect::Rust));
-    let (shader, items, entry) = (shader(program), printer.items(program), printer.closure(&program.entry));
+fn module(Case { program, expected, .. }: &Case) -> String {
+    let mut printer = Printer::new(program, Dialect::Rust);
+    let (shader, outputs) = (shader(program), Printer::new(program, Dialect::Shader).outputs());
+    let items = [printer.statics(), printer.items(), printer.outputs()].concat();
+    let entry = printer.closure(&program.entry);
     let words = scalars_of("result", program.entry.body.ty).join("), crate::words(");
-    let inputs = Vec::from_iter(case.runs.iter().map(|(input, _)| support::words(*input)));
+    let inputs = Vec::from_iter(
+        program.inputs.iter().filter(|_| expected.is_some()).map(|input| support::words(*input)),
+    );
     format!(
-        "mod shader {{\nuse tsl_runtime::prelude::*;\n{shader}\n}}\n\
+        "mod shader {{\nuse tsl_runtime::prelude::*;\n{shader}\n{outputs}}}\n\
          mod rust {{\n{items}\
-         pub fn entry(input: (u32, u32, i32, f32, bool)) -> Vec<tsl_runtime::__private::graph::Words> {{\n\
+         pub fn entry(input: (u32, u32, i32, f32, bool)) -> Vec<u32> {{\n\
          let result = ({entry})(input.0, input.1, input.2, input.3, input.4);\n\
-         vec![crate::words({words})] }} }}\n\
-         pub fn run() {{ crate::run(shader::entry(), rust::entry, &{inputs:?}) }}\n"
+         [crate::words({words})].concat() }} }}\n\
+         pub fn run() {{ crate::run((shader::entry, shader::written), (rust::entry, rust::written), &{inputs:?}) }}\n"
     )
 }
 
 /// The build of the library that this test is linked with.
 static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
     let profile = if cfg!(debug_assertions) { "test" } else { "release" };
-    let arguments = ["test", "--test", "fuzz", "--no-run", "--message-format=json", "--profile", profile];
+    let arguments =
+        ["test", "--workspace", "--test", "fuzz", "--no-run", "--message-format=json", "--profile", profile];
     let built = Command::new(env!("CARGO")).args(arguments).output().expect("cargo runs");
     let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<serde_json::Value>();
     let library = messages
@@ -56,11 +63,12 @@ fn compile(folder: &Path, positions: &[usize]) -> Result<(), String> {
     let modules: String = positions.iter().map(|position| format!("mod case{position};\n")).collect();
     let runs: String = positions.iter().map(|position| format!("case{position}::run();\n")).collect();
     let main = format!(
-        "mod arithmetic;\nmod support;\nuse {{arithmetic::apply, support::*}};\n{modules}fn main() {{\n{runs}}}\n"
+        "mod arithmetic;\nmod support;\nmod texels;\nuse {{arithmetic::*, support::*, texels::*}};\n{modules}fn main() {{\n{runs}}}\n"
     );
     let files = [
         ("main.rs", &*main),
         ("arithmetic.rs", include_str!("../arithmetic.rs")),
+        ("texels.rs", include_str!("../texels.rs")),
         ("support.rs", include_str!("support.rs")),
     ];
     files.iter().for_each(|(name, text)| fs::write(folder.join(name), text).unwrap());
@@ -81,7 +89,9 @@ fn compile(folder: &Path, positions: &[usize]) -> Result<(), String> {
 }
 
 pub fn check(cases: &[Case]) -> Vec<Verdict> {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("fuzz-{}", std::process::id()));
+    static BATCHES: AtomicUsize = AtomicUsize::new(0);
+    let name = format!("fuzz-{}-{}", std::process::id(), BATCHES.fetch_add(1, Ordering::Relaxed));
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     fs::create_dir_all(&folder).unwrap();
     for (position, case) in cases.iter().enumerate() {
         fs::write(folder.join(format!("case{position}.rs")), module(case)).unwrap();
@@ -96,18 +106,17 @@ pub fn check(cases: &[Case]) -> Vec<Verdict> {
         });
         assert!(left.len() < count, "{errors}");
     }
-    let ran = Command::new(folder.join("main")).output().expect("the batch runs");
-    assert!(ran.status.success(), "in {}: {}", folder.display(), String::from_utf8_lossy(&ran.stderr));
-    let printed = String::from_utf8_lossy(&ran.stdout);
-    let mut lines = printed.lines();
-    for position in left {
-        let judged = ["Rust", "CPU", "GPU"].map(|runner| {
-            let line = lines.next().expect("a line for each");
-            let results: Vec<Vec<u32>> =
-                serde_json::from_str(line).map_err(|_| format!("{runner}: {line}"))?;
-            cases[position].judge(runner, results.into_iter())
-        });
-        verdicts[position] = judged.into_iter().collect();
+    // Each has a process of its own, in which the statics start afresh.
+    for runner in ["Rust", "CPU", "GPU"] {
+        let ran = Command::new(folder.join("main")).arg(runner).output().expect("the batch runs");
+        assert!(ran.status.success(), "in {}: {}", folder.display(), String::from_utf8_lossy(&ran.stderr));
+        let printed = String::from_utf8_lossy(&ran.stdout);
+        assert_eq!(printed.lines().count(), left.len(), "{printed}");
+        for (&position, line) in left.iter().zip(printed.lines()) {
+            let words = serde_json::from_str::<Vec<u32>>(line).map_err(|_| format!("{runner} error: {line}"));
+            verdicts[position] =
+                verdicts[position].clone().and_then(|()| cases[position].judge(runner, &words?));
+        }
     }
     fs::remove_dir_all(folder).unwrap();
     verdicts

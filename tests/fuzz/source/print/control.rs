@@ -2,7 +2,7 @@
 
 use tsl_runtime::__private::graph::Type;
 
-use super::{Printer, is_method, list};
+use super::{Printer, is_method, length, list};
 use crate::ast::*;
 
 /// Like the labels that the macro makes.
@@ -10,7 +10,7 @@ fn label(label: Label) -> String {
     format!("'arm{label}")
 }
 
-impl Printer {
+impl Printer<'_> {
     pub(super) fn control(&mut self, expr: &Expr) -> String {
         let style = expr.style;
         let named = |target| {
@@ -52,6 +52,9 @@ impl Printer {
                     Some(Expr { kind: Kind::Lend(place), .. }) => format!("{}.{name}", self.operand(place)),
                     Some(receiver) => format!("{}.{name}", self.operand(receiver)),
                     None if callee.form == Form::Closure => name.to_owned(),
+                    None if let Some(seed) = callee.seed(arguments).filter(|_| style.is_multiple_of(3)) => {
+                        format!("self::{name}::<{}, {}>", self.ty(seed.ty.part(0)), length(seed.ty.parts()))
+                    }
                     None => format!("self::{name}"),
                 };
                 let call = format!("{function}({})", list(self.all(&arguments[rest..])));

@@ -4,12 +4,14 @@
 //! Plain Rust has arrays for vectors and matrices, and calls [`crate::arithmetic`] to compute.
 
 mod control;
+mod memory;
 
 use tsl_runtime::__private::graph::{Op, Scalar, Struct, Type};
 
-use crate::arithmetic::integer;
+use crate::arithmetic::{Method, integer};
 use crate::ast::*;
 use crate::generate::VALUES;
+use crate::generics::{Family, N, arguments};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
@@ -17,7 +19,8 @@ pub enum Dialect {
     Rust,
 }
 
-pub struct Printer {
+pub struct Printer<'a> {
+    program: &'a Program,
     dialect: Dialect,
     /// What a jump without a label would name.
     innermost: Option<Label>,
@@ -69,9 +72,18 @@ fn number(ty: Type, value: i64) -> String {
     if ty == Type::BOOL { (value == 1).to_string() } else { format!("{value}{ty}") }
 }
 
-impl Printer {
-    pub fn new(dialect: Dialect) -> Self {
-        Self { dialect, innermost: None, indent: 0 }
+fn length(length: u32) -> String {
+    if length == N { "N".to_owned() } else { length.to_string() }
+}
+
+/// Generic parameters or arguments, if there are any.
+fn angled(items: [Option<String>; 2]) -> String {
+    if items == [None, None] { String::new() } else { format!("<{}>", list(items.into_iter().flatten())) }
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(program: &'a Program, dialect: Dialect) -> Self {
+        Self { program, dialect, innermost: None, indent: 0 }
     }
 
     fn is_rust(&self) -> bool {
@@ -83,15 +95,37 @@ impl Printer {
             Type::Struct(Struct { name: "", fields }) => tuple(fields.iter().map(|field| self.ty(field.ty))),
             Type::Vector(..) | Type::Matrix { .. } if !self.is_rust() => ty.to_string(),
             Type::Vector(..) | Type::Matrix { .. } | Type::Array(..) => {
-                format!("[{}; {}]", self.ty(ty.part(0)), ty.parts())
+                format!("[{}; {}]", self.ty(ty.part(0)), length(ty.parts()))
+            }
+            Type::Atomic(scalar) if self.is_rust() => Type::Scalar(scalar).to_string(),
+            Type::Struct(Struct { name, .. })
+                if let Some(&generic) =
+                    self.program.structs.iter().find(|known| known.to_string() == *name) =>
+            {
+                let (argument, count) = arguments(generic, ty);
+                format!("{name}{}", angled([argument.map(|ty| self.ty(ty)), count.map(length)]))
             }
             _ => ty.to_string(),
         }
     }
 
-    /// The structs and functions of `program`.
-    pub fn items(&mut self, program: &Program) -> String {
-        let mut text = String::new();
+    /// Declares `T` and `N`, or the one that is `wanted`.
+    fn generics(&self, family: Family, wanted: [bool; 2]) -> String {
+        let bound = match family {
+            Family::Value if self.is_rust() => "Copy".to_owned(),
+            _ if self.is_rust() => "tsl_runtime::Value".to_owned(),
+            _ => format!("{family:?}"),
+        };
+        angled([wanted[0].then(|| format!("T: {bound}")), wanted[1].then(|| "const N: usize".to_owned())])
+    }
+
+    /// The structs and functions.
+    pub fn items(&mut self) -> String {
+        let (program, mut text) = (self.program, String::new());
+        let uses = |ty| {
+            let (argument, count) = arguments(ty, ty);
+            [argument.is_some(), count.is_some()]
+        };
         for ty in &program.structs {
             let Type::Struct(Struct { name, fields }) = ty else { continue };
             let fields = match fields[0].name {
@@ -101,15 +135,21 @@ impl Printer {
                     list(fields.iter().map(|field| format!("pub {}: {}", field.name, self.ty(field.ty))))
                 ),
             };
-            text += &format!("#[derive(Clone, Copy)] pub struct {name}{fields}\n");
+            let generics = self.generics(Family::Value, uses(*ty));
+            text += &format!("#[derive(Clone, Copy)] pub struct {name}{generics}{fields}\n");
         }
         for function in &program.functions {
             let inline = if function.form == Form::Inline { "#[inline(always)] " } else { "" };
             let (params, result, body) = self.signature_and_body(function);
-            let item = format!("{inline}fn {}({params}) -> {result} {body}", function.name);
-            text += &match is_method(function) {
-                true => format!("impl {} {{ {item} }}\n", function.params[0].ty),
-                false => format!("{item}\n"),
+            let receiver = is_method(function).then(|| function.params[0].ty);
+            let outer = receiver.map_or([false; 2], uses);
+            let [outer, own] = [outer, outer.map(|is_declared| !is_declared)].map(|wanted| {
+                function.family.map(|family| self.generics(family, wanted)).unwrap_or_default()
+            });
+            let item = format!("{inline}fn {}{own}({params}) -> {result} {body}", function.name);
+            text += &match receiver {
+                Some(ty) => format!("impl{outer} {} {{ {item} }}\n", self.ty(ty)),
+                None => format!("{item}\n"),
             };
         }
         text
@@ -125,6 +165,8 @@ impl Printer {
             ("self", Role::Reference) => "&mut self".to_owned(),
             ("self", _) => binding(param),
             (name, Role::Reference) => format!("{name}: &mut {}", self.ty(param.ty)),
+            (name, Role::Handle(_)) if self.is_rust() => format!("{name}: *mut {}", self.ty(param.ty)),
+            (name, Role::Handle(space)) => format!("{name}: &{}", self.handle_type(space, param.ty)),
             _ => format!("{}: {}", binding(param), self.ty(param.ty)),
         };
         (
@@ -175,7 +217,9 @@ impl Printer {
             (Type::F32, f32::INFINITY) => "f32::INFINITY".to_owned(),
             (Type::F32, f32::NEG_INFINITY) => "f32::NEG_INFINITY".to_owned(),
             (Type::F32, value) => format!("{value:?}{}", if self.is_rust() { "f32" } else { "" }),
-            (Type::Scalar(scalar), _) => number(ty, integer(scalar, words[0])),
+            (Type::Scalar(scalar) | Type::Atomic(scalar), _) => {
+                number(Type::Scalar(scalar), integer(scalar, words[0]))
+            }
             _ => self.aggregate(ty, style, (0..ty.parts()).map(part).collect()),
         }
     }
@@ -219,6 +263,7 @@ impl Printer {
     fn expr(&mut self, expr: &Expr) -> String {
         let (ty, style) = (expr.ty, expr.style);
         match (self.dialect, &expr.kind) {
+            _ if let Some(text) = self.memory(expr) => text,
             (Dialect::Shader, Kind::Const(words)) if style % 5 == 4 => {
                 format!("host!(crate::read::<{}>(&{words:?}))", self.ty(ty))
             }
@@ -252,7 +297,7 @@ impl Printer {
             (Dialect::Shader, Kind::Splat(value)) if ty.width() > 1 => {
                 format!("{ty}::splat({})", self.expr(value))
             }
-            (_, Kind::Splat(value)) => format!("[{}; {}]", self.expr(value), ty.parts()),
+            (_, Kind::Splat(value)) => format!("[{}; {}]", self.expr(value), length(ty.parts())),
             (_, Kind::Part(base, position)) => match base.ty {
                 Type::Struct(Struct { fields, .. }) => {
                     format!("{}.{}", self.operand(base), fields[*position as usize].name)
@@ -299,6 +344,15 @@ impl Printer {
                     _ => self.operand(right),
                 };
                 format!("{} {} {right}", self.operand(left), op.name())
+            }
+            Kind::Method(method, operands) => {
+                let [left, right] = [0, 1].map(|side| self.operand(&operands[side]));
+                match method {
+                    Method::RotateLeft => format!("{left}.rotate_left({right})"),
+                    Method::RotateRight => format!("{left}.rotate_right({right})"),
+                    Method::AllLess => format!("{}({left} < {right})", unhidden("all")),
+                    Method::AnyEqual => format!("{}({left} == {right})", unhidden("any")),
+                }
             }
             Kind::Cast(value) => format!("{} as {ty}", self.operand(value)),
             Kind::Bitcast(value) => format!("{}::<{ty}>({})", unhidden("bitcast"), self.expr(value)),
@@ -369,6 +423,9 @@ impl Printer {
         let mut all = |exprs: &[Expr]| list(exprs.iter().map(|expr| self.data(expr)));
         let data = match &expr.kind {
             Kind::Op(op, operands) => format!("crate::apply(crate::Op::{op:?}, &[{}], ty)", all(operands)),
+            Kind::Method(method, operands) => {
+                format!("crate::call(crate::Method::{method:?}, &[{}], ty)", all(operands))
+            }
             Kind::Construct(parts) => format!("crate::join(&[{}], ty)", all(parts)),
             Kind::Cast(value) => format!("{}.cast(ty)", self.data(value)),
             Kind::Bitcast(value) => format!("{}.bitcast(ty)", self.data(value)),
@@ -383,6 +440,13 @@ impl Printer {
                 let is_native = matches!(place.ty, Type::I32 | Type::U32 | Type::BOOL)
                     && !matches!(op, Some(Op::Div | Op::Rem));
                 return Some(match op {
+                    Some(op) if place.precedes_value(Some(*op)) => {
+                        let (whole, mask) = Self::unswizzled(place);
+                        let (whole, value) = (self.expr(whole), self.data(value));
+                        format!(
+                            "crate::update_parts(&raw mut {whole}, &{mask:?}, crate::Op::{op:?}, {value})"
+                        )
+                    }
                     Some(op) if !is_native => {
                         format!(
                             "crate::update({}, crate::Op::{op:?}, {})",

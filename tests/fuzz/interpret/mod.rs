@@ -1,32 +1,69 @@
 //! Runs a program straight from its syntax, which tells what it must give, and where that is open.
 
+pub mod census;
+mod memory;
+
 use std::collections::HashMap;
 
 use tsl_runtime::__private::graph::{Op, Scalar, Type, Words};
 use tsl_runtime::Value;
 
-use crate::arithmetic::{Data, Word, apply, integer};
+use crate::arithmetic::{Data, Method, Word, apply, call, integer};
 use crate::ast::*;
+use crate::generics::{SEED, instance, is_generic};
+use census::{Census, Construct};
+use memory::Shared;
 
 /// Far below the 65,535 after which Mesa 22.3 ends a loop.
 const MAX_TURNS: usize = 300;
 
-/// The result, unless the program runs long, indexes out of range or branches on an open value.
-pub fn run(program: &Program, input: Input) -> Option<Vec<Word>> {
-    let (mut machine, mut words) = (Machine::default(), Words::new());
-    input.write(&mut words);
-    for (param, word) in program.entry.params.iter().zip(words) {
-        let cells = machine.allocate(vec![Some(word)]);
-        machine.locals.insert(param.id, cells);
+/// The result of each invocation, and then each of the program's outputs. The error is an
+/// invocation that runs long, indexes out of range, branches on an open value or races another.
+///
+/// Invocations take turns to run up to the next barrier. Each starts over every time, and at the
+/// earlier barriers finds the memory as it was then.
+pub fn run(program: &Program, inputs: &[Input], census: &mut Census) -> Result<Vec<Word>, usize> {
+    let mut shared = Shared::new(&program.memories);
+    loop {
+        let (mut results, mut barrier) = (Vec::new(), None);
+        for (lane, input) in inputs.iter().enumerate() {
+            let mut machine = Machine::new(program, lane, &mut shared, census);
+            let mut words = Words::new();
+            input.write(&mut words);
+            for (param, word) in program.entry.params.iter().zip(words) {
+                let cells = machine.allocate(vec![Some(word)]);
+                machine.locals.insert(param.id, cells);
+            }
+            match machine.value(&program.entry.body) {
+                Ok(result) => results.extend(result.words),
+                Err(Jump::Wait(op)) => barrier = Some(op),
+                Err(_) => return Err(lane),
+            }
+            machine.publish();
+        }
+        let Some(op) = barrier else {
+            results.extend(program.outputs().flat_map(|handle| shared.words(handle)));
+            return Ok(results);
+        };
+        shared.next_phase(census.note(Construct::Barrier).then_some(op));
     }
-    machine.value(&program.entry.body).ok().map(|result| result.words)
 }
 
-#[derive(Default)]
-struct Machine {
+/// One invocation.
+struct Machine<'a> {
+    lane: usize,
+    /// Starts with the cells of the program's memories.
     memory: Vec<Word>,
     locals: HashMap<u32, Cells>,
     turns: usize,
+    /// That of the generic function that runs.
+    seed: Type,
+    shared: &'a mut Shared,
+    /// How many barriers it has passed.
+    phase: usize,
+    /// Cells of a swizzle that is lent. A copy stands in for them, so nothing else may touch them.
+    copied: Cells,
+    census: &'a mut Census,
 }
 
 /// Where each word of a place is.
@@ -36,6 +73,8 @@ enum Jump {
     Break(Label, Vec<Word>),
     Continue(Label),
     Return(Vec<Word>),
+    /// At a barrier.
+    Wait(Op),
     GiveUp,
 }
 
@@ -45,28 +84,35 @@ fn part<T: Copy>(whole: &[T], ty: Type, position: u32) -> Vec<T> {
     whole[ty.word_offset(position)..][..ty.part(position).words()].to_vec()
 }
 
-impl Machine {
+impl<'a> Machine<'a> {
+    fn new(program: &Program, lane: usize, shared: &'a mut Shared, census: &'a mut Census) -> Self {
+        let handles = program.memories.iter().map(|memory| memory.handle);
+        let locals = handles.map(|handle| (handle.id, shared.cells(handle).collect())).collect();
+        let memory = shared.found_in(0).to_vec();
+        Self { lane, memory, locals, turns: 0, seed: SEED, shared, phase: 0, copied: Vec::new(), census }
+    }
+
+    fn ty(&self, expr: &Expr) -> Type {
+        instance(expr.ty, self.seed)
+    }
+
     fn allocate(&mut self, words: Vec<Word>) -> Cells {
         let start = self.memory.len();
         self.memory.extend(words);
         (start..self.memory.len()).collect()
     }
 
-    fn load(&self, cells: &[usize]) -> Vec<Word> {
-        cells.iter().map(|&cell| self.memory[cell]).collect()
-    }
-
     fn place(&mut self, expr: &Expr) -> Flow<Cells> {
         Ok(match &expr.kind {
             Kind::Local(local) => self.locals[&local.id].clone(),
             Kind::Lend(place) => self.place(place)?,
-            Kind::Part(base, position) => part(&self.place(base)?, base.ty, *position),
+            Kind::Part(base, position) => part(&self.place(base)?, self.ty(base), *position),
             Kind::Swizzle(base, mask) => {
                 let cells = self.place(base)?;
                 mask.iter().map(|&component| cells[usize::from(component)]).collect()
             }
             Kind::Index(operands) => {
-                let (cells, ty) = (self.place(&operands[0])?, operands[0].ty);
+                let (cells, ty) = (self.place(&operands[0])?, self.ty(&operands[0]));
                 let position = u32::try_from(self.number(&operands[1])?).ok();
                 part(&cells, ty, position.filter(|&position| position < ty.parts()).ok_or(Jump::GiveUp)?)
             }
@@ -95,13 +141,34 @@ impl Machine {
     }
 
     fn value(&mut self, expr: &Expr) -> Flow<Data> {
-        let ty = expr.ty;
-        let words = match &expr.kind {
+        let ty = self.ty(expr);
+        let mut words = match &expr.kind {
             Kind::Const(words) | Kind::Uniform(words) => words.iter().copied().map(Some).collect(),
             Kind::Local(_) | Kind::Part(..) | Kind::Index(_) | Kind::Swizzle(..) | Kind::Lend(_) => {
-                self.place(expr).map(|cells| self.load(&cells))?
+                let cells = self.place(expr)?;
+                self.read(expr, &cells)?
             }
-            Kind::Op(op, operands) => apply(*op, &self.values(operands)?, ty).words,
+            Kind::Lane => vec![Some(self.lane as u32)],
+            Kind::Length(local) => {
+                let construct =
+                    if local.ty == SEED { Construct::ConstGeneric } else { Construct::BufferLength };
+                self.census.spoil(construct, vec![Some(instance(local.ty, self.seed).parts())])
+            }
+            Kind::Op(op, operands) => {
+                let operands = self.values(operands)?;
+                self.operate(*op, &operands, ty)
+            }
+            Kind::Method(method, operands) => {
+                let operands = self.values(operands)?;
+                let words = call(*method, &operands, ty).words;
+                let stays = matches!(method, Method::RotateLeft | Method::RotateRight)
+                    && operands[1].at(0) == Some(0);
+                if stays { self.census.spoil(Construct::RotationByZero, words) } else { words }
+            }
+            Kind::Atomic(op, operands) => self.atomic(*op, operands, ty)?,
+            Kind::Texture(handle, fetch, operands) => self.texture(*handle, *fetch, operands)?,
+            Kind::Barrier(op) => self.barrier(*op).map(|()| Vec::new())?,
+            Kind::UniformLoad(place) => self.uniform_load(place)?,
             Kind::Lazy(op, operands) => match self.number(&operands[0])? {
                 left if (left == 1) == (*op == Op::Or) => vec![Some(left as u32)],
                 _ => self.value(&operands[1])?.words,
@@ -121,18 +188,16 @@ impl Machine {
             },
             Kind::Let(pattern, value) => {
                 let cells = self.pass(value)?;
-                self.matches(pattern, cells, value.ty).map(|_| Vec::new())?
+                self.matches(pattern, cells, self.ty(value)).map(|_| Vec::new())?
             }
             Kind::Closure(_) => Vec::new(),
             Kind::Assign(op, operands) => self.assign(*op, operands).map(|()| Vec::new())?,
             Kind::Call(function, arguments) => {
-                let passed: Vec<_> =
-                    arguments.iter().map(|argument| self.pass(argument)).collect::<Flow<_>>()?;
-                self.locals.extend(function.params.iter().map(|param| param.id).zip(passed));
-                match self.value(&function.body) {
-                    Err(Jump::Return(words)) => words,
-                    result => result?.words,
-                }
+                let outside = (self.seed, self.copied.len());
+                let result = self.call(function, arguments);
+                self.seed = outside.0;
+                self.copied.truncate(outside.1);
+                result?
             }
             Kind::If(parts) => {
                 let taken = if self.number(&parts[0])? == 1 { &parts[1] } else { &parts[2] };
@@ -148,7 +213,46 @@ impl Machine {
             Kind::Continue(label) => return Err(Jump::Continue(*label)),
             Kind::Return(value) => return Err(Jump::Return(self.value(value)?.words)),
         };
+        if let Type::Struct(structure) = expr.ty
+            && !["", "T"].contains(&structure.name)
+            && is_generic(expr.ty)
+        {
+            words = self.census.spoil(Construct::GenericStruct, words);
+        }
         Ok(Data { ty, words })
+    }
+
+    fn operate(&mut self, op: Op, operands: &[Data], ty: Type) -> Vec<Word> {
+        let words = apply(op, operands, ty).words;
+        let is_wide =
+            matches!(op, Op::Shl | Op::Shr) && operands[1].words.iter().all(|&count| count >= Some(32));
+        if is_wide { self.census.spoil(Construct::WideShift, words) } else { words }
+    }
+
+    fn call(&mut self, function: &Function, arguments: &[Expr]) -> Flow<Vec<Word>> {
+        let (mut passed, mut copies) = (Vec::new(), Vec::new());
+        for argument in arguments {
+            let mut cells = self.pass(argument)?;
+            if matches!(&argument.kind, Kind::Lend(place) if place.has_swizzle()) {
+                let words = self.load(&cells)?;
+                self.copied.extend(&cells);
+                let original = std::mem::replace(&mut cells, self.allocate(words));
+                copies.push((original, cells.clone()));
+            }
+            passed.push(cells);
+        }
+        self.locals.extend(function.params.iter().map(|param| param.id).zip(passed));
+        self.seed = function.seed(arguments).map_or(self.seed, |seed| self.ty(seed));
+        let words = match self.value(&function.body) {
+            Err(Jump::Return(words)) => words,
+            result => result?.words,
+        };
+        for (original, copy) in copies {
+            self.copied.retain(|cell| !original.contains(cell));
+            let words = self.load(&copy)?;
+            self.store(&original, words)?;
+        }
+        Ok(if function.family.is_some() { self.census.spoil(Construct::GenericCall, words) } else { words })
     }
 
     fn structure(&mut self, ty: Type, fields: &[(u32, Expr)], base: Option<&Expr>) -> Flow<Vec<Word>> {
@@ -162,18 +266,19 @@ impl Machine {
     }
 
     fn assign(&mut self, op: Option<Op>, [place, value]: &[Expr; 2]) -> Flow<()> {
-        let (mut value, cells) = (self.value(value)?, self.place(place)?);
+        let early = place.precedes_value(op).then(|| self.place(place)).transpose()?;
+        let (mut value, cells) = (self.value(value)?, early.map_or_else(|| self.place(place), Ok)?);
         if let Some(op) = op {
-            value = apply(op, &[Data { ty: place.ty, words: self.load(&cells) }, value], place.ty);
+            let old = Data { ty: place.ty, words: self.load(&cells)? };
+            value.words = self.operate(op, &[old, value.clone()], place.ty);
         }
-        cells.into_iter().zip(value.words).for_each(|(cell, word)| self.memory[cell] = word);
-        Ok(())
+        self.write(place, &cells, value.words)
     }
 
     fn matched(&mut self, scrutinee: &Expr, arms: &[Arm]) -> Flow<Data> {
         let cells = self.pass(scrutinee)?;
         for arm in arms {
-            if self.matches(&arm.pattern, cells.clone(), scrutinee.ty)?
+            if self.matches(&arm.pattern, cells.clone(), self.ty(scrutinee))?
                 && arm.guard.as_ref().map_or(Ok(1), |guard| self.number(guard))? == 1
             {
                 return self.value(&arm.body);
@@ -215,9 +320,9 @@ impl Machine {
                 return Ok(());
             }
             Turns::Each(pattern, array) => {
-                let cells = self.pass(array)?;
-                return (0..array.ty.parts()).try_for_each(|position| {
-                    self.matches(pattern, part(&cells, array.ty, position), array.ty.part(0))?;
+                let (cells, ty) = (self.pass(array)?, self.ty(array));
+                return (0..ty.parts()).try_for_each(|position| {
+                    self.matches(pattern, part(&cells, ty, position), ty.part(0))?;
                     self.turn(label, body)
                 });
             }

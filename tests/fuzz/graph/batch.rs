@@ -1,0 +1,119 @@
+//! Several programs as one compute shader, in which each has a workgroup.
+
+use std::collections::HashMap;
+use std::panic::Location;
+
+use tsl_runtime::__private::graph::{self, Argument, BufferData, Builder, Closed, Contents, Op, Place};
+use tsl_runtime::__private::graph::{Resource, ResourceKind, Scalar, Step, Type, ValueId, Words};
+use tsl_runtime::{ComputeProgram, Cpu, Gpu, Result, Shader, Value};
+
+use super::memory::{Readers, contents, resource};
+use super::{Resources, function};
+use crate::ast::*;
+use crate::generate::RESULT_WORDS;
+use crate::generics::{SEED, array};
+
+/// The position of a program in the batch, and an input for it.
+type Job = (u32, Input);
+
+pub struct Batch<'a> {
+    programs: Vec<(&'a Program, Resources)>,
+    jobs: Resource,
+    /// [`RESULT_WORDS`] for each job.
+    results: Resource,
+    compute: ComputeProgram,
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(programs: impl Iterator<Item = &'a Program>) -> Self {
+        let resources = |program: &Program| {
+            program.memories.iter().map(|memory| (memory.handle.id, resource(memory))).collect()
+        };
+        let programs: Vec<(_, Resources)> = programs.map(|program| (program, resources(program))).collect();
+        let [jobs, results] =
+            [Job::TYPE, Type::U32].map(|ty| Resource::new(ResourceKind::Buffer(ty), Contents::None));
+
+        let mut code = Builder::new("batch", Location::caller());
+        let ids = [graph::Input::WorkgroupId, graph::Input::GlobalInvocationId].map(|id| code.input(id));
+        let ([group, index], lanes) = (ids.map(|id| code.part(id, 0)), code.scalar(Scalar::U32, LANES));
+        let [from, to] = [(&jobs, "jobs"), (&results, "results")]
+            .map(|(buffer, name)| Place::from(code.resource(buffer, name)));
+        // Barriers may depend on what the whole workgroup reads from one place.
+        let first = code.op(Op::Mul, &[group, lanes]);
+        let [position, input] = [(first, 0), (index, 1)]
+            .map(|(job, part)| code.load(from.clone().then(Step::Index(job)).then(Step::Part(part))));
+        let (label, stride) = (code.label(), code.scalar(Scalar::U32, RESULT_WORDS as u32));
+        let start = code.op(Op::Mul, &[index, stride]);
+        let case = |(position, (program, resources)): (u32, &(&Program, _))| {
+            code.open();
+            let arguments =
+                Vec::from_iter((0..Input::TYPE.parts()).map(|part| Argument::Value(code.part(input, part))));
+            let entry = function(&program.entry, SEED, resources, &mut HashMap::new());
+            let result = code.call(&entry, &arguments);
+            for (offset, word) in (0..).zip(flatten(&mut code, result)) {
+                let offset = code.scalar(Scalar::U32, offset);
+                let index = code.op(Op::Add, &[start, offset]);
+                code.store(to.clone().then(Step::Index(index)), word);
+            }
+            (vec![position], code.close())
+        };
+        let cases = (0..).zip(&programs).map(case).collect();
+        code.switch(label, position, cases, Closed::default());
+        let compute = ComputeProgram::new(&Shader::from_function(Ok(code.finish(Type::Unit))), [LANES, 1, 1]);
+        Self { programs, jobs, results, compute }
+    }
+
+    /// Compiles all programs, and gives for each of those that are `chosen` what the interpreter would.
+    pub fn run(&self, chosen: &[usize], gpu: Option<&Gpu>, readers: &mut Readers) -> Result<Vec<Vec<u32>>> {
+        let (mut jobs, count) = (Words::new(), chosen.len() as u32 * LANES);
+        for &position in chosen {
+            let (program, resources) = &self.programs[position];
+            program.inputs.iter().for_each(|&input| (position as u32, input).write(&mut jobs));
+            program
+                .memories
+                .iter()
+                .for_each(|memory| *resources[&memory.handle.id].contents() = contents(memory));
+        }
+        let results = array(Type::U32, count * RESULT_WORDS as u32);
+        *self.jobs.contents() = Contents::Buffer(BufferData::new(count, jobs.to_vec()));
+        *self.results.contents() =
+            Contents::Buffer(BufferData::new(results.parts(), vec![0; results.words()]));
+        if let Some(gpu) = gpu {
+            let pipeline = gpu.compute_pipeline(&self.compute)?;
+            if count > 0 {
+                let mut encoder = gpu.device().create_command_encoder(&Default::default());
+                let mut pass = encoder.begin_compute_pass(&Default::default());
+                gpu.record_compute(&mut pass).pipeline(&pipeline).dispatch_workgroups(count / LANES, 1, 1)?;
+                drop(pass);
+                gpu.queue().submit([encoder.finish()]);
+            }
+        } else {
+            Cpu::new().loop_budget(10_000).dispatch(&self.compute, [count / LANES, 1, 1])?;
+        }
+        let results = readers.read(gpu, &self.results, results, None)?;
+        let outcome = |(&position, results): (&usize, &[u32])| {
+            let (program, resources) = &self.programs[position];
+            let lanes =
+                results.chunks(RESULT_WORDS).flat_map(|words| &words[..program.entry.body.ty.words()]);
+            let mut words = Vec::from_iter(lanes.copied());
+            for handle in program.outputs() {
+                let texture = (handle.role != Role::Handle(Space::Writable)).then(|| handle.texture());
+                words.extend(readers.read(gpu, &resources[&handle.id], handle.ty, texture)?);
+            }
+            Ok(words)
+        };
+        chosen.iter().zip(results.chunks(LANES as usize * RESULT_WORDS)).map(outcome).collect()
+    }
+}
+
+fn flatten(code: &mut Builder, value: ValueId) -> Vec<ValueId> {
+    let parts = 0..code.ty(value).parts();
+    match code.ty(value) {
+        Type::BOOL => vec![code.cast(value, Scalar::U32)],
+        Type::Scalar(_) => vec![code.bitcast(value, Scalar::U32)],
+        _ => Vec::from_iter(parts.map(|part| code.part(value, part)))
+            .into_iter()
+            .flat_map(|part| flatten(code, part))
+            .collect(),
+    }
+}
