@@ -1,5 +1,6 @@
 //! Gradients and Jacobians.
 
+mod extremes;
 mod flow;
 mod library;
 mod rules;

@@ -1,10 +1,16 @@
 //! The derivative of each [`Op`].
 //!
-//! Where a function has a kink, the rule takes one side's slope, and where its slope is infinite,
-//! zero. So the derivative is finite wherever the value is: `length(max(q, 0))`, the heart of a box's
-//! distance function, would otherwise have a gradient of NaN inside the box.
+//! A tangent is never NaN where its value is finite. So each rule holds to these:
+//!
+//! - At a kink it takes one side's slope, and where the slope is infinite, zero. `length(max(q, 0))`,
+//!   the heart of a box's distance function, would otherwise have a gradient of NaN inside the box.
+//! - Where an infinite operand gives a finite result, it *chooses* zero: a product would keep the NaN.
+//! - A slope that can overflow before the value does is marked as [steep](Term::steep).
+//! - It squares nothing that may be huge or tiny.
+//! - It is differentiated in its turn, so it has no special case at a point where the function is
+//!   smooth, and it tests for no NaN, which a GPU may assume away.
 
-use std::f32::consts::LN_2;
+use std::f32::consts::{LN_2, LOG2_E};
 
 use super::term::Term;
 use crate::graph::Op;
@@ -33,7 +39,7 @@ pub fn rule(op: Op) -> Option<Rule> {
         Add => |p| p.da + p.db,
         Sub => |p| p.da - p.db,
         Mul => |p| p.da * p.b + p.a * p.db,
-        Div => |p| (p.da - p.y * p.db) / p.b,
+        Div => quotient,
         Rem => |p| p.da - (p.a / p.b).apply(Trunc) * p.db,
         Neg => |p| -p.da,
         Select => |p| p.c.choose(p.db, p.da),
@@ -41,19 +47,12 @@ pub fn rule(op: Op) -> Option<Rule> {
         Abs => |p| p.da * p.a.apply(Sign),
         // Rounding to half precision is a float's ordinary error, only larger.
         Fract | QuantizeToF16 => |p| p.da,
-        Saturate => |p| p.a.op(Eq, [p.y]).choose(p.da, p.da.zero()),
-        Min => |p| p.a.op(Le, [p.b]).choose(p.da, p.db),
-        Max => |p| p.a.op(Ge, [p.b]).choose(p.da, p.db),
-        Clamp => |p| {
-            let raised = p.a.op(Ge, [p.b]).choose(p.da, p.db);
-            p.a.op(Max, [p.b]).op(Le, [p.c]).choose(raised, p.dc)
-        },
+        // An operand that is NaN equals nothing, and the result is then the other one.
+        Saturate => |p| p.da.only_if(p.a.op(Eq, [p.y])),
+        Min | Max => |p| p.a.op(Eq, [p.y]).choose(p.da, p.db),
+        Clamp => |p| p.a.op(Eq, [p.y]).choose(p.da, p.b.op(Eq, [p.y]).choose(p.db, p.dc)),
         Mix => |p| p.da * (1.0 - p.c) + p.db * p.c + (p.b - p.a) * p.dc,
-        Smoothstep => |p| {
-            let scale = (p.b - p.a).finite_reciprocal();
-            let t = ((p.c - p.a) * scale).apply(Saturate);
-            (p.dc - p.da - t * (p.db - p.da)) * (6.0 * t * (1.0 - t) * scale)
-        },
+        Smoothstep => smoothstep,
         Fma => |p| p.da * p.b + p.a * p.db + p.dc,
 
         Radians => |p| p.da.apply(Radians),
@@ -61,35 +60,38 @@ pub fn rule(op: Op) -> Option<Rule> {
         Sin => |p| p.da * p.a.apply(Cos),
         Cos => |p| p.da * -p.a.apply(Sin),
         Tan => |p| p.da * (1.0 + p.y * p.y),
-        Asin => |p| p.da * over_root(1.0 - p.a * p.a),
-        Acos => |p| p.da * -over_root(1.0 - p.a * p.a),
-        Atan => |p| p.da / (1.0 + p.a * p.a),
-        Atan2 => |p| (p.b * p.da - p.a * p.db) * (p.a * p.a + p.b * p.b).finite_reciprocal(),
+        Asin => |p| p.da * cosine_from(p.a).finite_reciprocal(),
+        Acos => |p| p.da * -cosine_from(p.a).finite_reciprocal(),
+        Atan => |p| (p.da / hypotenuse(p.a) / hypotenuse(p.a)).while_finite(p.a),
+        Atan2 => angle,
         Sinh => |p| p.da * p.a.apply(Cosh),
         Cosh => |p| p.da * p.a.apply(Sinh),
-        Tanh => |p| p.da * (1.0 - p.y * p.y),
-        Asinh => |p| p.da * (1.0 + p.a * p.a).apply(InverseSqrt),
-        Acosh => |p| p.da * over_root(-1.0 + p.a * p.a),
-        Atanh => |p| p.da / (1.0 - p.a * p.a),
+        // `1 - y * y` is all rounding error in the tails, which a steep operand would magnify.
+        Tanh => |p| {
+            let is_near = p.a.is_below(44.0);
+            let cosh = p.a.only_if(is_near).apply(Cosh);
+            (p.da / (cosh * cosh)).only_if(is_near)
+        },
+        Asinh => |p| p.da / hypotenuse(p.a),
+        Acosh => |p| p.da.over((-1.0 + p.a).apply(Sqrt) * (1.0 + p.a).apply(Sqrt)),
+        Atanh => |p| p.da / ((1.0 - p.a) * (1.0 + p.a)),
         Exp => |p| p.da * p.y,
         Exp2 => |p| p.da * (LN_2 * p.y),
-        Log => |p| p.da / p.a,
-        Log2 => |p| p.da / (LN_2 * p.a),
+        Log => |p| (p.da / p.a).steep(),
+        Log2 => |p| LOG2_E * (p.da / p.a).steep(),
         Pow => |p| {
-            let regular = p.a.compare(Ne, 0.0);
-            let base = regular.choose(p.a, p.a.number(1.0));
-            let slope = regular.choose(p.b * base.op(Pow, [-1.0 + p.b]), p.b.compare(Eq, 1.0).to_float());
-            p.da * slope + p.db * (p.y * base.apply(Log))
+            let logarithm = p.a.is_zero().choose(p.a.number(1.0), p.a).apply(Log);
+            (along_base(p) + (p.db * logarithm * p.y).steep()).while_finite(p.a).while_finite(p.b)
         },
         Sqrt => |p| p.da * (0.5 * p.y.finite_reciprocal()),
-        InverseSqrt => |p| p.da * (-0.5 * p.y / p.a),
-        Ldexp => |p| p.da.op(Ldexp, [p.b]),
-        FrexpFraction => |p| p.da.op(Ldexp, [-p.a.apply(FrexpExponent)]),
+        InverseSqrt => |p| ((p.da / p.a) * (-0.5 * p.y)).steep().while_finite(p.a),
+        Ldexp => |p| p.da.op(Ldexp, [p.b]).steep(),
+        FrexpFraction => |p| p.da.op(Ldexp, [-p.a.apply(FrexpExponent)]).steep(),
 
-        Length => |p| p.a.dot(p.da) * p.y.finite_reciprocal(),
-        Distance => |p| (p.a - p.b).dot(p.da - p.db) * p.y.finite_reciprocal(),
+        Length => |p| direction(p.a, p.y).dot(p.da),
+        Distance => |p| direction(p.a - p.b, p.y).dot(p.da - p.db),
         Dot => product_rule,
-        Cross => |p| p.da.op(Cross, [p.b]) + p.a.op(Cross, [p.db]),
+        Cross => |p| p.da.product(Cross, p.b) + p.a.product(Cross, p.db),
         Normalize => |p| (p.da - p.y * p.y.dot(p.da)) / p.a.apply(Length),
         Reflect => |p| p.da - 2.0 * (product_rule(p) * p.b + p.a.dot(p.b) * p.db),
         Refract => refract,
@@ -127,8 +129,70 @@ pub fn rule(op: Op) -> Option<Rule> {
     })
 }
 
-fn over_root(square: Term<'_>) -> Term<'_> {
-    square.apply(Op::Sqrt).finite_reciprocal()
+fn quotient(p: Point<'_>) -> Term<'_> {
+    let change = (p.da - p.y * p.db) / p.b;
+    if p.db.value.is_none() { change } else { change.steep().while_finite(p.b) }
+}
+
+fn smoothstep(p: Point<'_>) -> Term<'_> {
+    let width = p.a.as_number().zip(p.b.as_number()).map_or(p.b - p.a, |(low, high)| p.a.number(high - low));
+    let share = (p.c - p.a).over(width);
+    let t = share.apply(Op::Saturate);
+    let change = ((p.dc - p.da - t * (p.db - p.da)) * (6.0 * t * (1.0 - t))).over(width);
+    change.only_if(t.op(Op::Eq, [share])).while_finite(width)
+}
+
+/// `sqrt(1 - sine * sine)`, without the cancellation near 1.
+fn cosine_from(sine: Term<'_>) -> Term<'_> {
+    ((1.0 - sine) * (1.0 + sine)).apply(Op::Sqrt)
+}
+
+/// `sqrt(1 + side * side)`.
+fn hypotenuse(side: Term<'_>) -> Term<'_> {
+    let is_short = side.is_below(1e9);
+    let short = side.only_if(is_short);
+    is_short.choose((1.0 + short * short).apply(Op::Sqrt), side.apply(Op::Abs))
+}
+
+/// `(x * dy - y * dx) / (x * x + y * y)`, in units of the longer side.
+fn angle(p: Point<'_>) -> Term<'_> {
+    let longer = p.a.apply(Op::Abs).op(Op::Max, [p.b.apply(Op::Abs)]).held();
+    // A GPU can divide by any number in this range.
+    let unit = longer.op(Op::Clamp, [p.a.number(f32::MIN_POSITIVE), p.a.number(8e37)]);
+    let (y, x) = (p.a / unit, p.b / unit);
+    ((x * p.da - y * p.db).over(x * x + y * y) / unit).steep().while_finite(longer)
+}
+
+/// The change of `pow(a, b)` with its base, `b * pow(a, b - 1) * da`. That power is itself a `pow`
+/// wherever it is finite, so that it has a slope at zero too. For a negative `b` it is `y / a`, and
+/// would overflow first.
+fn along_base(p: Point<'_>) -> Term<'_> {
+    let one = p.a.number(1.0);
+    let change = match p.b.as_number() {
+        Some(0.0) => return p.a.zero(),
+        Some(1.0) => return p.da,
+        Some(2.0) => return 2.0 * (p.da * p.a),
+        Some(b @ 1.0..) => p.da * p.a.op(Op::Pow, [p.b.number(b - 1.0)]),
+        Some(0.0..) => p.da * p.y.over(p.a),
+        Some(_) => (p.da / p.a).steep() * p.y,
+        None => {
+            let (is_zero, falls) = (p.a.is_zero(), p.b.compare(Op::Le, 0.0));
+            let is_singular = |below| falls.op(Op::Or, [is_zero.op(Op::And, [p.b.compare(below, 1.0)])]);
+            let power = is_singular(Op::Le).choose(one, p.a).op(Op::Pow, [-1.0 + p.b]);
+            let divisor = is_zero.choose(one, falls.choose(p.a, one));
+            (p.da / divisor).steep() * is_singular(Op::Lt).choose(p.y, power)
+        }
+    };
+    change.steep() * p.b.as_number().map_or(p.b, |b| p.b.number(b))
+}
+
+/// `vector / length`, or zero at the origin. A short vector is magnified, or its squares would underflow.
+fn direction<'b>(vector: Term<'b>, length: Term<'b>) -> Term<'b> {
+    if vector.ty().width() == 1 {
+        return vector.apply(Op::Sign);
+    }
+    let vector = vector * length.compare(Op::Lt, 1e-15).choose(length.number(1e24), length.number(1.0));
+    vector.over(vector.apply(Op::Length))
 }
 
 /// The change of `dot(a, b)`.
@@ -156,11 +220,11 @@ fn determinant(p: Point<'_>) -> Term<'_> {
     (0..ty.parts()).fold(p.a.zero(), |sum, changed| {
         let mut columns: Vec<_> =
             (0..ty.parts()).map(|column| p.a.part(column).to_value(ty.part(0))).collect();
-        let matrix = p.da.part(changed).map(|builder, column| {
+        let matrix = p.da.part(changed).saturated().map(|builder, column| {
             columns[changed as usize] = column;
             builder.construct(ty, &columns)
         });
-        sum + matrix.apply(Op::Determinant)
+        sum + matrix.apply(Op::Determinant).as_steep_as([p.da])
     })
 }
 

@@ -1,6 +1,8 @@
 //! Copies functions, and adds the tangents of what is active.
 
 mod copies;
+mod exponentials;
+mod squares;
 mod tangents;
 
 use std::cell::{RefCell, RefMut};
@@ -61,7 +63,9 @@ impl Pass<'_> {
             tangents: vec![PerDirection::new(); old.values.len()],
             variables: vec![SmallVec::new(); old.variables.len()],
             labels: FxHashMap::default(),
+            splits: FxHashMap::default(),
             outputs: PerDirection::new(),
+            is_root: derivative.is_some(),
         };
         match derivative {
             Some(ty) => rewriter.start_root(ty),
@@ -94,8 +98,10 @@ struct Rewriter<'a> {
     /// The copy of each variable, and then its tangents.
     variables: Vec<SmallVec<[VariableId; 5]>>,
     labels: FxHashMap<Label, Label>,
+    splits: FxHashMap<ValueId, exponentials::Split<'a>>,
     /// Where the tangents of the result go.
     outputs: PerDirection<Place>,
+    is_root: bool,
 }
 
 impl<'a> Rewriter<'a> {
@@ -210,7 +216,7 @@ impl<'a> Rewriter<'a> {
                 self.build_at(at).store(copy.clone(), stored);
                 if ty.contains(&|ty| ty == Type::F32) {
                     for (direction, root) in self.tangent_roots(place.root).into_iter().enumerate() {
-                        let tangent = self.tangent(value, direction).to_value(ty);
+                        let tangent = self.tangent(value, direction).saturated().to_value(ty);
                         self.build().store(Place { root, ..copy.clone() }, tangent);
                     }
                 }
@@ -233,6 +239,7 @@ impl<'a> Rewriter<'a> {
             Stmt::Return(result) => {
                 for (direction, output) in self.outputs.iter().enumerate() {
                     let tangent = result.map_or(self.term(None), |id| self.tangent(id, direction));
+                    let tangent = if self.is_root { tangent } else { tangent.saturated() };
                     let tangent = tangent.to_value(self.old.result);
                     self.build().store(output.clone(), tangent);
                 }

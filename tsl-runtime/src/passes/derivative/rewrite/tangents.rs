@@ -33,7 +33,7 @@ impl<'a> Rewriter<'a> {
     pub(super) fn declare_tangents(&mut self, id: VariableId, copy: VariableId, starts: &[Term<'a>]) {
         let Variable { name, ty, .. } = self.old[id];
         let tangents = self.directions(self.flow.variable(id)).map(|direction| {
-            let start = starts[direction].to_value(ty);
+            let start = starts[direction].saturated().to_value(ty);
             self.build().declare(tangent_name(name, direction), start)
         });
         self.variables[id.index()] = [copy].into_iter().chain(tangents).collect();
@@ -47,7 +47,9 @@ impl<'a> Rewriter<'a> {
         } else {
             let copy = self.value(id);
             let directions = self.directions(self.flow.value(id));
-            (copy, directions.map(|direction| self.change(id, copy, direction)).collect())
+            let tangents = self.of_square(id).or_else(|| self.through_exponentials(id, copy));
+            let by_rule = || directions.map(|direction| self.change(id, copy, direction)).collect();
+            (copy, tangents.unwrap_or_else(by_rule))
         };
         self.keep(id, copy);
         for (direction, tangent) in tangents.iter_mut().enumerate() {
@@ -61,22 +63,32 @@ impl<'a> Rewriter<'a> {
         self.tangents[id.index()] = tangents;
     }
 
+    /// The change of `result`, the copy of an operation, when each operand changes by `tangent`.
+    pub(super) fn by_rule(
+        &self,
+        (op, operands): (Op, &[ValueId]),
+        result: ValueId,
+        tangent: impl Fn(ValueId) -> Term<'a>,
+    ) -> Term<'a> {
+        let (operands, zero) = ([0, 1, 2].map(|position| operands.get(position).copied()), self.term(None));
+        let [a, b, c] = operands.map(|id| self.term(id.map(|id| self.value(id))));
+        let [da, db, dc] = operands.map(|id| id.map_or(zero, &tangent));
+        rule(op).map_or(zero, |rule| rule(Point { a, b, c, y: self.term(Some(result)), da, db, dc }))
+    }
+
     /// The tangent of the active value `id`, whose copy is `result`.
     fn change(&self, id: ValueId, result: ValueId, direction: usize) -> Term<'a> {
         let (ty, zero) = (self.old[id].ty, self.term(None));
         let value = |id: Option<ValueId>| self.term(id.map(|id| self.value(id)));
         let tangent = |id: Option<ValueId>| id.map_or(zero, |id| self.tangent(id, direction));
         match self.old[id].expr {
-            Expr::Op(op, ref operands) => {
-                let operands = [0, 1, 2].map(|position| operands.get(position).copied());
-                let ([a, b, c], [da, db, dc]) = (operands.map(value), operands.map(tangent));
-                rule(op).map_or(zero, |rule| rule(Point { a, b, c, y: self.term(Some(result)), da, db, dc }))
-            }
+            Expr::Op(op, ref operands) => self.by_rule((op, operands), result, |id| tangent(Some(id))),
             Expr::Construct(ref parts) => {
-                let part = |&part: &ValueId| tangent(Some(part)).to_value(self.old[part].ty);
+                let part = |&part: &ValueId| tangent(Some(part)).saturated().to_value(self.old[part].ty);
                 let parts: Operands = parts.iter().map(part).collect();
                 zero.build(|builder| builder.construct(ty, &parts))
             }
+            Expr::Splat(part) if matches!(ty, Type::Array(..)) => tangent(Some(part)).saturated(),
             Expr::Splat(part) => tangent(Some(part)),
             Expr::Part(base, index) => tangent(Some(base)).part(index),
             Expr::Index(base, index) => {
@@ -102,7 +114,14 @@ impl<'a> Rewriter<'a> {
                     operands.map(tangent),
                 )
             }
-            _ => zero,
+            // Flat, or given their tangents elsewhere.
+            Expr::Const(_) | Expr::Param(_) | Expr::Input(_) | Expr::Uniform(_) | Expr::BufferLength(_) => {
+                zero
+            }
+            Expr::Counter | Expr::Cast(_) | Expr::Bitcast(_) | Expr::Atomic(..) | Expr::UniformLoad(_) => {
+                zero
+            }
+            Expr::Call(..) => zero,
         }
     }
 
@@ -138,7 +157,9 @@ impl<'a> Rewriter<'a> {
         for (argument, &param) in arguments.iter().zip(&callee.params) {
             passed.push(copy(argument));
             passed.extend(self.directions(theirs.param(param)).map(|direction| match *argument {
-                Param::Value(id) => Argument::Value(self.tangent(id, direction).to_value(self.old[id].ty)),
+                Param::Value(id) => {
+                    Argument::Value(self.tangent(id, direction).saturated().to_value(self.old[id].ty))
+                }
                 Param::Mut(id) => {
                     let tangent = self.variables[id.index()].get(1 + direction).copied();
                     Argument::Mut(tangent.unwrap_or_else(|| scratch(self.old[id].ty, direction)).into())
