@@ -42,6 +42,28 @@ fn an_infinity_may_be_passed_on() {
 }
 
 #[test]
+fn a_check_for_nan_lets_all_else_pass() {
+    let shader = shader!(|gap: Vec3, ray: Vec3, n: u32| {
+        let steps = ray.recip();
+        let reach = gap * steps;
+        reach.min_element() + [1.0, 2.0][7 / n]
+    });
+    let cpu = Cpu::new().checked_for_nan();
+    assert_eq!(cpu.eval(&shader, (Vec3::ONE, Vec3::Z, 0)).unwrap(), 3.0);
+    let error = cpu.eval(&shader, (Vec3::Z, Vec3::Z, 7)).unwrap_err();
+    assert!(
+        error.message().contains("gives Vec3(NaN") && blamed_line(&error).contains("let reach"),
+        "{error}"
+    );
+    assert_caught(
+        &shader,
+        (Vec3::ONE, Vec3::Z, 7),
+        "`1.0 / Vec3(0.0, 0.0, 1.0)` gives Vec3(inf, inf, 1.0)",
+        "steps",
+    );
+}
+
+#[test]
 fn integer_division_by_zero_is_reported() {
     let shader = shader!(|a: IVec2, b: IVec2, n: u32| {
         let quotient = a / b;

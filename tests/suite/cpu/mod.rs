@@ -1,7 +1,9 @@
 //! The evaluator.
 
+mod budget;
 mod checks;
 mod control;
+mod formats;
 mod graphviz;
 mod memory;
 pub mod ops;

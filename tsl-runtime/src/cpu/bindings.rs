@@ -65,7 +65,7 @@ pub fn bind(code: &Code, settings: &Settings) -> Result<Bindings> {
     code.resources.iter().map(bind).collect()
 }
 
-/// Each method gives `None` if the data is on a device alone.
+/// Reading and writing give `None` if the data is on a device alone.
 impl Memory {
     pub fn read<R>(&self, read: impl FnOnce(&[u32]) -> R) -> Option<R> {
         match self {
@@ -81,6 +81,14 @@ impl Memory {
             Self::Workgroup(words) => Some(write(words)),
             Self::Buffer(data, _) => data.copies.edit(|words| write(words)),
             Self::Value(_) | Self::Texture(_) => None,
+        }
+    }
+
+    pub fn has_data_of(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Buffer(ours, _), Self::Buffer(theirs, _)) => Arc::ptr_eq(ours, theirs),
+            (Self::Texture(ours), Self::Texture(theirs)) => Arc::ptr_eq(&ours.data, &theirs.data),
+            _ => false,
         }
     }
 

@@ -66,6 +66,10 @@ pub(super) enum Instr {
         id: usize,
         start: usize,
     },
+    /// A branch may depend on this resource, so a scout gives up here if anyone writes to it.
+    Consult {
+        slot: usize,
+    },
     Call {
         function: usize,
         at: Location,

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::Settings;
 use super::bindings::{Memory, bind};
+use super::budget::Patience;
 use super::code::Code;
 use super::machine::{Batch, Machine};
 use super::registers::Reg;
@@ -19,7 +20,8 @@ impl Code {
     /// From the words of the parameters to those of the result.
     pub fn eval(&self, settings: &Settings, input: &[u32]) -> Result<Words> {
         self.require_stage(None)?;
-        let mut machine = Machine::new(self, settings, bind(self, settings)?, 1);
+        let patience = Patience::default();
+        let mut machine = Machine::new(self, settings, bind(self, settings)?, 1, &patience);
         machine.registers.write(&self.params, 0, input);
         machine.start(|_| [true; 2]);
         machine.run(Batch::Single)?;
@@ -86,7 +88,8 @@ impl Code {
                 format!("one workgroup of this shader holds over {MAX_WORDS} scalars, the limit on the CPU");
             return Err(Error::new(ErrorKind::Limit, message));
         }
-        let mut machine = Machine::new(self, settings, bind(self, settings)?, lanes);
+        let patience = Patience::default();
+        let mut machine = Machine::new(self, settings, bind(self, settings)?, lanes, &patience);
         let rows = (0..groups.z).flat_map(|z| (0..groups.y).map(move |y| (y, z)));
         for id in rows.flat_map(|(y, z)| (0..groups.x).map(move |x| UVec3::new(x, y, z))) {
             for memory in &mut machine.memory {
@@ -135,8 +138,8 @@ impl Code {
         chunk: usize,
         job: impl Fn(&mut Machine<'_>, usize, &mut [T]) -> Result<()> + Sync,
     ) -> Result<()> {
-        let bindings = bind(self, settings)?;
-        let machine = || Machine::new(self, settings, bindings.clone(), lanes);
+        let (bindings, patience) = (bind(self, settings)?, Patience::default());
+        let machine = || Machine::new(self, settings, bindings.clone(), lanes, &patience);
         if self.writes_data() || self.logs || outputs.len() <= chunk {
             let mut machine = machine();
             return outputs
@@ -177,7 +180,10 @@ impl Machine<'_> {
                 }
                 Input::ScreenSize => self.registers.broadcast(regs, &size.to_array().map(f32::to_bits)),
                 Input::FrontFacing | Input::SampleMask => self.registers.broadcast(regs, &[1]),
-                _ => self.registers.broadcast(regs, &[0]),
+                Input::SampleIndex => self.registers.broadcast(regs, &[0]),
+                // `require_stage` has refused these.
+                Input::VertexIndex | Input::InstanceIndex | Input::WorkgroupId | Input::NumWorkgroups => {}
+                Input::GlobalInvocationId | Input::LocalInvocationId | Input::LocalInvocationIndex => {}
             }
         }
     }
@@ -190,7 +196,12 @@ impl Machine<'_> {
                     Input::LocalInvocationId => Batch::local_id(lane, size),
                     Input::LocalInvocationIndex => UVec3::splat(lane as u32),
                     Input::WorkgroupId => id,
-                    _ => groups,
+                    Input::NumWorkgroups => groups,
+                    // `require_stage` has refused these.
+                    Input::VertexIndex | Input::InstanceIndex | Input::ScreenSize => UVec3::ZERO,
+                    Input::FragCoord | Input::FrontFacing | Input::SampleIndex | Input::SampleMask => {
+                        UVec3::ZERO
+                    }
                 };
                 value.to_array()
             });

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::Settings;
 use super::bindings::{Bindings, Memory};
+use super::budget::{Budget, Patience};
 use super::code::{Code, Instr};
 use super::registers::{Reg, Registers};
 use crate::graph::Location;
@@ -19,15 +20,15 @@ pub struct Machine<'a> {
     pub memory: Bindings,
     pub batch: Batch,
     /// The calls in progress, outermost first.
-    callers: SmallVec<[Caller; 8]>,
-    /// How many turns each loop has taken since it was entered.
-    turns: SmallVec<[u64; 4]>,
+    pub callers: SmallVec<[(Position, Location); 8]>,
+    pub budget: Budget<'a>,
 }
 
-struct Caller {
+/// The next instruction.
+#[derive(Clone, Copy)]
+pub struct Position {
     function: usize,
     next: usize,
-    at: Location,
 }
 
 /// Which invocations the lanes are.
@@ -80,7 +81,13 @@ impl Batch {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(code: &'a Code, settings: &'a Settings, bindings: Bindings, lanes: usize) -> Self {
+    pub fn new(
+        code: &'a Code,
+        settings: &'a Settings,
+        bindings: Bindings,
+        lanes: usize,
+        patience: &'a Patience,
+    ) -> Self {
         let mut registers = Registers::new(code.registers, lanes);
         code.constants.iter().for_each(|&(reg, word)| registers[reg].fill(word));
         let mut machine = Self {
@@ -90,7 +97,7 @@ impl<'a> Machine<'a> {
             memory: bindings,
             batch: Batch::Single,
             callers: SmallVec::new(),
-            turns: SmallVec::from_elem(0, code.loops.len()),
+            budget: Budget::new(code, patience),
         };
         machine.load_values(true);
         machine
@@ -112,16 +119,22 @@ impl<'a> Machine<'a> {
     /// Runs the lanes that [`Reg::ACTIVE`] marks, from the parameters to the result.
     pub fn run(&mut self, batch: Batch) -> Result<()> {
         self.batch = batch;
-        self.registers[Reg::TURNS].fill(0);
+        self.renew_budget();
         self.load_values(false);
+        self.resume(Position { function: self.code.functions.len() - 1, next: 0 })
+    }
+
+    pub fn resume(&mut self, Position { mut function, mut next }: Position) -> Result<()> {
         let code = self.code;
-        let (mut function, mut next) = (code.functions.len() - 1, 0);
+        let mut instrs = &code.functions[function][..];
         loop {
-            let Some(instr) = code.functions[function].get(next) else {
-                let Some(caller) = self.callers.pop() else { return Ok(()) };
-                (function, next) = (caller.function, caller.next);
+            if next >= instrs.len() {
+                let Some((caller, _)) = self.callers.pop() else { return Ok(()) };
+                Position { function, next } = caller;
+                instrs = &code.functions[function];
                 continue;
-            };
+            }
+            let instr = &instrs[next];
             next += 1;
             match *instr {
                 Instr::Compute(ref compute) => compute(&mut self.registers),
@@ -138,75 +151,56 @@ impl<'a> Machine<'a> {
                     }
                 }
                 Instr::Repeat { id, start } => {
-                    if self.count_turn(id)? {
+                    if self.count_turn(id, Position { function, next: start })? {
                         next = start;
                     }
                 }
+                Instr::Consult { slot } => {
+                    if self.budget.is_scouting() && self.is_written(slot) {
+                        return Ok(());
+                    }
+                }
                 Instr::Call { function: callee, at } => {
-                    self.callers.push(Caller { function, next, at });
-                    (function, next) = (callee, 0);
+                    self.callers.push((Position { function, next }, at));
+                    (function, next, instrs) = (callee, 0, &code.functions[callee]);
                 }
             }
         }
     }
 
+    /// Through any handle.
+    fn is_written(&self, slot: usize) -> bool {
+        let mut all = self.code.resources.iter().zip(&self.memory).enumerate();
+        all.any(|(other, (resource, memory))| {
+            resource.used.written && (other == slot || memory.has_data_of(&self.memory[slot]))
+        })
+    }
+
     /// Gives whether any lane stays active.
     fn keep(&mut self, condition: Reg, parked: Reg) -> bool {
-        let [active, parked, condition] = self.registers.disjoint([Reg::ACTIVE, parked, condition]);
-        let mut any = 0;
-        for ((active, parked), condition) in active.iter_mut().zip(parked).zip(&*condition) {
+        let any = self.registers.update([Reg::ACTIVE, parked], condition, |active, parked, condition| {
             *parked |= *active & !condition;
             *active &= condition;
-            any |= *active;
-        }
+            *active
+        });
         any != 0
     }
 
     /// Moves lanes between two sets, and gives whether `to` has any.
     fn transfer(&mut self, from: Reg, to: Reg) -> bool {
-        let [from, to] = self.registers.disjoint([from, to]);
-        let mut any = 0;
-        for (from, to) in from.iter_mut().zip(to) {
-            *to |= std::mem::take(from);
-            any |= *to;
-        }
+        let any = self.registers.update([from, to], Reg::REAL, |from, to, _| {
+            (*from, *to) = (0, *to | *from);
+            *to
+        });
         any != 0
-    }
-
-    /// Gives whether any lane takes another turn.
-    fn count_turn(&mut self, id: usize) -> Result<bool> {
-        let budget = self.settings.loop_budget;
-        let [turns, active] = self.registers.disjoint([Reg::TURNS, Reg::ACTIVE]);
-        let (mut any, mut spent) = (0, 0);
-        for (turns, active) in turns.iter_mut().zip(&*active) {
-            any |= active;
-            spent |= active & u32::from(*turns == budget);
-            *turns = turns.wrapping_add(*active);
-        }
-        self.turns[id] = if any == 0 { 0 } else { self.turns[id] + 1 };
-        if spent == 0 { Ok(any != 0) } else { Err(self.runaway(id)) }
-    }
-
-    /// The loop that spends the last turn may be a short one inside the endless one, so this blames
-    /// the running loop that has turned most.
-    #[cold]
-    fn runaway(&mut self, last: usize) -> Error {
-        let budget = self.settings.loop_budget;
-        let id = (0..self.turns.len()).max_by_key(|&id| self.turns[id]).unwrap_or(last);
-        let lane = self.registers[Reg::TURNS].iter().position(|&turns| turns == budget.wrapping_add(1));
-        self.callers.clear();
-        let problem = format!(
-            "this loop was still running after the budget of {budget} loop turns, which `Cpu::loop_budget` sets"
-        );
-        self.fault(lane.unwrap_or(0), self.code.loops[id], problem)
     }
 
     /// An error of `lane` at `at`, with the calls that led there.
     #[cold]
     pub fn fault(&self, lane: usize, at: Location, problem: impl fmt::Display) -> Error {
         let mut message = format!("{problem}{}", self.batch.name(lane));
-        for caller in self.callers.iter().rev() {
-            _ = write!(message, "\n  called from {}", caller.at);
+        for (_, call) in self.callers.iter().rev() {
+            _ = write!(message, "\n  called from {call}");
         }
         Error::new(ErrorKind::Eval, message).at(at)
     }

@@ -6,6 +6,7 @@
 //! lanes, puts a pixel next to its neighbours, and makes barriers free.
 
 mod bindings;
+mod budget;
 mod code;
 mod compile;
 mod launch;
@@ -16,7 +17,7 @@ mod sampling;
 use std::sync::Arc;
 
 pub use code::Code;
-pub use compile::compile;
+pub use compile::{Checks, compile};
 
 use crate::graph::{Resource, Words};
 

@@ -55,14 +55,15 @@ words! {
     bool: word => word != 0, value => value as u32;
 }
 
+/// Its methods have a short way for one lane, which is how `eval` and a scout run.
 pub struct Registers {
-    words: Vec<u32>,
+    words: Box<[u32]>,
     lanes: usize,
 }
 
 impl Registers {
     pub fn new(count: u32, lanes: usize) -> Self {
-        Self { words: vec![0; count as usize * lanes], lanes }
+        Self { words: vec![0; count as usize * lanes].into(), lanes }
     }
 
     pub fn lanes(&self) -> usize {
@@ -85,6 +86,14 @@ impl Registers {
         compute: impl Fn([A; N]) -> R,
     ) {
         let lanes = self.lanes;
+        if lanes == 1 {
+            let (words, mut values, mut k) = (&mut *self.words, [A::from_word(0); N], 0);
+            while k < N {
+                values[k] = A::from_word(words[operands[k].0 as usize]);
+                k += 1;
+            }
+            return words[out.0 as usize] = compute(values).word();
+        }
         let (below, out) = self.words.split_at_mut(out.0 as usize * lanes);
         let mut sources = [&below[..0]; N];
         for k in 0..N {
@@ -95,6 +104,9 @@ impl Registers {
 
     /// Copies in every lane.
     pub fn copy(&mut self, to: Reg, from: Reg) {
+        if self.lanes == 1 {
+            return self.words[to.0 as usize] = self.words[from.0 as usize];
+        }
         let (to, from) = (self.span(to), self.span(from));
         self.words.copy_within(from, to.start);
     }
@@ -102,17 +114,44 @@ impl Registers {
     /// Copies in the active lanes.
     pub fn store(&mut self, to: Reg, from: Reg) {
         if to != from {
-            let [to, from, active] = self.disjoint([to, from, Reg::ACTIVE]);
-            for ((to, from), active) in to.iter_mut().zip(&*from).zip(&*active) {
-                *to ^= (*to ^ from) & active.wrapping_neg();
-            }
+            self.update([to, from], Reg::ACTIVE, |to, from, active| {
+                *to ^= (*to ^ *from) & active.wrapping_neg();
+                0
+            });
         }
     }
 
-    #[inline]
-    pub fn disjoint<const N: usize>(&mut self, regs: [Reg; N]) -> [&mut [u32]; N] {
-        let spans = regs.map(|reg| self.span(reg));
-        self.words.get_disjoint_mut(spans).expect("the registers are distinct")
+    /// Lets `change` at the words of three distinct registers in each lane, and gives the union of its
+    /// results.
+    #[inline(always)]
+    pub fn update(
+        &mut self,
+        [a, b]: [Reg; 2],
+        c: Reg,
+        change: impl Fn(&mut u32, &mut u32, u32) -> u32,
+    ) -> u32 {
+        if self.lanes == 1 {
+            let words = &mut *self.words;
+            let (mut first, mut second) = (words[a.0 as usize], words[b.0 as usize]);
+            let result = change(&mut first, &mut second, words[c.0 as usize]);
+            (words[a.0 as usize], words[b.0 as usize]) = (first, second);
+            return result;
+        }
+        let spans = [self.span(a), self.span(b), self.span(c)];
+        let [a, b, c] = self.words.get_disjoint_mut(spans).expect("the registers are distinct");
+        let (b, c) = (&mut b[..a.len()], &c[..a.len()]);
+        let (mut lane, mut union) = (0, 0);
+        while lane < a.len() {
+            union |= change(&mut a[lane], &mut b[lane], c[lane]);
+            lane += 1;
+        }
+        union
+    }
+
+    /// A copy of some of the lanes.
+    pub fn narrowed(&self, lanes: Range<usize>) -> Self {
+        let words = self.words.chunks(self.lanes).flat_map(|register| &register[lanes.clone()]);
+        Self { words: words.copied().collect(), lanes: lanes.len() }
     }
 
     /// Gives `regs` the same value in every lane.

@@ -6,13 +6,23 @@ use std::sync::{Arc, OnceLock};
 use glam::{UVec2, Vec2, Vec4};
 
 use super::{ComputeProgram, Shader, Signature};
-use crate::cpu::{Code, Settings, compile};
-use crate::graph::Entry;
+use crate::cpu::{Checks, Code, Settings, compile};
+use crate::graph::{Entry, Function};
 use crate::lang::{Attribute, Value, Varying, words_of};
 use crate::{Error, ErrorKind, Image, Result};
 
-/// A shader's code for the CPU, without checks and with them, each compiled when first run.
-pub(super) type CodeCache = [OnceLock<Result<Code>>; 2];
+/// A shader's code for the CPU with each kind of [`Checks`], compiled when first run.
+#[derive(Default)]
+pub(super) struct CodeCache([OnceLock<Result<Code>>; 3]);
+
+// Code never changes once it is compiled, so a panic cannot leave it broken.
+impl std::panic::RefUnwindSafe for CodeCache {}
+
+impl CodeCache {
+    fn get(&self, function: &Function, checks: Checks) -> Result<&Code> {
+        self.0[checks as usize].get_or_init(|| compile(function, checks)).as_ref().map_err(Error::clone)
+    }
+}
 
 /// Runs shaders on the CPU, with the meaning that they have on a GPU. It needs no adapter.
 ///
@@ -32,7 +42,7 @@ pub(super) type CodeCache = [OnceLock<Result<Code>>; 2];
 #[derive(Clone)]
 pub struct Cpu {
     settings: Settings,
-    checked: bool,
+    checks: Checks,
 }
 
 impl Cpu {
@@ -42,14 +52,30 @@ impl Cpu {
     /// Unchecked, with the default loop budget, and `dbg!` going to standard error.
     pub const fn new() -> Self {
         let settings = Settings { loop_budget: Self::DEFAULT_LOOP_BUDGET, log: None, given: Vec::new() };
-        Self { settings, checked: false }
+        Self { settings, checks: Checks::None }
     }
 
     /// Stops at the first operation that gives a NaN, makes an infinity, divides an integer by zero
     /// or indexes out of range. The error has its Rust line and its operands.
     #[must_use]
     pub fn checked(self) -> Self {
-        Self { checked: true, ..self }
+        Self { checks: Checks::All, ..self }
+    }
+
+    /// Stops at the first operation that gives a NaN, and at nothing else. Use it in place of
+    /// [`Self::checked`] where infinities are meant, as in the usual test of a ray against a box.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let to_wall = shader!(|gap: Vec3, ray: Vec3| (gap * ray.recip()).min_element());
+    /// let cpu = Cpu::new().checked_for_nan();
+    /// assert_eq!(cpu.eval(&to_wall, (Vec3::ONE, Vec3::Z))?, 1.0);
+    /// assert!(cpu.eval(&to_wall, (Vec3::Z, Vec3::Z)).is_err());
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
+    #[must_use]
+    pub fn checked_for_nan(self) -> Self {
+        Self { checks: Checks::Nans, ..self }
     }
 
     /// Stops when one invocation has taken more than this many turns, in all its loops together.
@@ -131,13 +157,15 @@ impl Cpu {
             let message = format!("a workgroup of size {workgroup_size:?} is empty");
             return Err(Error::new(ErrorKind::Usage, message).here());
         }
-        compile(function, self.checked)?.dispatch(&self.settings, (*workgroup_size).into(), groups.into())
+        program.1.get(function, self.checks)?.dispatch(
+            &self.settings,
+            (*workgroup_size).into(),
+            groups.into(),
+        )
     }
 
     fn code<'s, F: Signature>(&self, shader: &'s Shader<F>) -> Result<&'s Code> {
-        let code =
-            shader.code[usize::from(self.checked)].get_or_init(|| compile(shader.function()?, self.checked));
-        code.as_ref().map_err(Error::clone)
+        shader.code.get(shader.function()?, self.checks)
     }
 }
 
@@ -150,7 +178,7 @@ impl Default for Cpu {
 impl fmt::Debug for Cpu {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Cpu");
-        fields.field("checked", &self.checked).field("loop_budget", &self.settings.loop_budget);
+        fields.field("checks", &self.checks).field("loop_budget", &self.settings.loop_budget);
         fields.finish_non_exhaustive()
     }
 }

@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock};
 use glam::{Vec2, Vec4};
 use smallvec::SmallVec;
 
+use super::eval::CodeCache;
 use super::{Shader, Signature};
 use crate::graph::{Argument, Builder, Entry, Function, Input, Op, Program, Scalar, Type};
 use crate::lang::Value;
@@ -44,7 +45,7 @@ pub struct RenderProgram(pub(crate) Result<Staged>);
 /// # Ok::<(), tsl_runtime::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct ComputeProgram(pub(crate) Result<Staged>);
+pub struct ComputeProgram(pub(crate) Result<Staged>, pub(super) Arc<CodeCache>);
 
 /// A program, and what only a pipeline needs to know about it.
 #[derive(Clone)]
@@ -202,7 +203,7 @@ impl ComputeProgram {
     /// Runs `shader` in workgroups of this many invocations along x, y and z.
     pub fn new(shader: &Shader<fn()>, workgroup_size: [u32; 3]) -> Self {
         let entry = |function| Entry::Compute { function, workgroup_size };
-        Self(shader.function().cloned().map(entry).map(Staged::new))
+        Self(shader.function().cloned().map(entry).map(Staged::new), shader.code.clone())
     }
 }
 
@@ -216,7 +217,7 @@ macro_rules! programs {
             pub fn reserve_groups(mut self, count: u32) -> Self {
                 if count > 30 {
                     let message = format!("at most 30 bind groups can be reserved, not {count}");
-                    return Self(Err(Error::new(ErrorKind::Limit, message).here()));
+                    self.0 = Err(Error::new(ErrorKind::Limit, message).here());
                 }
                 self.0.iter_mut().for_each(|staged| staged.program.first_group = count);
                 self

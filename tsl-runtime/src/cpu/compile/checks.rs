@@ -5,6 +5,16 @@ use crate::Result;
 use crate::cpu::registers::{Reg, Registers, Regs};
 use crate::graph::{Location, Op, Scalar, Shown, Trap, Type, ValueId};
 
+/// What a run stops at.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Checks {
+    #[default]
+    None,
+    Nans,
+    /// Also a new infinity, an integer division by zero and an index out of range.
+    All,
+}
+
 pub(super) type Typed = (Type, Regs);
 
 pub(super) fn show(registers: &Registers, (ty, regs): &Typed, lane: usize) -> String {
@@ -48,7 +58,7 @@ impl Compiler {
 
     pub(super) fn debug(&mut self, value: Typed, text: &'static str, at: Location) {
         self.code.logs = true;
-        self.act(move |machine| {
+        self.effect(move |machine| {
             for lane in machine.registers.counting() {
                 let (value, who) = (show(&machine.registers, &value, lane), machine.batch.name(lane));
                 machine.settings.log(&format!("[{at}] {text} = {value}{who}"));
@@ -71,11 +81,12 @@ impl Compiler {
         result: (Type, &Regs),
         at: Location,
     ) {
-        if !self.checked {
+        if self.checks == Checks::None {
             return;
         }
         let operands: Vec<_> = types.iter().copied().zip(x.iter().cloned()).collect();
-        if op.trap() != Some(Trap::ZeroDivisor) || result.0.scalar() == Some(Scalar::F32) {
+        let divides_integers = op.trap() == Some(Trap::ZeroDivisor) && result.0.scalar() != Some(Scalar::F32);
+        if !divides_integers || self.checks == Checks::Nans {
             return self.check_finite(Some(op), operands, result, at);
         }
         self.check(at, move |registers, lane| {
@@ -94,7 +105,7 @@ impl Compiler {
         (ty, result): (Type, &Regs),
         at: Location,
     ) {
-        if !self.checked || ty.scalar() != Some(Scalar::F32) {
+        if self.checks == Checks::None || ty.scalar() != Some(Scalar::F32) {
             return;
         }
         let (regs, result) = (result.clone(), (ty, result.clone()));
@@ -106,6 +117,7 @@ impl Compiler {
                 }) != 0
             })
         };
+        let minds_overflow = self.checks == Checks::All;
         self.check_if(is_suspect, at, move |registers, lane| {
             let holds = |(ty, regs): &Typed, test: fn(f32) -> bool| {
                 ty.scalar() == Some(Scalar::F32)
@@ -113,7 +125,7 @@ impl Compiler {
             };
             let overflows = holds(&result, f32::is_infinite)
                 && !operands.iter().any(|operand| holds(operand, f32::is_infinite));
-            (overflows || holds(&result, f32::is_nan)).then(|| {
+            (overflows && minds_overflow || holds(&result, f32::is_nan)).then(|| {
                 let operands = show_all(registers, &operands, lane);
                 let operation =
                     op.map_or_else(|| format!("bitcast({})", operands[0]), |op| op.applied_to(&operands));
@@ -124,7 +136,7 @@ impl Compiler {
 
     /// `length` is a register because a buffer's is not known yet.
     pub(super) fn check_index(&mut self, index: Typed, length: Reg, what: impl ToString, at: Location) {
-        if !self.checked {
+        if self.checks != Checks::All {
             return;
         }
         let what = what.to_string();

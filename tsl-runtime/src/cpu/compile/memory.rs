@@ -219,7 +219,7 @@ impl Compiler {
         at: Location,
         write: impl Fn(&mut Registers, &mut [u32]) + Send + Sync + 'static,
     ) {
-        self.act(move |machine| {
+        self.effect(move |machine| {
             let done = machine.memory[pointer.slot].write(|words| write(&mut machine.registers, words));
             machine.accessed(done, pointer.slot, at)
         });

@@ -7,12 +7,15 @@ mod geometry;
 mod memory;
 mod numbers;
 mod ops;
+mod steering;
 mod texture;
 
 use std::cell::LazyCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+
+pub use checks::Checks;
 
 use super::code::{Code, Instr, Slot};
 use super::machine::Machine;
@@ -27,11 +30,10 @@ const MAX_WORDS: usize = 1 << 24;
 /// at each level, and the loop budget would never notice.
 const MAX_INLINED: usize = 1 << 26;
 
-/// With `checked`, the code stops at the first NaN, infinity, division by zero or bad index.
-pub fn compile(function: &Function, checked: bool) -> Result<Code> {
+pub fn compile(function: &Function, checks: Checks) -> Result<Code> {
     let code =
         Code { registers: Reg::RESERVED, uses_quads: function.effects.needs_neighbours, ..Code::default() };
-    let mut compiler = Compiler { code, checked, ..Compiler::default() };
+    let mut compiler = Compiler { code, checks, ..Compiler::default() };
     let exact = LazyCell::new(|| read_exactly([function]));
     for used in function.resources.iter().filter(|used| used.read || used.written) {
         let regs = match used.resource.kind() {
@@ -51,7 +53,7 @@ pub fn compile(function: &Function, checked: bool) -> Result<Code> {
 #[derive(Default)]
 struct Compiler {
     code: Code,
-    checked: bool,
+    checks: Checks,
     /// The instructions of the function at hand.
     instrs: Vec<Instr>,
     constants: FxHashMap<u32, Reg>,
@@ -83,6 +85,8 @@ struct Frame<'f> {
     /// The sum of [`Compiled::inlined`] over its calls so far.
     called: usize,
     result: Regs,
+    /// For each value, whether a branch may depend on it. Empty if no invocation can see another's writes.
+    steers: Vec<bool>,
 }
 
 impl Compiler {
@@ -99,6 +103,7 @@ impl Compiler {
             labels: FxHashMap::default(),
             returned: None,
             called: 0,
+            steers: self.steering(function),
             result: self.allocate(function.result, function.at)?,
         };
         let params = function.params.iter().map(|param| match *param {
@@ -131,6 +136,7 @@ impl Compiler {
         if let Some(regs) = &frame.values[id.index()] {
             return Ok(regs.clone());
         }
+        self.stop_scouts(frame, id);
         let regs = self.define(frame, &frame.function[id])?;
         Ok(frame.values[id.index()].insert(regs).clone())
     }
@@ -274,6 +280,11 @@ impl Compiler {
 
     fn act(&mut self, act: impl Fn(&mut Machine<'_>) -> Result<()> + Send + Sync + 'static) {
         self.instrs.push(Instr::Act(Box::new(act)));
+    }
+
+    /// An action that shows outside the machine, and that a scout therefore skips.
+    fn effect(&mut self, act: impl Fn(&mut Machine<'_>) -> Result<()> + Send + Sync + 'static) {
+        self.act(move |machine| if machine.budget.is_scouting() { Ok(()) } else { act(machine) });
     }
 
     /// One scalar from `N` others.

@@ -4,7 +4,7 @@ use glam::{IVec3, Vec3};
 
 use super::checks::{Typed, show};
 use super::fragment::{quad_corner, slopes};
-use super::{Compiler, Frame};
+use super::{Checks, Compiler, Frame};
 use crate::cpu::bindings::Texture;
 use crate::cpu::machine::{Batch, Machine};
 use crate::cpu::registers::{Reg, Registers, Regs};
@@ -53,17 +53,22 @@ impl Compiler {
             offset: IVec3::from_array(call.offset.map(i32::from)),
             result: self.fresh(value.ty.words()),
             observed: self.observed(),
-            checked: self.checked,
+            checked: self.checks == Checks::All,
             at: value.at,
         };
         let result = access.result.clone();
-        self.act(move |machine| {
+        let act = move |machine: &mut Machine<'_>| {
             access.check(machine)?;
             let Machine { memory, registers, batch, .. } = machine;
             let done =
                 memory[access.slot].texture().and_then(|texture| access.run(texture, registers, *batch));
             machine.accessed(done, access.slot, access.at)
-        });
+        };
+        if let TextureOp::Store(_) = call.op {
+            self.effect(act)
+        } else {
+            self.act(act)
+        }
         Ok(result)
     }
 }
@@ -135,9 +140,12 @@ impl Access {
     }
 
     fn reference(&self) -> Option<Reg> {
-        use TextureOp::{GatherCompare, SampleCompare, SampleCompareLevel};
-        matches!(self.op, SampleCompare(_) | SampleCompareLevel(_) | GatherCompare(_))
-            .then(|| self.extra[0].1[0])
+        use TextureOp::*;
+        match self.op {
+            SampleCompare(_) | SampleCompareLevel(_) | GatherCompare(_) => Some(self.extra[0].1[0]),
+            Sample | SampleBias(_) | SampleLevel(_) | SampleGrad(..) | Gather(_) => None,
+            Load(_) | Store(_) | Size(_) | Levels | Layers | Samples => None,
+        }
     }
 
     fn site(&self, registers: &Registers, lane: usize) -> Site {
@@ -145,7 +153,8 @@ impl Access {
             coordinate: floats(registers, &self.coordinate.1, lane),
             layer: self.layer.as_ref().map_or(0, |layer| integer(registers, layer, lane)),
             offset: self.offset,
-            reference: self.reference().map(|reg| f32::from_bits(registers[(reg, lane)])),
+            // Depth from the host is 16-bit unorm, and a GPU clamps the reference for such a format.
+            reference: self.reference().map(|reg| f32::from_bits(registers[(reg, lane)]).clamp(0.0, 1.0)),
         }
     }
 
@@ -168,15 +177,15 @@ impl Access {
             TextureOp::SampleGrad(..) => {
                 extent.level(floats(registers, &self.coordinate.1, lane), [extra(0), extra(1)])
             }
-            _ => 0.0,
+            TextureOp::SampleCompareLevel(_) | TextureOp::Gather(_) | TextureOp::GatherCompare(_) => 0.0,
+            TextureOp::Load(_) | TextureOp::Store(_) | TextureOp::Size(_) => 0.0,
+            TextureOp::Levels | TextureOp::Layers | TextureOp::Samples => 0.0,
         }
     }
 
     fn integer_level(&self, registers: &Registers, lane: usize) -> u32 {
-        match self.op {
-            TextureOp::Load(Some(_)) | TextureOp::Size(Some(_)) => registers[(self.extra[0].1[0], lane)],
-            _ => 0,
-        }
+        let has_level = matches!(self.op, TextureOp::Load(Some(_)) | TextureOp::Size(Some(_)));
+        if has_level { registers[(self.extra[0].1[0], lane)] } else { 0 }
     }
 
     /// The level and the position in it of the texel to load or store, if there is such a texel.
