@@ -92,7 +92,10 @@ pub fn rule(op: Op) -> Option<Rule> {
         Distance => |p| direction(p.a - p.b, p.y).dot(p.da - p.db),
         Dot => product_rule,
         Cross => |p| p.da.product(Cross, p.b) + p.a.product(Cross, p.db),
-        Normalize => |p| (p.da - p.y * p.y.dot(p.da)) / p.a.apply(Length),
+        Normalize => |p| {
+            let length = p.a.apply(Length);
+            ((p.da - p.y * p.y.dot(p.da)) / length).while_finite(length)
+        },
         Reflect => |p| p.da - 2.0 * (product_rule(p) * p.b + p.a.dot(p.b) * p.db),
         Refract => refract,
         FaceForward => |p| p.da.op(FaceForward, [p.b, p.c]),
