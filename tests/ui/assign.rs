@@ -18,4 +18,16 @@ fn main() {
         let r = &mut x;
         r + 1.0
     });
+    shader!(|a: [f32; 2]| a[0] = 1.0);
+    shader!(|a: [Buffer; 2]| a[0].clear());
+}
+
+shader! {
+    struct Buffer { size: u32 }
+
+    impl Buffer {
+        fn clear(&mut self) { self.size = 0; }
+    }
+
+    fn grow(buffer: Buffer) { buffer.size += 1; }
 }

@@ -48,4 +48,6 @@ fn main() {
     shader!(|m: Mat2| select(m, m, true));
     shader!(|x: f32| sin(return x));
     shader!(|x: f32| { let y = return x; y + 1.0 });
+    shader!(|v: Vec3| layered(v.x + wide(v)));
+    shader!(|v: Vec3| wide(v * 2.0, v.x.abs() - 1.0));
 }

@@ -12,4 +12,8 @@ fn main() {
     shader!(|v: Vec4| v.XY);
     shader!(|v: Vec4| v.length);
     shader!(|a: [f32; 2]| a.x);
+    shader!(|mut a: [f32; 2]| a.swap(0, 1));
+    shader!(|a: [f32; 2]| a.flip());
+    shader!(|v: Vec4| v.fuzz);
+    shader!(|v: Vec4| v.gray());
 }

@@ -1,22 +1,39 @@
 //! The `shader!` macro. Depend on `tsl-runtime`, which documents and exports it.
 //!
-//! This crate knows syntax only. It rewrites each expression into a call of the runtime's typed
-//! layer, on the user's own spans, and leaves every question about types to rustc.
+//! This crate knows syntax only, and leaves every question about types to rustc. It [`parse`]s to a
+//! [`tree`], [`check`]s that, and [`emit`]s calls of the runtime's typed layer on the user's own spans.
+//! A mistake stops nothing: its error takes its place in the tree, so an editor still knows the rest.
 
-mod body;
-mod cfg;
-mod input;
-mod items;
-mod limits;
-mod repair;
-mod signature;
+mod check;
+mod emit;
+mod parse;
 mod swizzle;
 #[cfg(test)]
 mod torture;
+mod tree;
+
+use proc_macro2::TokenStream;
+use quote::quote;
 
 /// What `tsl_runtime::shader!` forwards to, after the path of that crate and a `;`.
 #[doc(hidden)]
 #[proc_macro]
 pub fn expand(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    input::expand(input.into()).into()
+    expansion(input.into()).into()
+}
+
+fn expansion(input: TokenStream) -> TokenStream {
+    let mut tokens = input.into_iter();
+    let krate: TokenStream = tokens.by_ref().take_while(|token| !parse::is_punct(token, ';')).collect();
+    let (source, runtime) = (tokens.collect(), quote!(#krate::__private));
+    let expand = || {
+        parse::cfg::select(&source, |source| quote!(#runtime::expand! { #krate; #source })).unwrap_or_else(
+            || {
+                let mut tree = parse::parse(&source);
+                check::check(&mut tree);
+                emit::emit(&runtime, &tree)
+            },
+        )
+    };
+    parse::limits::with_room(&source, expand).unwrap_or_else(syn::Error::into_compile_error)
 }

@@ -63,16 +63,17 @@ pub fn field(name: &str, is_assigned: bool) -> Option<Mask> {
 
 /// `v.name(..)`. None if the name is too far from a swizzle, flip or set to be meant as one.
 pub fn method(name: &str) -> Option<(Method, Mask)> {
-    for (method, verb) in [(Method::Flip, "flip"), (Method::Set, "set")] {
+    // `with_` is glam's spelling of a set.
+    for (method, verb) in [(Method::Flip, "flip"), (Method::Set, "set"), (Method::Set, "with_")] {
         let Some(rest) = name.strip_prefix(verb) else { continue };
-        let snake = rest.strip_prefix('_');
-        let mask = snake.unwrap_or(rest);
+        let snake = rest.strip_prefix('_').or((verb == "with_").then_some(rest));
+        let letters = snake.unwrap_or(rest);
         let case = if snake.is_some() { str::to_lowercase } else { str::to_uppercase };
-        return is_plausible(mask).then(|| (method, distinct(name, verb, mask, case)));
-    }
-    // glam's spelling of a set.
-    if let Some(mask) = name.strip_prefix("with_").filter(|mask| !mask.is_empty()) {
-        return is_plausible(mask).then(|| (Method::Set, distinct(name, "with_", mask, str::to_lowercase)));
+        let mask = distinct(name, verb, letters, case);
+        // `flip_k` and `setK` are slips, where `sets` is a word.
+        let is_slip =
+            if letters.chars().count() == 1 { rest != "s" || snake.is_some() } else { is_plausible(letters) };
+        return (mask.is_ok() || is_slip).then_some((method, mask));
     }
     // `abs` and `sqrt` are builtins, and any other name with an unknown letter is a missing method.
     let is_swizzle =
@@ -110,9 +111,24 @@ fn letters(name: &str, mask: &str, case: fn(&str) -> String) -> Mask {
     }
 }
 
-fn is_plausible(mask: &str) -> bool {
-    mask.chars().count() <= WIDTH
-        || mask.chars().all(|letter| Letter::new(letter.to_ascii_lowercase()).is_some())
+/// Whether `name` is a mask or a slip of one, and no word such as `gray`, `size` or `fuzz`.
+fn is_plausible(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let letters: Vec<_> = name.chars().filter_map(Letter::new).collect();
+    let has_one_alphabet = letters.iter().all(|letter| letter.alphabet == letters[0].alphabet);
+    match name.chars().count() - letters.len() {
+        0 => {
+            has_one_alphabet || !name.contains('a') || letters.is_sorted_by(|a, b| a.component < b.component)
+        }
+        1 => {
+            let starts_as_mask = name.starts_with(|first| Letter::new(first).is_some());
+            starts_as_mask
+                && has_one_alphabet
+                && letters.len() < WIDTH
+                && !name.contains(['e', 'i', 'o', 'u'])
+        }
+        _ => false,
+    }
 }
 
 /// The first two letters that name one component.
@@ -144,13 +160,26 @@ mod tests {
         assert_eq!(normalised("flipWX"), (Method::Flip, vec![(0, 1), (3, 0)]));
         assert_eq!(normalised("flipTS"), (Method::Flip, vec![(0, 1), (1, 0)]));
         assert_eq!(normalised("flip_xb"), (Method::Flip, vec![(0, 0), (2, 1)]));
+        assert_eq!(normalised("with_ax"), (Method::Set, vec![(0, 1), (3, 0)]));
         assert_eq!(normalised("setABGR"), (Method::Set, vec![(0, 3), (1, 2), (2, 1), (3, 0)]));
     }
 
     #[test]
-    fn builtins_and_long_names_are_not_masks() {
-        for name in ["abs", "sqrt", "step", "normalize", "set_position", "flipped_over"] {
+    fn builtins_and_words_are_not_masks() {
+        for name in
+            "abs sqrt step normalize swap wrap gray set_position set_id setup flipped with_hue".split(' ')
+        {
             assert_eq!(method(name), None, "{name}");
+        }
+        for name in "fuzz size mass pos top star ray part area tag max len id uv n".split(' ') {
+            assert_eq!(field(name, false), None, "{name}");
+        }
+    }
+
+    #[test]
+    fn slips_are_explained() {
+        for name in ["xg", "zyr", "xyza", "rgbw", "xk", "rgbd", "XY", "xyzwx"] {
+            assert!(matches!(field(name, false), Some(Err(_))), "{name}");
         }
     }
 }

@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::quote;
 
-use crate::input::expand;
+use crate::expansion as expand;
 
 /// Between them they use all that the macro knows.
 const SAMPLES: &[&str] = &[

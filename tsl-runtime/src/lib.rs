@@ -97,7 +97,8 @@ pub mod __private {
     pub mod fallbacks {
         pub use crate::lang::{
             BuiltinMethods as _, DeclaredParameter as _, DeclaredResult as _, HostSubject as _,
-            MutableReceiver as _, OtherItem as _, Parameter as _, Unchanging as _, Unfinished as _,
+            MutableReceiver as _, OtherFunction as _, OtherItem as _, OverloadedSides as _, Parameter as _,
+            Unchanging as _, Unfinished as _,
         };
     }
 

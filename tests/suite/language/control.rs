@@ -226,3 +226,35 @@ fn a_step_of_zero_is_an_error() {
     let shader = shader!(|n: i32| for _ in (0..n).step_by(0) {});
     fails(&shader, ErrorKind::Shader, "step above zero", "step_by(0)");
 }
+
+/// The expansion takes the arms of a long `match` in groups and tables.
+#[test]
+fn jumps_and_changes_reach_out_of_a_long_match() {
+    macro_rules! with_cases {
+        ($($case:literal)*) => {
+            as_in_rust!([0, 63, 64, 69, 70, 71, 72], |n: u32| {
+                let mut sum = 0;
+                for turn in 1..4 {
+                    sum += match n {
+                        $($case => { sum += turn; $case * 100 })*
+                        70 => return 7,
+                        71 if turn == 2 => break,
+                        72 => continue,
+                        other => other,
+                    };
+                }
+                sum
+            });
+            // Literals become tables: returned, given, and between other arms.
+            as_in_rust!([0, 63, 69, 70, 71, 72], |n: u32| match n { 70 | 71 => -1, $($case => $case,)* _ => 100 });
+            as_in_rust!([0, 63, 69, 70, 71, 72, 73, 80], |n: u32| {
+                let found = match n { 70 => n, 71 => return 5, 72 | 73 => { 9 } 74..90 => 4, $($case => $case,)* _ => 0 };
+                found * 2
+            });
+        };
+    }
+    with_cases!(
+        0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 35
+        36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61 62 63 64 65 66 67 68 69
+    );
+}

@@ -107,6 +107,85 @@ fn a_function_that_an_earlier_shader_used_takes_this_ones_resources() {
 }
 
 #[test]
+fn the_source_of_a_wgsl_function_is_taken_at_each_call() {
+    thread_local!(static NEXT: Cell<u32> = const { Cell::new(7001) });
+    fn source() -> String {
+        format!("fn level() -> u32 {{ return {}u; }}", NEXT.replace(NEXT.get() + 1))
+    }
+    shader! {
+        #[wgsl(source())]
+        fn level() -> u32;
+        fn indirect() -> u32 { level() }
+    }
+    for expected in [7001 + 7002, 7003 + 7004] {
+        assert_eq!(gpu().map(&shader!(|x: u32| x + indirect() + indirect()), &[0]).unwrap(), [expected]);
+    }
+}
+
+#[test]
+fn a_function_follows_what_a_static_gives_now() {
+    thread_local!(static CHOICE: Cell<usize> = const { Cell::new(0) });
+    struct Chosen<T>([T; 2]);
+    impl<T> std::ops::Deref for Chosen<T> {
+        type Target = T;
+        fn deref(&self) -> &T {
+            &self.0[CHOICE.get()]
+        }
+    }
+    struct Settings {
+        gain: u32,
+    }
+    static GAIN: Chosen<u32> = Chosen([1, 2]);
+    static SETTINGS: Chosen<Settings> = Chosen([Settings { gain: 1 }, Settings { gain: 2 }]);
+    static SOURCE: Chosen<&str> =
+        Chosen(["fn text() -> u32 { return 1; }", "fn text() -> u32 { return 2; }"]);
+    static CURVE: LazyLock<Chosen<Shader<fn() -> u32>>> =
+        LazyLock::new(|| Chosen([shader!(|| 1_u32), shader!(|| 2_u32)]));
+    const TABLE: [fn() -> tsl_runtime::Node<u32>; 2] = [one, two];
+    shader! {
+        fn one() -> u32 { 1 }
+        fn two() -> u32 { 2 }
+        #[wgsl(SOURCE)]
+        fn text() -> u32;
+        fn value() -> u32 { GAIN }
+        fn through() -> u32 { value() }
+        fn field() -> u32 { SETTINGS.gain }
+        fn called() -> u32 { CURVE() }
+        fn indexed() -> u32 { TABLE[CHOICE.get()]() }
+    }
+    for choice in [0, 1] {
+        CHOICE.set(choice);
+        let shader = shader!(|_: u32| [text(), value(), through(), field(), called(), indexed()]);
+        assert_eq!(gpu().map(&shader, &[0]).unwrap(), [[choice as u32 + 1; 6]]);
+    }
+}
+
+#[test]
+fn each_instantiation_is_a_function_of_its_own() {
+    shader! {
+        struct Scale<const BY: u32> { value: u32 }
+        impl<const BY: u32> Scale<BY> {
+            fn get(self) -> u32 { self.value * BY }
+        }
+        trait Corners: Value {
+            const COUNT: u32;
+            fn corners() -> u32 { Self::COUNT }
+        }
+        impl Corners for Scale<2> { const COUNT: u32 = 4; }
+        impl Corners for Scale<3> { const COUNT: u32 = 8; }
+        fn plus<const N: u32>(x: u32) -> u32 {
+            let add = |y: u32| y + N;
+            add(x)
+        }
+    }
+    let shader = shader!(|value: u32| {
+        let scaled = [Scale::<2> { value }.get(), Scale::<3> { value }.get()];
+        (scaled, [Scale::<2>::corners(), Scale::<3>::corners()], [plus::<1>(value), plus::<2>(value)])
+    });
+    gives(&shader, &[(10, ([20, 30], [4, 8], [11, 12]))]);
+}
+
+#[test]
 fn a_shader_can_be_recorded_inside_another() {
     let shader = shader!(|x: f32| x + host!(shader!(|y: f32| y * 3.0).eval(2.0).unwrap()));
     gives(&shader, &[(1.0, 7.0)]);
@@ -143,4 +222,18 @@ fn endless_unrolling_and_recursion_stop() {
     let unrolled = shader!(|_: f32| for _ in host!(0_u64..) {});
     fails(&unrolled, ErrorKind::Limit, "unrolls to more than", "host!(0_u64..)");
     fails(&shader!(|x: f32| forever(x, 0)), ErrorKind::Shader, "cannot recurse", "forever(x, host!");
+}
+
+#[test]
+fn recursion_that_host_code_ends_is_only_limited() {
+    fails(&shader!(|x: f32| power(x, 300)), ErrorKind::Limit, "recursion of `power`", "x * power(x, host!");
+    thread_local!(static LEFT: Cell<i32> = const { Cell::new(0) });
+    shader! {
+        fn ping(x: u32) -> u32 { pong(x) + 1 }
+        fn pong(x: u32) -> u32 { if host!(LEFT.replace(LEFT.get() - 1) > 0) { ping(x) } else { x } }
+    }
+    LEFT.set(3);
+    gives(&shader!(|x: u32| ping(x)), &[(10, 14)]);
+    LEFT.set(300);
+    assert_eq!(shader!(|x: u32| ping(x)).wgsl().unwrap_err().kind(), ErrorKind::Limit);
 }

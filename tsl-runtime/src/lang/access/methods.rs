@@ -56,6 +56,9 @@ pub trait IsMutable {}
 
 #[diagnostic::do_not_recommend]
 impl IsMutable for Mutable {}
+// For an element of a local that is not `mut`, that local is the access.
+#[diagnostic::do_not_recommend]
+impl<T: super::NeedsNoMut> IsMutable for Node<T> {}
 
 /// What stands before `.method(..)`. Its inherent `methods` gives those of a struct, and that of
 /// [`BuiltinMethods`] gives the node itself.

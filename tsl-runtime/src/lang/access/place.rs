@@ -206,6 +206,23 @@ fn declare_handle(handle: Handle, name: &'static str) -> Handle {
     declared.unwrap_or(Handle::Poison)
 }
 
+/// What a shader can change through a name that is not `mut`.
+#[diagnostic::on_unimplemented(
+    message = "cannot change this `{Self}`, which is not `mut`",
+    label = "declare it with `mut`",
+    note = "only the elements of a `Buffer` can be changed without"
+)]
+pub trait NeedsNoMut {}
+
+#[diagnostic::do_not_recommend]
+impl<T> NeedsNoMut for crate::lang::Buffer<T> {}
+
+/// As [`Var::get_mut`], for a local that is not `mut`.
+#[inline]
+pub fn without_mut<T: NeedsNoMut>(local: Node<T>) -> Node<T> {
+    local
+}
+
 /// `&mut place`.
 #[track_caller]
 #[inline]

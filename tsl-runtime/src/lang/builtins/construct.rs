@@ -120,7 +120,7 @@ fn widen(ty: Type, value: Handle) -> Node<()> {
 }
 
 #[track_caller]
-fn assemble(ty: Type, parts: &[Handle]) -> Node<()> {
+pub(crate) fn assemble(ty: Type, parts: &[Handle]) -> Node<()> {
     record(|recorder| {
         let parts = recorder.values(parts)?;
         Ok(match (ty, &parts[..]) {

@@ -3,7 +3,7 @@
 use glam::{Mat2, Mat3, Mat4, Vec2, Vec3, Vec4};
 
 use crate::lang::recorder::record;
-use crate::lang::{Call, Callee, Handle, In, InFn, Node, Sealed, Value, returned};
+use crate::lang::{Call, Callee, Handle, HostCode, In, InFn, Node, Sealed, Value, returned};
 use crate::lang::{Mat2x3, Mat2x4, Mat3x2, Mat3x4, Mat4x2, Mat4x3};
 use crate::passes::derivative::call_with_derivative;
 
@@ -40,7 +40,7 @@ pub fn value_and_jacobian<T: Value, R: Differentiable<T>>(
     point: In<T>,
 ) -> Node<(R, R::Derivative)> {
     // In a function of its own, the point is the first parameter and whatever else it uses follows.
-    let callee = Callee { name: "at_point", identity: None, runs_host_code: false, inline: false };
+    let callee = Callee { name: "at_point", identity: None, host_code: HostCode::None, inline: false };
     let call = Call::<R>::enter(callee, &[("point", point.node().handle)]);
     if call.needs_body() {
         call.return_(returned(function.callable()(&call.param(0, point))));

@@ -8,30 +8,42 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::graph::Function;
+use crate::lang::recorder::inspect;
 
 /// A Rust function with its generic arguments, and the resources passed to it.
 pub type CallKey = (TypeId, SmallVec<[u32; 2]>);
 
 thread_local! {
-    /// Those that use no resource, and so serve every shader. The program's text bounds their number.
+    /// Those that use no resource and borrow nothing, and so serve every shader. The program's text bounds their number.
     static SELF_CONTAINED: RefCell<FxHashMap<TypeId, Arc<Function>>> = RefCell::default();
 }
 
 /// Those that serve one shader.
 #[derive(Default)]
-pub struct Known(FxHashMap<CallKey, Arc<Function>>);
+pub struct Known {
+    functions: FxHashMap<CallKey, Arc<Function>>,
+    /// How often the shader has used something that may be another for the next one.
+    pub borrowings: usize,
+}
 
 impl Known {
-    pub fn get(&self, key: &CallKey) -> Option<Arc<Function>> {
+    pub fn get(&mut self, key: &CallKey) -> Option<Arc<Function>> {
         let shared = SELF_CONTAINED.try_with(|shared| shared.borrow().get(&key.0).cloned());
-        shared.ok().flatten().or_else(|| self.0.get(key).cloned())
+        shared.ok().flatten().or_else(|| self.functions.get(key).cloned().inspect(|_| self.borrowings += 1))
     }
 
-    pub fn insert(&mut self, key: CallKey, function: &Arc<Function>) {
-        if key.1.is_empty() && function.resources.is_empty() {
+    /// `borrowings` is their count from before `function` was recorded.
+    pub fn insert(&mut self, key: CallKey, function: &Arc<Function>, borrowings: usize) {
+        if key.1.is_empty() && function.resources.is_empty() && borrowings == self.borrowings {
             _ = SELF_CONTAINED.try_with(|shared| shared.borrow_mut().insert(key.0, function.clone()));
         } else {
-            self.0.insert(key, function.clone());
+            self.functions.insert(key, function.clone());
         }
     }
+}
+
+/// Keeps the functions under way to this shader. They use what a `Deref` may have given, and a `static` can
+/// dereference to something else tomorrow.
+pub fn borrow_from_rust() {
+    inspect(|recorder| recorder.known.borrowings += 1);
 }

@@ -1,7 +1,9 @@
 //! Recording a function, and calling it from the one around it.
 
+mod depth;
 mod function_arg;
 mod known;
+mod may_build;
 mod passing;
 mod returned;
 mod signature;
@@ -11,8 +13,10 @@ use std::cell::Cell;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+pub(super) use depth::Underway;
 pub use function_arg::*;
-pub(super) use known::{CallKey, Known};
+pub(super) use known::{CallKey, Known, borrow_from_rust};
+pub use may_build::*;
 use passing::Passed;
 pub(crate) use passing::call_recorded;
 pub use returned::*;
@@ -23,12 +27,7 @@ use super::control::Exit;
 use super::recorder::{Frame, Recorder, inspect, install, mistake, record, step, step_at};
 use super::{Handle, In, InOut, Is, Node, Passable, Target, Value, Var, part_type};
 use crate::graph::{Argument, Function, Location, Type};
-use crate::passes::limits;
-use crate::{Error, ErrorKind, Result};
-
-/// Each call under way holds a Rust stack frame, and that of a long function is large in a debug
-/// build. From this depth on, a call needs this many bytes of stack left.
-const STACK_CHECK: (usize, usize) = (8, 256 << 10);
+use crate::{Error, Result};
 
 /// What is known of a function before its body runs.
 pub struct Callee {
@@ -36,8 +35,18 @@ pub struct Callee {
     /// Tells it from every other function and instantiation. None if its body depends on more than
     /// that: on `#[host]` arguments, functions or captures.
     pub identity: Option<TypeId>,
-    pub runs_host_code: bool,
+    pub host_code: HostCode,
     pub inline: bool,
+}
+
+/// How far plain Rust decides what a function records.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum HostCode {
+    None,
+    /// It gives values, which may be others at the next call.
+    Computes,
+    /// It also chooses or repeats code, and so can end a recursion.
+    Chooses,
 }
 
 pub fn identity(closure: impl Any) -> Option<TypeId> {
@@ -197,18 +206,21 @@ impl OpenCall {
                 _ => {}
             }
         }
-        let key = key.filter(|_| !callee.runs_host_code);
-        check_depth(recorder, callee.name, key.as_ref())?;
-        recorder.frame.ran_host_code |= callee.runs_host_code;
+        let &Callee { name, host_code, .. } = callee;
+        let (runs_host_code, borrowings) = (host_code != HostCode::None, recorder.known.borrowings);
+        let call =
+            Underway { name, at: self.at, key: key.filter(|_| !runs_host_code), host_code, borrowings };
+        depth::check(&recorder.calls, &call)?;
+        recorder.frame.ran_host_code |= runs_host_code;
 
         if callee.inline {
-            recorder.calls.push((callee.name, key));
+            recorder.calls.push(call);
             self.params = arguments.iter().map(|&(_, handle)| handle).collect();
             self.inline = Some(Exit::open(recorder));
             self.state.set(CallState::Inline);
             return Ok(());
         }
-        let known = key.as_ref().and_then(|key| recorder.known.get(key));
+        let known = call.key.as_ref().and_then(|key| recorder.known.get(key));
         let mut frame = known.is_none().then(|| Frame::new(callee.name, self.at));
         let mut passed = Passed::default();
         for &(name, handle) in arguments {
@@ -218,8 +230,8 @@ impl OpenCall {
             let result = passed.call(recorder, &function);
             self.state.set(CallState::Done(recorder.handle(result)));
         } else if let Some(mut frame) = frame {
-            frame.ran_host_code = callee.runs_host_code;
-            recorder.calls.push((callee.name, key));
+            frame.ran_host_code = runs_host_code;
+            recorder.calls.push(call);
             let caller = std::mem::replace(&mut recorder.frame, frame);
             recorder.outer.push(caller);
             self.state.set(CallState::Nested(passed));
@@ -284,17 +296,20 @@ impl OpenCall {
         let textures =
             self.params.iter().filter(|param| foreign.is_some() && matches!(param, Handle::Resource { .. }));
         let textures = textures.map(|&param| recorder.resource_id(param)).collect::<Result<Vec<_>>>()?;
-        let (Some(caller), Some((_, key))) = (recorder.outer.pop(), recorder.calls.pop()) else {
+        let (Some(caller), Some(call)) = (recorder.outer.pop(), recorder.calls.pop()) else {
             return Err(left_early());
         };
         let frame = std::mem::replace(&mut recorder.frame, caller);
         let function = match foreign {
-            Some(wgsl) => frame.builder.finish_foreign(ty, wgsl.into(), &textures),
+            Some(wgsl) => {
+                recorder.known.borrowings += 1;
+                frame.builder.finish_foreign(ty, wgsl.into(), &textures)
+            }
             None => frame.builder.finish(ty),
         };
         recorder.frame.ran_host_code |= frame.ran_host_code;
-        if let Some(key) = key.filter(|_| !frame.ran_host_code && frame.captures.is_empty()) {
-            recorder.known.insert(key, &function);
+        if let Some(key) = call.key.filter(|_| !frame.ran_host_code && frame.captures.is_empty()) {
+            recorder.known.insert(key, &function, call.borrowings);
         }
         for (captured, _) in frame.captures {
             passed.arguments.push(Argument::Value(recorder.value(captured)?));
@@ -326,25 +341,4 @@ impl Drop for OpenCall {
 
 fn left_early() -> Error {
     mistake("`host!` code left this function before its end")
-}
-
-fn check_depth(recorder: &Recorder, name: &str, key: Option<&CallKey>) -> Result<()> {
-    let repeated = recorder.calls.iter().position(|(_, open)| key.is_some() && open.as_ref() == key);
-    let depth = recorder.calls.len();
-    let lacks_stack =
-        depth >= STACK_CHECK.0 && stacker::remaining_stack().is_some_and(|left| left < STACK_CHECK.1);
-    let too_deep = lacks_stack || depth >= limits::CALL_DEPTH as usize;
-    let cycle = repeated.or_else(|| recorder.calls.iter().rposition(|(open, _)| too_deep && *open == name));
-    match cycle {
-        Some(start) => {
-            let chain: String =
-                recorder.calls[start..].iter().map(|(name, _)| format!("`{name}` calls ")).collect();
-            Err(mistake(format!("{chain}`{name}`, and a GPU cannot recurse; write a loop")))
-        }
-        None if too_deep => Err(Error::new(
-            ErrorKind::Limit,
-            format!("calls go more than {depth} deep, which is the limit on this thread"),
-        )),
-        None => Ok(()),
-    }
 }

@@ -75,6 +75,7 @@ impl Passed {
 
 /// Calls a function that was recorded earlier.
 pub(crate) fn call_recorded<R>(function: &Result<Arc<Function>>, arguments: &[Handle]) -> Node<R> {
+    super::borrow_from_rust();
     let at = inspect(|recorder| recorder.at).unwrap_or(std::panic::Location::caller());
     Node::new(record_at(at, &mut |recorder| {
         let arguments = arguments.iter().map(|&handle| recorder.value(handle).map(Argument::Value));

@@ -2,7 +2,7 @@
 
 use crate::graph::Location;
 use crate::lang::recorder::inspect;
-use crate::lang::{Capture, Node, StageInput};
+use crate::lang::{Buffer, Capture, Node, StageInput, Var, Writable};
 
 /// What a call in a shader gives.
 #[diagnostic::on_unimplemented(
@@ -50,6 +50,33 @@ pub fn returned<T>(result: impl Returned<T>) -> Node<T> {
     result.at(std::panic::Location::caller())
 }
 
+/// What is in the shader already: the result of a shader function that Rust called, or a local that the
+/// macro could not tell from a Rust variable.
+pub struct AsRecorded;
+
+#[diagnostic::do_not_recommend]
+impl<T> Capture<AsRecorded> for Node<T> {
+    type Output = T;
+
+    fn capture(&self, _: &'static str, at: Location) -> Self {
+        Returned::at(*self, at)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> Capture<AsRecorded> for Var<T> {
+    type Output = T;
+
+    fn capture(&self, _: &'static str, _: Location) -> Node<T> {
+        self.get()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> Writable<AsRecorded> for Node<Buffer<T>> {}
+#[diagnostic::do_not_recommend]
+impl<T> Writable<AsRecorded> for Var<T> {}
+
 /// What `T::default()` gives: a Rust value, or the result of a shader function of that name.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a shader value",
@@ -58,13 +85,6 @@ pub fn returned<T>(result: impl Returned<T>) -> Node<T> {
 )]
 pub trait Defaulted<T, How> {
     fn at(self, call: Location) -> Node<T>;
-}
-
-#[diagnostic::do_not_recommend]
-impl<T> Defaulted<T, ()> for Node<T> {
-    fn at(self, call: Location) -> Self {
-        Returned::at(self, call)
-    }
 }
 
 #[diagnostic::do_not_recommend]

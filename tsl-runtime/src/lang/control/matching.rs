@@ -8,8 +8,8 @@ use super::{Construct, Exit};
 use crate::Result;
 use crate::graph::{Closed, Op, Type, ValueId};
 use crate::lang::operators::all_equal;
-use crate::lang::recorder::{Recorder, step};
-use crate::lang::{Handle, Is, Node, Value, Vector};
+use crate::lang::recorder::{Recorder, apply, step};
+use crate::lang::{Handle, Is, Node, Numeric, Value, Vector, constant};
 
 /// A `switch` where WGSL has one, and otherwise a flat row of `if`s that each leave a block.
 pub type Match<T> = Construct<MatchState, T>;
@@ -95,20 +95,43 @@ impl<T> Match<T> {
         Self::start(MatchState::begin(scrutinee.handle, has_only_constants))
     }
 
-    /// Lets the next arm run if the scrutinee equals `constant`.
+    /// Starts an arm that runs if the scrutinee is one of `constants`. They take its type at once: rustc
+    /// would look at each literal that has none yet again at every later step.
     #[track_caller]
-    pub fn add_constant<S: Vector>(&self, constant: Node<S>) {
-        self.then(MatchState::add_constant, constant.handle);
+    pub fn open_case<S: Vector>(&self, _scrutinee: Node<S>, constants: &[S]) {
+        for &value in constants {
+            self.then(MatchState::add_constant, constant(value).handle);
+        }
+        self.then(MatchState::open_arm, Handle::Unit);
     }
 
-    /// Lets the next arm run if `condition` holds.
+    /// Whole arms. Each has the next `count` of `constants`, and does `action` with its value.
     #[track_caller]
-    pub fn require(&self, condition: Node<bool>) {
+    pub fn table<S: Vector, V: Value>(
+        &self,
+        scrutinee: Node<S>,
+        mut constants: &[S],
+        counts: &[usize],
+        values: &[V],
+        action: impl Fn(Node<V>),
+    ) {
+        for (&count, &value) in counts.iter().zip(values) {
+            self.open_case(scrutinee, constants.split_off(..count).unwrap_or_default());
+            action(constant(value));
+            self.close_arm();
+        }
+    }
+
+    /// Starts an arm that runs if `condition` holds.
+    #[track_caller]
+    pub fn open_arm(&self, condition: Node<bool>) {
         self.then(MatchState::require, condition.handle);
+        self.then(MatchState::open_arm, Handle::Unit);
     }
 
+    /// Starts the arm that needs no condition, because the match is exhaustive.
     #[track_caller]
-    pub fn open_arm(&self) {
+    pub fn open_last_arm(&self) {
         self.then(MatchState::open_arm, Handle::Unit);
     }
 
@@ -117,7 +140,7 @@ impl<T> Match<T> {
         self.then(MatchState::give, value.handle);
     }
 
-    /// Ends any arm but the last, which has no condition because the match is exhaustive.
+    /// Ends any arm but the last.
     #[track_caller]
     pub fn close_arm(&self) {
         self.then(MatchState::close_arm, Handle::Unit);
@@ -130,6 +153,18 @@ impl<T> Match<T> {
         self.finish(MatchState::end, T::TYPE)
     }
 }
+
+macro_rules! bounds {
+    ($($name:ident $op:ident),*) => {$(
+        /// Tests one end of a range pattern, which takes the type of `node` at once.
+        #[track_caller]
+        pub fn $name<S: Numeric>(node: Node<S>, bound: S) -> Node<bool> {
+            apply(Op::$op, &[node.handle, constant(bound).handle])
+        }
+    )*};
+}
+
+bounds!(is_from Ge, is_up_to Le, is_below Lt);
 
 /// Has rustc check patterns against the Rust type of `node`. `check` never runs.
 #[inline]

@@ -5,6 +5,7 @@
 
 mod branch;
 mod matching;
+mod order;
 mod ranges;
 mod repeat;
 
@@ -13,6 +14,7 @@ use std::marker::PhantomData;
 
 pub use branch::*;
 pub use matching::*;
+pub use order::*;
 pub use ranges::*;
 pub use repeat::*;
 

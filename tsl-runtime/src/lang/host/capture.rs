@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 use crate::graph::{Location, Resource, Type, Words};
+use crate::lang::call::borrow_from_rust;
 use crate::lang::recorder::{Recorder, View, record_at, step, step_at};
 use crate::lang::{Attribute, Buffer, Handle, Node, Passable, StageInput, Uniform, Value, Varying};
 use crate::lang::{Workgroup, words_of};
@@ -59,6 +60,7 @@ impl<P: Deref<Target: Capture<How>>, How> Capture<Through<How>> for P {
     type Output = <P::Target as Capture<How>>::Output;
 
     fn capture(&self, name: &'static str, at: Location) -> Node<Self::Output> {
+        borrow_from_rust();
         (**self).capture(name, at)
     }
 }

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use crate::graph::Location;
+use crate::lang::call::borrow_from_rust;
 use crate::lang::recorder::inspect;
 use crate::lang::{Capture, HostArg, Is, Member, Members, Node, Site, ToNode, Value, Writable, member};
 
@@ -136,6 +137,7 @@ pub struct HostStruct<'a, S: ?Sized>(&'a S);
 impl<'a, S: ?Sized> HostStruct<'a, S> {
     #[track_caller]
     pub fn field<L, F, How>(self, pick: fn(&'a S) -> &'a F, site: Site<L>) -> Captured<'a, F, How> {
+        borrow_from_rust();
         captured(pick(self.0), site.name)
     }
 }

@@ -7,7 +7,7 @@ use std::ops::{Deref, DerefMut};
 
 use rustc_hash::FxHashMap;
 
-use super::call::{CallKey, Known};
+use super::call::{Known, Underway};
 use super::{Handle, Node, Target};
 use crate::graph::{Builder, Location, Op, Operands, Resource, ResourceId, Scalar, Type};
 use crate::graph::{ValueId, VariableId};
@@ -29,7 +29,7 @@ pub(crate) struct Recorder {
     /// The callers of `frame`, outermost first.
     pub(super) outer: Vec<Frame>,
     /// The calls under way, inlined ones included.
-    pub(super) calls: Vec<(&'static str, Option<CallKey>)>,
+    pub(super) calls: Vec<Underway>,
     pub(super) known: Known,
     resources: Vec<(View, &'static str)>,
     resource_indices: FxHashMap<View, u32>,

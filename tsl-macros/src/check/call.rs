@@ -1,0 +1,161 @@
+//! What a call calls, and its arguments.
+
+use quote::ToTokens;
+use syn::{ExprPath, Ident, Member, Path, Type};
+
+use super::Checker;
+use super::place::{Purpose, overlap};
+use crate::tree::*;
+
+/// The constructors of glam's that the runtime has on `Node`.
+const TRANSFORMS: [&str; 7] = [
+    "from_angle",
+    "from_rotation_x",
+    "from_rotation_y",
+    "from_rotation_z",
+    "from_scale",
+    "from_diagonal",
+    "from_translation",
+];
+
+impl Checker {
+    /// Makes a call by a path what that path stands for.
+    pub(super) fn resolve_call(&mut self, expr: &mut Expr) -> Result<(), Error> {
+        let Kind::Call(callee, arguments) = &mut expr.kind else { return Ok(()) };
+        if let Callee::Path(root) | Callee::Part { root, .. } = callee
+            && let Some(local) = self.scope.find(root)
+        {
+            let message = format!("`{}` is a shader value here, not a function", root.to_token_stream());
+            return Err(Error::new(path_span(&root.path), message).using(&local.ident));
+        }
+        let Callee::Path(function) = callee else { return Ok(()) };
+        let (span, path) = (expr.span, unqualified(function));
+        let names: Vec<_> = path.segments.iter().map(|segment| segment.ident.to_string()).collect();
+        let names: Vec<_> = names.iter().map(String::as_str).collect();
+        let refuse = |message: &str| Err(Error::new(span, message));
+        match names[..] {
+            [.., "Default", "default"] if function.qself.is_none() => {
+                return refuse("name the type, as in `Vec3::default()`");
+            }
+            [.., "default"] if arguments.list.is_empty() && (function.qself.is_some() || names.len() > 1) => {
+                *callee = Callee::Default(function.to_token_stream());
+            }
+            [name] if self.scope.has(name) => {}
+            // `Rgb` is spelled as only a struct is, but `RGB` and `F_Schlick` are not.
+            [.., last] if last.starts_with(char::is_uppercase) => {
+                let is_camel_case = last.contains(char::is_lowercase) && !last.contains('_');
+                if is_camel_case || arguments.list.iter().any(|(argument, _)| argument.marker().is_some()) {
+                    let numbered = |(index, value): (u32, Expr)| {
+                        (Member::Unnamed(syn::Index { index, span: value.span }), value)
+                    };
+                    expr.kind =
+                        Kind::Struct(path, (0..).zip(values(arguments)).map(numbered).collect(), None);
+                } else {
+                    *callee = Callee::MayBuild(function.clone(), Built::TupleStruct);
+                }
+            }
+            ["bool"] => return refuse("to get a `bool`, compare, as in `x != 0`"),
+            [ty] if SCALARS.contains(&ty) => return refuse(&format!("to convert, write `x as {ty}`")),
+            [name] | [.., "glam", name] if let Some(ty) = constructed(name) => {
+                expr.kind = Kind::Build(Constructor::Named(Ident::new(ty, span)), values(arguments));
+            }
+            [.., ty, _] if is_builtin_type(ty) => return associated(expr, path),
+            [ty, "splat"] if self.type_params.iter().any(|param| param == ty) => {
+                return associated(expr, path);
+            }
+            [.., _, "new" | "splat" | "from_cols"] => {
+                *callee = Callee::MayBuild(function.clone(), Built::VectorOrMatrix)
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn callee(&mut self, callee: &mut Callee) {
+        match callee {
+            Callee::Host(_) | Callee::Part { is_indexed: true, .. } => self.note(HostCode::Chooses),
+            Callee::Default(_) => self.note(HostCode::Computes),
+            Callee::Method(.., receiver) => self.value(receiver),
+            Callee::Path(_) | Callee::Part { .. } | Callee::Transform(..) | Callee::MayBuild(..) => {}
+        }
+    }
+
+    pub(super) fn arguments(&mut self, arguments: &mut Arguments) {
+        for position in 0..arguments.list.len() {
+            let (before, [(argument, _), ..]) = arguments.list.split_at_mut(position) else { return };
+            match &mut argument.kind {
+                // A `#[host]` parameter may take any.
+                Kind::Literal(..) => {}
+                Kind::Closure(closure) => self.function(closure),
+                Kind::Lend(place) => {
+                    self.place(place, Purpose::PassMut);
+                    if before
+                        .iter()
+                        .any(|(other, _)| matches!(&other.kind, Kind::Lend(other) if overlap(other, place)))
+                    {
+                        let message = "this overlaps another `&mut` argument of the call; pass a copy";
+                        argument.kind = Kind::Error(Error::new(argument.span, message));
+                    }
+                }
+                Kind::Read(place) => self.place(place, Purpose::Pass),
+                Kind::Borrow(inner) => match &mut inner.kind {
+                    Kind::Read(place) => self.place(place, Purpose::Pass),
+                    _ => self.value(inner),
+                },
+                _ => self.value(argument),
+            }
+        }
+    }
+}
+
+/// Resolves `call`, whose `path` names a function of a scalar, a vector or a matrix.
+fn associated(call: &mut Expr, mut path: Path) -> Result<(), Error> {
+    let (Kind::Call(callee, arguments), Some(function)) = (&mut call.kind, path.segments.last().cloned())
+    else {
+        return Ok(());
+    };
+    path.segments = path.segments.iter().take(path.segments.len() - 1).cloned().collect();
+    let (is_scalar, name) = (SCALARS.contains(&&*last_name(&path)), function.ident.to_string());
+    let ty = Type::Verbatim(path.into_token_stream());
+    match (&*name, &mut arguments.list[..]) {
+        ("new" | "from_cols", _) if !is_scalar => {
+            call.kind = Kind::Build(Constructor::Parts(ty), values(arguments))
+        }
+        ("from" | "from_array", [(Expr { kind: Kind::Tuple(parts) | Kind::Array(parts), .. }, _)]) => {
+            call.kind = Kind::Build(Constructor::Parts(ty), std::mem::take(parts));
+        }
+        ("from", [(only, _)]) => call.kind = Kind::Cast(Box::new(only.take()), ty),
+        ("splat", [_]) => call.kind = Kind::Build(Constructor::Splat(ty), values(arguments)),
+        ("from_bits", [_]) => call.kind = Kind::Build(Constructor::FromBits(ty), values(arguments)),
+        ("from_mat4", [_]) => call.kind = Kind::Build(Constructor::FromMat4(ty), values(arguments)),
+        ("select", _) => {
+            return Err(Error::new(
+                call.span,
+                "write `select(if_false, if_true, condition)`, in WGSL's order",
+            ));
+        }
+        _ if TRANSFORMS.contains(&&*name) => *callee = Callee::Transform(ty, function),
+        (_, [_, ..]) if !name.starts_with("from_") => {
+            *callee = Callee::Method(ty, function, Box::new(arguments.list.remove(0).0))
+        }
+        _ => {
+            let advice = "build the value from its parts, or write `host!(..)` around the call if Rust knows the arguments";
+            return Err(Error::new(call.span, format!("shaders have no `{name}`: {advice}")));
+        }
+    }
+    Ok(())
+}
+
+fn values(arguments: &mut Arguments) -> Vec<Expr> {
+    arguments.list.drain(..).map(|(value, _)| value).collect()
+}
+
+/// `<Vec3>::splat`, as macros must write it, without the angle brackets.
+fn unqualified(ExprPath { qself, path, .. }: &ExprPath) -> Path {
+    match qself.as_ref().filter(|qself| qself.position == 0).and_then(|qself| type_path(&qself.ty)) {
+        Some(ty) if ty.segments.iter().all(|segment| segment.arguments.is_none()) => {
+            Path { segments: ty.segments.iter().chain(&path.segments).cloned().collect(), ..ty.clone() }
+        }
+        _ => path.clone(),
+    }
+}

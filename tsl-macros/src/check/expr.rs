@@ -1,0 +1,143 @@
+//! Expressions: the dispatch, literals and operators.
+
+use syn::{BinOp, Lit};
+
+use super::Checker;
+use super::place::Purpose;
+use crate::tree::{Error, Expr, HostCode, Kind, Literal};
+
+impl Checker {
+    /// An expression whose value is needed.
+    pub(super) fn value(&mut self, expr: &mut Expr) {
+        if self.flow(expr) {
+            let message = "this never gives a value, so it can only be a statement or an arm";
+            *expr = Expr::new(expr.span, Kind::Error(Error::new(expr.span, message)));
+        }
+    }
+
+    /// An expression that may diverge instead, and whether it does.
+    pub(super) fn flow(&mut self, expr: &mut Expr) -> bool {
+        match self.expr(expr) {
+            Ok(diverges) => expr.diverges = diverges,
+            Err(error) => expr.kind = Kind::Error(error),
+        }
+        expr.diverges
+    }
+
+    fn expr(&mut self, expr: &mut Expr) -> Result<bool, Error> {
+        let span = expr.span;
+        let refuse = |message| Err(Error::new(span, message));
+        self.resolve_call(expr)?;
+        match &mut expr.kind {
+            Kind::Literal(literal) => number(&literal.token)?,
+            Kind::Whole(_) | Kind::Constant(..) | Kind::Error(_) => {}
+            Kind::Host(_) => self.note(HostCode::Computes),
+            Kind::Read(place) => self.place(place, Purpose::Read),
+            Kind::Lend(_) => {
+                return refuse("a `&mut` can only be an argument, or the whole value of a `let`");
+            }
+            Kind::Closure(_) => {
+                return refuse("a closure can only be an argument, or the whole value of a `let`");
+            }
+            Kind::Borrow(value)
+            | Kind::Negate(value)
+            | Kind::Not(value)
+            | Kind::Cast(value, _)
+            | Kind::Repeat(value, _)
+            | Kind::Debug(value, _) => self.value(value),
+            Kind::Operators(first, rest) => self.operators(first, rest),
+            Kind::Assign(assignee, value) => {
+                self.value(value);
+                self.assignee(assignee);
+            }
+            Kind::Update(place, op, value) => {
+                self.operand(*op, value, false);
+                self.place(place, Purpose::Assign);
+            }
+            Kind::Array(elements) if elements.is_empty() => {
+                return refuse("an array in a shader cannot be empty");
+            }
+            Kind::Tuple(parts) | Kind::Array(parts) | Kind::Build(_, parts) => {
+                parts.iter_mut().for_each(|part| self.value(part))
+            }
+            Kind::Struct(_, fields, base) => {
+                fields
+                    .iter_mut()
+                    .map(|(_, value)| value)
+                    .chain(base.as_deref_mut())
+                    .for_each(|value| self.value(value));
+            }
+            Kind::Call(callee, arguments) => {
+                self.callee(callee);
+                self.arguments(arguments);
+            }
+            Kind::Method(receiver, _, _, arguments) => {
+                self.place(receiver, Purpose::Pass);
+                self.arguments(arguments);
+            }
+            Kind::Assert(assertion) => {
+                self.value(&mut assertion.condition);
+                let compared = assertion.compared.iter_mut().map(|(value, _)| value);
+                compared.chain(&mut assertion.values).for_each(|value| self.value(value));
+            }
+            Kind::Block(block) => return Ok(self.block(block)),
+            Kind::If(branches, otherwise) => return Ok(self.branches(branches, otherwise.as_deref_mut())),
+            Kind::Match(matched) if matched.arms.is_empty() => return refuse("this `match` has no arms"),
+            Kind::Match(matched) => return Ok(self.matched(matched)),
+            Kind::HostIf(branch) => return Ok(self.host_branch(branch)),
+            Kind::HostMatch(_, arms) => return Ok(self.host_match(arms)),
+            Kind::Loop(repeat) => return Ok(self.repeated(repeat)),
+            Kind::Break(jump, value) => {
+                return self.jump(span, "break", jump, value.as_deref_mut()).map(|()| true);
+            }
+            Kind::Continue(jump) => return self.jump(span, "continue", jump, None).map(|()| true),
+            Kind::Return(value) => return self.return_(value.as_deref_mut()).map(|()| true),
+        }
+        Ok(false)
+    }
+
+    fn operators(&mut self, first: &mut Expr, rest: &mut [(BinOp, Expr)]) {
+        let mut follows_integer = integer(first).is_some();
+        self.operand(rest[0].0, first, integer(&rest[0].1).is_some());
+        for (op, right) in rest {
+            match op {
+                BinOp::And(_) | BinOp::Or(_) => _ = self.arm(right),
+                _ => self.operand(*op, right, follows_integer),
+            }
+            follows_integer = false;
+        }
+    }
+
+    /// In arithmetic, an integer literal takes the type of the other operand, if that has one.
+    fn operand(&mut self, op: BinOp, operand: &mut Expr, is_beside_integer: bool) {
+        use BinOp::*;
+        let is_arithmetic = matches!(op, Add(_) | Sub(_) | Mul(_) | Div(_) | Rem(_))
+            || matches!(op, AddAssign(_) | SubAssign(_) | MulAssign(_) | DivAssign(_) | RemAssign(_));
+        let Some((sign, literal)) = integer(operand).filter(|_| is_arithmetic && !is_beside_integer) else {
+            return self.value(operand);
+        };
+        let (span, value) =
+            (literal.span(), literal.base10_parse::<u32>().map(|value| sign * i64::from(value)));
+        let kind = match value {
+            Ok(value) if value >= i32::MIN.into() => Kind::Whole(value),
+            _ => Kind::Error(Error::new(span, "this integer does not fit in 32 bits; for a float, add `.0`")),
+        };
+        *operand = Expr::new(span, kind);
+    }
+}
+
+/// The sign and the digits of an integer literal with no suffix.
+fn integer(expr: &Expr) -> Option<(i64, &syn::LitInt)> {
+    let Kind::Literal(Literal { minus, token: Lit::Int(literal) }) = &expr.kind else { return None };
+    literal.suffix().is_empty().then_some((minus.map_or(1, |_| -1), literal))
+}
+
+/// Refuses a literal that is not of a shader's type.
+fn number(literal: &Lit) -> Result<(), Error> {
+    let message = match (literal, literal.suffix()) {
+        (Lit::Bool(_), _) | (Lit::Int(_) | Lit::Float(_), "" | "f32" | "i32" | "u32") => return Ok(()),
+        (Lit::Int(_) | Lit::Float(_), _) => "a number in a shader is an `f32`, an `i32` or a `u32`",
+        _ => "shaders have no text; use it inside `host!(..)`, or pass it to a `#[host]` parameter",
+    };
+    Err(Error::new(literal.span(), message))
+}

@@ -1,0 +1,109 @@
+//! Settles what each name and label of a [`Tree`] means and where control can get, and puts an error in
+//! place of whatever cannot stand where it does.
+
+mod call;
+mod control;
+mod expr;
+mod pattern;
+mod place;
+mod scope;
+
+use syn::{Ident, Type, parse_quote};
+
+use crate::tree::{Body, Error, Function, HostCode, Item, Role, Tree, ends_in};
+
+const MAX_SHADER_PARAMS: usize = 12;
+
+#[derive(Default)]
+struct Checker {
+    scope: scope::Scope,
+    type_params: Vec<Ident>,
+    /// How many arms that the GPU chooses between are open.
+    arms: usize,
+    /// That of the innermost function or closure.
+    frame: Frame,
+}
+
+#[derive(Default)]
+struct Frame {
+    /// The loops and labelled blocks around this point, outermost first.
+    targets: Vec<control::Target>,
+    /// Whether anything gives the result a type.
+    returns: bool,
+    host_code: HostCode,
+}
+
+pub fn check(tree: &mut Tree) {
+    match tree {
+        Tree::Items(items) => items.iter_mut().for_each(item),
+        Tree::Shader(closure, _) => match shader_params(closure) {
+            Ok(()) => Checker::default().function(closure),
+            Err(error) => *tree = Tree::Error(error),
+        },
+        Tree::Error(_) => {}
+    }
+}
+
+fn item(checked: &mut Item) {
+    match checked {
+        Item::Function(function) => {
+            Checker { type_params: function.type_params.clone(), ..Checker::default() }.function(function)
+        }
+        Item::Impl(implementation) => implementation.members.iter_mut().for_each(item),
+        Item::Trait(_, members) => members.iter_mut().for_each(item),
+        Item::Struct(_) | Item::Rust(_) => {}
+    }
+}
+
+fn shader_params(closure: &Function) -> Result<(), Error> {
+    let (param, message) = match closure.params.iter().find(|param| param.role != Role::Value) {
+        Some(param) => {
+            (param, "the parameters of a `Shader` are plain values; capture anything else, or declare a `fn`")
+        }
+        None if let Some(param) = closure.params.get(MAX_SHADER_PARAMS) => {
+            (param, "a `Shader` takes at most twelve parameters; put some in a struct")
+        }
+        None => return Ok(()),
+    };
+    Err(Error::new(param.ident.span(), message))
+}
+
+impl Checker {
+    fn function(&mut self, function: &mut Function) {
+        let (outer, mark) = (std::mem::take(&mut self.frame), self.scope.mark());
+        self.scope.closures += 1;
+        for param in &mut function.params {
+            self.binder(&mut param.binder);
+            if param.role == Role::Host {
+                // Its `clone` is the user's code.
+                self.note(HostCode::Computes);
+            }
+        }
+        match &mut function.body {
+            Body::Code(code) => self.frame.returns |= !self.arm(code),
+            Body::Wgsl(source) if !is_fixed_text(source) => self.note(HostCode::Computes),
+            Body::Wgsl(_) | Body::None | Body::Error(_) => {}
+        }
+        if !self.frame.returns && matches!(function.result, Type::Infer(_)) {
+            function.result = parse_quote!(());
+        }
+        self.scope.closures -= 1;
+        self.scope.restore(mark);
+        function.host_code = std::mem::replace(&mut self.frame, outer).host_code;
+        self.note(function.host_code);
+    }
+
+    fn note(&mut self, host_code: HostCode) {
+        self.frame.host_code = self.frame.host_code.max(host_code);
+    }
+}
+
+fn is_fixed_text(source: &syn::Expr) -> bool {
+    match source {
+        syn::Expr::Group(inner) => is_fixed_text(&inner.expr),
+        syn::Expr::Macro(call) => {
+            ["include_str", "concat"].iter().any(|name| ends_in(&call.mac.path, &[name]))
+        }
+        _ => matches!(source, syn::Expr::Lit(_) | syn::Expr::Path(_)),
+    }
+}

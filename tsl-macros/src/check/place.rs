@@ -1,0 +1,97 @@
+//! What may be read, assigned and lent.
+
+use quote::ToTokens;
+
+use super::Checker;
+use super::scope::Origin;
+use crate::tree::{Assignee, Error, Expr, HostCode, Kind, Place, Root, Step, Storage, member_name};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Read,
+    /// It is a receiver or an argument, which a `&mut` can be as it is.
+    Pass,
+    Assign,
+    Lend,
+    /// As `Lend`, but for an argument.
+    PassMut,
+}
+
+impl Checker {
+    pub(super) fn place(&mut self, place: &mut Place, purpose: Purpose) {
+        let mut name = String::new();
+        match &mut place.root {
+            Root::Path(path) if let Some(local) = self.scope.find(path) => {
+                name = path.path.segments[0].ident.to_string();
+                place.root = Root::Local(local);
+            }
+            Root::Path(_) | Root::Local(_) => {}
+            Root::Host(_) => self.note(HostCode::Computes),
+            Root::Temporary(value) => self.value(value),
+        }
+        for step in &mut place.steps {
+            if let Step::Index(_, index) = step {
+                self.value(index);
+            }
+        }
+        if let Some(message) = refusal(place, &name, purpose) {
+            let error = Error::new(place.root_span, message);
+            let error = if let Root::Local(local) = &place.root { error.using(&local.ident) } else { error };
+            place.root = Root::Temporary(Box::new(Expr::new(place.root_span, Kind::Error(error))));
+            place.steps.clear();
+        }
+    }
+
+    pub(super) fn assignee(&mut self, assignee: &mut Assignee) {
+        match assignee {
+            Assignee::Place(place) => self.place(place, Purpose::Assign),
+            Assignee::Tuple(_, parts) => parts.iter_mut().for_each(|(_, part)| self.assignee(part)),
+            Assignee::Ignored => {}
+        }
+    }
+}
+
+/// What is wrong with this use of `place`, whose root may be the local `name`.
+fn refusal(place: &Place, name: &str, purpose: Purpose) -> Option<String> {
+    let changes = !matches!(purpose, Purpose::Read | Purpose::Pass);
+    let local = match &place.root {
+        Root::Local(local) => local,
+        Root::Temporary(_) if changes => {
+            return Some(
+                "this is a temporary value, which cannot be changed; put it in a `let mut` first".to_owned(),
+            );
+        }
+        _ => return None,
+    };
+    Some(match local.storage {
+        Storage::Reference if place.is_whole() => match purpose {
+            Purpose::Pass | Purpose::PassMut => return None,
+            _ => format!("`{name}` is a `&mut`: write `*{name}`"),
+        },
+        _ if !changes => return None,
+        Storage::Value if name == "self" => "cannot change `self`: take `&mut self` or `mut self`".to_owned(),
+        // A buffer needs no `mut`, and only its type can tell that it is one.
+        Storage::Value if place.is_in_element() || place.steps.is_empty() && purpose != Purpose::Assign => {
+            return None;
+        }
+        Storage::Value => format!("cannot change `{name}`, which is not `mut`: declare it as `mut {name}`"),
+        _ if local.is_outside => {
+            format!("a closure in a shader cannot change `{name}`; return the new value")
+        }
+        _ => return None,
+    })
+}
+
+/// Whether the borrow checker would refuse to lend both. The runtime judges whatever names cannot tell,
+/// such as two swizzles of one vector.
+pub fn overlap(first: &Place, second: &Place) -> bool {
+    let has_one_root = match (&first.root, &second.root) {
+        (Root::Local(a), Root::Local(b)) => {
+            a.ident == b.ident && Origin::of(&a.ident) == Origin::of(&b.ident)
+        }
+        (Root::Path(a), Root::Path(b)) => a.to_token_stream().to_string() == b.to_token_stream().to_string(),
+        _ => false,
+    };
+    let apart = |steps: (&Step, &Step)| matches!(steps, (Step::Field(a), Step::Field(b)) if member_name(a) != member_name(b));
+    has_one_root && !first.steps.iter().zip(&second.steps).any(apart)
+}

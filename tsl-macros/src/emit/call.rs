@@ -1,0 +1,131 @@
+//! Calls of functions, methods and constructors.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, format_ident, quote_spanned};
+use syn::{AngleBracketedGenericArguments, Ident};
+
+use super::Emitter;
+use super::masks::method_fallback;
+use super::place::{Access, is_plain, source};
+use crate::tree::{Arguments, Callee, Constructor, Expr, Kind, Literal, Place, Root, Storage};
+
+impl Emitter<'_> {
+    pub(super) fn call(&mut self, span: Span, callee: &Callee, arguments: &Arguments) -> TokenStream {
+        let function = match callee {
+            Callee::Path(path) => path.to_token_stream(),
+            Callee::Part { code, .. } => code.clone(),
+            Callee::Host(host) => host.code.clone(),
+            Callee::Default(function) => return quote_spanned!(span=> __tsl::defaulted(#function())),
+            Callee::Transform(ty, function) => quote_spanned!(span=> __tsl::Node::<#ty>::#function),
+            Callee::Method(ty, method, receiver) => {
+                let receiver = self.expr(receiver);
+                quote_spanned!(span=> __tsl::expect::<#ty>(#receiver).#method)
+            }
+            Callee::MayBuild(path, built) => {
+                let built = format_ident!("{}", format!("{built:?}"), span = span);
+                quote_spanned!(span=> __tsl::may_build(&#path, __tsl::#built).function())
+            }
+        };
+        let arguments = self.arguments(arguments);
+        match callee {
+            Callee::Transform(..) | Callee::Method(..) => quote_spanned!(span=> #function #arguments),
+            _ => quote_spanned!(span=> __tsl::returned(#function #arguments)),
+        }
+    }
+
+    pub(super) fn build(&mut self, span: Span, constructor: &Constructor, parts: &[Expr]) -> TokenStream {
+        let parts = self.all(parts);
+        match constructor {
+            Constructor::Named(ty) => {
+                quote_spanned!(span=> __tsl::construct::<__tsl::types::#ty>((#(#parts,)*)))
+            }
+            Constructor::Parts(ty) => quote_spanned!(span=> __tsl::construct::<#ty>((#(#parts,)*))),
+            Constructor::Splat(ty) => quote_spanned!(span=> __tsl::splat::<#ty>(#(#parts)*)),
+            Constructor::FromBits(ty) => {
+                quote_spanned!(span=> __tsl::bitcast::<#ty>(&__tsl::expect::<u32>(#(#parts)*)))
+            }
+            Constructor::FromMat4(ty) => {
+                quote_spanned!(span=> __tsl::expect::<#ty>(__tsl::upper_left(#(#parts)*)))
+            }
+        }
+    }
+
+    pub(super) fn method_call(
+        &mut self,
+        receiver: &Place,
+        method: &Ident,
+        turbofish: Option<&AngleBracketedGenericArguments>,
+        arguments: &Arguments,
+    ) -> TokenStream {
+        // A fallback also serves the receiver and the arguments, where a second would be ambiguous.
+        let fallback = (!self.fallbacks.contains(method))
+            .then(|| method_fallback(method, arguments.list.len()))
+            .flatten();
+        let (span, outside) = (method.span(), self.fallbacks.len());
+        self.fallbacks.extend(fallback.as_ref().map(|_| method.clone()));
+        let access = match &receiver.root {
+            // Its type tells whether it is a buffer.
+            Root::Local(local) if local.storage == Storage::Value && receiver.is_in_element() => {
+                local.ident.to_token_stream()
+            }
+            Root::Local(local) if local.storage == Storage::Value || local.is_outside => {
+                quote_spanned!(span=> __tsl::Immutable)
+            }
+            Root::Temporary(_) => quote_spanned!(span=> __tsl::Immutable),
+            _ => quote_spanned!(span=> __tsl::Mutable),
+        };
+        let (receiver, arguments) = (self.access(receiver, Access::Receiver), self.arguments(arguments));
+        self.fallbacks.truncate(outside);
+        let called = quote_spanned!(span=> __tsl::Receiver(#receiver, #access).methods().#method #turbofish #arguments);
+        if fallback.is_some() { quote_spanned!(span=> { #fallback #called }) } else { called }
+    }
+
+    /// Each argument as a reference that coerces to whatever kind of parameter awaits it.
+    fn arguments(&mut self, Arguments { parentheses, list }: &Arguments) -> TokenStream {
+        let last_effect = list.iter().rposition(|(argument, _)| !is_plain(argument));
+        let passed = list.iter().enumerate().map(|(position, (argument, [first, last]))| {
+            // rustc quotes the source from the first of these tokens to the last, when it suggests a call.
+            let value = self.argument(argument, last_effect > Some(position));
+            let value = quote_spanned!(*last=> (#value));
+            quote_spanned!(*first=> &#value)
+        });
+        quote_spanned!(*parentheses=> (#(#passed),*))
+    }
+
+    fn argument(&mut self, argument: &Expr, precedes_effect: bool) -> TokenStream {
+        let span = argument.span;
+        let (place, is_borrowed) = match &argument.kind {
+            Kind::Literal(Literal { minus, token }) => {
+                return quote_spanned!(span=> __tsl::Literal(#minus #token));
+            }
+            Kind::Closure(closure) => {
+                let closure = self.closure(span, closure);
+                return quote_spanned!(span=> __tsl::captured(&#closure, ""));
+            }
+            Kind::Read(place) => (place, false),
+            Kind::Borrow(inner) if let Kind::Read(place) = &inner.kind => (place, true),
+            _ => return self.expr(argument),
+        };
+        match &place.root {
+            Root::Local(local)
+                if local.storage == Storage::Reference
+                    && place.is_whole()
+                    && !is_borrowed
+                    && !local.is_outside =>
+            {
+                let ident = &local.ident;
+                quote_spanned!(span=> #ident.reborrow())
+            }
+            // The reference stays, for a `#[host]` parameter that takes one.
+            Root::Path(_) | Root::Host(_) if is_borrowed && place.steps.is_empty() => {
+                let (source, name) = source(&place.root);
+                quote_spanned!(span=> __tsl::captured(&&#source, #name))
+            }
+            Root::Path(_) | Root::Host(_) if place.indices().next().is_none() => {
+                let captured = self.captured(place, Access::Read);
+                if precedes_effect { quote_spanned!(span=> #captured.now()) } else { captured }
+            }
+            _ => self.read(place),
+        }
+    }
+}

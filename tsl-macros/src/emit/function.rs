@@ -1,0 +1,120 @@
+//! The code that records a `Shader`, a function or a closure.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{Ident, Type};
+
+use super::{Emitter, Runtime, call_ident};
+use crate::tree::{Binder, Body, Function, Param, Role, ShapeKind, Storage, type_path};
+
+/// How a Rust function or closure declares `param`.
+pub fn declaration(runtime: &Runtime, Param { ident, ty, role, .. }: &Param) -> TokenStream {
+    match role {
+        Role::Value => quote!(#ident: #runtime::In<'_, #ty>),
+        Role::InOut => quote!(#ident: #runtime::InOut<'_, #ty>),
+        Role::Host => quote!(#ident: #runtime::Host<'_, #ty>),
+        Role::Function => quote!(#ident: #runtime::InFn<'_, #ty>),
+    }
+}
+
+impl Emitter<'_> {
+    /// The closure form, which gives a `Shader`.
+    pub(super) fn shader(&mut self, closure: &Function) -> TokenStream {
+        let (span, call) = (closure.ident.span(), call_ident());
+        let (mut bindings, mut nodes) = (TokenStream::new(), Vec::new());
+        for param @ Param { ty, name, .. } in &closure.params {
+            let node = self.temporary(ty.span());
+            bindings.extend(quote_spanned!(ty.span()=> let #node = <#ty>::shader_parameter(#name);));
+            bindings.extend(self.param(param, quote!(#node)));
+            nodes.push(node);
+        }
+        let (recorded, result) = (self.body(closure), self.declared(&closure.result, "DeclaredResult", span));
+        let root = quote_spanned!(span=> #result::shader_root());
+        quote!(let #call = #root; #bindings #recorded __tsl::Parameters::into_shader((#(#nodes,)*), #call))
+    }
+
+    /// The statements of the Rust function that stands for a `fn`.
+    pub(super) fn function(&mut self, function: &Function) -> TokenStream {
+        self.call_of(
+            function,
+            function.params.iter().all(|param| matches!(param.role, Role::Value | Role::InOut)),
+        )
+    }
+
+    /// A closure inside a body, as a Rust closure that records a function at each call.
+    pub(super) fn closure(&mut self, span: Span, closure: &Function) -> TokenStream {
+        let outside = std::mem::take(&mut self.targets);
+        let recorded = self.call_of(closure, false);
+        self.targets = outside;
+        let params = closure.params.iter().map(|param| declaration(self.runtime, param));
+        quote_spanned!(span=> |#(#params),*| { #recorded })
+    }
+
+    /// Records a function that other shader code calls, and gives its result.
+    fn call_of(&mut self, function: &Function, has_identity: bool) -> TokenStream {
+        let (call, mut passed, mut bindings) = (call_ident(), Vec::new(), TokenStream::new());
+        for param @ Param { ident, name, ty, .. } in &function.params {
+            let (position, span) = (passed.len(), ty.span());
+            let ty = self.declared(ty, "DeclaredParameter", span);
+            let source = match param.role {
+                Role::Host => quote!(#ident.value()),
+                Role::Function => quote!(#ident.callable()),
+                Role::InOut => {
+                    passed.push(quote!((#name, #ident.target())));
+                    quote_spanned!(span=> #ty::shader_mut_argument(&#call, #position, #ident))
+                }
+                Role::Value => {
+                    passed.push(quote!((#name, __tsl::handle(#ident.node()))));
+                    quote_spanned!(span=> #ty::shader_argument(&#call, #position, #ident))
+                }
+            };
+            bindings.extend(self.param(param, source));
+        }
+        let recorded = match (&function.body, self.body(function)) {
+            (Body::Wgsl(source), _) => quote!(#call.finish_foreign(&#source)),
+            (_, recorded) => quote!(if #call.needs_body() { #bindings #recorded } #call.finish()),
+        };
+        let (span, name, inline) =
+            (function.ident.span(), function.ident.unraw().to_string(), function.is_inline);
+        let identity =
+            if has_identity { quote!(__tsl::identity(|| ())) } else { quote!(::core::option::Option::None) };
+        let host_code = format_ident!("{}", format!("{:?}", function.host_code));
+        let callee = quote!(__tsl::Callee { name: #name, identity: #identity, host_code: __tsl::HostCode::#host_code, inline: #inline });
+        let result = self.declared(&function.result, "DeclaredResult", span);
+        let enter = quote_spanned!(span=> #result::shader_call(#callee, &[#(#passed),*]));
+        quote!(let #call = #enter; #recorded)
+    }
+
+    fn body(&mut self, function: &Function) -> Option<TokenStream> {
+        let Body::Code(code) = &function.body else { return None };
+        Some(self.arm(code, &call_ident(), "return_"))
+    }
+
+    /// `ty` as the owner of the functions of the runtime's trait `name`. rustc looks for them, and has
+    /// the right message if they are missing, only on a concrete type.
+    fn declared(&self, ty: &Type, name: &str, span: Span) -> TokenStream {
+        let is_param = |path: &syn::Path| self.type_params.iter().any(|param| path.is_ident(param));
+        if matches!(ty, Type::Infer(_)) || type_path(ty).is_some_and(is_param) {
+            let name = Ident::new(name, span);
+            return quote_spanned!(span=> <#ty as __tsl::#name>);
+        }
+        quote_spanned!(span=> <#ty>)
+    }
+
+    fn param(&mut self, Param { name, binder, attributes, .. }: &Param, source: TokenStream) -> TokenStream {
+        match binder {
+            Binder::Receiver(_, Storage::Variable) => {
+                self.bind(binder, quote!(__tsl::declare(#source, #name)), &[])
+            }
+            // It has its name already.
+            Binder::Pattern(pattern)
+                if let ShapeKind::Binding { ident, mutability: None, inner: None } = &pattern.shape.kind =>
+            {
+                quote!(#(#attributes)* let #ident = #source;)
+            }
+            _ => self.bind(binder, source, attributes),
+        }
+    }
+}

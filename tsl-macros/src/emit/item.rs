@@ -1,0 +1,125 @@
+//! Items: functions, methods, operators and traits.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{GenericParam, Ident, ItemImpl, PathArguments, TraitItem, parse_quote};
+
+use super::function::declaration;
+use super::{Emitter, Runtime, allowances, structure};
+use crate::tree::{Body, Function, Impl, Item, OperatorImpl, Role, type_path};
+
+pub fn all(runtime: &Runtime, items: &[Item]) -> TokenStream {
+    items.iter().map(|item| emit(runtime, item)).collect()
+}
+
+pub fn emit(runtime: &Runtime, item: &Item) -> TokenStream {
+    match item {
+        Item::Function(defined) => function(runtime, defined),
+        Item::Struct(declared) => structure::emit(runtime, declared),
+        Item::Impl(methods) => implementation(runtime, methods),
+        Item::Trait(header, members) => {
+            let item = syn::ItemTrait {
+                items: vec![TraitItem::Verbatim(all(runtime, members))],
+                ..(**header).clone()
+            };
+            quote!(#item)
+        }
+        Item::Rust(tokens) => tokens.clone(),
+    }
+}
+
+fn function(runtime: &Runtime, function: &Function) -> TokenStream {
+    let Function { attributes, visibility, ident, params, .. } = function;
+    let signature =
+        signature(function, params.iter().map(|param| declaration(runtime, param)), runtime, None);
+    let body = match &function.body {
+        Body::None => return quote!(#(#attributes)* #signature;),
+        Body::Error(error) => {
+            let params = params.iter().map(|param| &param.ident);
+            quote!(let _ = (#(#params,)*); #error)
+        }
+        Body::Code(_) | Body::Wgsl(_) => {
+            Emitter::run(runtime, &function.type_params, |emitter| emitter.function(function))
+        }
+    };
+    let (body, allowances) = (quote_spanned!(ident.span()=> { #body }), allowances());
+    quote!(#allowances #(#attributes)* #visibility #signature #body)
+}
+
+fn signature(
+    function: &Function,
+    params: impl Iterator<Item = TokenStream>,
+    runtime: &Runtime,
+    bound: Option<TokenStream>,
+) -> TokenStream {
+    let Function { ident, generics, result, .. } = function;
+    let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+    let keyword = quote_spanned!(ident.span()=> fn);
+    quote!(#keyword #ident #generics(#(#params),*) -> #runtime::Node<#result> where #(#predicates,)* #bound)
+}
+
+fn implementation(runtime: &Runtime, Impl { header, operator, members, methods }: &Impl) -> TokenStream {
+    let ItemImpl { attrs, generics, self_ty, .. } = header;
+    let (import, implemented) = match (operator, &header.trait_) {
+        (Some(OperatorImpl { named, left, output }), _) => {
+            let name: Option<&Ident> = named.segments.last().map(|last| &last.ident);
+            let left = name.filter(|&name| name != "Neg").map(|_| quote!(#left,));
+            // The trait that the user named stays in use.
+            let import = quote!(const _: () = { #[allow(unused_imports)] use #named as _; };);
+            (Some(import), Some(quote!(#runtime::operators::#name<#left #output> for)))
+        }
+        (None, implemented) => (None, implemented.as_ref().map(|(path, _)| quote!(#path for))),
+    };
+    let (members, proxy, bounds) =
+        (all(runtime, members), proxy_impl(runtime, header, methods), &generics.where_clause);
+    quote!(#import #(#attrs)* impl #generics #implemented #self_ty #bounds { #members } #proxy)
+}
+
+/// Gives the struct's proxy these methods.
+fn proxy_impl(runtime: &Runtime, header: &ItemImpl, methods: &[Function]) -> Option<TokenStream> {
+    let owner = type_path(&header.self_ty).filter(|_| !methods.is_empty())?;
+    let mut path = owner.clone();
+    let last = path.segments.last_mut()?;
+    last.ident = structure::proxy_name(&last.ident);
+    let arguments = match std::mem::take(&mut last.arguments) {
+        PathArguments::AngleBracketed(arguments) => Some(arguments.args),
+        _ => None,
+    };
+    let mut generics = header.generics.clone();
+    generics.params.push(parse_quote!(__Access));
+    let (bounds, methods) =
+        (&generics.where_clause, methods.iter().map(|method| forwarder(runtime, &header.self_ty, method)));
+    Some(
+        quote_spanned!(owner.span()=> #[doc(hidden)] impl #generics #path<__Access, #arguments> #bounds { #(#methods)* }),
+    )
+}
+
+fn forwarder(runtime: &Runtime, owner: &syn::Type, method: &Function) -> TokenStream {
+    let Function { attributes, visibility, ident, generics, params, .. } = method;
+    let (this, bound) = match params[0].role {
+        Role::InOut => (quote!(#runtime::lend(self.0)), Some(quote!(__Access: #runtime::IsMutable))),
+        _ => (quote!(self.0), None),
+    };
+    let declared = params[1..].iter().map(|param| declaration(runtime, param));
+    let signature = signature(method, [quote!(self)].into_iter().chain(declared), runtime, bound);
+    let generics = generics.params.iter().filter_map(|param| match param {
+        GenericParam::Type(param) => Some(&param.ident),
+        GenericParam::Const(param) => Some(&param.ident),
+        GenericParam::Lifetime(_) => None,
+    });
+    let arguments = params[1..].iter().map(|param| &param.ident);
+    let is_kept = |attribute: &&syn::Attribute| {
+        ["doc", "deprecated", "must_use"].iter().any(|name| attribute.path().is_ident(name))
+    };
+    let (attributes, allowances) = (attributes.iter().filter(is_kept), allowances());
+    quote! {
+        #(#attributes)*
+        #allowances
+        #[allow(deprecated, non_snake_case)]
+        #[track_caller]
+        #visibility #signature {
+            #runtime::returned(<#owner>::#ident::<#(#generics),*>(&#this, #(#arguments),*))
+        }
+    }
+}

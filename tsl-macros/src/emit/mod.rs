@@ -1,0 +1,101 @@
+//! A checked [`Tree`] to Rust. Nothing here can fail.
+//!
+//! Each expression becomes Rust that records it and gives its `Node`. All tokens get the span of
+//! the user's token that caused them, which is how type errors and `#[track_caller]` find it.
+
+mod assign;
+mod call;
+mod control;
+mod expr;
+mod function;
+mod item;
+mod masks;
+mod matching;
+mod pattern;
+mod place;
+mod structure;
+
+use std::collections::HashMap;
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{Ident, Lifetime};
+
+use crate::tree::Tree;
+
+/// The path of the runtime's `__private` module, which works whatever the user calls the crate.
+type Runtime = TokenStream;
+
+/// The state of one `fn` or `Shader`, with the closures in it.
+struct Emitter<'a> {
+    runtime: &'a Runtime,
+    type_params: &'a [Ident],
+    masks: masks::Masks,
+    /// The methods that have a fallback at this point.
+    fallbacks: Vec<Ident>,
+    /// The loops and labelled blocks around this point, outermost first.
+    targets: Vec<control::Target>,
+    /// How many arms that the GPU chooses between are open.
+    arms: usize,
+    /// The open constructs with an arm that ends in `discard()`, and where that is.
+    discards: HashMap<Ident, Span>,
+    temporaries: usize,
+}
+
+pub fn emit(runtime: &Runtime, tree: &Tree) -> TokenStream {
+    match tree {
+        Tree::Items(items) => item::all(runtime, items),
+        Tree::Shader(closure, errors) => {
+            let recorded = Emitter::run(runtime, &[], |emitter| emitter.shader(closure));
+            quote!({ #(#errors)* #recorded })
+        }
+        Tree::Error(error) => error.to_token_stream(),
+    }
+}
+
+impl<'a> Emitter<'a> {
+    /// What `code` emits, with the items that it names. A path from `$crate` would not have the user's span.
+    fn run(
+        runtime: &'a Runtime,
+        type_params: &'a [Ident],
+        code: impl FnOnce(&mut Self) -> TokenStream,
+    ) -> TokenStream {
+        let (masks, fallbacks, targets, discards) = Default::default();
+        let mut emitter =
+            Self { runtime, type_params, masks, fallbacks, targets, arms: 0, discards, temporaries: 0 };
+        let (code, masks) = (code(&mut emitter), emitter.masks.declarations(runtime));
+        let (result, allowances) = (Ident::new("__tsl_result", Span::mixed_site()), allowances());
+        quote! {
+            #[allow(unused_imports)]
+            use #runtime::{self as __tsl, fallbacks::*};
+            #allowances
+            let #result = { #code };
+            #masks
+            #result
+        }
+    }
+
+    /// The Rust block of the innermost arm, which every jump leaves once it is recorded.
+    fn arm_label(&self) -> Lifetime {
+        Lifetime::new(&format!("'arm{}", self.arms), Span::mixed_site())
+    }
+
+    fn temporary(&mut self, span: Span) -> Ident {
+        self.temporaries += 1;
+        Ident::new(&format!("__tsl{}", self.temporaries), span)
+    }
+}
+
+/// The runtime's `Call` of the innermost function.
+fn call_ident() -> Ident {
+    Ident::new("__tsl_call", Span::mixed_site())
+}
+
+/// The expansion has the user's spans, so that lints would blame them for our style.
+fn allowances() -> TokenStream {
+    quote! {
+        #[allow(clippy::style, clippy::complexity, clippy::perf, clippy::suspicious, clippy::correctness)]
+        #[allow(clippy::pedantic, clippy::nursery, clippy::restriction)]
+        #[allow(unused_braces, unused_parens, unused_labels, unused_qualifications, unused_results)]
+    }
+}

@@ -1,0 +1,228 @@
+//! Branches and loops, on the GPU and under `host!`.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{
+    BinOp, Expr, ExprForLoop, ExprIf, ExprMatch, ExprWhile, Label, Pat, RangeLimits, parse_quote_spanned,
+};
+
+use super::expr::{anchor, bare, operator_chain};
+use super::macros::{host, is_host};
+use super::{Parser, pattern};
+use crate::tree::{self, Adaptor, Arm, Branch, Error, HostIf, Kind, Loop, Match, Sequence, Turns};
+
+const LET_CHAIN: &str =
+    "shaders have no `let` chains; write a `match` with a guard, or one `if` inside another";
+const HOST_GUARD: &str = "a guard in `match host!(..)` runs in Rust too; write `host!(..)` around it";
+const LOOP_OVER_INDICES: &str = "to change the elements, write `for i in 0..a.len()` and assign to `a[i]`";
+const ADAPTORS: &str =
+    "a loop in a shader takes `.rev()` and `.step_by(n)`, or `.enumerate()` alone on an array or buffer";
+
+impl Parser {
+    pub(super) fn branch(&mut self, first: &ExprIf) -> Result<Kind, Error> {
+        let (span, (chain, otherwise)) = (first.if_token.span, else_ifs(first));
+        let otherwise = otherwise.map(|otherwise| self.expr(otherwise));
+        if is_host_condition(&first.cond) {
+            let (mut patterns, then) = (Vec::new(), self.block(&first.then_branch));
+            let condition = host_condition(&first.cond, &mut patterns);
+            return Ok(Kind::HostIf(Box::new(HostIf { condition, patterns, then, otherwise })));
+        }
+        if let Expr::Let(test) = bare(&first.cond) {
+            let nothing = || self.block(&parse_quote_spanned!(span=> {}));
+            let otherwise = otherwise.unwrap_or_else(nothing);
+            let then = self.block(&first.then_branch);
+            return Ok(self.test(span, &test.expr, (&test.pat, None), [then, otherwise]));
+        }
+        if let Some(span) = first_let(&first.cond) {
+            return Err(Error::new(span, LET_CHAIN));
+        }
+        let branches = [first].into_iter().chain(chain).map(|branch| Branch {
+            span: branch.if_token.span,
+            condition: self.expr(&branch.cond),
+            then: self.block(&branch.then_branch),
+        });
+        Ok(Kind::If(branches.collect(), otherwise.map(Box::new)))
+    }
+
+    /// The `match` that gives `then` if `value` has this pattern and guard.
+    pub(super) fn test(
+        &mut self,
+        span: Span,
+        value: &Expr,
+        case: (&Pat, Option<&Expr>),
+        [then, otherwise]: [tree::Expr; 2],
+    ) -> Kind {
+        let (allow, any) =
+            (parse_quote_spanned!(span=> #[allow(unreachable_patterns)]), parse_quote_spanned!(span=> _));
+        let arms = vec![(Vec::new(), case, then), (vec![allow], (&any, None), otherwise)];
+        self.choice(span, value, arms)
+    }
+
+    pub(super) fn matched(&mut self, matched: &ExprMatch) -> Kind {
+        let arms = matched.arms.iter().map(|arm| match &arm.pat {
+            Pat::Guard(guarded) => {
+                (arm.attrs.clone(), (&*guarded.pat, Some(&*guarded.guard)), self.expr(&arm.body))
+            }
+            pattern => (arm.attrs.clone(), (pattern, None), self.expr(&arm.body)),
+        });
+        let arms = arms.collect();
+        self.choice(matched.brace_token.span.join(), &matched.expr, arms)
+    }
+
+    fn choice(&mut self, braces: Span, value: &Expr, arms: Vec<Case>) -> Kind {
+        if let Some(code) = host(value) {
+            let in_rust =
+                |guard| host(guard).map_or_else(|| Error::new(anchor(guard), HOST_GUARD).0, |host| host.code);
+            let arms = arms.into_iter().map(|(attributes, (pattern, guard), body)| Arm {
+                attributes,
+                pattern: pattern.clone(),
+                guard: guard.map(in_rust),
+                body,
+            });
+            return Kind::HostMatch(code, arms.collect());
+        }
+        let arms = arms.into_iter().map(|(attributes, (pattern, guard), body)| Arm {
+            attributes,
+            pattern: pattern::refutable(pattern),
+            guard: guard.map(|guard| self.expr(guard)),
+            body,
+        });
+        Kind::Match(Box::new(Match {
+            arms: arms.collect(),
+            scrutinee: self.expr(value),
+            braces,
+            runs_host_code: false,
+        }))
+    }
+
+    pub(super) fn repeated(&mut self, label: &Option<Label>, turns: Turns, body: &syn::Block) -> Kind {
+        let label = label.as_ref().map(|label| label.name.clone());
+        Kind::Loop(Box::new(Loop { label, turns, body: self.block(body) }))
+    }
+
+    pub(super) fn while_turns(&mut self, repeat: &ExprWhile) -> Result<Turns, Error> {
+        if is_host_condition(&repeat.cond) {
+            return Err(Error::new(
+                repeat.while_token.span,
+                "`while` cannot be unrolled; write `for x in host!(..)`",
+            ));
+        }
+        match first_let(&repeat.cond) {
+            Some(span) => {
+                Err(Error::new(span, "shaders have no `while let`; write a `loop` around a `match`"))
+            }
+            None => Ok(Turns::While(self.expr(&repeat.cond))),
+        }
+    }
+
+    pub(super) fn for_turns(&mut self, repeat: &ExprForLoop) -> Result<Turns, Error> {
+        if let Some(code) = host(&repeat.expr) {
+            return Ok(Turns::Unrolled((*repeat.pat).clone(), code));
+        }
+        let (mut source, mut adaptors, mut enumerate) = (bare(&repeat.expr), Vec::new(), None);
+        loop {
+            source = bare(match source {
+                Expr::Reference(reference) if reference.mutability.is_none() => &reference.expr,
+                Expr::Reference(_) => return Err(Error::new(anchor(source), LOOP_OVER_INDICES)),
+                Expr::MethodCall(call) => {
+                    let span = call.method.span();
+                    match (call.method.to_string().as_str(), call.args.len()) {
+                        ("rev", 0) => adaptors.insert(0, Adaptor::Rev),
+                        ("step_by", 1) => adaptors.insert(0, Adaptor::StepBy(span, self.expr(&call.args[0]))),
+                        ("enumerate", 0) if adaptors.is_empty() && enumerate.is_none() => {
+                            enumerate = Some(span)
+                        }
+                        ("iter" | "into_iter" | "copied", 0) => {}
+                        ("iter_mut", 0) => return Err(Error::new(span, LOOP_OVER_INDICES)),
+                        (name, _)
+                            if name == "enumerate" || matches!(bare(&call.receiver), Expr::Range(_)) =>
+                        {
+                            return Err(Error::new(span, ADAPTORS));
+                        }
+                        _ => break,
+                    }
+                    &call.receiver
+                }
+                _ => break,
+            });
+        }
+        let sequence = match source {
+            Expr::Range(syn::ExprRange { start: Some(start), end: Some(end), limits, .. }) => {
+                let is_inclusive = matches!(limits, RangeLimits::Closed(_));
+                Sequence::Range { start: self.expr(start), end: self.expr(end), is_inclusive }
+            }
+            Expr::Range(_) => {
+                return Err(Error::new(anchor(source), "give the range both ends, or write `loop`"));
+            }
+            _ => Sequence::Elements { whole: self.expr(source), is_enumerated: enumerate.is_some() },
+        };
+        match enumerate.filter(|_| !adaptors.is_empty() || matches!(source, Expr::Range(_))) {
+            Some(span) => Err(Error::new(span, ADAPTORS)),
+            None => Ok(Turns::For(pattern::irrefutable(&repeat.pat), sequence, adaptors)),
+        }
+    }
+}
+
+/// An arm, before it is known whether the GPU or Rust chooses it.
+type Case<'a> = (Vec<syn::Attribute>, (&'a Pat, Option<&'a Expr>), tree::Expr);
+
+/// The condition as Rust. `patterns` gains those that it has.
+fn host_condition(condition: &Expr, patterns: &mut Vec<Pat>) -> TokenStream {
+    match bare(condition) {
+        Expr::Let(syn::ExprLet { let_token, pat, expr, .. }) => {
+            patterns.push((**pat).clone());
+            let source = host_condition(expr, patterns);
+            quote!(#let_token #pat = #source)
+        }
+        Expr::Binary(syn::ExprBinary { left, op, right, .. }) => {
+            let [left, right] = [left, right].map(|operand| host_condition(operand, patterns));
+            quote!(#left #op #right)
+        }
+        Expr::Unary(not) => {
+            [not.op.to_token_stream(), host_condition(&not.expr, patterns)].into_iter().collect()
+        }
+        condition => host(condition).map_or_else(|| condition.to_token_stream(), |host| host.code),
+    }
+}
+
+/// The `else if`s that the GPU tests in a row with `first`, and the `else` after them.
+pub fn else_ifs(first: &ExprIf) -> (Vec<&ExprIf>, Option<&Expr>) {
+    let is_plain = |branch: &ExprIf| !is_host_condition(&branch.cond) && first_let(&branch.cond).is_none();
+    let (mut chain, mut latest, is_chain) = (Vec::new(), first, is_plain(first));
+    loop {
+        match latest.else_branch.as_ref().map(|(_, otherwise)| &**otherwise) {
+            Some(Expr::If(next)) if is_chain && is_plain(next) => latest = next,
+            otherwise => return (chain, otherwise),
+        }
+        chain.push(latest);
+    }
+}
+
+/// The `let` that a condition is, or the first of those that it joins with `&&`.
+fn first_let(condition: &Expr) -> Option<Span> {
+    match bare(condition) {
+        Expr::Let(test) => Some(test.let_token.span),
+        Expr::Binary(last) => {
+            let chain = operator_chain(last);
+            let mut operands = [&chain[0].left].into_iter().chain(chain.iter().map(|binary| &binary.right));
+            operands.find_map(
+                |operand| if let Expr::Let(test) = &**operand { Some(test.let_token.span) } else { None },
+            )
+        }
+        _ => None,
+    }
+}
+
+/// Whether Rust decides it while the shader is recorded.
+fn is_host_condition(condition: &Expr) -> bool {
+    match bare(condition) {
+        Expr::Let(test) => is_host(&test.expr),
+        Expr::Binary(both) => {
+            matches!(both.op, BinOp::And(_))
+                && is_host_condition(&both.left)
+                && is_host_condition(&both.right)
+        }
+        Expr::Unary(not) => matches!(not.op, syn::UnOp::Not(_)) && is_host(&not.expr),
+        condition => is_host(condition),
+    }
+}

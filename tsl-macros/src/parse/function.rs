@@ -1,0 +1,202 @@
+//! Functions and closures.
+
+use proc_macro2::Span;
+use quote::{ToTokens, format_ident};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{
+    Attribute, FnArg, Generics, Ident, Pat, ReceiverKind, ReturnType, Signature, Type, Visibility,
+    parse_quote,
+};
+
+use super::impls::type_params;
+use super::types::{function_type, make_static, mutable_reference, remove_function_params, value_type};
+use super::{Parser, pattern};
+use crate::tree::{Binder, Body, Error, Expr, Function, HostCode, Item, Kind, Param, Role, Storage, Turns};
+
+impl Parser {
+    /// A function with no body yet. `owner` names the type of `self`.
+    pub(super) fn signature(
+        &mut self,
+        attributes: Vec<Attribute>,
+        visibility: Visibility,
+        signature: Signature,
+        owner: &str,
+    ) -> Function {
+        let Signature {
+            constness,
+            asyncness,
+            abi,
+            variadic,
+            safety,
+            ident,
+            mut generics,
+            inputs,
+            output,
+            ..
+        } = signature;
+        let qualifiers = [
+            (constness.map(|token| token.span), "`const`: it is recorded when the program runs"),
+            (asyncness.map(|token| token.span), "`async`"),
+            (abi.map(|abi| abi.span()), "`extern`; to call WGSL, write `#[wgsl(SOURCE)] fn name(..);`"),
+            (variadic.map(|dots| dots.span()), "variadic"),
+            ((!matches!(safety, syn::Safety::Default)).then(|| safety.span()), "`unsafe`"),
+        ];
+        for (span, what) in qualifiers {
+            self.errors
+                .extend(span.map(|span| Error::new(span, format!("a shader function cannot be {what}"))));
+        }
+        let param = |(position, input): (usize, &FnArg)| match input {
+            FnArg::Receiver(receiver) => self.receiver(receiver, owner),
+            FnArg::Typed(typed) => self.param(position, typed, &generics),
+        };
+        let params = inputs.iter().enumerate().map(param).collect();
+        remove_function_params(&mut generics);
+        make_static(&mut generics);
+        let (type_params, result) =
+            (type_params(&generics).collect(), self.result(&output).unwrap_or_else(|| parse_quote!(())));
+        Function { attributes, visibility, generics, type_params, ..bodiless(ident, params, result) }
+    }
+
+    /// Gives `function` this `block`, or the WGSL that an attribute names.
+    pub(super) fn define(&mut self, mut function: Function, block: Option<&syn::Block>) -> Item {
+        let wgsl = function.attributes.extract_if(.., |attribute| attribute.path().is_ident("wgsl")).last();
+        let refuse = |span, message| Body::Error(Error::new(span, message));
+        function.body = match (block, wgsl) {
+            (Some(block), None) => {
+                function.is_inline = function.attributes.iter().any(|attribute| {
+                    attribute.path().is_ident("inline")
+                        && attribute.parse_args().is_ok_and(|how: Ident| how == "always")
+                });
+                body(&function, self.block(block))
+            }
+            (None, Some(wgsl)) => wgsl.parse_args().map(Body::Wgsl).unwrap_or_else(|_| {
+                refuse(
+                    wgsl.path().span(),
+                    "name the WGSL text, as in `#[wgsl(include_str!(\"noise.wgsl\"))]`",
+                )
+            }),
+            (Some(block), Some(_)) => {
+                refuse(block.brace_token.span.open(), "a `#[wgsl]` function has `;` for a body")
+            }
+            (None, None) => {
+                refuse(function.ident.span(), "give this function a body, or `#[wgsl(SOURCE)]` to import one")
+            }
+        };
+        Item::Function(Box::new(function))
+    }
+
+    pub(super) fn closure(
+        &mut self,
+        closure: &syn::ExprClosure,
+        name: Ident,
+    ) -> Result<Box<Function>, Error> {
+        if let Some(span) =
+            closure.asyncness.map(|token| token.span).or(closure.constness.map(|token| token.span))
+        {
+            return Err(Error::new(span, "a closure in a shader takes no qualifier"));
+        }
+        let param = |(position, input): (usize, &Pat)| match input {
+            Pat::Type(typed) => Ok(self.param(position, typed, &Generics::default())),
+            _ => {
+                let message =
+                    format!("give this parameter a type, as in `{}: Vec2`", input.to_token_stream());
+                Err(Error::new(input.span(), message))
+            }
+        };
+        let params = closure.inputs.iter().enumerate().map(param).collect::<Result<_, _>>()?;
+        let function =
+            bodiless(name, params, self.result(&closure.output).unwrap_or_else(|| parse_quote!(_)));
+        Ok(Box::new(Function { body: body(&function, self.expr(&closure.body)), ..function }))
+    }
+
+    fn param(&mut self, position: usize, typed: &syn::PatType, generics: &Generics) -> Param {
+        let (pattern, mut attributes) = (&*typed.pat, typed.attrs.clone());
+        let is_host = attributes.extract_if(.., |attribute| attribute.path().is_ident("host")).count() > 0;
+        let ty = if is_host { (*typed.ty).clone() } else { self.ty(&typed.ty) };
+        let (role, binder, ty) = match (function_type(&ty, generics), mutable_reference(&ty)) {
+            _ if is_host => (Role::Host, Binder::Rust(pattern.clone()), ty),
+            (Some(function), _) => (Role::Function, Binder::Rust(pattern.clone()), function),
+            (_, Some(reference)) => (Role::InOut, pattern::reference(pattern), (*reference.elem).clone()),
+            _ => (Role::Value, Binder::Pattern(pattern::irrefutable(pattern)), value_type(&ty).clone()),
+        };
+        let (ident, name) = match pattern {
+            Pat::Ident(binding) => (binding.ident.clone(), binding.ident.unraw().to_string()),
+            _ => (format_ident!("argument{position}", span = Span::mixed_site()), "argument".to_owned()),
+        };
+        Param { ident, name, binder, role, ty, attributes }
+    }
+
+    /// `self`, which WGSL knows by the name of its type.
+    fn receiver(&mut self, receiver: &syn::Receiver, owner: &str) -> Param {
+        let (role, storage) = match receiver.kind {
+            ReceiverKind::Reference(_, _, Some(_)) => (Role::InOut, Storage::Reference),
+            ReceiverKind::Value if receiver.mutability.is_some() => (Role::Value, Storage::Variable),
+            ReceiverKind::Value | ReceiverKind::Reference(..) => (Role::Value, Storage::Value),
+            _ => {
+                self.refuse(receiver.self_token.span, "write `self`, `&self` or `&mut self`");
+                (Role::Value, Storage::Value)
+            }
+        };
+        let (ident, name) = (Ident::new("this", Span::mixed_site()), owner.to_lowercase());
+        let binder = Binder::Receiver(ident.clone(), storage);
+        Param { ident, name, binder, role, ty: parse_quote!(Self), attributes: Vec::new() }
+    }
+
+    fn result(&mut self, output: &ReturnType) -> Option<Type> {
+        let ReturnType::Type(_, ty) = output else { return None };
+        if let Some(reference) = mutable_reference(ty) {
+            self.refuse(reference.and_token.span, "a shader function cannot return `&mut`; return the value");
+        }
+        Some(self.ty(value_type(ty)))
+    }
+}
+
+fn bodiless(ident: Ident, params: Vec<Param>, result: Type) -> Function {
+    Function {
+        attributes: Vec::new(),
+        visibility: Visibility::Inherited,
+        ident,
+        generics: Generics::default(),
+        type_params: Vec::new(),
+        params,
+        result,
+        body: Body::None,
+        is_inline: false,
+        host_code: HostCode::None,
+    }
+}
+
+/// `code`, in which each arm at the end returns its own value. That spares the WGSL a variable.
+fn body(function: &Function, mut code: Expr) -> Body {
+    let mut ends = Vec::new();
+    collect_ends(&mut code, &mut ends);
+    let is_unit = matches!(&function.result, Type::Tuple(unit) if unit.elems.is_empty());
+    if !function.is_inline && !is_unit && !ends.iter().any(|end| end.discards()) {
+        ends.into_iter().for_each(|end| end.kind = Kind::Return(Some(Box::new(end.take()))));
+    }
+    Body::Code(code)
+}
+
+/// The expressions that give `expr` its value.
+fn collect_ends<'e>(expr: &'e mut Expr, ends: &mut Vec<&'e mut Expr>) {
+    match &expr.kind {
+        Kind::Block(_) | Kind::If(..) | Kind::Match(_) | Kind::HostIf(_) | Kind::HostMatch(..) => {}
+        Kind::Assign(..) | Kind::Return(_) => return,
+        Kind::Loop(repeat) if !matches!(repeat.turns, Turns::Once | Turns::Endless) => return,
+        _ => return ends.push(expr),
+    }
+    let arms: Vec<&mut Expr> = match &mut expr.kind {
+        Kind::Block(block) => Vec::from_iter(block.tail.as_deref_mut()),
+        Kind::If(branches, Some(last)) => {
+            branches.iter_mut().map(|branch| &mut branch.then).chain([&mut **last]).collect()
+        }
+        Kind::Match(matched) => matched.arms.iter_mut().map(|arm| &mut arm.body).collect(),
+        Kind::HostIf(branch) => {
+            branch.otherwise.as_mut().map_or_else(Vec::new, |last| vec![&mut branch.then, last])
+        }
+        Kind::HostMatch(_, arms) => arms.iter_mut().map(|arm| &mut arm.body).collect(),
+        _ => Vec::new(),
+    };
+    arms.into_iter().for_each(|arm| collect_ends(arm, ends));
+}

@@ -1,0 +1,127 @@
+//! Items, and structs among them.
+
+use proc_macro2::Span;
+use quote::ToTokens;
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::{
+    Attribute, Block, ForeignItemFn, Ident, ItemStruct, Path, Signature, Token, Visibility, parse_quote,
+};
+
+use super::Parser;
+use crate::tree::{Error, Field, Item, Struct, constructed, ends_in, type_path};
+
+/// The errors of `item`, and then the item.
+pub fn parse(item: syn::Item) -> impl Iterator<Item = Item> {
+    let mut parser = Parser::default();
+    let item = parser.item(item);
+    parser.errors.into_iter().map(|error| Item::Rust(error.0)).chain([item])
+}
+
+impl Parser {
+    fn item(&mut self, item: syn::Item) -> Item {
+        use syn::Item::*;
+        match item {
+            Fn(item) => return self.function(item.attrs, item.vis, item.sig, Some(&item.block)),
+            Verbatim(ref tokens) if let Ok(item) = syn::parse2::<ForeignItemFn>(tokens.clone()) => {
+                return self.function(item.attrs, item.vis, item.sig, None);
+            }
+            Struct(item) => return self.structure(item),
+            Impl(item) => return self.implementation(item),
+            Trait(item) => return self.overloads(item),
+            Const(_) | Static(_) | Type(_) | Use(_) => {}
+            Macro(ref call) if ends_in(&call.mac.path, &["compile_error"]) => {}
+            // These stay too, so that their uses cause no further errors.
+            Enum(ref item) => self.refuse(
+                item.enum_token.span,
+                "shaders have no enums: use `u32` constants, or declare it outside `shader!` and pass it as `#[host]`",
+            ),
+            Union(ref item) => self.refuse(item.union_token.span, "shaders have no unions: use `bitcast`"),
+            Mod(ref item) => self.refuse(item.mod_token.span, "put `shader!` inside the module, not around it"),
+            item => {
+                let message = "`shader!` takes functions, structs, impls, traits and constants; move this outside";
+                return Item::Rust(Error::new(item.span(), message).0);
+            }
+        }
+        Item::Rust(item.into_token_stream())
+    }
+
+    fn function(
+        &mut self,
+        attributes: Vec<Attribute>,
+        visibility: Visibility,
+        signature: Signature,
+        block: Option<&Block>,
+    ) -> Item {
+        if let Some(receiver) = signature.receiver() {
+            return Item::Rust(Error::new(receiver.self_token.span, "`self` belongs in an `impl`").0);
+        }
+        if let Some(ty) = constructed(&signature.ident.to_string()) {
+            let message =
+                format!("in a shader a call of this name always builds a `{ty}`; rename the function");
+            self.refuse(signature.ident.span(), message);
+        }
+        let function = self.signature(attributes, visibility, signature, "");
+        self.define(function, block)
+    }
+
+    fn structure(&mut self, mut item: ItemStruct) -> Item {
+        let (mut fields, mut markers) = (Vec::new(), Vec::new());
+        for (member, field) in Vec::from_iter(item.fields.members()).into_iter().zip(&mut item.fields) {
+            field.ty = self.ty(&field.ty);
+            let interpolation = interpolation(field, self);
+            match type_path(&field.ty).is_some_and(|path| ends_in(path, &["PhantomData"])) {
+                true => markers.push(member),
+                false => fields.push(Field { member, ty: field.ty.clone(), interpolation }),
+            }
+        }
+        let is_missing = |name: &&str| !listed(&item.attrs, "derive").any(|path| ends_in(&path, &[name]));
+        let missing =
+            ["Clone", "Copy"].into_iter().filter(is_missing).map(|name| Ident::new(name, Span::call_site()));
+        let derive = parse_quote!(#[derive(#(#missing),*)]);
+        item.attrs.push(derive);
+
+        if fields.is_empty() {
+            self.refuse(
+                item.ident.span(),
+                "a struct in a shader needs a field; declare markers outside `shader!`",
+            );
+        }
+        let borrow = item.generics.lifetimes().next();
+        if let Some(param) = borrow {
+            self.refuse(param.lifetime.span(), "a struct in a shader cannot borrow; hold the value itself");
+        }
+        if fields.is_empty() || borrow.is_some() {
+            return Item::Rust(item.into_token_stream());
+        }
+        let is_transparent = listed(&item.attrs, "repr").any(|path| path.is_ident("transparent"));
+        Item::Struct(Box::new(Struct { item, fields, markers, is_transparent }))
+    }
+}
+
+fn listed(attributes: &[Attribute], list: &str) -> impl Iterator<Item = Path> {
+    let lists = attributes.iter().filter(move |attribute| attribute.path().is_ident(list));
+    lists
+        .filter_map(|list| list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated).ok())
+        .flatten()
+}
+
+/// Takes `#[interpolate(..)]` off a field, and gives its arguments as WGSL spells them.
+fn interpolation(field: &mut syn::Field, parser: &mut Parser) -> String {
+    let attributes: Vec<_> =
+        field.attrs.extract_if(.., |attribute| attribute.path().is_ident("interpolate")).collect();
+    let Some(attribute) = attributes.last() else { return String::new() };
+    let words = listed(std::slice::from_ref(attribute), "interpolate");
+    let words: Vec<_> =
+        words.map(|word| word.get_ident().map(Ident::to_string).unwrap_or_default()).collect();
+    match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["flat" | "perspective" | "linear"]
+        | ["flat", "first" | "either"]
+        | ["perspective" | "linear", "center" | "centroid" | "sample"] => words.join(", "),
+        _ => {
+            let message = "expected `flat`, or `perspective` or `linear` with an optional `center`, `centroid` or `sample`";
+            parser.refuse(attribute.path().span(), message);
+            String::new()
+        }
+    }
+}

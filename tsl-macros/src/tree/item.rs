@@ -1,0 +1,103 @@
+//! Functions, structs, impls and traits.
+
+use proc_macro2::TokenStream;
+use syn::{Attribute, Generics, Ident, ItemImpl, ItemStruct, ItemTrait, Member, Path, Type, Visibility};
+
+use super::{Binder, Error, Expr};
+
+pub enum Item {
+    Function(Box<Function>),
+    Struct(Box<Struct>),
+    Impl(Box<Impl>),
+    /// Its members are apart from it.
+    Trait(Box<ItemTrait>, Vec<Item>),
+    /// Plain Rust, or an error.
+    Rust(TokenStream),
+}
+
+/// A `fn` or a closure.
+pub struct Function {
+    pub attributes: Vec<Attribute>,
+    pub visibility: Visibility,
+    pub ident: Ident,
+    pub generics: Generics,
+    /// Those of the `impl` or trait around it too.
+    pub type_params: Vec<Ident>,
+    pub params: Vec<Param>,
+    /// `_` if a closure leaves it out.
+    pub result: Type,
+    pub body: Body,
+    pub is_inline: bool,
+    /// Set by `check`.
+    pub host_code: HostCode,
+}
+
+pub enum Body {
+    Code(Expr),
+    /// The expression that gives its WGSL.
+    Wgsl(syn::Expr),
+    /// A trait leaves it to each `impl`.
+    None,
+    Error(Error),
+}
+
+/// How far plain Rust decides what a function records.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum HostCode {
+    #[default]
+    None,
+    Computes,
+    Chooses,
+}
+
+pub struct Param {
+    /// Its name in the Rust signature.
+    pub ident: Ident,
+    /// Its name in WGSL.
+    pub name: String,
+    pub binder: Binder,
+    pub role: Role,
+    pub ty: Type,
+    pub attributes: Vec<Attribute>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Value,
+    /// `&mut T`.
+    InOut,
+    Host,
+    Function,
+}
+
+pub struct Struct {
+    /// As Rust has it.
+    pub item: ItemStruct,
+    pub fields: Vec<Field>,
+    /// The fields of `PhantomData`, which shaders do not store.
+    pub markers: Vec<Member>,
+    pub is_transparent: bool,
+}
+
+pub struct Field {
+    pub member: Member,
+    pub ty: Type,
+    /// The arguments of `@interpolate`.
+    pub interpolation: String,
+}
+
+pub struct Impl {
+    /// Without its members.
+    pub header: ItemImpl,
+    pub operator: Option<OperatorImpl>,
+    pub members: Vec<Item>,
+    /// The signature of each method, with `Self` spelled out.
+    pub methods: Vec<Function>,
+}
+
+/// What `impl Add<B> for A` says besides `B`, for which the runtime's trait is implemented.
+pub struct OperatorImpl {
+    pub named: Path,
+    pub left: Type,
+    pub output: Type,
+}

@@ -1,0 +1,95 @@
+//! A shader as data. What is Rust's own, such as types, paths and `host!` code, stays as syn has it.
+
+mod control;
+mod expr;
+mod item;
+mod pattern;
+
+pub use control::*;
+pub use expr::*;
+pub use item::*;
+pub use pattern::*;
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote_spanned};
+use syn::ext::IdentExt;
+use syn::{Ident, Member, Path, Type};
+
+pub enum Tree {
+    Items(Vec<Item>),
+    /// The closure form, and the errors that stand for no expression of it.
+    Shader(Box<Function>, Vec<Error>),
+    Error(Error),
+}
+
+/// A `compile_error!`. As an expression it has every type, so it causes no further errors.
+#[derive(Clone)]
+pub struct Error(pub TokenStream);
+
+impl Error {
+    pub fn new(span: Span, message: impl std::fmt::Display) -> Self {
+        Self(syn::Error::new(span, message).into_compile_error())
+    }
+
+    /// Keeps a local in use, so that the error is the only message.
+    pub fn using(self, local: &Ident) -> Self {
+        Self(quote_spanned!(local.span()=> { let _ = &#local; #self }))
+    }
+}
+
+impl ToTokens for Error {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        self.0.to_tokens(tokens);
+    }
+}
+
+/// The field that stands after a `.` with nothing behind it.
+pub const UNFINISHED: &str = "__unfinished";
+
+pub fn unfinished(dot: Span) -> Error {
+    Error::new(dot, "expected a field, a swizzle or a method after this `.`")
+}
+
+pub const SCALARS: [&str; 4] = ["f32", "i32", "u32", "bool"];
+const CONSTRUCTED: [&str; 21] = [
+    "Vec2", "Vec3", "Vec4", "IVec2", "IVec3", "IVec4", "UVec2", "UVec3", "UVec4", "BVec2", "BVec3", "BVec4",
+    "Mat2", "Mat3", "Mat4", "Mat2x3", "Mat2x4", "Mat3x2", "Mat3x4", "Mat4x2", "Mat4x3",
+];
+
+/// Whether it names a scalar, a vector or a matrix.
+pub fn is_builtin_type(name: &str) -> bool {
+    SCALARS.contains(&name) || CONSTRUCTED.contains(&name)
+}
+
+/// The type that a function of this name builds, such as `Vec3` for `vec3`.
+pub fn constructed(name: &str) -> Option<&'static str> {
+    CONSTRUCTED.into_iter().find(|ty| ty.eq_ignore_ascii_case(name) && !name.contains(char::is_uppercase))
+}
+
+pub fn member_name(member: &Member) -> String {
+    match member {
+        Member::Named(ident) => ident.unraw().to_string(),
+        Member::Unnamed(index) => index.index.to_string(),
+    }
+}
+
+pub fn ends_in(path: &Path, names: &[&str]) -> bool {
+    let mut segments = path.segments.iter().rev();
+    names.iter().rev().all(|name| segments.next().is_some_and(|segment| segment.ident == name))
+}
+
+pub fn last_name(path: &Path) -> String {
+    path.segments.last().map(|last| last.ident.unraw().to_string()).unwrap_or_default()
+}
+
+pub fn path_span(path: &Path) -> Span {
+    path.segments.last().map_or_else(Span::call_site, |last| last.ident.span())
+}
+
+/// The path that `ty` is, also if it comes from a `$ty` of a `macro_rules!`.
+pub fn type_path(ty: &Type) -> Option<&Path> {
+    match ty {
+        Type::Group(inner) => type_path(&inner.elem),
+        Type::Path(ty) if ty.qself.is_none() => Some(&ty.path),
+        _ => None,
+    }
+}
