@@ -94,6 +94,35 @@ fn alpha_covers_its_share_of_the_samples() -> Result<()> {
 }
 
 #[test]
+fn a_clear_texel_lends_no_colour_to_a_filter() -> Result<()> {
+    let white_and_clear = Image::from_rgba8(2, 1, [[255; 4], [0; 4]].concat())?;
+    let (plain, tiled) = (Uniform::new(Mat3::IDENTITY), Uniform::new(Mat3::from_scale(Vec2::splat(64.0))));
+    let map = Texture2d::from_srgb(&white_and_clear);
+    let mut covering = RenderState::new(Rgba16Float).samples(4);
+    covering.multisample.alpha_to_coverage_enabled = true;
+    for (material, state) in [
+        (Material::basic().blend(true), RenderState::new(Rgba16Float)),
+        (Material::basic().alpha_test(0.25), RenderState::new(Rgba16Float)),
+        (Material::basic(), covering),
+    ] {
+        for (transform, has_levels) in [(&plain, false), (&plain, true), (&tiled, true)] {
+            let sprite = wall(material.clone().map(Map::Color, &map.with_transform(transform)));
+            let scene = facing([wall(Material::basic()), sprite]);
+            for source in [Texture2d::from_srgb(&white_and_clear), Texture2d::from_linear(&white_and_clear)] {
+                map.point_at(&if has_levels { source.with_mipmaps()? } else { source });
+                draw_in_own_pass(&scene, &state)?
+                    .pixels()
+                    .for_each(|pixel| close(pixel.truncate(), Vec3::ONE));
+            }
+        }
+    }
+    // An opaque material shows what the texels hold.
+    map.point_at(&Texture2d::from_linear(&white_and_clear));
+    close(at(&draw(&facing([wall(Material::basic().map(Map::Color, &map))])), 0.9, 0.0), Vec3::ZERO);
+    Ok(())
+}
+
+#[test]
 fn an_opaque_object_blends_as_the_state_says() -> Result<()> {
     let add = wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
     let state = RenderState::new(Rgba16Float).blend(wgpu::BlendState { color: add, alpha: add });

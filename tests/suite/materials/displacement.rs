@@ -1,5 +1,4 @@
 use tsl_runtime::material::patches::{Dissolve, Pulse, Tint, Wind};
-use tsl_runtime::wgpu;
 
 use super::*;
 
@@ -98,25 +97,9 @@ fn shadows_follow_displacement_keep_and_the_alpha_test() {
 
 #[test]
 fn a_depth_pass_follows_displacement_and_keep() -> Result<()> {
-    let (gpu, format) = (gpu(), wgpu::TextureFormat::Depth32Float);
     let scene =
         facing([wall(Material::standard().patches(shifted_and_cut())), wall(Material::basic().blend(true))]);
-    let depth = DepthTexture::blank(gpu, [SIZE; 2], format)?;
-    let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Store });
-    let attachment =
-        wgpu::RenderPassDepthStencilAttachment { view: &depth.view(gpu)?, depth_ops, stencil_ops: None };
-    let descriptor =
-        wgpu::RenderPassDescriptor { depth_stencil_attachment: Some(attachment), ..Default::default() };
-    let mut encoder = gpu.device().create_command_encoder(&Default::default());
-    let state = RenderState::default().depth(format);
-    Renderer::new(gpu).draw(
-        &mut gpu.record_render(&mut encoder.begin_render_pass(&descriptor), &descriptor),
-        &state,
-        &scene,
-    )?;
-    gpu.queue().submit([encoder.finish()]);
-
-    let image = depth.read(gpu)?;
+    let image = depth_of(&scene)?;
     for (x, y, depth) in [(-0.4, 0.5, 9.0 / 19.0), (-0.6, 0.5, 1.0), (0.0, -0.5, 1.0)] {
         close(at(&image, x, y), Vec3::splat(depth));
     }

@@ -83,6 +83,26 @@ fn draw_in_own_pass(scene: &Scene, state: &RenderState) -> Result<Image> {
     target.read(gpu)
 }
 
+/// What a depth pass leaves.
+fn depth_of(scene: &Scene) -> Result<Image> {
+    let (gpu, format) = (gpu(), TextureFormat::Depth32Float);
+    let depth = DepthTexture::blank(gpu, [SIZE; 2], format)?;
+    let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Store });
+    let attachment =
+        wgpu::RenderPassDepthStencilAttachment { view: &depth.view(gpu)?, depth_ops, stencil_ops: None };
+    let descriptor =
+        wgpu::RenderPassDescriptor { depth_stencil_attachment: Some(attachment), ..Default::default() };
+    let mut encoder = gpu.device().create_command_encoder(&Default::default());
+    let state = RenderState::default().depth(format);
+    Renderer::new(gpu).draw(
+        &mut gpu.record_render(&mut encoder.begin_render_pass(&descriptor), &descriptor),
+        &state,
+        scene,
+    )?;
+    gpu.queue().submit([encoder.finish()]);
+    depth.read(gpu)
+}
+
 /// The pixel of a [`facing`] scene that holds this point.
 fn at(image: &Image, x: f32, y: f32) -> Vec3 {
     let [x, y] = [x + 1.0, 1.0 - y].map(|offset| (offset * 0.5 * SIZE as f32) as u32);

@@ -130,22 +130,8 @@ fn what_is_not_seen_casts_no_shadow() -> Result<()> {
 
 #[test]
 fn what_is_discarded_leaves_no_depth() -> Result<()> {
-    let (gpu, format) = (gpu(), TextureFormat::Depth32Float);
-    let depth = DepthTexture::blank(gpu, [SIZE; 2], format)?;
-    let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Store });
-    let attachment =
-        wgpu::RenderPassDepthStencilAttachment { view: &depth.view(gpu)?, depth_ops, stencil_ops: None };
-    let descriptor =
-        wgpu::RenderPassDescriptor { depth_stencil_attachment: Some(attachment), ..Default::default() };
     for patch in cutting_in_each_slot() {
-        let scene = facing([wall(Material::standard().patch(patch))]);
-        let mut encoder = gpu.device().create_command_encoder(&Default::default());
-        let mut pass = encoder.begin_render_pass(&descriptor);
-        let state = RenderState::default().depth(format);
-        Renderer::new(gpu).draw(&mut gpu.record_render(&mut pass, &descriptor), &state, &scene)?;
-        drop(pass);
-        gpu.queue().submit([encoder.finish()]);
-        let image = depth.read(gpu)?;
+        let image = depth_of(&facing([wall(Material::standard().patch(patch))]))?;
         close(at(&image, -0.5, 0.0), Vec3::splat(9.0 / 19.0));
         close(at(&image, 0.5, 0.0), Vec3::ONE);
     }

@@ -39,6 +39,8 @@ pub struct Places<T> {
     devices: Vec<Kept>,
     /// What [`TextureData::for_filters`] made of the host's copy, once it has been asked.
     bled: Option<Option<Copies<T>>>,
+    /// Likewise for `Texture::as_cutout`.
+    pub cutout: Option<Option<Copies<T>>>,
 }
 
 /// A backend's copy of some data.
@@ -122,7 +124,12 @@ pub fn level_count([width, height, depth]: [u32; 3], dimension: Dimension) -> u3
 
 impl<T: Clone> Copies<T> {
     pub fn new(host: Option<T>) -> Self {
-        Self(Arc::new(Mutex::new(Places { host: host.map(Arc::new), devices: Vec::new(), bled: None })))
+        Self(Arc::new(Mutex::new(Places {
+            host: host.map(Arc::new),
+            devices: Vec::new(),
+            bled: None,
+            cutout: None,
+        })))
     }
 
     /// A snapshot of the data, unless it exists on a device alone.
@@ -132,10 +139,10 @@ impl<T: Clone> Copies<T> {
 
     /// Changes the data on the host, unless it exists on a device alone.
     pub fn edit<R>(&self, change: impl FnOnce(&mut T) -> R) -> Option<R> {
-        let Places { host, devices, bled } = &mut *self.lock();
+        let Places { host, devices, bled, cutout } = &mut *self.lock();
         let host = Arc::make_mut(host.as_mut()?);
         devices.clear();
-        *bled = None;
+        (*bled, *cutout) = (None, None);
         Some(change(host))
     }
 
@@ -161,7 +168,7 @@ impl<T> Places<T> {
     /// Drops all that was made from the host's copy but `copy`, which is about to change.
     pub fn keep_only<C: DeviceCopy>(&mut self, copy: &C) {
         self.retain(|other| std::ptr::eq(other, copy));
-        self.bled = None;
+        (self.bled, self.cutout) = (None, None);
     }
 }
 

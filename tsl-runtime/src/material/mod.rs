@@ -174,6 +174,14 @@ impl Material {
         shading::turns_normals(&self.0.recipe)
     }
 
+    /// Its colour map, if that map's alpha decides what shows. `covers` is alpha to coverage.
+    pub(crate) fn opacity_map(&self, covers: bool) -> Option<&crate::Texture2d> {
+        let recipe = &self.0.recipe;
+        let bound =
+            recipe.map(Map::Color).filter(|_| covers || recipe.features.blend || recipe.tests_alpha())?;
+        Some(&bound.texture)
+    }
+
     pub(crate) fn discards_outside_keep(&self) -> bool {
         self.0.recipe.discards_outside_keep()
     }

@@ -72,6 +72,34 @@ impl<S: Shape> Texture<S> {
     }
 }
 
+#[cfg(feature = "wgpu")]
+impl Texture2d {
+    /// What to sample in its place where its alpha is known to be opacity, whatever [`Alpha`] it has:
+    /// no filter of that shows the colour of a clear texel. None if it is opaque, or on a GPU alone.
+    pub(crate) fn as_cutout(&self) -> Option<Self> {
+        use crate::graph::{Copies, bleed};
+
+        let (data, sampler) = target(&self.resource);
+        let (size, places) = (data.size, &mut *data.copies.lock());
+        let make = || {
+            let host = places.host.as_ref()?;
+            (0..size[0] as usize * size[1] as usize).find(|&index| host[0].alpha(index) != 1.0)?;
+            let mut levels = match data.alpha {
+                Alpha::Data if data.levels > 1 => {
+                    mipmaps::chain(host[0].clone(), size, Dimension::D2, Alpha::Straight)
+                }
+                _ => host.to_vec(),
+            };
+            if let Some(bled) = bleed(&levels, size, Dimension::D2, 0) {
+                levels[0] = bled;
+            }
+            Some(Copies::new(Some(levels)))
+        };
+        let copies = places.cutout.get_or_insert_with(make).clone()?;
+        Some(Self::from_data(Arc::new(TextureData { alpha: Alpha::Data, copies, ..*data }), sampler))
+    }
+}
+
 impl<S: Shape, T: Texel> Texture<S, T> {
     /// Takes each texel exactly, x fastest. Depth is rounded to 16 bits, the one depth format that
     /// a GPU takes from the host.
