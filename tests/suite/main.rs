@@ -10,6 +10,7 @@ mod image;
 mod language;
 mod library;
 mod materials;
+mod names;
 mod outline;
 mod rooms;
 mod support;

@@ -4,51 +4,53 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::Settings;
-use super::code::{Code, Slot};
+use super::RunSettings;
+use super::code::{Bytecode, UsedResource};
 use crate::graph::*;
 use crate::{Error, ErrorKind, Result};
 
-/// By position in [`Code::resources`].
-pub type Bindings = SmallVec<[Memory; 4]>;
+/// By position in [`Bytecode::resources`].
+pub type Bindings = SmallVec<[BoundMemory; 4]>;
 
 /// Code that writes no buffer or texture reads snapshots of them, so that its threads share no lock.
 /// Code that does locks the data for each instruction, so that atomics hold between runs too.
 #[derive(Clone)]
-pub enum Memory {
+pub enum BoundMemory {
     /// Goes into registers.
     Value(Words),
     Workgroup(Vec<u32>),
     Buffer(Arc<BufferData>, Option<Arc<Vec<u32>>>),
-    Texture(Texture),
+    Texture(BoundTexture),
 }
 
 #[derive(Clone)]
-pub struct Texture {
+pub struct BoundTexture {
     pub data: Arc<TextureData>,
     pub sampler: Sampler,
     snapshot: Option<Arc<Vec<Texels>>>,
 }
 
-pub fn bind(code: &Code, settings: &Settings) -> Result<Bindings> {
+pub fn bind(code: &Bytecode, settings: &RunSettings) -> Result<Bindings> {
     let snapshots = !code.writes_data();
-    let bind = |Slot { used, only_sampled, .. }: &Slot| {
+    let bind = |UsedResource { used, only_sampled, .. }: &UsedResource| {
         let given = settings.given.iter().rfind(|(resource, _)| *resource == used.resource);
         let missing = |problem: &str| Error::new(ErrorKind::Eval, format!("{used} {problem}")).at(used.at);
         Ok(match (used.resource.kind(), &*used.resource.contents(), given) {
-            (.., Some((_, words))) => Memory::Value(words.clone()),
-            (ResourceKind::Varying(ty), ..) if used.written => Memory::Value(Words::from_elem(0, ty.words())),
+            (.., Some((_, words))) => BoundMemory::Value(words.clone()),
+            (ResourceKind::Varying(ty), ..) if used.written => {
+                BoundMemory::Value(Words::from_elem(0, ty.words()))
+            }
             (ResourceKind::Varying(_), ..) => {
                 Err(missing("has no value on the CPU: give it one with `Cpu::varying`"))?
             }
             (ResourceKind::Attribute { .. }, ..) => {
                 Err(missing("has no value on the CPU: give it one with `Cpu::attribute`"))?
             }
-            (ResourceKind::Workgroup(ty), ..) => Memory::Workgroup(vec![0; ty.words()]),
+            (ResourceKind::Workgroup(ty), ..) => BoundMemory::Workgroup(vec![0; ty.words()]),
             (_, Contents::None, _) => Err(missing("points at nothing"))?,
-            (_, Contents::Value(words), _) => Memory::Value(words.clone()),
+            (_, Contents::Value(words), _) => BoundMemory::Value(words.clone()),
             (_, Contents::Buffer(data), _) => {
-                Memory::Buffer(data.clone(), snapshots.then(|| data.copies.host()).flatten())
+                BoundMemory::Buffer(data.clone(), snapshots.then(|| data.copies.host()).flatten())
             }
             (kind, Contents::Texture(data, sampler), _) => {
                 let filtered = match kind {
@@ -58,7 +60,7 @@ pub fn bind(code: &Code, settings: &Settings) -> Result<Bindings> {
                     _ => None,
                 };
                 let snapshot = filtered.as_ref().or(snapshots.then_some(&data.copies)).and_then(Copies::host);
-                Memory::Texture(Texture { data: data.clone(), sampler: *sampler, snapshot })
+                BoundMemory::Texture(BoundTexture { data: data.clone(), sampler: *sampler, snapshot })
             }
         })
     };
@@ -66,7 +68,7 @@ pub fn bind(code: &Code, settings: &Settings) -> Result<Bindings> {
 }
 
 /// Reading and writing give `None` if the data is on a device alone.
-impl Memory {
+impl BoundMemory {
     pub fn read<R>(&self, read: impl FnOnce(&[u32]) -> R) -> Option<R> {
         match self {
             Self::Workgroup(words) => Some(read(words)),
@@ -92,12 +94,12 @@ impl Memory {
         }
     }
 
-    pub fn texture(&self) -> Option<&Texture> {
+    pub fn texture(&self) -> Option<&BoundTexture> {
         if let Self::Texture(texture) = self { Some(texture) } else { None }
     }
 }
 
-impl Texture {
+impl BoundTexture {
     pub fn read<R>(&self, read: impl FnOnce(&[Texels]) -> R) -> Option<R> {
         match &self.snapshot {
             Some(levels) => Some(read(levels)),

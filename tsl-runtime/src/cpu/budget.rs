@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use smallvec::SmallVec;
 
-use super::code::Code;
-use super::machine::{Batch, Machine, Position};
+use super::code::Bytecode;
+use super::machine::{Batch, Machine, ProgramCounter};
 use super::registers::Reg;
 use crate::{Error, Result};
 
@@ -34,7 +34,7 @@ pub struct Budget<'a> {
 }
 
 impl<'a> Budget<'a> {
-    pub fn new(code: &Code, patience: &'a Patience) -> Self {
+    pub fn new(code: &Bytecode, patience: &'a Patience) -> Self {
         Self { turns: SmallVec::from_elem(0, code.loops.len()), alarm: 0, patience, scouted: None }
     }
 
@@ -61,7 +61,7 @@ impl Machine<'_> {
     }
 
     /// Ends a turn of loop `id`, and gives whether any lane takes another from `start`.
-    pub fn count_turn(&mut self, id: usize, start: Position) -> Result<bool> {
+    pub fn count_turn(&mut self, id: usize, start: ProgramCounter) -> Result<bool> {
         const GOES_ON: u32 = 1;
         const IS_DUE: u32 = 2;
         let alarm = self.budget.alarm;
@@ -79,7 +79,7 @@ impl Machine<'_> {
     }
 
     #[cold]
-    fn sound_alarm(&mut self, id: usize, start: Position) -> Result<()> {
+    fn sound_alarm(&mut self, id: usize, start: ProgramCounter) -> Result<()> {
         let (alarm, budget) = (self.budget.alarm, self.settings.loop_budget);
         let lane = self.registers[Reg::TURNS].iter().position(|&turns| turns == alarm.wrapping_add(1));
         let lane = lane.unwrap_or(0);

@@ -7,7 +7,7 @@ use crate::graph::{Input, Location, ResourceKind, ResourceUse};
 
 /// Flat instructions on registers. Nothing recurses, so each function has one fixed set of them.
 #[derive(Default)]
-pub struct Code {
+pub struct Bytecode {
     /// Callees before their callers, so execution starts in the last.
     pub(super) functions: Vec<Vec<Instr>>,
     pub(super) registers: u32,
@@ -16,7 +16,7 @@ pub struct Code {
     pub(super) params: Regs,
     pub(super) result: Regs,
     pub(super) inputs: Vec<(Input, Regs, Location)>,
-    pub(super) resources: Vec<Slot>,
+    pub(super) resources: Vec<UsedResource>,
     /// Where each loop is.
     pub(super) loops: Vec<Location>,
     /// Whether a pixel may look at the others of its 2 x 2 quad.
@@ -25,16 +25,16 @@ pub struct Code {
     pub(super) logs: bool,
 }
 
-impl Code {
+impl Bytecode {
     /// Whether it may change a buffer or a texture.
     pub(super) fn writes_data(&self) -> bool {
         let is_data = |kind| matches!(kind, ResourceKind::Buffer(_) | ResourceKind::Texture(_));
-        self.resources.iter().any(|Slot { used, .. }| used.written && is_data(used.resource.kind()))
+        self.resources.iter().any(|UsedResource { used, .. }| used.written && is_data(used.resource.kind()))
     }
 }
 
 /// A resource that the code uses.
-pub(super) struct Slot {
+pub(super) struct UsedResource {
     pub used: ResourceUse,
     /// Where a uniform, an attribute, a varying or the length of a buffer is.
     pub regs: Regs,

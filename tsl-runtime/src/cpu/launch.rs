@@ -3,10 +3,10 @@
 use glam::{UVec2, UVec3, Vec2, Vec4};
 use rayon::prelude::*;
 
-use super::Settings;
-use super::bindings::{Memory, bind};
+use super::RunSettings;
+use super::bindings::{BoundMemory, bind};
 use super::budget::Patience;
-use super::code::Code;
+use super::code::Bytecode;
 use super::machine::{Batch, Machine};
 use super::registers::Reg;
 use crate::graph::{Input, ResourceKind, Stage, Words};
@@ -16,9 +16,9 @@ use crate::{Error, ErrorKind, Result};
 const CACHED_WORDS: usize = 1 << 20;
 const MAX_WORDS: usize = 1 << 28;
 
-impl Code {
+impl Bytecode {
     /// From the words of the parameters to those of the result.
-    pub fn eval(&self, settings: &Settings, input: &[u32]) -> Result<Words> {
+    pub fn eval(&self, settings: &RunSettings, input: &[u32]) -> Result<Words> {
         self.require_stage(None)?;
         let patience = Patience::default();
         let mut machine = Machine::new(self, settings, bind(self, settings)?, 1, &patience);
@@ -31,7 +31,7 @@ impl Code {
     /// Fills each of `outputs` from the input at its position.
     pub fn map<T: Send>(
         &self,
-        settings: &Settings,
+        settings: &RunSettings,
         input: impl Fn(usize) -> Words + Sync,
         output: impl Fn(&[u32]) -> T + Sync,
         outputs: &mut [T],
@@ -51,7 +51,7 @@ impl Code {
     }
 
     /// Runs a `fn(Vec2) -> Vec4` at the centre of each of `pixels`, and leaves discarded ones alone.
-    pub fn render(&self, settings: &Settings, size: UVec2, pixels: &mut [Vec4]) -> Result<()> {
+    pub fn render(&self, settings: &RunSettings, size: UVec2, pixels: &mut [Vec4]) -> Result<()> {
         self.require_stage(Some(Stage::Fragment))?;
         let (side, width) = (self.tile_side(), size.x as usize);
         let offsets: Vec<_> = (0..side * side).map(Batch::pixel_in_tile).collect();
@@ -80,7 +80,7 @@ impl Code {
     }
 
     /// Runs `groups` workgroups of `size`, one after another.
-    pub fn dispatch(&self, settings: &Settings, size: UVec3, groups: UVec3) -> Result<()> {
+    pub fn dispatch(&self, settings: &RunSettings, size: UVec3, groups: UVec3) -> Result<()> {
         self.require_stage(Some(Stage::Compute))?;
         let lanes = size.to_array().iter().fold(1_usize, |lanes, &side| lanes.saturating_mul(side as usize));
         if lanes.saturating_mul(self.registers as usize) > MAX_WORDS {
@@ -93,7 +93,7 @@ impl Code {
         let rows = (0..groups.z).flat_map(|z| (0..groups.y).map(move |y| (y, z)));
         for id in rows.flat_map(|(y, z)| (0..groups.x).map(move |x| UVec3::new(x, y, z))) {
             for memory in &mut machine.memory {
-                if let Memory::Workgroup(words) = memory {
+                if let BoundMemory::Workgroup(words) = memory {
                     words.fill(0);
                 }
             }
@@ -132,7 +132,7 @@ impl Code {
     /// cores, unless the order would show. The error is that of the first chunk that has one.
     fn for_chunks<T: Send>(
         &self,
-        settings: &Settings,
+        settings: &RunSettings,
         lanes: usize,
         outputs: &mut [T],
         chunk: usize,

@@ -1,32 +1,32 @@
-//! Runs [`Code`] for a batch of invocations in lockstep, one in each lane.
+//! Runs [`Bytecode`] for a batch of invocations in lockstep, one in each lane.
 
 use std::fmt::{self, Write};
 
 use glam::{UVec2, UVec3};
 use smallvec::SmallVec;
 
-use super::Settings;
-use super::bindings::{Bindings, Memory};
+use super::RunSettings;
+use super::bindings::{Bindings, BoundMemory};
 use super::budget::{Budget, Patience};
-use super::code::{Code, Instr};
+use super::code::{Bytecode, Instr};
 use super::registers::{Reg, Registers};
 use crate::graph::Location;
 use crate::{Error, ErrorKind, Result};
 
 pub struct Machine<'a> {
-    pub code: &'a Code,
-    pub settings: &'a Settings,
+    pub code: &'a Bytecode,
+    pub settings: &'a RunSettings,
     pub registers: Registers,
     pub memory: Bindings,
     pub batch: Batch,
     /// The calls in progress, outermost first.
-    pub callers: SmallVec<[(Position, Location); 8]>,
+    pub callers: SmallVec<[(ProgramCounter, Location); 8]>,
     pub budget: Budget<'a>,
 }
 
 /// The next instruction.
 #[derive(Clone, Copy)]
-pub struct Position {
+pub struct ProgramCounter {
     function: usize,
     next: usize,
 }
@@ -82,8 +82,8 @@ impl Batch {
 
 impl<'a> Machine<'a> {
     pub fn new(
-        code: &'a Code,
-        settings: &'a Settings,
+        code: &'a Bytecode,
+        settings: &'a RunSettings,
         bindings: Bindings,
         lanes: usize,
         patience: &'a Patience,
@@ -107,10 +107,10 @@ impl<'a> Machine<'a> {
     fn load_values(&mut self, all: bool) {
         for (slot, memory) in self.code.resources.iter().zip(&self.memory) {
             match memory {
-                Memory::Value(words) if all || slot.used.written => {
+                BoundMemory::Value(words) if all || slot.used.written => {
                     self.registers.broadcast(&slot.regs, words)
                 }
-                Memory::Buffer(data, _) if all => self.registers.broadcast(&slot.regs, &[data.length]),
+                BoundMemory::Buffer(data, _) if all => self.registers.broadcast(&slot.regs, &[data.length]),
                 _ => {}
             }
         }
@@ -121,16 +121,16 @@ impl<'a> Machine<'a> {
         self.batch = batch;
         self.renew_budget();
         self.load_values(false);
-        self.resume(Position { function: self.code.functions.len() - 1, next: 0 })
+        self.resume(ProgramCounter { function: self.code.functions.len() - 1, next: 0 })
     }
 
-    pub fn resume(&mut self, Position { mut function, mut next }: Position) -> Result<()> {
+    pub fn resume(&mut self, ProgramCounter { mut function, mut next }: ProgramCounter) -> Result<()> {
         let code = self.code;
         let mut instrs = &code.functions[function][..];
         loop {
             if next >= instrs.len() {
                 let Some((caller, _)) = self.callers.pop() else { return Ok(()) };
-                Position { function, next } = caller;
+                ProgramCounter { function, next } = caller;
                 instrs = &code.functions[function];
                 continue;
             }
@@ -151,7 +151,7 @@ impl<'a> Machine<'a> {
                     }
                 }
                 Instr::Repeat { id, start } => {
-                    if self.count_turn(id, Position { function, next: start })? {
+                    if self.count_turn(id, ProgramCounter { function, next: start })? {
                         next = start;
                     }
                 }
@@ -161,7 +161,7 @@ impl<'a> Machine<'a> {
                     }
                 }
                 Instr::Call { function: callee, at } => {
-                    self.callers.push((Position { function, next }, at));
+                    self.callers.push((ProgramCounter { function, next }, at));
                     (function, next, instrs) = (callee, 0, &code.functions[callee]);
                 }
             }

@@ -16,14 +16,14 @@ mod sampling;
 
 use std::sync::Arc;
 
-pub use code::Code;
+pub use code::Bytecode;
 pub use compile::{Checks, compile};
 
 use crate::graph::{Resource, Words};
 
 /// What a run needs besides its code and its input.
 #[derive(Clone)]
-pub struct Settings {
+pub struct RunSettings {
     /// The most loop turns that one invocation may take.
     pub loop_budget: u32,
     /// Takes the lines of `dbg!`, which otherwise go to standard error.
@@ -34,7 +34,7 @@ pub struct Settings {
 
 type Log = dyn Fn(&str) + Send + Sync;
 
-impl Settings {
+impl RunSettings {
     fn log(&self, line: &str) {
         match &self.log {
             Some(log) => log(line),

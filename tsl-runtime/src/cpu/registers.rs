@@ -26,14 +26,14 @@ impl Reg {
 pub type Regs = Arc<[Reg]>;
 
 /// A scalar as a register holds it.
-pub trait Word: Copy + 'static {
+pub trait AsWord: Copy + 'static {
     fn from_word(word: u32) -> Self;
     fn word(self) -> u32;
 }
 
 macro_rules! words {
     ($($ty:ty: $word:ident => $from:expr, $value:ident => $to:expr;)*) => {$(
-        impl Word for $ty {
+        impl AsWord for $ty {
             #[inline(always)]
             fn from_word($word: u32) -> Self {
                 $from
@@ -79,7 +79,7 @@ impl Registers {
     /// Computes `out`, which must come after all of `operands`, in every lane. Skipping the inactive
     /// ones would cost more than it saves, because this loop becomes SIMD instructions.
     #[inline]
-    pub fn map<A: Word, R: Word, const N: usize>(
+    pub fn map<A: AsWord, R: AsWord, const N: usize>(
         &mut self,
         out: Reg,
         operands: [Reg; N],
@@ -179,7 +179,7 @@ impl Registers {
 
 // Plain `while` loops, because iterators are five times slower here in users' debug builds.
 #[inline]
-fn map_lanes<A: Word, R: Word, const N: usize>(
+fn map_lanes<A: AsWord, R: AsWord, const N: usize>(
     out: &mut [u32],
     sources: [&[u32]; N],
     compute: impl Fn([A; N]) -> R,

@@ -6,7 +6,7 @@ use crate::graph::{Compare, Dimension, Filter, Sampler, Texels, TextureData, Wra
 
 /// The shape of a texture.
 #[derive(Clone, Copy)]
-pub struct Extent {
+pub struct TextureExtent {
     dimension: Dimension,
     size: IVec3,
     levels: u32,
@@ -14,7 +14,7 @@ pub struct Extent {
 
 /// Where to sample.
 #[derive(Clone, Copy)]
-pub struct Site {
+pub struct SamplePoint {
     /// A direction in a cube.
     pub coordinate: Vec3,
     pub layer: i32,
@@ -24,12 +24,12 @@ pub struct Site {
 }
 
 pub struct Sampled<'a> {
-    pub extent: Extent,
+    pub extent: TextureExtent,
     pub sampler: Sampler,
     pub levels: &'a [Texels],
 }
 
-impl Extent {
+impl TextureExtent {
     pub fn new(dimension: Dimension, data: &TextureData) -> Self {
         Self { dimension, size: IVec3::from_array(data.size.map(|side| side as i32)), levels: data.levels }
     }
@@ -111,7 +111,7 @@ fn hit(direction: Vec3) -> (i32, Vec2) {
 }
 
 impl Sampled<'_> {
-    pub fn sample(&self, site: Site, level: f32) -> Vec4 {
+    pub fn sample(&self, site: SamplePoint, level: f32) -> Vec4 {
         if level.is_nan() || level <= 0.0 {
             return self.filter(site, 0, self.sampler.magnify);
         }
@@ -125,13 +125,13 @@ impl Sampled<'_> {
     }
 
     /// The four texels that a linear filter would blend, in WGSL's order.
-    pub fn gather(&self, site: Site) -> [Vec4; 4] {
+    pub fn gather(&self, site: SamplePoint) -> [Vec4; 4] {
         let (corner, _) = self.locate(site, 0, Filter::Linear);
         [[0, 1], [1, 1], [1, 0], [0, 0]]
             .map(|[x, y]| self.texel(site, 0, corner.wrapping_add(IVec3::new(x, y, 0))))
     }
 
-    fn filter(&self, site: Site, level: u32, filter: Filter) -> Vec4 {
+    fn filter(&self, site: SamplePoint, level: u32, filter: Filter) -> Vec4 {
         let (corner, weight) = self.locate(site, level, filter);
         let texel = |x, y, z| self.texel(site, level, corner.wrapping_add(IVec3::new(x, y, z)));
         // A texel of no weight is not read, so that an infinite one does not spoil its neighbours.
@@ -142,7 +142,7 @@ impl Sampled<'_> {
     }
 
     /// The first texel that `filter` reads, and the weight of the next along each axis.
-    fn locate(&self, site: Site, level: u32, filter: Filter) -> (IVec3, Vec3) {
+    fn locate(&self, site: SamplePoint, level: u32, filter: Filter) -> (IVec3, Vec3) {
         let (extent, size) = (self.extent, self.extent.size(level));
         let mut layer = site.layer.clamp(0, extent.layers() - 1);
         let mut unit = site.coordinate;
@@ -162,7 +162,7 @@ impl Sampled<'_> {
     }
 
     /// A texel that may lie outside the texture.
-    fn texel(&self, site: Site, level: u32, mut texel: IVec3) -> Vec4 {
+    fn texel(&self, site: SamplePoint, level: u32, mut texel: IVec3) -> Vec4 {
         let size = self.extent.size(level);
         if self.extent.is_cube() {
             let inside = texel.clamp(IVec3::ZERO, size - 1);

@@ -14,13 +14,13 @@ pub(super) struct BindGroups(Mutex<Groups>);
 
 #[derive(Default)]
 struct Groups {
-    by_key: FxHashMap<Arc<Key>, wgpu::BindGroup>,
-    by_member: FxHashMap<u64, FxHashSet<Arc<Key>>>,
+    by_key: FxHashMap<Arc<BindGroupKey>, wgpu::BindGroup>,
+    by_member: FxHashMap<u64, FxHashSet<Arc<BindGroupKey>>>,
 }
 
 /// What a bind group is made of.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct Key {
+pub(super) struct BindGroupKey {
     /// The ids of its layout, buffers and textures.
     pub members: SmallVec<[u64; 8]>,
     pub samplers: SmallVec<[Sampler; 4]>,
@@ -28,7 +28,7 @@ pub(super) struct Key {
 
 /// The identity of a layout, buffer or texture. Dropping it drops the bind groups that hold the
 /// object, which would otherwise keep its memory alive.
-pub(super) struct Member {
+pub(super) struct GroupMember {
     pub id: u64,
     caches: Mutex<SmallVec<[Weak<BindGroups>; 1]>>,
 }
@@ -41,8 +41,8 @@ impl BindGroups {
     /// `members` are the ones in `key`.
     pub fn get_or_create<'a>(
         self: &Arc<Self>,
-        key: &Key,
-        members: impl Iterator<Item = &'a Member>,
+        key: &BindGroupKey,
+        members: impl Iterator<Item = &'a GroupMember>,
         create: impl FnOnce() -> Result<wgpu::BindGroup>,
     ) -> Result<wgpu::BindGroup> {
         if let Some(group) = lock(&self.0).by_key.get(key) {
@@ -74,14 +74,14 @@ impl BindGroups {
     }
 }
 
-impl Member {
+impl GroupMember {
     pub fn new() -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         Self { id: NEXT.fetch_add(1, Ordering::Relaxed), caches: Mutex::default() }
     }
 }
 
-impl Drop for Member {
+impl Drop for GroupMember {
     fn drop(&mut self) {
         lock(&self.caches).iter().filter_map(Weak::upgrade).for_each(|cache| cache.evict(self.id));
     }

@@ -11,12 +11,12 @@ use crate::graph::Function;
 /// An entry stays while its value is held elsewhere, or while the shaders it was made from live.
 /// The others are swept now and then, so a shader that is rebuilt every frame still finds its own.
 pub(super) struct Cache<K, V> {
-    entries: FxHashMap<K, Entry<V>>,
+    entries: FxHashMap<K, CacheEntry<V>>,
     /// How many entries the last sweep left.
     survivors: usize,
 }
 
-struct Entry<V> {
+struct CacheEntry<V> {
     value: Arc<V>,
     sources: SmallVec<[Weak<Function>; 2]>,
 }
@@ -38,7 +38,7 @@ impl<K: Eq + Hash, V> Cache<K, V> {
         if self.entries.len() >= 2 * self.survivors + SLACK {
             self.sweep();
         }
-        let entry = || Entry { value: Arc::new(value), sources: SmallVec::new() };
+        let entry = || CacheEntry { value: Arc::new(value), sources: SmallVec::new() };
         self.entries.entry(key).or_insert_with(entry).claim(sources)
     }
 
@@ -48,7 +48,7 @@ impl<K: Eq + Hash, V> Cache<K, V> {
     }
 }
 
-impl<V> Entry<V> {
+impl<V> CacheEntry<V> {
     fn has_sources(&self) -> bool {
         !self.sources.is_empty() && self.sources.iter().all(|source| source.strong_count() > 0)
     }

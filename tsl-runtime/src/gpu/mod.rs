@@ -35,9 +35,9 @@ use crate::{Error, ErrorKind, Result};
 /// # Ok::<(), tsl_runtime::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Gpu(Arc<Shared>);
+pub struct Gpu(Arc<GpuState>);
 
-struct Shared {
+struct GpuState {
     device: wgpu::Device,
     queue: wgpu::Queue,
     limits: wgpu::Limits,
@@ -111,7 +111,7 @@ impl Gpu {
 
     /// Works on the app's own device. Make one and clone it, so that its caches are shared.
     pub fn from_wgpu(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        Self(Arc::new(Shared {
+        Self(Arc::new(GpuState {
             device: device.clone(),
             queue: queue.clone(),
             limits: device.limits(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Effects, Fingerprint, Input, Inputs, Location, Op, Resource, TextureCall, Type, Words};
+use super::{Effects, Fingerprint, Input, InputSet, Location, Op, Resource, TextureCall, Type, Words};
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident $(in $field:ident: $item:ty)?;)*) => {$(
@@ -31,7 +31,7 @@ macro_rules! ids {
 }
 
 ids! {
-    ValueId in values: Value;
+    ValueId in values: ValueData;
     VariableId in variables: Variable;
     ResourceId in resources: ResourceUse;
     CalleeId in callees: Arc<Function>;
@@ -53,14 +53,14 @@ pub struct Function {
     /// WGSL text that defines a function of this name and signature, in place of a body. Its
     /// [`Self::resources`] are then the textures that it is passed, in order, and may repeat.
     pub foreign: Option<Arc<str>>,
-    pub values: Vec<Value>,
+    pub values: Vec<ValueData>,
     pub variables: Vec<Variable>,
     /// The functions that it calls directly, or did in code that was dropped.
     pub callees: Vec<Arc<Function>>,
     /// The resources that it or its callees use, each once.
     pub resources: Vec<ResourceUse>,
     /// The inputs that it or its callees read.
-    pub inputs: Inputs,
+    pub inputs: InputSet,
     /// What a call may do, apart from changing its `&mut` arguments.
     pub effects: Effects,
     /// The longest chain of [`Self::callees`] that starts here, counting itself.
@@ -92,7 +92,7 @@ impl Function {
 
     /// Adds a value with one use. For a pass, which gives it its `Let` unless it is a leaf.
     pub fn add_value(&mut self, expr: Expr, ty: Type, at: Location) -> ValueId {
-        self.values.push(Value { expr, ty, name: None, at, uses: 1 });
+        self.values.push(ValueData { expr, ty, name: None, at, uses: 1 });
         ValueId(self.values.len() as u32 - 1)
     }
 
@@ -137,7 +137,7 @@ impl Param {
 }
 
 #[derive(Clone, Debug)]
-pub struct Value {
+pub struct ValueData {
     pub expr: Expr,
     pub ty: Type,
     pub name: Option<&'static str>,
@@ -326,7 +326,7 @@ pub enum Stmt {
     Switch {
         label: Label,
         selector: ValueId,
-        cases: Vec<Case>,
+        cases: Vec<SwitchCase>,
         default: Block,
         at: Location,
     },
@@ -358,7 +358,7 @@ pub enum Stmt {
 }
 
 #[derive(Clone, Debug)]
-pub struct Case {
+pub struct SwitchCase {
     /// Never empty, and none is in another case.
     pub selectors: Vec<u32>,
     pub body: Block,
@@ -423,7 +423,7 @@ impl Stmt {
     }
 
     pub fn blocks_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut Block> {
-        let (cases, rest): (&mut [Case], _) = match self {
+        let (cases, rest): (&mut [SwitchCase], _) = match self {
             Self::If { then, otherwise, .. } => (&mut [], [Some(then), Some(otherwise)]),
             Self::Switch { cases, default, .. } => (cases, [Some(default), None]),
             Self::Loop { body, .. } => (&mut [], [Some(body), None]),

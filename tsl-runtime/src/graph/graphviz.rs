@@ -135,7 +135,7 @@ impl Drawing<'_, '_> {
     }
 
     fn value(&mut self, id: ValueId, color: &str) {
-        let (Value { expr, ty, at, .. }, node) = (&self.function[id], self.id('v', id.index()));
+        let (ValueData { expr, ty, at, .. }, node) = (&self.function[id], self.id('v', id.index()));
         let text = match self.expression(id) {
             text if *ty == Type::Unit => text,
             text if text.is_empty() => self.name(id),
@@ -224,7 +224,7 @@ impl Drawing<'_, '_> {
 
     /// A nameless constant reads better in place than at the end of an arrow.
     fn is_inline(&self, id: ValueId) -> bool {
-        matches!(self.function[id], Value { expr: Expr::Const(_), name: None, .. })
+        matches!(self.function[id], ValueData { expr: Expr::Const(_), name: None, .. })
     }
 
     fn name(&self, id: ValueId) -> String {
@@ -262,7 +262,7 @@ impl Drawing<'_, '_> {
     }
 
     fn expression(&self, id: ValueId) -> String {
-        let (function, Value { expr, ty, .. }) = (self.function, &self.function[id]);
+        let (function, ValueData { expr, ty, .. }) = (self.function, &self.function[id]);
         let mut operands = Vec::new();
         expr.operands(|operand| operands.push(self.name(operand)));
         let all = operands.join(", ");

@@ -63,9 +63,9 @@ inputs! {
 
 /// A set of [`Input`]s.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Inputs(u16);
+pub struct InputSet(u16);
 
-impl Inputs {
+impl InputSet {
     pub fn insert(&mut self, input: Input) {
         self.0 |= 1 << input as u16;
     }

@@ -40,7 +40,7 @@ pub use data::*;
 pub use fingerprint::Fingerprint;
 pub use function::*;
 pub use graphviz::graphviz;
-pub use input::{Input, Inputs};
+pub use input::{Input, InputSet};
 pub use ops::{Op, Trap};
 pub use program::{Entry, Program, Stage};
 pub use properties::*;

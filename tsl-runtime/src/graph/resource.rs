@@ -10,14 +10,14 @@ use super::{BufferData, Sampler, TextureData, TextureType, Type, Words};
 
 /// Clones are the same resource, and compare equal.
 #[derive(Clone)]
-pub struct Resource(Arc<Shared>);
+pub struct Resource(Arc<ResourceState>);
 
-struct Shared {
+struct ResourceState {
     kind: ResourceKind,
-    target: Arc<Target>,
+    target: Arc<Pointee>,
 }
 
-struct Target {
+struct Pointee {
     contents: Mutex<Contents>,
     version: AtomicU64,
 }
@@ -56,13 +56,13 @@ pub struct ContentsGuard<'a> {
 
 impl Resource {
     pub fn new(kind: ResourceKind, contents: Contents) -> Self {
-        let target = Arc::new(Target { contents: Mutex::new(contents), version: AtomicU64::new(1) });
-        Self(Arc::new(Shared { kind, target }))
+        let target = Arc::new(Pointee { contents: Mutex::new(contents), version: AtomicU64::new(1) });
+        Self(Arc::new(ResourceState { kind, target }))
     }
 
     /// Another resource that always points at what this one does.
     pub fn seen_as(&self, kind: ResourceKind) -> Self {
-        Self(Arc::new(Shared { kind, target: self.0.target.clone() }))
+        Self(Arc::new(ResourceState { kind, target: self.0.target.clone() }))
     }
 
     pub fn kind(&self) -> ResourceKind {

@@ -29,10 +29,10 @@ pub(crate) struct Traits {
     pub prefix: &'static str,
     /// Its width in GPU memory, where a `bool` is stored as a `u32`.
     pub bytes: u32,
-    class: Class,
+    class: ScalarClass,
 }
 
-enum Class {
+enum ScalarClass {
     Float,
     Signed,
     Unsigned,
@@ -43,25 +43,25 @@ impl Scalar {
     #[inline]
     pub(crate) const fn traits(self) -> Traits {
         let (name, prefix, bytes, class) = match self {
-            Self::F32 => ("f32", "", 4, Class::Float),
-            Self::I32 => ("i32", "I", 4, Class::Signed),
-            Self::U32 => ("u32", "U", 4, Class::Unsigned),
-            Self::Bool => ("bool", "B", 4, Class::Bool),
+            Self::F32 => ("f32", "", 4, ScalarClass::Float),
+            Self::I32 => ("i32", "I", 4, ScalarClass::Signed),
+            Self::U32 => ("u32", "U", 4, ScalarClass::Unsigned),
+            Self::Bool => ("bool", "B", 4, ScalarClass::Bool),
         };
         Traits { name, prefix, bytes, class }
     }
 
     pub(crate) const fn is_float(self) -> bool {
-        matches!(self.traits().class, Class::Float)
+        matches!(self.traits().class, ScalarClass::Float)
     }
 
     pub(crate) const fn is_integer(self) -> bool {
-        matches!(self.traits().class, Class::Signed | Class::Unsigned)
+        matches!(self.traits().class, ScalarClass::Signed | ScalarClass::Unsigned)
     }
 
     /// Whether it has negative values, as floats do too.
     pub(crate) const fn is_signed(self) -> bool {
-        matches!(self.traits().class, Class::Float | Class::Signed)
+        matches!(self.traits().class, ScalarClass::Float | ScalarClass::Signed)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::patch::{Slot, Step};
+use super::patch::{PatchFunction, Slot};
 use super::recipe::Recipe;
 use super::settings::Features;
 use super::{Key, Map, Patch};
@@ -50,7 +50,7 @@ fn own_part(f: &mut fmt::Formatter<'_>, recipe: &Recipe, slot: Slot) -> fmt::Res
     writeln!(f)
 }
 
-fn patch_part(f: &mut fmt::Formatter<'_>, patch: &Patch, step: &Step) -> fmt::Result {
+fn patch_part(f: &mut fmt::Formatter<'_>, patch: &Patch, step: &PatchFunction) -> fmt::Result {
     write!(
         f,
         "    patch {:?} v{} {}",

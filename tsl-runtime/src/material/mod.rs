@@ -23,7 +23,7 @@ pub use patch::Patch;
 pub use settings::{Map, Model};
 pub use spaces::{Direction, Local, Normal, Position, Space, Transform, World};
 #[cfg(feature = "wgpu")]
-pub(crate) use {crate::shader::reflect::AnyHandle, recipe::Input, settings::Features};
+pub(crate) use {crate::shader::reflect::AnyHandle, recipe::MeshInput, settings::Features};
 
 use crate::{Error, ErrorKind, Fingerprint, RenderProgram, Result, Uniform, Value};
 use recipe::{Need, Recipe};
@@ -46,9 +46,9 @@ use shading::Setup;
 /// # Ok::<(), tsl_runtime::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Material(pub(crate) Arc<Built>);
+pub struct Material(pub(crate) Arc<BuiltMaterial>);
 
-pub(crate) struct Built {
+pub(crate) struct BuiltMaterial {
     recipe: Recipe,
     key: Key,
     wgsl: Arc<str>,
@@ -103,7 +103,7 @@ impl Material {
         });
         let key = Key(Fingerprint::of(&(recipe.model, recipe.features, patches.collect::<Vec<_>>(), code)));
         let (wgsl, needs) = (validated(key, &program)?, recipe.needs());
-        Ok(Self(Arc::new(Built {
+        Ok(Self(Arc::new(BuiltMaterial {
             recipe,
             key,
             wgsl,

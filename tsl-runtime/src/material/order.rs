@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
-use super::patch::Rule;
+use super::patch::Constraint;
 use super::{Patch, conflict};
 use crate::Result;
 
@@ -52,7 +52,7 @@ pub(super) fn sort(patches: &[Patch]) -> Result<Vec<Patch>> {
     Ok(schedule(&followers, &places).into_iter().map(|index| patches[index].clone()).collect())
 }
 
-fn describe(patch: &Patch, rule: &Rule) -> String {
+fn describe(patch: &Patch, rule: &Constraint) -> String {
     format!(
         "the patch {:?} must run {} {:?}",
         patch.id,

@@ -32,8 +32,8 @@ pub struct Patch {
     pub(super) id: String,
     pub(super) version: u32,
     pub(super) interface: u32,
-    pub(super) steps: Vec<Step>,
-    pub(super) rules: Vec<Rule>,
+    pub(super) steps: Vec<PatchFunction>,
+    pub(super) rules: Vec<Constraint>,
     pub(super) exposed: Vec<(String, AnyUniform)>,
     pub(super) keeps_normals: bool,
 }
@@ -43,7 +43,7 @@ pub(super) type AnyUniform = Arc<dyn Any + Send + Sync>;
 
 /// One function of a patch.
 #[derive(Clone)]
-pub(super) struct Step {
+pub(super) struct PatchFunction {
     pub slot: Slot,
     pub replaces: bool,
     pub code: AnyShader,
@@ -51,7 +51,7 @@ pub(super) struct Step {
 
 /// Where a patch runs in relation to another.
 #[derive(Clone)]
-pub(super) struct Rule {
+pub(super) struct Constraint {
     pub target: String,
     pub is_after: bool,
     pub is_required: bool,
@@ -190,22 +190,22 @@ impl Patch {
 
     /// Runs after the patch `id`, which the material must have.
     pub fn after(self, id: impl Into<String>) -> Self {
-        self.rule(Rule { target: id.into(), is_after: true, is_required: true })
+        self.rule(Constraint { target: id.into(), is_after: true, is_required: true })
     }
 
     /// Runs before the patch `id`, which the material must have.
     pub fn before(self, id: impl Into<String>) -> Self {
-        self.rule(Rule { target: id.into(), is_after: false, is_required: true })
+        self.rule(Constraint { target: id.into(), is_after: false, is_required: true })
     }
 
     /// Runs after the patch `id`, if the material has it.
     pub fn after_if_present(self, id: impl Into<String>) -> Self {
-        self.rule(Rule { target: id.into(), is_after: true, is_required: false })
+        self.rule(Constraint { target: id.into(), is_after: true, is_required: false })
     }
 
     /// Runs before the patch `id`, if the material has it.
     pub fn before_if_present(self, id: impl Into<String>) -> Self {
-        self.rule(Rule { target: id.into(), is_after: false, is_required: false })
+        self.rule(Constraint { target: id.into(), is_after: false, is_required: false })
     }
 
     /// Lets [`Material::uniform`] find `uniform` under `name`, which must be free.
@@ -219,13 +219,13 @@ impl Patch {
         Self { keeps_normals: true, ..self }
     }
 
-    fn rule(mut self, rule: Rule) -> Self {
+    fn rule(mut self, rule: Constraint) -> Self {
         self.rules.push(rule);
         self
     }
 
     fn step(mut self, slot: Slot, replaces: bool, code: AnyShader) -> Self {
-        self.steps.push(Step { slot, replaces, code });
+        self.steps.push(PatchFunction { slot, replaces, code });
         self
     }
 }

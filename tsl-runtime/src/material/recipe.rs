@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::patch::{AnyUniform, Slot, Step};
+use super::patch::{AnyUniform, PatchFunction, Slot};
 use super::settings::{BoundMap, Features, Values};
 use super::shading::Displacement;
 use super::{Map, MaterialBuilder, Model, conflict, order};
@@ -27,13 +27,13 @@ pub(super) struct Recipe {
 /// Something that a mesh or its instances must have.
 #[cfg_attr(not(feature = "wgpu"), expect(dead_code))]
 pub(crate) struct Need {
-    pub what: Input,
+    pub what: MeshInput,
     /// Who reads what, in words.
     pub reason: String,
 }
 
 #[cfg_attr(not(feature = "wgpu"), expect(dead_code))]
-pub(crate) enum Input {
+pub(crate) enum MeshInput {
     Uv,
     Uv1,
     Colors,
@@ -70,13 +70,13 @@ impl Recipe {
     }
 
     /// The steps of a slot in the order in which they run.
-    pub fn steps(&self, slot: Slot) -> impl Iterator<Item = (&Patch, &Step)> {
+    pub fn steps(&self, slot: Slot) -> impl Iterator<Item = (&Patch, &PatchFunction)> {
         [true, false].into_iter().flat_map(move |replaces| {
             self.all_steps().filter(move |(_, step)| step.slot == slot && step.replaces == replaces)
         })
     }
 
-    fn all_steps(&self) -> impl Iterator<Item = (&Patch, &Step)> {
+    fn all_steps(&self) -> impl Iterator<Item = (&Patch, &PatchFunction)> {
         self.patches.iter().flat_map(|patch| patch.steps.iter().map(move |step| (patch, step)))
     }
 
@@ -109,22 +109,22 @@ impl Recipe {
         let mut needs = Vec::new();
         let mut need = |what, reason| needs.push(Need { what, reason });
         if self.has_vertex_colors() {
-            need(Input::Colors, "the material uses vertex colours".to_owned());
+            need(MeshInput::Colors, "the material uses vertex colours".to_owned());
         }
         for (map, bound) in Map::ALL.into_iter().filter_map(|map| Some((map, self.map(map)?))) {
-            let (input, set) = if bound.on_uv1 { (Input::Uv1, "uv1") } else { (Input::Uv, "uv") };
+            let (input, set) = if bound.on_uv1 { (MeshInput::Uv1, "uv1") } else { (MeshInput::Uv, "uv") };
             need(input, format!("the material's {} map reads `{set}`", map.slot().name()));
         }
         for (Patch { id, .. }, step) in self.all_steps() {
             let fields = step.code.context_fields();
-            for (input, set) in [(Input::Uv, "uv"), (Input::Uv1, "uv1")] {
+            for (input, set) in [(MeshInput::Uv, "uv"), (MeshInput::Uv1, "uv1")] {
                 if fields.contains(set) {
                     need(input, format!("the patch {id:?} reads `{set}`"));
                 }
             }
             for used in step.code.uses().filter(|used| used.role == HandleKind::Attribute) {
                 need(
-                    Input::Attribute(used.handle),
+                    MeshInput::Attribute(used.handle),
                     format!("the patch {id:?} reads the attribute `{}`", used.name),
                 );
             }
@@ -186,7 +186,7 @@ impl Recipe {
     }
 
     fn displacements<S: super::Space>(&self, slot: Slot) -> Result<Vec<Displacement<S>>> {
-        let displacement = |(patch, step): (&Patch, &Step)| {
+        let displacement = |(patch, step): (&Patch, &PatchFunction)| {
             Displacement::new(step.code.shader(), !patch.keeps_normals).map_err(|error| {
                 let id = &patch.id;
                 error.about(format_args!(

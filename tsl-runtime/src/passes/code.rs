@@ -27,7 +27,7 @@ pub struct Routine {
     /// All that it does beyond computing with its own values and variables.
     pub actions: Vec<(Properties, Location)>,
     /// The inputs that it or its callees read.
-    pub inputs: Inputs,
+    pub inputs: InputSet,
     /// The stages that reach it.
     pub stages: Stages,
     callees: SmallVec<[usize; 2]>,
@@ -193,7 +193,7 @@ impl Code {
 
         let actions = list_actions(&function);
         let mut callees = SmallVec::<[usize; 2]>::from_elem(UNUSED, function.callees.len());
-        let mut inputs = Inputs::default();
+        let mut inputs = InputSet::default();
         for (action, _) in &actions {
             if let Reach::Input(input) = action.reach {
                 inputs.insert(input);

@@ -23,7 +23,7 @@ pub fn run(root: &Arc<Function>) -> Result<Option<Arc<Function>>> {
     let mut function = Function::clone(root);
     let (at, mut body) = (function.at, take(&mut function.body));
     // What is left after this need not run for a discarded pixel.
-    let is_early = |stmt: &Stmt| pass.order_of(root, stmt) != Order::default();
+    let is_early = |stmt: &Stmt| pass.order_of(root, stmt) != EffectOrder::default();
     let rest = body.split_off(body.iter().rposition(is_early).map_or(0, |last| last + 1));
     let discarded = function.add_variable("discarded", Type::BOOL, at);
     let mut edit = Edit { pass: &mut pass, function: &mut function, discarded, is_root: true };
@@ -58,13 +58,13 @@ fn completes(block: &Block) -> bool {
 
 /// What some code may do, and in which order.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Order {
+struct EffectOrder {
     discards: bool,
     compares: bool,
     compares_after_discard: bool,
 }
 
-impl Order {
+impl EffectOrder {
     fn then(self, next: Self) -> Self {
         Self {
             discards: self.discards || next.discards,
@@ -78,32 +78,32 @@ impl Order {
 
 #[derive(Default)]
 struct Postponer {
-    orders: FxHashMap<*const Function, Order>,
+    orders: FxHashMap<*const Function, EffectOrder>,
     /// The form of each callee that takes the flag.
     flagged: FxHashMap<*const Function, Arc<Function>>,
 }
 
 impl Postponer {
-    fn order(&mut self, function: &Function) -> Result<Order> {
+    fn order(&mut self, function: &Function) -> Result<EffectOrder> {
         if let Some(&order) = self.orders.get(&std::ptr::from_ref(function)) {
             return Ok(order);
         }
         limits::check_recorded_nesting(function)?;
         function.callees.iter().try_for_each(|callee| self.order(callee).map(drop))?;
         // We cannot see whether imported WGSL samples.
-        let start = Order { compares: function.foreign.is_some(), ..Order::default() };
+        let start = EffectOrder { compares: function.foreign.is_some(), ..EffectOrder::default() };
         let order = function.body.iter().fold(start, |order, stmt| order.then(self.order_of(function, stmt)));
         self.orders.insert(function, order);
         Ok(order)
     }
 
-    fn order_of(&self, function: &Function, stmt: &Stmt) -> Order {
+    fn order_of(&self, function: &Function, stmt: &Stmt) -> EffectOrder {
         let properties = stmt.properties(function);
         if let Reach::Callee(id) = properties.reach {
             return self.orders[&Arc::as_ptr(&function[id])];
         }
         let Effects { discards, needs_neighbours: compares, .. } = properties.effects(function);
-        let start = Order { discards, compares, compares_after_discard: false };
+        let start = EffectOrder { discards, compares, compares_after_discard: false };
         let order =
             stmt.blocks().flatten().fold(start, |order, inner| order.then(self.order_of(function, inner)));
         if let Stmt::Loop { .. } = stmt { order.then(order) } else { order }
@@ -188,7 +188,7 @@ impl Edit<'_> {
         let at = stmt.location(self.function).unwrap_or(self.function.at);
         let (mut then, mut otherwise, mut after) = (Vec::new(), Vec::new(), None);
         if let Stmt::Let(id) = stmt
-            && let Value { ty, uses: 1.., .. } = self.function[id]
+            && let ValueData { ty, uses: 1.., .. } = self.function[id]
         {
             let result = self.function.add_variable("result", ty, at);
             block.push(Stmt::Declare(result, self.function.add_constant(ty, 0, at)));

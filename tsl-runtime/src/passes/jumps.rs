@@ -136,7 +136,7 @@ enum Jump {
 }
 
 /// An enclosing loop or switch.
-struct Scope {
+struct Enclosing {
     label: Label,
     is_loop: bool,
     is_wide: bool,
@@ -147,7 +147,7 @@ struct Scope {
 
 struct Unnester<'a> {
     function: &'a mut Function,
-    scopes: Vec<Scope>,
+    scopes: Vec<Enclosing>,
     /// What the function is about to return.
     result: Option<VariableId>,
 }
@@ -168,7 +168,7 @@ impl Unnester<'_> {
                 Stmt::Continue(target) => self.jump(Jump::Continue(target), block),
                 Stmt::Return(value) if self.passed(Jump::Return) < self.scopes.len() => {
                     if let Some(value) = value {
-                        let Value { ty, at, .. } = self.function[value];
+                        let ValueData { ty, at, .. } = self.function[value];
                         let result =
                             self.result.get_or_insert_with(|| self.function.add_variable("result", ty, at));
                         block.push(Stmt::Store { place: (*result).into(), value, at });
@@ -177,7 +177,7 @@ impl Unnester<'_> {
                 }
                 Stmt::Loop { label, at, .. } | Stmt::Switch { label, at, .. } => {
                     let (is_loop, is_wide) = (matches!(stmt, Stmt::Loop { .. }), is_wide(&stmt));
-                    self.scopes.push(Scope { label, is_loop, is_wide, at, passing: Vec::new() });
+                    self.scopes.push(Enclosing { label, is_loop, is_wide, at, passing: Vec::new() });
                     stmt.blocks_mut().for_each(|block| self.block(block));
                     let passing = self.scopes.pop().map(|scope| scope.passing).unwrap_or_default();
                     self.relay(stmt, &passing, at, block);
@@ -232,9 +232,9 @@ impl Unnester<'_> {
     /// of scopes if it can be printed as it is.
     fn passed(&self, jump: Jump) -> usize {
         let is_target =
-            |scope: &Scope| jump == Jump::Break(scope.label) || jump == Jump::Continue(scope.label);
+            |scope: &Enclosing| jump == Jump::Break(scope.label) || jump == Jump::Continue(scope.label);
         let inside = self.scopes.iter().rposition(is_target).map_or(0, |target| target + 1);
-        let lets_through = |scope: &&Scope| match jump {
+        let lets_through = |scope: &&Enclosing| match jump {
             Jump::Break(_) => false,
             Jump::Continue(_) => !scope.is_loop && !scope.is_wide,
             Jump::Return => !scope.is_wide,
@@ -245,7 +245,7 @@ impl Unnester<'_> {
     /// Adds `jump` itself, or the first `break` on its way.
     fn step(&mut self, jump: Jump, block: &mut Block) {
         let stmt = match (self.scopes[self.passed(jump)..].last(), jump) {
-            (Some(&Scope { label, .. }), _) | (None, Jump::Break(label)) => Stmt::Break(label),
+            (Some(&Enclosing { label, .. }), _) | (None, Jump::Break(label)) => Stmt::Break(label),
             (None, Jump::Continue(label)) => Stmt::Continue(label),
             (None, Jump::Return) => Stmt::Return(self.result.map(|result| self.load(result, block))),
         };

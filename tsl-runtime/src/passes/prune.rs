@@ -34,7 +34,7 @@ fn sweep(block: &mut Block, live: &mut impl Iterator<Item = bool>) {
 }
 
 /// A statement, numbered in the order of the text.
-struct Site<'a> {
+struct NumberedStmt<'a> {
     stmt: &'a Stmt,
     parent: u32,
     live: bool,
@@ -49,7 +49,7 @@ enum Owner {
 
 struct Marker<'a> {
     function: &'a Function,
-    sites: Vec<Site<'a>>,
+    sites: Vec<NumberedStmt<'a>>,
     /// The site of each value's `Let`.
     definitions: Vec<u32>,
     uses: Vec<u32>,
@@ -77,7 +77,7 @@ impl<'a> Marker<'a> {
     fn index(&mut self, block: &'a Block, parent: u32) {
         for stmt in block {
             let site = self.sites.len() as u32;
-            self.sites.push(Site { stmt, parent, live: false });
+            self.sites.push(NumberedStmt { stmt, parent, live: false });
             let properties = stmt.properties(self.function);
             if properties.effects(self.function).writes || matches!(stmt, Stmt::Return(_)) {
                 self.need(site);
@@ -104,7 +104,7 @@ impl<'a> Marker<'a> {
             .filter_map(|param| param.lent())
             .for_each(|id| self.need_all(Owner::Variable(id)));
         while let Some(site) = self.pending.pop() {
-            let Site { stmt, parent, .. } = self.sites[site as usize];
+            let NumberedStmt { stmt, parent, .. } = self.sites[site as usize];
             self.need(parent);
             stmt.operands(|operand| self.note_use(operand));
             match *stmt {
@@ -127,7 +127,7 @@ impl<'a> Marker<'a> {
     }
 
     fn need(&mut self, site: u32) {
-        if let Some(Site { live: live @ false, .. }) = self.sites.get_mut(site as usize) {
+        if let Some(NumberedStmt { live: live @ false, .. }) = self.sites.get_mut(site as usize) {
             *live = true;
             self.pending.push(site);
         }

@@ -24,14 +24,14 @@ pub fn check(code: &Code) -> Result<()> {
     Ok(())
 }
 
-type Node = usize;
+type DependencyId = usize;
 
 /// Control flow on entry to the function. The parameters follow, in order.
-const START: Node = 0;
+const START: DependencyId = 0;
 
 /// Something that may differ between invocations.
 #[derive(Clone, Copy)]
-enum Source {
+enum Divergence {
     Input(&'static str),
     /// A position in [`Code::resources`].
     Memory(usize),
@@ -47,22 +47,22 @@ struct Barrier {
 /// What a function asks of its callers, and gives them. Both name [`START`] and parameters alone.
 #[derive(Default)]
 struct Summary {
-    demands: Vec<(Node, Barrier)>,
+    demands: Vec<(DependencyId, Barrier)>,
     /// The result, then what each `&mut` parameter holds afterwards.
     outputs: Vec<Origins>,
 }
 
 #[derive(Default)]
 struct Origins {
-    entries: Vec<Node>,
+    entries: Vec<DependencyId>,
     /// With the first branch on the way to it.
-    source: Option<(Source, Option<Location>)>,
+    source: Option<(Divergence, Option<Location>)>,
 }
 
 #[derive(Default)]
 struct Dependencies {
-    on: SmallVec<[Node; 3]>,
-    source: Option<Source>,
+    on: SmallVec<[DependencyId; 3]>,
+    source: Option<Divergence>,
     branch: Option<Location>,
 }
 
@@ -89,7 +89,7 @@ impl Ends {
 }
 
 /// Where paths meet: a node for each variable that they may have changed.
-type Join = Vec<(VariableId, Node)>;
+type Join = Vec<(VariableId, DependencyId)>;
 
 struct Analysis<'a> {
     code: &'a Code,
@@ -97,16 +97,16 @@ struct Analysis<'a> {
     summaries: &'a [Summary],
     nodes: Vec<Dependencies>,
     /// Control flow at the current statement.
-    flow: Node,
-    values: Vec<Node>,
+    flow: DependencyId,
+    values: Vec<DependencyId>,
     /// What each declared variable holds now.
-    variables: Vec<Option<Node>>,
+    variables: Vec<Option<DependencyId>>,
     /// The joins after each open loop or switch, and at the start of each loop.
     targets: FxHashMap<(Label, bool), Join>,
-    result: Node,
+    result: DependencyId,
     lent: Join,
     /// What must be uniform, for which barrier, and the line here that leads to it.
-    demands: Vec<(Node, Barrier, Location)>,
+    demands: Vec<(DependencyId, Barrier, Location)>,
 }
 
 impl<'a> Analysis<'a> {
@@ -141,7 +141,7 @@ impl<'a> Analysis<'a> {
         }
         for (id, value) in function.values.iter().enumerate() {
             if let Properties { reach: Reach::Input(_), varies: true, name, .. } = value.expr.properties() {
-                self.values[id] = self.source(Source::Input(name));
+                self.values[id] = self.source(Divergence::Input(name));
             }
         }
         let outputs: Vec<_> =
@@ -149,7 +149,7 @@ impl<'a> Analysis<'a> {
         if let Some(wgsl) = &function.foreign {
             // Beside its arguments, it can only see private variables of its own.
             let hidden =
-                if wgsl.contains("private") { self.source(Source::Call(function.name)) } else { START };
+                if wgsl.contains("private") { self.source(Divergence::Call(function.name)) } else { START };
             for &output in &outputs {
                 self.nodes[output].on.extend((1..self.result).chain([hidden]));
             }
@@ -171,7 +171,7 @@ impl<'a> Analysis<'a> {
         Ok(summary)
     }
 
-    fn reach(&self, from: Node, visited: &mut [bool]) -> Origins {
+    fn reach(&self, from: DependencyId, visited: &mut [bool]) -> Origins {
         let mut reach = Origins::default();
         let mut pending = vec![(from, None)];
         while let Some((node, branch)) = pending.pop() {
@@ -187,15 +187,21 @@ impl<'a> Analysis<'a> {
         reach
     }
 
-    fn explain(&self, barrier: Barrier, at: Location, source: Source, branch: Option<Location>) -> String {
+    fn explain(
+        &self,
+        barrier: Barrier,
+        at: Location,
+        source: Divergence,
+        branch: Option<Location>,
+    ) -> String {
         let mut barrier_name = format!("`{}`", snake_case(barrier.name));
         if barrier.at != at {
             barrier_name = format!("the {barrier_name} at {}", barrier.at);
         }
         let source = match source {
-            Source::Input(name) => format!("`{name}`"),
-            Source::Memory(position) => self.code.resources[position].to_string(),
-            Source::Call(name) => format!("the result of `{name}`"),
+            Divergence::Input(name) => format!("`{name}`"),
+            Divergence::Memory(position) => self.code.resources[position].to_string(),
+            Divergence::Call(name) => format!("the result of `{name}`"),
         };
         let subject = branch.map_or("it".into(), |branch| format!("the branch at {branch}"));
         format!(
@@ -215,7 +221,7 @@ impl<'a> Analysis<'a> {
     }
 
     fn stmt(&mut self, stmt: &Stmt) -> Ends {
-        let mut operands = SmallVec::<[Node; 4]>::from_slice(&[self.flow]);
+        let mut operands = SmallVec::<[DependencyId; 4]>::from_slice(&[self.flow]);
         stmt.operands(|operand| operands.push(self.values[operand.index()]));
         match *stmt {
             Stmt::Let(value) if !self.routine.function[value].expr.is_leaf() => {
@@ -272,7 +278,7 @@ impl<'a> Analysis<'a> {
     }
 
     /// An `if`, or a switch with its label.
-    fn branch(&mut self, stmt: &Stmt, label: Option<Label>, operands: &[Node], at: Location) -> Ends {
+    fn branch(&mut self, stmt: &Stmt, label: Option<Label>, operands: &[DependencyId], at: Location) -> Ends {
         let (before, after) = (self.flow, self.join(stmt));
         let entry: Join =
             after.iter().filter_map(|&(id, _)| Some((id, self.variables[id.index()]?))).collect();
@@ -299,7 +305,7 @@ impl<'a> Analysis<'a> {
         ends
     }
 
-    fn value(&mut self, value: &Value) -> Node {
+    fn value(&mut self, value: &ValueData) -> DependencyId {
         if let Expr::Call(callee, arguments) = &value.expr {
             return self.call(self.routine.callee(*callee), arguments, value.at);
         }
@@ -313,24 +319,24 @@ impl<'a> Analysis<'a> {
             Reach::Memory(Root::Variable(id), _) => self.nodes[node].on.extend(self.variables[id.index()]),
             Reach::Memory(Root::Resource(id), _) => self.read(node, id),
             Reach::Nothing | Reach::Input(_) | Reach::Outcome(_) | Reach::Callee(_) => {
-                self.nodes[node].source = Some(Source::Call(name));
+                self.nodes[node].source = Some(Divergence::Call(name));
             }
         }
         value.expr.operands(|operand| self.nodes[node].on.push(self.values[operand.index()]));
         node
     }
 
-    fn read(&mut self, node: Node, id: ResourceId) {
+    fn read(&mut self, node: DependencyId, id: ResourceId) {
         let position = self.routine.resource(id);
         let usage = &self.code.resources[position];
         if usage.is_writable()
             || !matches!(usage.resource.kind(), ResourceKind::Buffer(_) | ResourceKind::Texture(_))
         {
-            self.nodes[node].source = Some(Source::Memory(position));
+            self.nodes[node].source = Some(Divergence::Memory(position));
         }
     }
 
-    fn call(&mut self, callee: usize, arguments: &[Param], at: Location) -> Node {
+    fn call(&mut self, callee: usize, arguments: &[Param], at: Location) -> DependencyId {
         let summary = &self.summaries[callee];
         let mut entries = vec![self.flow];
         let mut lent = Vec::new();
@@ -390,12 +396,12 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    fn node(&mut self, on: &[Node]) -> Node {
+    fn node(&mut self, on: &[DependencyId]) -> DependencyId {
         self.nodes.push(Dependencies { on: on.into(), ..Dependencies::default() });
         self.nodes.len() - 1
     }
 
-    fn source(&mut self, source: Source) -> Node {
+    fn source(&mut self, source: Divergence) -> DependencyId {
         self.nodes.push(Dependencies { source: Some(source), ..Dependencies::default() });
         self.nodes.len() - 1
     }

@@ -23,12 +23,12 @@ use crate::{Attribute, Buffer, Draw, Result, Value};
 /// ```
 #[derive(Clone)]
 pub struct Mesh {
-    pub(super) shape: Arc<Shape>,
+    pub(super) shape: Arc<Geometry>,
     pub(super) colors: Option<Buffer<Vec4>>,
     pub(super) streams: Streams,
 }
 
-pub(super) struct Shape {
+pub(super) struct Geometry {
     vertices: Buffer<MeshVertex>,
     indices: Buffer<u32>,
     pub index_count: u32,
@@ -51,9 +51,9 @@ pub struct MeshBuilder<'a> {
 
 /// The values of patches' attributes.
 #[derive(Clone, Default)]
-pub(super) struct Streams(Vec<(AnyHandle, Feed)>);
+pub(super) struct Streams(Vec<(AnyHandle, FeedAttribute)>);
 
-pub(super) type Feed = Arc<dyn Fn(&mut Draw<'_, '_>) + Send + Sync>;
+pub(super) type FeedAttribute = Arc<dyn Fn(&mut Draw<'_, '_>) + Send + Sync>;
 
 impl<'a> MeshBuilder<'a> {
     /// Three for each triangle. Without them, each three vertices are one.
@@ -116,7 +116,7 @@ impl<'a> MeshBuilder<'a> {
         let corners = indices.iter().map(|&index| positions[index as usize]);
         let [least, most] =
             [Vec3::min, Vec3::max].map(|pick| corners.clone().reduce(pick).unwrap_or_default());
-        let shape = Shape {
+        let shape = Geometry {
             vertices: Buffer::new(&positions.iter().enumerate().map(vertex).collect::<Vec<_>>()),
             indices: Buffer::new(&indices),
             index_count,
@@ -155,7 +155,7 @@ impl Mesh {
     }
 
     pub(super) fn feed(&self, draw: &mut Draw<'_, '_>, needs_slopes: bool) -> Result<()> {
-        let Shape { vertices, indices, slopes, .. } = &*self.shape;
+        let Geometry { vertices, indices, slopes, .. } = &*self.shape;
         draw.vertex_buffer(0, vertices).index_buffer(indices);
         if let Some(colors) = &self.colors {
             draw.attribute(&INPUTS.vertex_color, colors);
@@ -194,7 +194,7 @@ impl Streams {
             if per_instance { "instances" } else { "vertices" },
         )?;
         let (attribute, buffer) = (attribute.clone(), Buffer::new(values));
-        let feed: Feed = Arc::new(move |draw| _ = draw.attribute(&attribute, &buffer));
+        let feed: FeedAttribute = Arc::new(move |draw| _ = draw.attribute(&attribute, &buffer));
         let others = self.0.iter().filter(|(other, _)| *other != handle).cloned();
         Ok(Self(others.chain([(handle.clone(), feed)]).collect()))
     }

@@ -6,7 +6,7 @@ use super::{Camera, Object};
 use crate::material::shading::Purpose;
 
 /// An object, or some of its instances.
-pub(super) struct Batch<'a> {
+pub(super) struct DrawBatch<'a> {
     /// Its object's, in the scene.
     pub index: usize,
     pub object: &'a Object,
@@ -16,7 +16,7 @@ pub(super) struct Batch<'a> {
 }
 
 /// In the scene's order, except that a colour pass ends with what is blended, from back to front.
-pub(super) fn batches<'a>(objects: &'a [Object], purpose: &Purpose, camera: &Camera) -> Vec<Batch<'a>> {
+pub(super) fn batches<'a>(objects: &'a [Object], purpose: &Purpose, camera: &Camera) -> Vec<DrawBatch<'a>> {
     let (mut batches, mut blended) = (Vec::with_capacity(objects.len()), Vec::new());
     let forward = camera.forward();
     for (index, object) in objects.iter().enumerate() {
@@ -24,7 +24,7 @@ pub(super) fn batches<'a>(objects: &'a [Object], purpose: &Purpose, camera: &Cam
             Some(instances) => (instances.buffer.len() as u32, instances.hands),
             None => (1, [true, false]),
         };
-        let whole = Batch { index, object, instances: 0..count, hands };
+        let whole = DrawBatch { index, object, instances: 0..count, hands };
         match purpose {
             Purpose::Shadow | Purpose::KeepShadow => batches.extend(object.casts_shadow.then_some(whole)),
             _ if !object.material.features().blend => batches.push(whole),
@@ -36,7 +36,7 @@ pub(super) fn batches<'a>(objects: &'a [Object], purpose: &Purpose, camera: &Cam
                 match object.instances.as_ref().and_then(|instances| instances.buffer.get().ok()) {
                     Some(instances) => blended.extend((0..).zip(instances).map(|(nth, instance)| {
                         let mirrors = instance.transform.determinant() < 0.0;
-                        let one = Batch { instances: nth..nth + 1, hands: [!mirrors, mirrors], ..whole };
+                        let one = DrawBatch { instances: nth..nth + 1, hands: [!mirrors, mirrors], ..whole };
                         (distance(instance.transform.transform_point3(centre)), one)
                     })),
                     None => blended.push((distance(centre), whole)),
@@ -55,7 +55,7 @@ pub(super) fn batches<'a>(objects: &'a [Object], purpose: &Purpose, camera: &Cam
     batches
 }
 
-impl Batch<'_> {
+impl DrawBatch<'_> {
     /// Whether one draw can take both. A double-sided instance needs its front drawn before the next back.
     fn runs_into(&self, next: &Self) -> bool {
         (self.index, self.instances.end, self.hands) == (next.index, next.instances.start, next.hands)

@@ -8,11 +8,11 @@ use std::sync::{Arc, Weak};
 use rustc_hash::FxHashMap;
 use wgpu::{BlendState, Face, FrontFace};
 
-use super::order::{Batch, batches};
+use super::order::{DrawBatch, batches};
 use super::{Camera, Object, usage};
 use crate::material::shading::inputs::INPUTS;
 use crate::material::shading::{Encoding, Purpose, Setup};
-use crate::material::{Built, Features};
+use crate::material::{BuiltMaterial, Features};
 use crate::{Draw, Gpu, RenderPipeline, RenderRecorder, RenderState, Result};
 
 pub(super) struct Pass<'a> {
@@ -44,11 +44,11 @@ struct Job<'a> {
     skipped: f32,
 }
 
-type Variants = FxHashMap<Variant, (Weak<Built>, RenderPipeline)>;
+type PipelineCache = FxHashMap<Variant, (Weak<BuiltMaterial>, RenderPipeline)>;
 
 /// Keeps each material's pipelines for as long as the material lives.
 #[derive(Default)]
-pub(super) struct Pipelines(HashMap<(Purpose, RenderState), Variants>);
+pub(super) struct Pipelines(HashMap<(Purpose, RenderState), PipelineCache>);
 
 impl Pipelines {
     /// Records nothing unless every object fits its material and has its pipeline.
@@ -98,7 +98,7 @@ impl Pass<'_> {
         let is_color = matches!(self.purpose, Purpose::Color(_));
         let is_shadow = matches!(self.purpose, Purpose::Shadow | Purpose::KeepShadow);
         let (mut jobs, camera_mirrors) = (Vec::with_capacity(objects.len()), self.camera.mirrors());
-        for Batch { index, object, instances, hands } in batches(objects, &self.purpose, self.camera) {
+        for DrawBatch { index, object, instances, hands } in batches(objects, &self.purpose, self.camera) {
             let Features { double_sided, blend, .. } = object.material.features();
             let faces: &[_] = match double_sided {
                 true if blend && is_color => &[Some(Face::Front), Some(Face::Back)],

@@ -7,7 +7,7 @@ use wgpu::{CommandEncoder, CompareFunction, LoadOp, Operations, StoreOp, Texture
 
 use super::light::{Direct, Viewpoint};
 use super::pass::{Pass, Pipelines};
-use super::target::{Background, Buffers, DEPTH, LIGHT, Plan, encoding};
+use super::target::{Background, BufferPlan, Buffers, DEPTH, LIGHT, encoding};
 use super::{Light, Scene, usage};
 use crate::material::shading::inputs::{INPUTS, LIGHTS, MAX_LIGHTS};
 use crate::material::shading::{ColorPass, Encoding, Purpose};
@@ -138,7 +138,7 @@ impl Renderer {
             Encoding::Srgb if mixes => (Encoding::Clipped, true),
             encoding => (encoding, false),
         };
-        let plan = Plan { size, format, samples, encodes_later };
+        let plan = BufferPlan { size, format, samples, encodes_later };
         if samples > 1 {
             self.gpu.check_resolve(plan.drawn_format())?;
         }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use glam::{Mat4, Vec4};
 
-use super::mesh::Feed;
+use super::mesh::FeedAttribute;
 use super::{Camera, Instances, Light, Mesh, ToneMapping};
-use crate::material::{Input, Material};
+use crate::material::{Material, MeshInput};
 use crate::{Error, ErrorKind, Result, Uniform, Value};
 
 /// All that one picture shows. Change its fields between frames, or make a new one for each.
@@ -48,7 +48,7 @@ pub struct Object {
     /// Whether shadows fall on it. It starts as true.
     pub receives_shadow: bool,
     /// Each with its `Uniform`.
-    pub(super) values: Vec<(Arc<dyn Any + Send + Sync>, Feed)>,
+    pub(super) values: Vec<(Arc<dyn Any + Send + Sync>, FeedAttribute)>,
 }
 
 impl Scene {
@@ -110,15 +110,15 @@ impl Object {
         }
         for need in &self.material.0.needs {
             let (is_met, lacking) = match &need.what {
-                Input::Uv => (self.mesh.shape.has_uvs[0], "mesh lacks"),
-                Input::Uv1 => (self.mesh.shape.has_uvs[1], "mesh lacks"),
-                Input::Colors => (self.mesh.colors.is_some(), "mesh lacks"),
-                Input::Attribute(handle) if handle.is_per_instance() => {
+                MeshInput::Uv => (self.mesh.shape.has_uvs[0], "mesh lacks"),
+                MeshInput::Uv1 => (self.mesh.shape.has_uvs[1], "mesh lacks"),
+                MeshInput::Colors => (self.mesh.colors.is_some(), "mesh lacks"),
+                MeshInput::Attribute(handle) if handle.is_per_instance() => {
                     let is_given =
                         self.instances.as_ref().is_some_and(|instances| instances.streams.has(handle));
                     (is_given || handle.has_buffer(), "instances lack")
                 }
-                Input::Attribute(handle) => {
+                MeshInput::Attribute(handle) => {
                     (self.mesh.streams.has(handle) || handle.has_buffer(), "mesh lacks")
                 }
             };

@@ -30,7 +30,7 @@ pub(super) fn encoding(format: TextureFormat) -> Result<Encoding> {
 
 /// What decides which [`Buffers`] a frame needs.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Plan {
+pub(super) struct BufferPlan {
     pub size: [u32; 2],
     pub format: TextureFormat,
     pub samples: u32,
@@ -39,14 +39,14 @@ pub(super) struct Plan {
 }
 
 pub(super) struct Buffers {
-    pub plan: Plan,
+    pub plan: BufferPlan,
     pub depth: TextureView,
     samples: Option<TextureView>,
     /// The linear picture, and what encodes it into the target.
     linear: Option<(TextureView, RenderPipeline)>,
 }
 
-impl Plan {
+impl BufferPlan {
     /// The format that objects are drawn into.
     pub fn drawn_format(&self) -> TextureFormat {
         if self.encodes_later { LIGHT } else { self.format }
@@ -54,7 +54,7 @@ impl Plan {
 }
 
 impl Buffers {
-    pub fn new(gpu: &Gpu, plan: Plan) -> Result<Self> {
+    pub fn new(gpu: &Gpu, plan: BufferPlan) -> Result<Self> {
         let (depth, samples) = if plan.samples > 1 {
             let samples = Texture::<Multisampled>::blank(gpu, plan.size, plan.drawn_format())?.view(gpu)?;
             (Texture::<Multisampled, Depth>::blank(gpu, plan.size, DEPTH)?.view(gpu)?, Some(samples))

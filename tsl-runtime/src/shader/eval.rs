@@ -6,20 +6,20 @@ use std::sync::{Arc, OnceLock};
 use glam::{UVec2, Vec2, Vec4};
 
 use super::{ComputeProgram, Shader, Signature};
-use crate::cpu::{Checks, Code, Settings, compile};
+use crate::cpu::{Bytecode, Checks, RunSettings, compile};
 use crate::graph::{Entry, Function};
 use crate::lang::{Attribute, Value, Varying, words_of};
 use crate::{Error, ErrorKind, Image, Result};
 
 /// A shader's code for the CPU with each kind of [`Checks`], compiled when first run.
 #[derive(Default)]
-pub(super) struct CodeCache([OnceLock<Result<Code>>; 3]);
+pub(super) struct CodeCache([OnceLock<Result<Bytecode>>; 3]);
 
 // Code never changes once it is compiled, so a panic cannot leave it broken.
 impl std::panic::RefUnwindSafe for CodeCache {}
 
 impl CodeCache {
-    fn get(&self, function: &Function, checks: Checks) -> Result<&Code> {
+    fn get(&self, function: &Function, checks: Checks) -> Result<&Bytecode> {
         self.0[checks as usize].get_or_init(|| compile(function, checks)).as_ref().map_err(Error::clone)
     }
 }
@@ -41,7 +41,7 @@ impl CodeCache {
 /// ```
 #[derive(Clone)]
 pub struct Cpu {
-    settings: Settings,
+    settings: RunSettings,
     checks: Checks,
 }
 
@@ -51,7 +51,7 @@ impl Cpu {
 
     /// Unchecked, with the default loop budget, and `dbg!` going to standard error.
     pub const fn new() -> Self {
-        let settings = Settings { loop_budget: Self::DEFAULT_LOOP_BUDGET, log: None, given: Vec::new() };
+        let settings = RunSettings { loop_budget: Self::DEFAULT_LOOP_BUDGET, log: None, given: Vec::new() };
         Self { settings, checks: Checks::None }
     }
 
@@ -164,7 +164,7 @@ impl Cpu {
         )
     }
 
-    fn code<'s, F: Signature>(&self, shader: &'s Shader<F>) -> Result<&'s Code> {
+    fn code<'s, F: Signature>(&self, shader: &'s Shader<F>) -> Result<&'s Bytecode> {
         shader.code.get(shader.function()?, self.checks)
     }
 }

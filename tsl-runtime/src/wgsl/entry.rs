@@ -6,7 +6,7 @@ use super::names::Names;
 use super::printer::Printer;
 use super::stored::without_bools;
 use super::text::digits;
-use super::types::{Members, spell_builtin};
+use super::types::{StructBody, spell_builtin};
 use super::*;
 use crate::graph::*;
 use crate::passes::{Routine, Usage};
@@ -141,7 +141,7 @@ impl<'a> Printer<'a> {
             }
         }
 
-        let (mut declared, mut names, mut members) = (Members::default(), Names::for_fields(), Vec::new());
+        let (mut declared, mut names, mut members) = (StructBody::default(), Names::for_fields(), Vec::new());
         let position = names.global("clip");
         declared.add("@builtin(position) ", &names[position], "vec4f");
         let mut per_sample = false;
@@ -245,7 +245,7 @@ impl<'a> Printer<'a> {
         self.pass_inputs(routine, &(position.clone() + &shift.unwrap_or_default()), &mut shell);
 
         let targets = self.leaves(function.result, "color");
-        let (mut declared, mut names) = (Members::default(), Names::for_fields());
+        let (mut declared, mut names) = (StructBody::default(), Names::for_fields());
         let mut sent = Vec::new();
         for (position, leaf) in targets.iter().enumerate() {
             let name = names.global(leaf.wish);

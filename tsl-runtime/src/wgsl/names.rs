@@ -32,7 +32,7 @@ pub struct Names {
 
 /// The local names that were in scope at some point.
 #[derive(Clone, Copy)]
-pub struct Scope(usize);
+pub struct ScopeMark(usize);
 
 impl Names {
     pub fn with_capacity(names: usize) -> Self {
@@ -66,11 +66,11 @@ impl Names {
         self.take_numbered(start, hash)
     }
 
-    pub fn open(&self) -> Scope {
-        Scope(self.locals.len())
+    pub fn open(&self) -> ScopeMark {
+        ScopeMark(self.locals.len())
     }
 
-    pub fn close(&mut self, scope: Scope) {
+    pub fn close(&mut self, scope: ScopeMark) {
         for (hash, name) in self.locals.drain(scope.0..) {
             if let Ok(entry) = self.taken.find_entry(hash, |&(_, other)| other == name) {
                 entry.remove();

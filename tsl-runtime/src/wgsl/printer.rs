@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::function::Body;
 use super::names::{Name, Names};
-use super::resources::Bound;
+use super::resources::GlobalNames;
 use super::text::Text;
 use super::types::Structs;
 use super::{Interface, Memory, foreign};
@@ -18,7 +18,7 @@ pub struct Printer<'a> {
     pub structs: Structs,
     /// The name of each routine.
     pub functions: Vec<Name>,
-    pub bound: Bound,
+    pub bound: GlobalNames,
     pub interface: Interface,
     /// Whether code compares neighbouring pixels where they may have gone different ways.
     pub diverges: bool,
@@ -52,7 +52,7 @@ pub fn print(program: &Program, code: &Code, imports: &foreign::Imports) -> Resu
         names: Names::with_capacity(56),
         structs: Structs::default(),
         functions: Vec::new(),
-        bound: Bound::default(),
+        bound: GlobalNames::default(),
         interface: Interface::default(),
         diverges: false,
         generated: FxHashMap::default(),

@@ -5,14 +5,14 @@ use super::names::Name;
 use super::printer::Printer;
 use super::stored::uniform_alignment;
 use super::text::digits;
-use super::types::{Members, spell_access, spell_texture};
+use super::types::{StructBody, spell_access, spell_texture};
 use super::*;
 use crate::graph::*;
 use crate::passes::{Stages, Usage};
 
 /// The WGSL names of everything outside the functions.
 #[derive(Default)]
-pub struct Bound {
+pub struct GlobalNames {
     /// In the order of the program's resources.
     pub resources: Vec<Variables>,
     pub uniforms: Name,
@@ -107,7 +107,7 @@ impl Printer<'_> {
             (None, Some(part), "part", part.kind().ty(), root.stages, root.function.at)
         });
 
-        let (mut declared, mut members) = (Members::default(), Vec::new());
+        let (mut declared, mut members) = (StructBody::default(), Vec::new());
         let (mut extent, mut all_stages, mut previous) = (Extent::EMPTY, Stages::default(), None);
         let mut names = names::Names::for_fields();
         for (position, resource, wish, ty, stages, at) in handles.chain(screen).chain(part) {

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use super::Memory;
 use super::printer::{Generated, Printer};
-use super::types::{Members, spell_array, spell_builtin, stem};
+use super::types::{StructBody, spell_array, spell_builtin, stem};
 use crate::graph::*;
 
 /// The one field of the struct that pads an array element.
@@ -58,7 +58,7 @@ impl Printer<'_> {
                 if memory.pads(element) {
                     let wish = format!("Padded_{}", stem(element));
                     let padded = self.generate(Generated::Padded(element), &wish, |this, name| {
-                        let mut members = Members::default();
+                        let mut members = StructBody::default();
                         members.add(&format!("@size({}) ", memory.stride(element)), PADDED_FIELD, &spelling);
                         members.declare(name, &mut this.types);
                     });
@@ -76,7 +76,7 @@ impl Printer<'_> {
     }
 
     fn declare_stored(&mut self, name: &str, ty: &'static Struct, memory: Memory) {
-        let mut members = Members::default();
+        let mut members = StructBody::default();
         let mut previous = None;
         for (index, field) in (0..).zip(ty.fields) {
             let attribute = match (memory, previous) {

@@ -81,7 +81,7 @@ impl Printer<'_> {
         if self.structs.all[position].name.is_empty() {
             let name = self.names.global(&stem(Type::Struct(ty)));
             self.structs.all[position].name = name;
-            let mut members = Members::default();
+            let mut members = StructBody::default();
             for (index, field) in (0..).zip(ty.fields) {
                 let spelling = self.spell(field.ty);
                 members.add("", self.structs.field(ty, index), &spelling);
@@ -93,15 +93,15 @@ impl Printer<'_> {
 }
 
 /// The inside of a struct declaration.
-pub struct Members(String);
+pub struct StructBody(String);
 
-impl Default for Members {
+impl Default for StructBody {
     fn default() -> Self {
         Self(String::with_capacity(256))
     }
 }
 
-impl Members {
+impl StructBody {
     pub fn add(&mut self, attributes: &str, name: &str, ty: &str) {
         self.0.extend(["    ", attributes, name, ": ", ty, ",\n"]);
     }

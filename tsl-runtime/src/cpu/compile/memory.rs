@@ -3,7 +3,7 @@
 
 use super::{Compiler, Frame};
 use crate::Result;
-use crate::cpu::code::{Instr, Slot};
+use crate::cpu::code::{Instr, UsedResource};
 use crate::cpu::machine::{Batch, Machine};
 use crate::cpu::registers::{Reg, Registers, Regs};
 use crate::graph::*;
@@ -93,7 +93,7 @@ impl Compiler {
                     Step::Part(index) => (Type::U32, [self.constant(index)].into()),
                 };
                 let element = index.1[0];
-                let Slot { used, regs: length, .. } = &self.code.resources[slot];
+                let UsedResource { used, regs: length, .. } = &self.code.resources[slot];
                 self.check_index(index, length[0], used.to_string(), at);
                 (element, steps)
             }
@@ -189,7 +189,7 @@ impl Compiler {
         op: AtomicOp,
         place: &Place,
         operands: &[ValueId],
-        &Value { ty, at, .. }: &Value,
+        &ValueData { ty, at, .. }: &ValueData,
     ) -> Result<Regs> {
         let operands = self.values(frame, operands)?.concat();
         let Address::Memory(pointer) = self.address(frame, place, at)? else {

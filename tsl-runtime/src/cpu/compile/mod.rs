@@ -1,4 +1,4 @@
-//! Turns a graph into [`Code`].
+//! Turns a graph into [`Bytecode`].
 
 mod checks;
 mod control;
@@ -17,9 +17,9 @@ use rustc_hash::FxHashMap;
 
 pub use checks::Checks;
 
-use super::code::{Code, Instr, Slot};
+use super::code::{Bytecode, Instr, UsedResource};
 use super::machine::Machine;
-use super::registers::{Reg, Regs, Word};
+use super::registers::{AsWord, Reg, Regs};
 use crate::graph::*;
 use crate::{Error, ErrorKind, Result};
 
@@ -30,9 +30,12 @@ const MAX_WORDS: usize = 1 << 24;
 /// at each level, and the loop budget would never notice.
 const MAX_INLINED: usize = 1 << 26;
 
-pub fn compile(function: &Function, checks: Checks) -> Result<Code> {
-    let code =
-        Code { registers: Reg::RESERVED, uses_quads: function.effects.needs_neighbours, ..Code::default() };
+pub fn compile(function: &Function, checks: Checks) -> Result<Bytecode> {
+    let code = Bytecode {
+        registers: Reg::RESERVED,
+        uses_quads: function.effects.needs_neighbours,
+        ..Bytecode::default()
+    };
     let mut compiler = Compiler { code, checks, ..Compiler::default() };
     let exact = LazyCell::new(|| read_exactly([function]));
     for used in function.resources.iter().filter(|used| used.read || used.written) {
@@ -44,28 +47,28 @@ pub fn compile(function: &Function, checks: Checks) -> Result<Code> {
         let only_sampled =
             matches!(used.resource.kind(), ResourceKind::Texture(_)) && !exact.contains(&used.resource);
         compiler.slots.insert(used.resource.clone(), compiler.code.resources.len());
-        compiler.code.resources.push(Slot { used: used.clone(), regs, only_sampled });
+        compiler.code.resources.push(UsedResource { used: used.clone(), regs, only_sampled });
     }
     let entry = compiler.function(function)?;
-    Ok(Code { params: entry.params.concat().into(), result: entry.result, ..compiler.code })
+    Ok(Bytecode { params: entry.params.concat().into(), result: entry.result, ..compiler.code })
 }
 
 #[derive(Default)]
 struct Compiler {
-    code: Code,
+    code: Bytecode,
     checks: Checks,
     /// The instructions of the function at hand.
     instrs: Vec<Instr>,
     constants: FxHashMap<u32, Reg>,
     slots: FxHashMap<Resource, usize>,
     /// By address, since equal functions can come from different lines.
-    compiled: FxHashMap<*const Function, Compiled>,
+    compiled: FxHashMap<*const Function, CompiledFunction>,
     words: usize,
 }
 
 /// How to call a function.
 #[derive(Clone)]
-struct Compiled {
+struct CompiledFunction {
     function: usize,
     params: Arc<[Regs]>,
     result: Regs,
@@ -82,7 +85,7 @@ struct Frame<'f> {
     labels: FxHashMap<Label, [Reg; 2]>,
     /// Where the lanes wait that returned early.
     returned: Option<Reg>,
-    /// The sum of [`Compiled::inlined`] over its calls so far.
+    /// The sum of [`CompiledFunction::inlined`] over its calls so far.
     called: usize,
     result: Regs,
     /// For each value, whether a branch may depend on it. Empty if no invocation can see another's writes.
@@ -90,7 +93,7 @@ struct Frame<'f> {
 }
 
 impl Compiler {
-    fn function(&mut self, function: &Function) -> Result<Compiled> {
+    fn function(&mut self, function: &Function) -> Result<CompiledFunction> {
         if let Some(compiled) = self.compiled.get(&std::ptr::from_ref(function)) {
             return Ok(compiled.clone());
         }
@@ -125,8 +128,12 @@ impl Compiler {
             return Err(Error::new(ErrorKind::Limit, message).at(function.at));
         }
         self.code.functions.push(std::mem::replace(&mut self.instrs, outer));
-        let compiled =
-            Compiled { function: self.code.functions.len() - 1, params, result: frame.result, inlined };
+        let compiled = CompiledFunction {
+            function: self.code.functions.len() - 1,
+            params,
+            result: frame.result,
+            inlined,
+        };
         self.compiled.insert(function, compiled.clone());
         Ok(compiled)
     }
@@ -145,8 +152,8 @@ impl Compiler {
         ids.iter().map(|&id| self.value(frame, id)).collect()
     }
 
-    fn define(&mut self, frame: &mut Frame<'_>, value: &Value) -> Result<Regs> {
-        let (function, &Value { ty, at, .. }) = (frame.function, value);
+    fn define(&mut self, frame: &mut Frame<'_>, value: &ValueData) -> Result<Regs> {
+        let (function, &ValueData { ty, at, .. }) = (frame.function, value);
         self.account(ty, at)?;
         Ok(match &value.expr {
             Expr::Const(words) => words.iter().map(|&word| self.constant(word)).collect(),
@@ -212,7 +219,7 @@ impl Compiler {
             });
             return Ok(self.fresh(callee.result.words()));
         }
-        let Compiled { function, params, result, inlined } = self.function(callee)?;
+        let CompiledFunction { function, params, result, inlined } = self.function(callee)?;
         frame.called = frame.called.saturating_add(inlined);
         for (argument, param) in arguments.iter().zip(&*params) {
             let regs = match *argument {
@@ -267,7 +274,7 @@ impl Compiler {
         (0..count).map(|_| self.reg()).collect()
     }
 
-    fn constant(&mut self, value: impl Word) -> Reg {
+    fn constant(&mut self, value: impl AsWord) -> Reg {
         let word = value.word();
         if let Some(&reg) = self.constants.get(&word) {
             return reg;
@@ -288,7 +295,7 @@ impl Compiler {
     }
 
     /// One scalar from `N` others.
-    fn map<A: Word, R: Word, const N: usize>(
+    fn map<A: AsWord, R: AsWord, const N: usize>(
         &mut self,
         operands: [Reg; N],
         compute: impl Fn([A; N]) -> R + Copy + Send + Sync + 'static,
@@ -299,7 +306,7 @@ impl Compiler {
     }
 
     /// [`Self::map`] for each component of the first `N` operands. Scalars go with every component.
-    fn each<A: Word, R: Word, const N: usize>(
+    fn each<A: AsWord, R: AsWord, const N: usize>(
         &mut self,
         operands: &[Regs],
         compute: impl Fn([A; N]) -> R + Copy + Send + Sync + 'static,

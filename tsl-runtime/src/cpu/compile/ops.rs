@@ -4,7 +4,7 @@ use half::f16;
 
 use super::Compiler;
 use super::numbers::*;
-use crate::cpu::registers::{Reg, Regs, Word};
+use crate::cpu::registers::{AsWord, Reg, Regs};
 use crate::graph::{Location, Op, Scalar, Type};
 
 impl Compiler {
@@ -233,7 +233,7 @@ impl Compiler {
     }
 
     /// Puts the low bits of what `encode` gives for each component side by side, the first lowest.
-    fn pack<A: Word>(
+    fn pack<A: AsWord>(
         &mut self,
         x: &[Regs],
         encode: impl Fn([A; 1]) -> u32 + Copy + Send + Sync + 'static,
@@ -245,7 +245,7 @@ impl Compiler {
     }
 
     /// `decode` finds its field in the low bits.
-    fn unpack<R: Word>(
+    fn unpack<R: AsWord>(
         &mut self,
         packed: Reg,
         count: u32,

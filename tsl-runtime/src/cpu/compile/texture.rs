@@ -5,15 +5,15 @@ use glam::{IVec3, Vec3};
 use super::checks::{Typed, show};
 use super::fragment::{quad_corner, slopes};
 use super::{Checks, Compiler, Frame};
-use crate::cpu::bindings::Texture;
+use crate::cpu::bindings::BoundTexture;
 use crate::cpu::machine::{Batch, Machine};
 use crate::cpu::registers::{Reg, Registers, Regs};
-use crate::cpu::sampling::{Extent, Sampled, Site};
+use crate::cpu::sampling::{SamplePoint, Sampled, TextureExtent};
 use crate::graph::*;
 use crate::{Error, ErrorKind, Result};
 
 /// A [`TextureCall`] with registers for its values.
-struct Access {
+struct TextureAccess {
     op: TextureOp,
     ty: TextureType,
     slot: usize,
@@ -34,14 +34,14 @@ impl Compiler {
         &mut self,
         frame: &mut Frame<'_>,
         call: &TextureCall,
-        value: &Value,
+        value: &ValueData,
     ) -> Result<Regs> {
         let ResourceKind::Texture(ty) = frame.function[call.texture].resource.kind() else {
             return Err(Error::new(ErrorKind::Internal, "this is not a texture").at(value.at));
         };
         let mut op = call.op;
         let extra = op.operands_mut().into_iter().flatten().map(|id| self.typed(frame, *id));
-        let access = Access {
+        let access = TextureAccess {
             extra: extra.collect::<Result<_>>()?,
             op: call.op,
             ty,
@@ -73,10 +73,10 @@ impl Compiler {
     }
 }
 
-impl Access {
+impl TextureAccess {
     /// Gives `None` if that needs texels and they are on a device alone.
-    fn run(&self, texture: &Texture, registers: &mut Registers, batch: Batch) -> Option<()> {
-        let extent = Extent::new(self.ty.dimension, &texture.data);
+    fn run(&self, texture: &BoundTexture, registers: &mut Registers, batch: Batch) -> Option<()> {
+        let extent = TextureExtent::new(self.ty.dimension, &texture.data);
         let sampler = match (self.ty.class, self.reference()) {
             (TextureClass::Depth { .. }, None) => Sampler { wrap: texture.sampler.wrap, ..Sampler::NEAREST },
             _ => texture.sampler,
@@ -148,8 +148,8 @@ impl Access {
         }
     }
 
-    fn site(&self, registers: &Registers, lane: usize) -> Site {
-        Site {
+    fn site(&self, registers: &Registers, lane: usize) -> SamplePoint {
+        SamplePoint {
             coordinate: floats(registers, &self.coordinate.1, lane),
             layer: self.layer.as_ref().map_or(0, |layer| integer(registers, layer, lane)),
             offset: self.offset,
@@ -159,7 +159,7 @@ impl Access {
     }
 
     /// The level of detail to sample at. What has no neighbours is infinitely small.
-    fn level(&self, extent: Extent, registers: &Registers, lane: usize, batch: Batch) -> f32 {
+    fn level(&self, extent: TextureExtent, registers: &Registers, lane: usize, batch: Batch) -> f32 {
         let extra = |n: usize| floats(registers, &self.extra[n].1, lane);
         let implied = || {
             let Batch::Tile { .. } = batch else { return f32::NEG_INFINITY };
@@ -189,7 +189,7 @@ impl Access {
     }
 
     /// The level and the position in it of the texel to load or store, if there is such a texel.
-    fn texel(&self, extent: Extent, registers: &Registers, lane: usize) -> Option<(usize, usize)> {
+    fn texel(&self, extent: TextureExtent, registers: &Registers, lane: usize) -> Option<(usize, usize)> {
         let mut texel = IVec3::ZERO;
         for (axis, &reg) in self.coordinate.1.iter().enumerate() {
             texel[axis] = registers[(reg, lane)] as i32;
@@ -207,7 +207,7 @@ impl Access {
         else {
             return Ok(());
         };
-        let (extent, registers) = (Extent::new(self.ty.dimension, &texture.data), &machine.registers);
+        let (extent, registers) = (TextureExtent::new(self.ty.dimension, &texture.data), &machine.registers);
         let Some(lane) = registers.counting().find(|&lane| self.texel(extent, registers, lane).is_none())
         else {
             return Ok(());

@@ -54,7 +54,7 @@ impl Gpu {
         count: usize,
         fill: &dyn Fn(Range<usize>) -> Vec<u32>,
     ) -> Result<Vec<wgpu::Buffer>> {
-        let batch = Batch::new(input, function.result);
+        let batch = MapHandles::new(input, function.result);
         let entry =
             Entry::Compute { function: batch.each_item(function), workgroup_size: [WORKGROUP_SIZE, 1, 1] };
         let pipeline = self.staged_compute_pipeline(&Staged::around(function, entry))?;
@@ -113,14 +113,14 @@ impl Gpu {
 }
 
 /// The handles of the shader that runs one batch.
-struct Batch {
+struct MapHandles {
     inputs: Resource,
     outputs: Resource,
     /// The invocation that takes the first item, and the number of items.
     items: Uniform<UVec2>,
 }
 
-impl Batch {
+impl MapHandles {
     fn new(input: Type, output: Type) -> Self {
         let [inputs, outputs] =
             [input, output].map(|ty| Resource::new(ResourceKind::Buffer(ty), Contents::None));

@@ -19,10 +19,10 @@ use crate::{Result, shader};
 
 shader! {
     /// What a pass needs beside the level that it reads.
-    struct Step { from: UVec3, to: UVec3, slice: u32, is_straight: bool }
+    struct MipStep { from: UVec3, to: UVec3, slice: u32, is_straight: bool }
 
     /// The mean of what `texel` covers in the level before: as it is, and premultiplied.
-    fn means(load: impl Fn(UVec3) -> Vec4, step: Step, texel: UVec3) -> (Vec4, Vec4) {
+    fn means(load: impl Fn(UVec3) -> Vec4, step: MipStep, texel: UVec3) -> (Vec4, Vec4) {
         let (start, end) = (texel * step.from, (texel + 1) * step.from);
         let (first, last) = (start / step.to, (end - 1) / step.to);
         let (mut plain, mut shown) = (Vec4::ZERO, Vec4::ZERO);
@@ -42,7 +42,7 @@ shader! {
         (plain, shown)
     }
 
-    fn shrink(load: impl Fn(UVec3) -> Vec4, step: Step) -> Vec4 {
+    fn shrink(load: impl Fn(UVec3) -> Vec4, step: MipStep) -> Vec4 {
         let texel = uvec3(frag_coord.xy as UVec2, step.slice);
         let (plain, mut shown) = means(load, step, texel);
         if step.is_straight && shown.a == 0.0 {
@@ -62,7 +62,7 @@ shader! {
 /// The program that shrinks levels of shape `S`, with the handles that each pass overrides.
 struct Shrinker<S> {
     source: Texture<S>,
-    step: Uniform<Step>,
+    step: Uniform<MipStep>,
     staged: Result<Staged>,
 }
 
@@ -74,10 +74,10 @@ static VOLUMES: LazyLock<Shrinker<D3>> = LazyLock::new(|| {
 });
 
 impl<S: Shape> Shrinker<S> {
-    fn new(record: impl FnOnce(&Texture<S>, &Uniform<Step>) -> Shader<fn(Vec2) -> Vec4>) -> Self {
+    fn new(record: impl FnOnce(&Texture<S>, &Uniform<MipStep>) -> Shader<fn(Vec2) -> Vec4>) -> Self {
         let nothing = TextureData::new([1; 3], vec![Texels::Unorm(vec![[0; 4]])]);
         let source = Texture::from_data(nothing, Sampler::LINEAR);
-        let step = Uniform::new(Step { from: UVec3::ONE, to: UVec3::ONE, slice: 0, is_straight: false });
+        let step = Uniform::new(MipStep { from: UVec3::ONE, to: UVec3::ONE, slice: 0, is_straight: false });
         let staged = record(&source, &step).function().map(Staged::per_pixel);
         Self { source, step, staged }
     }
@@ -95,7 +95,7 @@ impl<S: Shape> Shrinker<S> {
         let [from, to] = [&source, &filled].map(|part| UVec3::from(target(&part.resource).0.size));
         let (view, pipeline) = gpu.prepare_fill(&filled, self.staged.as_ref().map_err(Clone::clone)?)?;
         (0..to.z).try_for_each(|slice| {
-            let step = Step { from, to, slice, is_straight: texture.alpha() == Alpha::Straight };
+            let step = MipStep { from, to, slice, is_straight: texture.alpha() == Alpha::Straight };
             let depth_slice = (S::DIMENSION == Dimension::D3).then_some(slice);
             let mut pass = begin_fill(encoder, &view, depth_slice, wgpu::LoadOp::Load);
             let mut recorder = gpu.record_render(&mut pass, &filled);

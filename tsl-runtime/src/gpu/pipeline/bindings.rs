@@ -9,7 +9,7 @@ use wgpu::{
 };
 
 use crate::Result;
-use crate::gpu::bind_groups::{Key, Member};
+use crate::gpu::bind_groups::{BindGroupKey, GroupMember};
 use crate::gpu::failure::usage;
 use crate::gpu::resource::{
     DeviceBuffer, DeviceTexture, Intent, OnDevice, check_usage, is_nearest, storage_format, view_dimension,
@@ -21,12 +21,12 @@ use crate::wgsl::{Access, Binding, BindingKind};
 pub(in crate::gpu) struct Group {
     pub index: u32,
     pub layout: wgpu::BindGroupLayout,
-    pub slots: Vec<Slot>,
-    member: Member,
+    pub slots: Vec<BindingSlot>,
+    member: GroupMember,
 }
 
 /// A buffer, or a texture with its samplers.
-pub(in crate::gpu) struct Slot {
+pub(in crate::gpu) struct BindingSlot {
     pub handle: usize,
     pub access: Access,
     pub ty: BindingType,
@@ -36,7 +36,7 @@ pub(in crate::gpu) struct Slot {
     samplers: SmallVec<[(u32, SamplerBindingType); 2]>,
 }
 
-/// What a [`Slot`] holds for one draw.
+/// What a [`BindingSlot`] holds for one draw.
 #[derive(Clone)]
 pub(in crate::gpu) enum Bound {
     Buffer(Arc<OnDevice<DeviceBuffer>>),
@@ -61,13 +61,20 @@ impl Group {
     ) -> Result<Option<Self>> {
         let Some(first) = bindings.first() else { return Ok(None) };
         let exact = LazyCell::new(|| read_exactly(program.entry.roots().map(|(_, function)| &**function)));
-        let (mut entries, mut slots) = (Vec::new(), Vec::<Slot>::new());
+        let (mut entries, mut slots) = (Vec::new(), Vec::<BindingSlot>::new());
         for &Binding { binding, visibility, kind, ref resource, .. } in bindings {
             let handle = place(resource);
             let only_samples =
                 matches!(kind, BindingKind::Texture { sampled: true, .. }) && !exact.contains(resource);
             let mut add = |access, ty| {
-                slots.push(Slot { handle, access, ty, binding, only_samples, samplers: SmallVec::new() });
+                slots.push(BindingSlot {
+                    handle,
+                    access,
+                    ty,
+                    binding,
+                    only_samples,
+                    samplers: SmallVec::new(),
+                });
                 ty
             };
             let ty = match kind {
@@ -94,7 +101,7 @@ impl Group {
         }
         let descriptor = wgpu::BindGroupLayoutDescriptor { label: LABEL, entries: &entries };
         let layout = gpu.checked(|device| device.create_bind_group_layout(&descriptor))?;
-        Ok(Some(Self { index: first.group, layout, slots, member: Member::new() }))
+        Ok(Some(Self { index: first.group, layout, slots, member: GroupMember::new() }))
     }
 
     /// The bind group with `bound` in its slots.
@@ -104,7 +111,10 @@ impl Group {
             Bound::Texture(_, sampler) if !slot.samplers.is_empty() => Some(*sampler),
             _ => None,
         });
-        let key = Key { members: members().map(|member| member.id).collect(), samplers: samplers.collect() };
+        let key = BindGroupKey {
+            members: members().map(|member| member.id).collect(),
+            samplers: samplers.collect(),
+        };
         gpu.0.bind_groups.get_or_create(&key, members(), || self.create(gpu, bound))
     }
 
@@ -136,7 +146,7 @@ impl Group {
     }
 }
 
-impl Slot {
+impl BindingSlot {
     /// What `resource` points at now, if it fits here, for a draw that `blends_by_alpha` or not.
     pub fn resolve(&self, gpu: &Gpu, resource: &Resource, blends_by_alpha: bool) -> Result<Bound> {
         let intent = if self.access == Access::Read { Intent::Read } else { Intent::Write };
@@ -176,7 +186,7 @@ impl Bound {
         }
     }
 
-    pub fn member(&self) -> &Member {
+    pub fn member(&self) -> &GroupMember {
         match self {
             Self::Buffer(copy) => &copy.member,
             Self::Texture(copy, _) => &copy.member,

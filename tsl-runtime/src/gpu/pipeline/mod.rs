@@ -13,8 +13,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-pub(super) use bindings::{Bound, Group, Slot};
-pub(super) use module::{Linked, Module, Modules};
+pub(super) use bindings::{BindingSlot, Bound, Group};
+pub(super) use module::{GpuModule, Linked, Modules};
 pub use state::RenderState;
 
 use super::Gpu;
@@ -50,7 +50,7 @@ pub(super) type Slots = u64;
 /// buffers in another layout than a `Buffer<T>` has, and only a draw shows that.
 pub(super) struct Variants {
     pub state: RenderState,
-    pub slots: Vec<vertex::Slot>,
+    pub slots: Vec<vertex::VertexSlot>,
     /// The one that was made up front.
     usual: (Slots, wgpu::RenderPipeline),
     others: Mutex<FxHashMap<Slots, wgpu::RenderPipeline>>,
@@ -152,7 +152,7 @@ impl Variants {
                 _ => per_instance.contains(&slot),
             };
             let custom = state.vertex_layouts.iter().rfind(|layout| layout.0 == slot).map(|layout| &layout.1);
-            let made = vertex::Slot::new(input, per_instance, custom, &linked.gpu.0.limits);
+            let made = vertex::VertexSlot::new(input, per_instance, custom, &linked.gpu.0.limits);
             made.map_err(|error| error.about(format_args!("vertex input `{}`", input.name)))
         });
         let slots: Vec<_> = slots.collect::<Result<_>>()?;
@@ -180,10 +180,10 @@ impl Variants {
 fn create_variant(
     linked: &Linked,
     state: &RenderState,
-    slots: &[vertex::Slot],
+    slots: &[vertex::VertexSlot],
     own: Slots,
 ) -> Result<wgpu::RenderPipeline> {
-    let Module { label, shader, layout, entry_points, .. } = &*linked.module;
+    let GpuModule { label, shader, layout, entry_points, .. } = &*linked.module;
     let buffers = (0..).zip(slots).map(|(index, slot)| {
         Some(slot.own.as_ref().filter(|_| own & (1 << index) != 0).unwrap_or(&slot.handle).describe())
     });

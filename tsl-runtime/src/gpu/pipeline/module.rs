@@ -16,11 +16,11 @@ use crate::graph::{Entry, Fingerprint, Param, Program, Resource, ResourceUse, Ty
 use crate::shader::Staged;
 use crate::wgsl::{self, Interface, Layout, VertexAttribute};
 
-pub(in crate::gpu) type Modules = Cache<Key, Module>;
+pub(in crate::gpu) type Modules = Cache<ModuleKey, GpuModule>;
 
 /// All that compiling depends on.
 #[derive(PartialEq, Eq, Hash)]
-pub(in crate::gpu) struct Key {
+pub(in crate::gpu) struct ModuleKey {
     stages: SmallVec<[Fingerprint; 2]>,
     /// For each resource of each stage, its place among [`Linked::handles`]. It tells a uniform
     /// that the stages share from two separate ones.
@@ -33,7 +33,7 @@ pub(in crate::gpu) struct Key {
 }
 
 /// It names resources by their place among [`Linked::handles`], and so keeps none alive.
-pub(in crate::gpu) struct Module {
+pub(in crate::gpu) struct GpuModule {
     /// Where its shaders were written, for wgpu's messages and for frame captures.
     pub(super) label: String,
     pub(super) shader: wgpu::ShaderModule,
@@ -42,14 +42,14 @@ pub(in crate::gpu) struct Module {
     pub(super) entry_points: Vec<String>,
     pub(super) targets: usize,
     pub workgroup_size: [u32; 3],
-    pub uniforms: Option<Block>,
+    pub uniforms: Option<BlockLayout>,
     pub group: Option<Group>,
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<VertexInput>,
     pub(super) render: Mutex<Cache<RenderKey, Variants>>,
     pub(super) compute: Mutex<Option<wgpu::ComputePipeline>>,
 }
 
-pub(in crate::gpu) struct Block {
+pub(in crate::gpu) struct BlockLayout {
     pub group: u32,
     pub size: usize,
     pub class: Class,
@@ -65,7 +65,7 @@ pub(in crate::gpu) struct BlockMember {
 }
 
 /// A vertex buffer slot.
-pub(in crate::gpu) struct Input {
+pub(in crate::gpu) struct VertexInput {
     pub name: &'static str,
     pub ty: Type,
     /// The attribute, or none for a parameter.
@@ -76,7 +76,7 @@ pub(in crate::gpu) struct Input {
 /// A module, and the resources of one program for it.
 pub(in crate::gpu) struct Linked {
     pub gpu: Gpu,
-    pub module: Arc<Module>,
+    pub module: Arc<GpuModule>,
     pub handles: Vec<ResourceUse>,
 }
 
@@ -99,7 +99,7 @@ impl Gpu {
                 handles.len() as u32 - 1
             })
         });
-        let key = Key {
+        let key = ModuleKey {
             stages: roots().map(|function| function.fingerprint).collect(),
             places: places.collect(),
             unfilterable: (0..handles.len())
@@ -130,7 +130,7 @@ impl Gpu {
         Staged { program, sources, .. }: &Staged,
         place: &dyn Fn(&Resource) -> usize,
         unfilterable: &[usize],
-    ) -> Result<Module> {
+    ) -> Result<GpuModule> {
         let wgsl::Module { text, naga, interface, .. } = wgsl::compile(program)?;
         let used = u32::from(interface.uniforms.is_some()) + u32::from(!interface.bindings.is_empty());
         let groups = program.first_group + used;
@@ -166,7 +166,7 @@ impl Gpu {
         ];
         let entry_points = entry_points.into_iter().flatten().collect();
         let (render, compute) = Default::default();
-        Ok(Module {
+        Ok(GpuModule {
             label,
             shader,
             layout,
@@ -181,14 +181,14 @@ impl Gpu {
         })
     }
 
-    fn block(&self, interface: &Interface, place: &dyn Fn(&Resource) -> usize) -> Option<Block> {
+    fn block(&self, interface: &Interface, place: &dyn Fn(&Resource) -> usize) -> Option<BlockLayout> {
         let block = interface.uniforms.as_ref()?;
         let members = block.members.iter().filter_map(|member| {
             let handle = place(member.resource.as_ref()?);
             Some(BlockMember { handle, offset: member.offset as usize, layout: member.layout.clone() })
         });
         let screen_size = block.members.iter().find(|member| member.resource.is_none());
-        Some(Block {
+        Some(BlockLayout {
             group: block.group,
             size: block.size as usize,
             class: self.0.uniforms.class(self, block.size),
@@ -198,11 +198,11 @@ impl Gpu {
     }
 }
 
-fn inputs(program: &Program, interface: &Interface, place: &dyn Fn(&Resource) -> usize) -> Vec<Input> {
+fn inputs(program: &Program, interface: &Interface, place: &dyn Fn(&Resource) -> usize) -> Vec<VertexInput> {
     let (Entry::Render { vertex, .. }, Some(stage)) = (&program.entry, &interface.vertex) else {
         return Vec::new();
     };
-    let inputs = stage.buffers.iter().enumerate().map(|(slot, buffer)| Input {
+    let inputs = stage.buffers.iter().enumerate().map(|(slot, buffer)| VertexInput {
         name: buffer.name,
         ty: match &buffer.resource {
             Some(attribute) => attribute.kind().ty(),

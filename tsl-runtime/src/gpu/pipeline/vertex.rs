@@ -2,7 +2,7 @@
 
 use wgpu::{VertexAttribute, VertexFormat, VertexStepMode};
 
-use super::module::Input;
+use super::module::VertexInput;
 use crate::Result;
 use crate::gpu::failure::{usage, within};
 use crate::gpu::resource::stored_words;
@@ -18,7 +18,7 @@ pub(in crate::gpu) struct Stream {
 }
 
 /// The two layouts that one slot takes.
-pub(in crate::gpu) struct Slot {
+pub(in crate::gpu) struct VertexSlot {
     /// That of a `Buffer<T>`, which compute shaders may write too.
     pub handle: Stream,
     /// That of the app's own buffer, where it differs.
@@ -44,9 +44,9 @@ impl Stream {
     }
 }
 
-impl Slot {
+impl VertexSlot {
     pub fn new(
-        input: &Input,
+        input: &VertexInput,
         per_instance: bool,
         custom: Option<&Stream>,
         limits: &wgpu::Limits,

@@ -6,7 +6,7 @@ use wgpu::{RenderPassDescriptor, TextureFormat, TextureView};
 use super::scope::{Role, Use};
 use crate::Result;
 use crate::gpu::failure::usage;
-use crate::gpu::resource::{Intent, Object, Region, about_texture};
+use crate::gpu::resource::{Intent, ObjectId, Region, about_texture};
 use crate::gpu::{Gpu, RenderState};
 use crate::lang::texture::{Shape, Texel, Texture};
 
@@ -60,7 +60,7 @@ impl Targets {
         role: Role,
     ) -> Result<()> {
         region.size_in(texture).map_or(Ok(()), |size| self.add_size(size))?;
-        self.uses.push(Use { object: Object::of(texture), region, role });
+        self.uses.push(Use { object: ObjectId::of(texture), region, role });
         // Whatever has fewer samples than the first attachment is a resolve target.
         if texture.sample_count() >= self.samples {
             self.samples = texture.sample_count();

@@ -13,7 +13,7 @@ use super::scope::{Role, Scope, Use};
 use crate::error::is_users;
 use crate::gpu::Gpu;
 use crate::gpu::failure::usage;
-use crate::gpu::pipeline::{Bound, Group, Linked, Slot};
+use crate::gpu::pipeline::{BindingSlot, Bound, Group, Linked};
 use crate::gpu::uniforms::{Lease, Writer};
 use crate::graph::{Contents, Resource, ResourceKind, ResourceUse, Words};
 use crate::lang::Value;
@@ -152,7 +152,7 @@ impl Binder {
         mut set: impl FnMut(u32, &wgpu::BindGroup, &[u32]),
     ) -> Result<()> {
         if let Some(group) = &linked.module.group {
-            let is_current = |(slot, state): (&Slot, &SlotState)| {
+            let is_current = |(slot, state): (&BindingSlot, &SlotState)| {
                 let resource = state.substitute.as_ref().unwrap_or(&linked.handles[slot.handle].resource);
                 matches!(&state.bound, Some((bound, version)) if *version == resource.version() && !bound.is_outdated())
             };
@@ -206,7 +206,7 @@ impl Binder {
                 bound.push(new);
                 Ok(())
             };
-            resolve().map_err(|error: Error| error.about(Named(handle)))?;
+            resolve().map_err(|error: Error| error.about(InMessage(handle)))?;
         }
         let bind_group = group.with(&self.gpu, &bound)?;
         for ((state, bound), (used, version)) in self.slots.iter_mut().zip(bound).zip(uses) {
@@ -241,9 +241,9 @@ fn use_of(bound: &Bound, access: Access, ty: BindingType) -> Use {
 }
 
 /// A handle as messages name it.
-struct Named<'a>(&'a ResourceUse);
+struct InMessage<'a>(&'a ResourceUse);
 
-impl fmt::Display for Named<'_> {
+impl fmt::Display for InMessage<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ResourceUse { resource, name, at, .. } = self.0;
         let kind = if let ResourceKind::Texture(_) = resource.kind() { "texture" } else { "buffer" };

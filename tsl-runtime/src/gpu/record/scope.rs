@@ -6,15 +6,15 @@ use smallvec::SmallVec;
 
 use crate::Result;
 use crate::gpu::failure::usage;
-use crate::gpu::resource::{Object, Region};
+use crate::gpu::resource::{ObjectId, Region};
 use crate::wgsl::Access;
 
 #[derive(Default)]
-pub(super) struct Scope(FxHashMap<Object, SmallVec<[Use; 1]>>);
+pub(super) struct Scope(FxHashMap<ObjectId, SmallVec<[Use; 1]>>);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Use {
-    pub object: Object,
+    pub object: ObjectId,
     pub region: Region,
     pub role: Role,
 }
@@ -28,7 +28,7 @@ pub(super) enum Role {
 }
 
 impl Use {
-    pub fn read(object: Object) -> Self {
+    pub fn read(object: ObjectId) -> Self {
         Self { object, region: Region::WHOLE, role: Role::Read }
     }
 

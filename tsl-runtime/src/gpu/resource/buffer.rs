@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 
 use wgpu::{BufferUsages, DownlevelFlags};
 
-use super::{Intent, Object, OnDevice, check_usage};
+use super::{Intent, ObjectId, OnDevice, check_usage};
 use crate::gpu::Gpu;
 use crate::gpu::failure::{blame, usage, within};
 use crate::gpu::readback::Readback;
@@ -19,7 +19,7 @@ use crate::{Error, Result};
 pub(in crate::gpu) struct DeviceBuffer {
     pub buffer: wgpu::Buffer,
     pub range: Range<u64>,
-    pub object: Object,
+    pub object: ObjectId,
     /// The highest of its `u32`s, which holds while the host's copy that it was found in lives.
     highest: Option<(u32, Weak<Vec<u32>>)>,
 }
@@ -27,7 +27,7 @@ pub(in crate::gpu) struct DeviceBuffer {
 impl DeviceBuffer {
     pub fn new(slice: wgpu::BufferSlice<'_>) -> Self {
         let range = slice.offset()..slice.offset() + slice.size();
-        Self { buffer: slice.buffer().clone(), range, object: Object::of(slice.buffer()), highest: None }
+        Self { buffer: slice.buffer().clone(), range, object: ObjectId::of(slice.buffer()), highest: None }
     }
 
     /// The last vertex that it names as an index buffer, if the host knows.

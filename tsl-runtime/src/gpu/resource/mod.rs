@@ -18,24 +18,24 @@ pub(super) use sampler::{Samplers, is_nearest};
 pub(super) use texture::{DeviceTexture, about_texture};
 pub(super) use view::{Region, Views, check_target};
 
-use super::bind_groups::Member;
+use super::bind_groups::GroupMember;
 use super::failure::usage;
-use super::{Gpu, Shared};
+use super::{Gpu, GpuState};
 use crate::Result;
 use crate::graph::{Copies, DeviceCopy, Places};
 
 /// A buffer or a texture on one device.
 pub(super) struct OnDevice<T> {
     pub raw: T,
-    pub member: Member,
+    pub member: GroupMember,
     device: wgpu::Device,
-    owner: Weak<Shared>,
+    owner: Weak<GpuState>,
     outdated: AtomicBool,
 }
 
 /// Tells wgpu's buffers and textures apart while they live, without holding them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Object(u64);
+pub(super) struct ObjectId(u64);
 
 /// Whether the host's copy of some data, and those on other devices, stay valid.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,7 +58,7 @@ impl<T: Any + Send + Sync> DeviceCopy for OnDevice<T> {
     }
 }
 
-impl Object {
+impl ObjectId {
     /// wgpu hashes one address or serial number, which this hasher maps one to one.
     pub fn of(object: &impl Hash) -> Self {
         Self(rustc_hash::FxBuildHasher.hash_one(object))
@@ -68,7 +68,13 @@ impl Object {
 impl Gpu {
     fn adopt<T>(&self, raw: T) -> Arc<OnDevice<T>> {
         let (device, owner) = (self.0.device.clone(), Arc::downgrade(&self.0));
-        Arc::new(OnDevice { raw, member: Member::new(), device, owner, outdated: AtomicBool::new(false) })
+        Arc::new(OnDevice {
+            raw,
+            member: GroupMember::new(),
+            device,
+            owner,
+            outdated: AtomicBool::new(false),
+        })
     }
 
     /// Data that exists on this device alone.

@@ -7,8 +7,8 @@ use wgpu::{TextureAspect, TextureFormat, TextureSampleType};
 
 use super::format::{storage_name, texture_dimension, view_dimension};
 use super::upload::Blank;
-use super::view::Shown;
-use super::{Intent, Object, OnDevice, Region};
+use super::view::ViewContents;
+use super::{Intent, ObjectId, OnDevice, Region};
 use crate::gpu::failure::{blame, usage};
 use crate::gpu::{Gpu, LABEL};
 use crate::graph::{
@@ -29,7 +29,7 @@ struct Subresource {
 /// A whole wgpu texture, or one subresource of it.
 pub(in crate::gpu) struct DeviceTexture {
     pub texture: wgpu::Texture,
-    pub object: Object,
+    pub object: ObjectId,
     part: Option<Subresource>,
     /// Every level, without stencil.
     pub sampled: wgpu::TextureView,
@@ -102,7 +102,7 @@ impl Gpu {
         let sampled = view(sampled_aspect(texture.format()), part.map(|_| 1))?;
         let written = view(TextureAspect::All, Some(1))?;
         Ok(DeviceTexture {
-            object: Object::of(&texture),
+            object: ObjectId::of(&texture),
             texture,
             part,
             sampled,
@@ -218,7 +218,7 @@ impl<S: Shape, T: Texel> Texture<S, T> {
     pub fn view(&self, gpu: &Gpu) -> Result<wgpu::TextureView> {
         blame(|| {
             let raw = &gpu.texture(&self.resource, Intent::Write).map_err(about_texture)?.0.raw;
-            let shown = Shown { format: Some(raw.texture.format()), region: raw.written_region() };
+            let shown = ViewContents { format: Some(raw.texture.format()), region: raw.written_region() };
             gpu.0.views.remember(&raw.written, shown);
             Ok(raw.written.clone())
         })

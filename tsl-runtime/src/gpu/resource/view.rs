@@ -7,14 +7,14 @@ use std::sync::{Mutex, Weak};
 use rustc_hash::FxHashMap;
 use wgpu::{LoadOp, Operations, StoreOp, TextureDimension, TextureFormat, TextureUsages, TextureView};
 
-use super::{Object, check_usage};
+use super::{ObjectId, check_usage};
 use crate::Result;
 use crate::gpu::failure::{blame, usage};
 use crate::gpu::{Gpu, LABEL};
 use crate::graph::lock;
 
 #[derive(Clone, Copy)]
-pub(in crate::gpu) struct Shown {
+pub(in crate::gpu) struct ViewContents {
     /// None if it may be the texture's format, or that format with or without sRGB.
     pub format: Option<TextureFormat>,
     pub region: Region,
@@ -23,18 +23,18 @@ pub(in crate::gpu) struct Shown {
 /// Some levels of some layers of a texture.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::gpu) struct Region {
-    levels: Pick,
-    layers: Pick,
+    levels: Selection,
+    layers: Selection,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Pick {
+enum Selection {
     All,
     One(u32),
     Unknown,
 }
 
-impl Pick {
+impl Selection {
     fn of(count: u32, pick: Self) -> Self {
         if count == 1 { Self::All } else { pick }
     }
@@ -45,17 +45,24 @@ impl Pick {
 }
 
 impl Region {
-    pub const WHOLE: Self = Self { levels: Pick::All, layers: Pick::All };
+    pub const WHOLE: Self = Self { levels: Selection::All, layers: Selection::All };
 
     /// One level or all, of one layer or all.
     pub fn new(texture: &wgpu::Texture, level: Option<u32>, layer: Option<u32>) -> Self {
-        Self::picking(texture, level.map_or(Pick::All, Pick::One), layer.map_or(Pick::All, Pick::One))
+        Self::picking(
+            texture,
+            level.map_or(Selection::All, Selection::One),
+            layer.map_or(Selection::All, Selection::One),
+        )
     }
 
-    fn picking(texture: &wgpu::Texture, levels: Pick, layers: Pick) -> Self {
+    fn picking(texture: &wgpu::Texture, levels: Selection, layers: Selection) -> Self {
         let is_volume = texture.dimension() == TextureDimension::D3;
         let layer_count = if is_volume { 1 } else { texture.depth_or_array_layers() };
-        Self { levels: Pick::of(texture.mip_level_count(), levels), layers: Pick::of(layer_count, layers) }
+        Self {
+            levels: Selection::of(texture.mip_level_count(), levels),
+            layers: Selection::of(layer_count, layers),
+        }
     }
 
     /// Whether they are known to share texels.
@@ -66,9 +73,9 @@ impl Region {
     /// The size of its first level, if that is known.
     pub fn size_in(self, texture: &wgpu::Texture) -> Option<[u32; 2]> {
         match self.levels {
-            Pick::All => Some(size_at(texture, 0)),
-            Pick::One(level) => Some(size_at(texture, level)),
-            Pick::Unknown => None,
+            Selection::All => Some(size_at(texture, 0)),
+            Selection::One(level) => Some(size_at(texture, level)),
+            Selection::Unknown => None,
         }
     }
 }
@@ -80,18 +87,18 @@ fn size_at(texture: &wgpu::Texture, level: u32) -> [u32; 2] {
 
 /// What is known of views, for as long as they live. It holds none of them.
 #[derive(Default)]
-pub(in crate::gpu) struct Views(Mutex<Known>);
+pub(in crate::gpu) struct Views(Mutex<KnownViews>);
 
 #[derive(Default)]
-struct Known {
-    entries: FxHashMap<Object, Entry>,
+struct KnownViews {
+    entries: FxHashMap<ObjectId, KnownView>,
     /// How many entries have been added.
     turn: usize,
     next_sweep: usize,
 }
 
-struct Entry {
-    shown: Shown,
+struct KnownView {
+    shown: ViewContents,
     /// It also keeps the view's address from being used again. A browser has none.
     life: Option<Weak<dyn Any + Send + Sync>>,
     last_turn: usize,
@@ -101,11 +108,11 @@ struct Entry {
 const IDLE_TURNS: usize = 1 << 14;
 
 impl Views {
-    pub(super) fn remember(&self, view: &TextureView, shown: Shown) {
+    pub(super) fn remember(&self, view: &TextureView, shown: ViewContents) {
         if self.recall(view).is_some() {
             return;
         }
-        let Known { entries, turn, next_sweep } = &mut *lock(&self.0);
+        let KnownViews { entries, turn, next_sweep } = &mut *lock(&self.0);
         *turn += 1;
         if *turn >= *next_sweep {
             entries.retain(|_, entry| match &entry.life {
@@ -118,12 +125,12 @@ impl Views {
         let life = view.as_core().map(|core| std::sync::Arc::downgrade(&core) as _);
         #[cfg(target_family = "wasm")]
         let life = None;
-        entries.insert(Object::of(view), Entry { shown, life, last_turn: *turn });
+        entries.insert(ObjectId::of(view), KnownView { shown, life, last_turn: *turn });
     }
 
-    fn recall(&self, view: &TextureView) -> Option<Shown> {
-        let Known { entries, turn, .. } = &mut *lock(&self.0);
-        let entry = entries.get_mut(&Object::of(view))?;
+    fn recall(&self, view: &TextureView) -> Option<ViewContents> {
+        let KnownViews { entries, turn, .. } = &mut *lock(&self.0);
+        let entry = entries.get_mut(&ObjectId::of(view))?;
         entry.last_turn = *turn;
         Some(entry.shown)
     }
@@ -156,9 +163,10 @@ impl Gpu {
             // Only a view of one level and one layer can be drawn into.
             let region =
                 Region::new(texture, Some(descriptor.base_mip_level), Some(descriptor.base_array_layer));
-            self.0
-                .views
-                .remember(&view, Shown { format: descriptor.format.or(Some(texture.format())), region });
+            self.0.views.remember(
+                &view,
+                ViewContents { format: descriptor.format.or(Some(texture.format())), region },
+            );
             Ok(view)
         })
     }
@@ -172,16 +180,16 @@ impl Gpu {
         check_target(texture)
             .and_then(|()| self.try_pass(view, |_| ()).unwrap_or(Ok(())))
             .map_err(|error| error.about("the target"))?;
-        let Shown { format, region } = self.shown_by(view);
+        let ViewContents { format, region } = self.shown_by(view);
         Ok((region.size_in(texture).unwrap_or(size_at(texture, 0)), format.unwrap_or(texture.format())))
     }
 
     /// What an attachment shows, as far as that can be known.
-    pub(in crate::gpu) fn shown_by(&self, view: &TextureView) -> Shown {
+    pub(in crate::gpu) fn shown_by(&self, view: &TextureView) -> ViewContents {
         self.0.views.recall(view).unwrap_or_else(|| {
-            let levels = self.find_level(view).map_or(Pick::Unknown, Pick::One);
-            let region = Region::picking(view.texture(), levels, Pick::Unknown);
-            let shown = Shown { format: self.find_format(view), region };
+            let levels = self.find_level(view).map_or(Selection::Unknown, Selection::One);
+            let region = Region::picking(view.texture(), levels, Selection::Unknown);
+            let shown = ViewContents { format: self.find_format(view), region };
             self.0.views.remember(view, shown);
             shown
         })

@@ -99,8 +99,10 @@ impl Builder {
         let selector = if cases.is_empty() { self.zero(Type::I32) } else { selector };
         let ends =
             default.ended && cases.iter().all(|(_, body)| body.ended) && !self.is_broken[label.index()];
-        let cases =
-            cases.into_iter().map(|(selectors, body)| Case { selectors, body: body.statements }).collect();
+        let cases = cases
+            .into_iter()
+            .map(|(selectors, body)| SwitchCase { selectors, body: body.statements })
+            .collect();
         self.push_ending(
             Stmt::Switch { label, selector, cases, default: default.statements, at: self.at },
             ends,

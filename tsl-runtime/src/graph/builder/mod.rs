@@ -66,7 +66,7 @@ impl Builder {
             variables: Vec::new(),
             callees: Vec::new(),
             resources: Vec::new(),
-            inputs: Inputs::default(),
+            inputs: InputSet::default(),
             effects: Effects::default(),
             call_depth: 1,
             fingerprint: Fingerprint::UNSET,
@@ -123,7 +123,7 @@ impl Builder {
     /// Gives `value` the user's name for it, unless it has one, and returns the value to use from
     /// here on.
     pub fn name(&mut self, mut value: ValueId, name: &'static str) -> ValueId {
-        let Value { expr, ty, name: None, .. } = &self.function[value] else { return value };
+        let ValueData { expr, ty, name: None, .. } = &self.function[value] else { return value };
         if expr.is_leaf() {
             // Leaves are shared by the whole function, and not every `2.0` is the user's `scale`.
             value = self.fresh(expr.clone(), *ty, self.block().id);
@@ -185,7 +185,7 @@ impl Builder {
     #[inline]
     fn fresh(&mut self, expr: Expr, ty: Type, block: u32) -> ValueId {
         self.origins.push(Origin { block, epoch: self.epoch });
-        self.function.values.push(Value { expr, ty, name: None, at: self.at, uses: 0 });
+        self.function.values.push(ValueData { expr, ty, name: None, at: self.at, uses: 0 });
         ValueId(self.origins.len() as u32 - 1)
     }
 

@@ -91,16 +91,16 @@ impl Builder {
         }
         match &self.function[base] {
             _ if whole.parts() == 0 => base,
-            Value { expr: Expr::Const(words), name: None, .. } => {
+            ValueData { expr: Expr::Const(words), name: None, .. } => {
                 let words = Words::from_slice(&words[whole.word_offset(index)..][..ty.words()]);
                 self.constant(ty, words)
             }
-            Value { expr: Expr::Construct(parts), name: None, .. }
+            ValueData { expr: Expr::Construct(parts), name: None, .. }
                 if parts.len() == whole.parts() as usize =>
             {
                 parts[index as usize]
             }
-            Value { expr: Expr::Swizzle(source, components), name: None, .. } => {
+            ValueData { expr: Expr::Swizzle(source, components), name: None, .. } => {
                 self.part(*source, components[index as usize].into())
             }
             _ => self.value(Expr::Part(base, index), ty),

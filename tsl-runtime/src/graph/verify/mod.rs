@@ -173,7 +173,7 @@ impl Verifier<'_> {
             Stmt::Switch { label, selector, ref cases, .. } => {
                 types::integer("a selector", ty(selector))?;
                 let mut seen = FxHashSet::default();
-                for Case { selectors, .. } in cases {
+                for SwitchCase { selectors, .. } in cases {
                     let are_new = selectors.iter().all(|&selector| seen.insert(selector));
                     require!(are_new && !selectors.is_empty(), "a case has no selector, or repeats one");
                 }
@@ -243,14 +243,14 @@ impl Verifier<'_> {
         self.value(value)
     }
 
-    fn value(&mut self, value: &Value) -> Checked {
+    fn value(&mut self, value: &ValueData) -> Checked {
         self.at = value.at;
         self.reach(value.expr.properties())?;
         types::check(self.function, value)
     }
 
     fn note_use(&mut self, id: ValueId) -> Checked {
-        let is_visible = |value: &Value| value.expr.is_leaf() || self.values[id.index()] == Life::Visible;
+        let is_visible = |value: &ValueData| value.expr.is_leaf() || self.values[id.index()] == Life::Visible;
         require!(
             self.function.values.get(id.index()).is_some_and(is_visible),
             "value {} is out of scope",

@@ -13,7 +13,7 @@ pub fn integer(what: &str, ty: Type) -> Checked {
     Ok(())
 }
 
-pub fn check(function: &Function, &Value { ref expr, ty, .. }: &Value) -> Checked {
+pub fn check(function: &Function, &ValueData { ref expr, ty, .. }: &ValueData) -> Checked {
     let of = |id: ValueId| function[id].ty;
     let kind = |id: ResourceId| function[id].resource.kind();
     let wanted = match *expr {

@@ -24,7 +24,7 @@ pub use signature::*;
 use smallvec::SmallVec;
 
 use super::control::Exit;
-use super::recorder::{Frame, Recorder, inspect, install, mistake, record, step, step_at};
+use super::recorder::{OpenFunction, Recorder, inspect, install, mistake, record, step, step_at};
 use super::{Handle, In, InOut, Is, Node, Passable, Target, Value, Var, part_type};
 use crate::graph::{Argument, Function, Location, Type};
 use crate::{Error, Result};
@@ -89,7 +89,7 @@ impl<R> Call<R> {
         R: Value,
     {
         let at = std::panic::Location::caller();
-        let interrupted = install(Some(Recorder::new(Frame::new("shader", at))));
+        let interrupted = install(Some(Recorder::new(OpenFunction::new("shader", at))));
         Self { body: OpenCall::new(CallState::Root(interrupted), at), ty: R::TYPE, result: PhantomData }
     }
 
@@ -221,7 +221,7 @@ impl OpenCall {
             return Ok(());
         }
         let known = call.key.as_ref().and_then(|key| recorder.known.get(key));
-        let mut frame = known.is_none().then(|| Frame::new(callee.name, self.at));
+        let mut frame = known.is_none().then(|| OpenFunction::new(callee.name, self.at));
         let mut passed = Passed::default();
         for &(name, handle) in arguments {
             self.params.push(passed.add(recorder, frame.as_mut(), name, handle)?);

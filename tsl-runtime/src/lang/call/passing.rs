@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::Result;
 use crate::graph::{Argument, Expr, Function, Root, Step, ValueId};
-use crate::lang::recorder::{Frame, Recorder, inspect, record_at};
+use crate::lang::recorder::{OpenFunction, Recorder, inspect, record_at};
 use crate::lang::{Handle, Node, Target};
 use crate::passes::limits;
 
@@ -21,7 +21,7 @@ impl Passed {
     pub fn add(
         &mut self,
         caller: &mut Recorder,
-        callee: Option<&mut Frame>,
+        callee: Option<&mut OpenFunction>,
         name: &'static str,
         handle: Handle,
     ) -> Result<Handle> {

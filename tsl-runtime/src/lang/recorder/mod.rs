@@ -25,9 +25,9 @@ thread_local! {
 
 /// Dereferences to the builder of the innermost function.
 pub(crate) struct Recorder {
-    pub(super) frame: Frame,
+    pub(super) frame: OpenFunction,
     /// The callers of `frame`, outermost first.
-    pub(super) outer: Vec<Frame>,
+    pub(super) outer: Vec<OpenFunction>,
     /// The calls under way, inlined ones included.
     pub(super) calls: Vec<Underway>,
     pub(super) known: Known,
@@ -57,7 +57,7 @@ impl View {
 }
 
 /// One function under construction.
-pub(super) struct Frame {
+pub(super) struct OpenFunction {
     id: u32,
     pub builder: Builder,
     targets: Vec<Target>,
@@ -71,7 +71,7 @@ pub(super) struct Frame {
     pub latest_call: Option<ValueId>,
 }
 
-impl Frame {
+impl OpenFunction {
     pub fn new(name: &'static str, at: Location) -> Self {
         Self {
             id: FRAMES_SO_FAR.replace(FRAMES_SO_FAR.get().wrapping_add(1)),
@@ -154,7 +154,7 @@ fn escaped() -> Error {
 }
 
 impl Recorder {
-    pub(super) fn new(frame: Frame) -> Box<Self> {
+    pub(super) fn new(frame: OpenFunction) -> Box<Self> {
         Box::new(Self {
             root: frame.id,
             frame,

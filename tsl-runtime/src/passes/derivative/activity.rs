@@ -14,15 +14,15 @@ use crate::graph::*;
 use crate::{Error, ErrorKind, Result};
 
 /// Some floats that are treated as one.
-type Node = u32;
+type FloatGroup = u32;
 
 /// Nothing flows into it, as suits constants and integers.
-const FLAT: Node = 0;
+const FLAT: FloatGroup = 0;
 /// A varying that is read back after a write, in whichever function.
-const ECHO: Node = 1;
+const ECHO: FloatGroup = 1;
 
 /// A node for each scalar of a type, except that all elements of an array share theirs.
-type Cells = Rc<[Node]>;
+type Cells = Rc<[FloatGroup]>;
 
 /// A set of the cells of a function's parameters. Those past the last bit share it.
 type Sources = u128;
@@ -47,12 +47,12 @@ pub struct Flow {
     params: Vec<Cells>,
     result: Cells,
     /// For each node, the nodes that it flows into and the parameters that flow into it.
-    targets: Vec<Vec<Node>>,
+    targets: Vec<Vec<FloatGroup>>,
     sources: Vec<Sources>,
     /// Each call's callee, and the cells of its arguments.
-    calls: Vec<(usize, Vec<Node>)>,
+    calls: Vec<(usize, Vec<FloatGroup>)>,
     /// What to say if these are active.
-    dead_ends: Vec<(Vec<Node>, Error)>,
+    dead_ends: Vec<(Vec<FloatGroup>, Error)>,
     active: Sources,
 }
 
@@ -117,14 +117,14 @@ impl Flow {
         self.any_active(&self.result)
     }
 
-    fn any_active(&self, nodes: &[Node]) -> bool {
+    fn any_active(&self, nodes: &[FloatGroup]) -> bool {
         nodes.iter().any(|&node| self.sources[node as usize] & (self.active | ECHO_BIT) != 0)
     }
 
-    fn node(&mut self) -> Node {
+    fn node(&mut self) -> FloatGroup {
         self.targets.push(Vec::new());
         self.sources.push(0);
-        self.sources.len() as Node - 1
+        self.sources.len() as FloatGroup - 1
     }
 
     /// A new node for each float of `ty`.
@@ -132,14 +132,14 @@ impl Flow {
         cells_of(ty, &mut || self.node()).into()
     }
 
-    fn connect(&mut self, from: &[Node], to: &[Node]) {
+    fn connect(&mut self, from: &[FloatGroup], to: &[FloatGroup]) {
         for (&from, &to) in from.iter().zip(to).filter(|&(&from, &to)| from != FLAT && to != FLAT) {
             self.targets[from as usize].push(to);
         }
     }
 
     /// Cells of `ty` that each depend on all of `nodes`.
-    fn merged(&mut self, ty: Type, nodes: &[Node]) -> Cells {
+    fn merged(&mut self, ty: Type, nodes: &[FloatGroup]) -> Cells {
         let node = self.node();
         nodes.iter().for_each(|&from| self.connect(&[from], &[node]));
         cells_of(ty, &mut || node).into()
@@ -164,7 +164,7 @@ impl Flow {
     }
 }
 
-fn cells_of(ty: Type, float: &mut impl FnMut() -> Node) -> Vec<Node> {
+fn cells_of(ty: Type, float: &mut impl FnMut() -> FloatGroup) -> Vec<FloatGroup> {
     match ty {
         Type::Scalar(Scalar::F32) => vec![float()],
         Type::Scalar(_) | Type::Atomic(_) => vec![FLAT],
@@ -182,7 +182,7 @@ fn cell_count(ty: Type) -> usize {
 }
 
 /// The cells of each part of `whole` that `path` may lead to.
-fn reached<'c>(whole: &'c [Node], mut ty: Type, path: &[Step]) -> Vec<&'c [Node]> {
+fn reached<'c>(whole: &'c [FloatGroup], mut ty: Type, path: &[Step]) -> Vec<&'c [FloatGroup]> {
     let mut parts = vec![whole];
     for step in path {
         let (skipped, part) = match (ty, *step) {
@@ -233,7 +233,7 @@ impl<'a> Reader<'a> {
         self.flow.values[id.index()].clone().unwrap_or_else(flat)
     }
 
-    fn all_cells(&self, expr: &Expr) -> Vec<Node> {
+    fn all_cells(&self, expr: &Expr) -> Vec<FloatGroup> {
         let mut nodes = Vec::new();
         expr.operands(|id| nodes.extend_from_slice(&self.cells(id)));
         nodes
@@ -269,14 +269,14 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn dead_end(&mut self, nodes: Vec<Node>, fate: &str, at: Location) {
+    fn dead_end(&mut self, nodes: Vec<FloatGroup>, fate: &str, at: Location) {
         let message =
             format!("there is no derivative here: a value that depends on the differentiated one {fate}");
         self.flow.dead_ends.push((nodes, Error::new(ErrorKind::Shader, message).at(at)));
     }
 
     /// `None` if it is flat.
-    fn value(&mut self, &Value { ref expr, ty, at, .. }: &Value) -> Option<Cells> {
+    fn value(&mut self, &ValueData { ref expr, ty, at, .. }: &ValueData) -> Option<Cells> {
         let function = self.function;
         Some(match expr {
             Expr::Const(_) | Expr::Param(_) | Expr::Input(_) | Expr::Uniform(_) | Expr::BufferLength(_) => {
@@ -326,7 +326,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The cells of a value of type `ty` that is one of `choices`.
-    fn either(&mut self, ty: Type, choices: Vec<&[Node]>) -> Cells {
+    fn either(&mut self, ty: Type, choices: Vec<&[FloatGroup]>) -> Cells {
         if let [only] = choices[..] {
             return only.into();
         }

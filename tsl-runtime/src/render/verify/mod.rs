@@ -31,9 +31,9 @@ use super::{Renderer, usage};
 use crate::material::shading::Purpose;
 use crate::material::{Material, Model, Patch};
 use crate::{Attribute, Error, ErrorKind, Gpu, Image, Result, Value};
-use report::Outcome;
+use report::CaseResult;
 use sheet::{Canvas, FRAME};
-use stage::{Props, Stage};
+use stage::{Props, Studio};
 
 /// Draws patches in each [`Case`], and reports on composition, naga, the GPU pipeline and the picture.
 ///
@@ -174,7 +174,7 @@ impl Matrix {
             return Err(usage("the matrix has no cases left"));
         }
         let baseline = self.baseline.as_ref().map(Canvas::of_baseline).transpose()?;
-        let stage = Stage::new(self.attributes.iter().try_fold(Props::new()?, |props, add| add(props))?)?;
+        let stage = Studio::new(self.attributes.iter().try_fold(Props::new()?, |props, add| add(props))?)?;
         let (mut renderer, mut outcomes) = (Renderer::new(gpu), Vec::new());
         for cases in
             self.cases.chunk_by(|a, b| (a.model, a.map, a.vertex_colors) == (b.model, b.map, b.vertex_colors))
@@ -186,13 +186,15 @@ impl Matrix {
                     Err(error) => Err(error.clone()),
                 };
                 let judge =
-                    |frames: &[Image]| Outcome::drawn(case, frames, baseline.as_ref(), self.tolerance);
+                    |frames: &[Image]| CaseResult::drawn(case, frames, baseline.as_ref(), self.tolerance);
                 let mut outcome = match frames {
                     Ok(frames) => judge(&frames),
                     Err(error) if error.kind() == ErrorKind::Device => return Err(error),
-                    Err(error) => {
-                        Outcome::failed(case, layer_of(&error, material.is_ok()), error.or_at(at).to_string())
-                    }
+                    Err(error) => CaseResult::failed(
+                        case,
+                        layer_of(&error, material.is_ok()),
+                        error.or_at(at).to_string(),
+                    ),
                 };
                 // In the first release's baselines, a `discard()` outside `keep` has no hole in the shadow.
                 if let Ok(material) = &material
@@ -217,7 +219,7 @@ impl Matrix {
 
 async fn draw(
     renderer: &mut Renderer,
-    stage: &Stage,
+    stage: &Studio,
     material: &Material,
     case: Case,
     blocks: bool,

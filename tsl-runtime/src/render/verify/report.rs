@@ -12,7 +12,7 @@ const RED: Pixel = [190, 20, 20, 255];
 const MAGENTA: Pixel = [255, 0, 255, 255];
 
 /// How each case of a [`Matrix`](super::Matrix) went. Printed, it counts each layer and lists failures.
-pub struct Report(pub(super) Vec<Outcome>);
+pub struct Report(pub(super) Vec<CaseResult>);
 
 /// What a case must pass, in order. One that fails a layer does not reach the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -40,7 +40,7 @@ pub struct Failure {
     pub message: String,
 }
 
-pub(super) struct Outcome {
+pub(super) struct CaseResult {
     case: Case,
     failure: Option<Failure>,
     /// Empty unless it was drawn.
@@ -49,7 +49,7 @@ pub(super) struct Outcome {
     marks: Vec<bool>,
 }
 
-impl Outcome {
+impl CaseResult {
     pub fn failed(case: Case, layer: Layer, message: String) -> Self {
         Self { case, failure: Some(Failure { case, layer, message }), picture: Vec::new(), marks: Vec::new() }
     }
@@ -131,7 +131,7 @@ impl Report {
     /// the scenes are a stored format, version 1, which later releases keep reading.
     pub fn pictures(&self) -> Result<Image> {
         let mut canvas = Canvas::for_baseline();
-        for Outcome { case, picture, .. } in &self.0 {
+        for CaseResult { case, picture, .. } in &self.0 {
             let [left, top] = Canvas::corner(*case);
             canvas.label([left, top], *case, GREY);
             canvas.paste([left, top + LABEL], picture.iter().copied());
@@ -146,7 +146,7 @@ impl Report {
         let rows = count.div_ceil(COLUMNS);
         let columns = count.div_ceil(rows);
         let mut canvas = Canvas::new(columns * WIDTH, rows * height);
-        for (index, Outcome { case, failure, picture, marks }) in (0..).zip(&self.0) {
+        for (index, CaseResult { case, failure, picture, marks }) in (0..).zip(&self.0) {
             let (left, top) = (index % columns * WIDTH, index / columns * height);
             canvas.label([left, top], *case, if failure.is_some() { RED } else { GREEN });
             let marked = |(&[r, g, b, _], &is_marked): (&Pixel, &bool)| {

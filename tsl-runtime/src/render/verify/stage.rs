@@ -21,7 +21,7 @@ pub struct Props {
     needs_instances: bool,
 }
 
-pub struct Stage {
+pub struct Studio {
     props: Props,
     floor: Object,
     checks: Texture2d,
@@ -75,7 +75,7 @@ impl Props {
     }
 }
 
-impl Stage {
+impl Studio {
     pub fn new(props: Props) -> Result<Self> {
         let flat = Mat4::from_scale_rotation_translation(
             Vec3::splat(8.0),

@@ -24,12 +24,12 @@ use signature::{Extra, Matcher};
 
 #[derive(Default)]
 pub struct Imports {
-    sources: Vec<Source>,
+    sources: Vec<ForeignSource>,
     /// The textures and samplers that each imported routine takes, with their positions.
     extras: FxHashMap<usize, Vec<(usize, Extra)>>,
 }
 
-struct Source {
+struct ForeignSource {
     text: Arc<str>,
     module: naga::Module,
     info: ModuleInfo,
@@ -63,14 +63,14 @@ impl Imports {
         Ok(imports)
     }
 
-    fn source(&mut self, text: &Arc<str>, function: &Function) -> Result<&mut Source> {
+    fn source(&mut self, text: &Arc<str>, function: &Function) -> Result<&mut ForeignSource> {
         let position =
             self.sources.iter().position(|source| source.text == *text).unwrap_or(self.sources.len());
         if position == self.sources.len() {
             let (module, info) = validate::run(text).map_err(|problem| {
                 refuse_import(function, &format!("its WGSL is not valid:\n{}", problem.report))
             })?;
-            self.sources.push(Source {
+            self.sources.push(ForeignSource {
                 text: text.clone(),
                 module,
                 info,
@@ -92,7 +92,7 @@ impl Imports {
     }
 }
 
-impl Source {
+impl ForeignSource {
     fn check(&mut self, code: &Code, position: usize) -> Result<Vec<(usize, Extra)>> {
         let routine = &code.routines[position];
         let ours = &*routine.function;
@@ -199,7 +199,7 @@ impl Printer<'_> {
         imports.sources.iter().try_for_each(|source| self.copy(source))
     }
 
-    fn copy(&mut self, source: &Source) -> Result<()> {
+    fn copy(&mut self, source: &ForeignSource) -> Result<()> {
         let (text, code) = (&*source.text, self.code);
         let declarations = scan::declarations(text);
         let reached = source.reach(&declarations, code)?;

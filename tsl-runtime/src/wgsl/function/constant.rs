@@ -10,7 +10,7 @@ use crate::graph::*;
 
 impl Plan<'_> {
     /// Whether `value`, whose operands are constant expressions, can safely be one too.
-    pub fn compilers_agree(&self, value: &Value) -> bool {
+    pub fn compilers_agree(&self, value: &ValueData) -> bool {
         let known = |operands: &[ValueId], test: fn(f32) -> bool| {
             operands.iter().all(|&operand| {
                 let is_float = self.function[operand].ty.scalar() == Some(Scalar::F32);
@@ -45,7 +45,7 @@ impl Plan<'_> {
         self.tree(value).constant.then(|| self.evaluate(&self.function[value]))?
     }
 
-    fn evaluate(&self, value: &Value) -> Option<Words> {
+    fn evaluate(&self, value: &ValueData) -> Option<Words> {
         let (Type::Scalar(scalar) | Type::Vector(scalar, _)) = value.ty else { return None };
         let width = usize::from(value.ty.width());
         let lanes: Words = match &value.expr {
@@ -80,7 +80,7 @@ impl Plan<'_> {
 
     /// The position of an operand that compilers would refuse if they saw it, whatever the others are.
     #[inline]
-    pub fn refused_operand(&self, value: &Value) -> Option<u8> {
+    pub fn refused_operand(&self, value: &ValueData) -> Option<u8> {
         let Expr::Op(op, operands) = &value.expr else { return None };
         let refuses = |at: usize, bad| self.may_clash(operands[at], operands[at + 1], bad);
         let scalar = value.ty.scalar();
@@ -101,7 +101,7 @@ impl Plan<'_> {
                 && matches!(value.ty, Type::Matrix { columns, rows } if columns != rows) =>
             {
                 let may_be_transposed = |&operand: &ValueId| {
-                    let Value { ty, expr, .. } = &self.function[operand];
+                    let ValueData { ty, expr, .. } = &self.function[operand];
                     matches!((ty, expr), (Type::Matrix { .. }, Expr::Op(Op::Transpose | Op::Mul, _)))
                 };
                 (0, operands.iter().all(may_be_transposed))

@@ -8,7 +8,7 @@ use crate::graph::*;
 
 /// How tightly an expression holds together. WGSL gives bitwise operators and shifts no precedence.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Binding {
+pub enum Precedence {
     Bits,
     Logical,
     Comparison,
@@ -21,19 +21,19 @@ pub enum Binding {
 impl Body<'_, '_> {
     /// Prints a use of `id`.
     #[inline]
-    pub fn value(&mut self, id: ValueId) -> Binding {
+    pub fn value(&mut self, id: ValueId) -> Precedence {
         let name = self.values[id.index()];
         if name.is_empty() {
             return self.compute(id);
         }
         self.module.push_name(name);
-        Binding::Primary
+        Precedence::Primary
     }
 
     /// Prints `id`, in parentheses unless its binding `fits`, and out of the compiler's sight if
     /// it is `hidden`.
     #[inline]
-    pub fn operand(&mut self, id: ValueId, hidden: bool, fits: impl FnOnce(Binding) -> bool) {
+    pub fn operand(&mut self, id: ValueId, hidden: bool, fits: impl FnOnce(Precedence) -> bool) {
         if hidden {
             let runtime = self.module.runtime(self.function[id].ty);
             return self.apply(&runtime, &[id], None);
@@ -48,7 +48,7 @@ impl Body<'_, '_> {
     /// Prints an argument. `f(a < b, c > d)` would read as a template, hence the parentheses.
     pub fn argument(&mut self, id: ValueId, hidden: bool, is_last: bool) {
         self.operand(id, hidden, |binding| {
-            is_last || !matches!(binding, Binding::Logical | Binding::Comparison)
+            is_last || !matches!(binding, Precedence::Logical | Precedence::Comparison)
         });
         if !is_last {
             self.push(", ");
@@ -66,8 +66,8 @@ impl Body<'_, '_> {
     }
 
     /// Prints the expression that defines `id`.
-    pub fn compute(&mut self, id: ValueId) -> Binding {
-        let Value { expr, ty, .. } = &self.function[id];
+    pub fn compute(&mut self, id: ValueId) -> Precedence {
+        let ValueData { expr, ty, .. } = &self.function[id];
         self.size += 1;
         let may_diverge = self.module.out.depth > 1 || self.guards > 0 || self.has_returned;
         if may_diverge && self.plan.needs_neighbours(expr) {
@@ -78,7 +78,7 @@ impl Body<'_, '_> {
                 let start = self.module.out.string.len();
                 self.module.push_constant(*ty, words);
                 if self.module.out.string[start..].starts_with('-') {
-                    return Binding::Prefix;
+                    return Precedence::Prefix;
                 }
             }
             Expr::Param(position) => {
@@ -127,7 +127,7 @@ impl Body<'_, '_> {
             Expr::Texture(call) => self.texture(call),
             Expr::Call(callee, arguments) => self.call(*callee, arguments),
         }
-        Binding::Primary
+        Precedence::Primary
     }
 
     /// Prints `base` as what `id` selects from.
@@ -135,7 +135,7 @@ impl Body<'_, '_> {
         if let Some(Expr::Load(Place { root: Root::Variable(variable), path })) = self.plan.deferred(base) {
             return self.place(Root::Variable(*variable), path, true);
         }
-        self.operand(base, self.plan.hidden_operand(id).is_some(), |binding| binding == Binding::Primary);
+        self.operand(base, self.plan.hidden_operand(id).is_some(), |binding| binding == Precedence::Primary);
     }
 
     fn call(&mut self, callee: CalleeId, arguments: &[Param]) {

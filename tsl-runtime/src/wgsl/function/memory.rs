@@ -7,7 +7,7 @@ use super::super::resources::Variables;
 use super::super::stored::PADDED_FIELD;
 use super::super::text::push_number;
 use super::Body;
-use super::expr::Binding;
+use super::expr::Precedence;
 use crate::graph::*;
 
 impl Body<'_, '_> {
@@ -128,14 +128,14 @@ impl Body<'_, '_> {
         matches!(place.root, Root::Resource(id) if self.resource(id).converts)
     }
 
-    pub fn load(&mut self, place: &Place, ty: Type) -> Binding {
+    pub fn load(&mut self, place: &Place, ty: Type) -> Precedence {
         let loader = self.converts(place).then(|| self.module.loader(ty, Memory::Storage)).flatten();
         self.converted(loader.as_deref(), |this| this.place(place.root, &place.path, false));
         match place.root {
             Root::Variable(id) if place.path.is_empty() && self.variables[id.index()].is_pointer => {
-                Binding::Prefix
+                Precedence::Prefix
             }
-            _ => Binding::Primary,
+            _ => Precedence::Primary,
         }
     }
 

@@ -25,7 +25,7 @@ pub struct Body<'a, 'p> {
     plan: Plan<'a>,
     /// The name of each value that has one so far.
     values: Vec<Name>,
-    variables: Vec<Local>,
+    variables: Vec<LocalName>,
     inputs: [Name; Input::ALL.len()],
     /// Whether some `return` has been printed.
     has_returned: bool,
@@ -39,7 +39,7 @@ pub struct Body<'a, 'p> {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Local {
+struct LocalName {
     name: Name,
     is_pointer: bool,
 }
@@ -61,7 +61,7 @@ impl<'a, 'p> Body<'a, 'p> {
             routine,
             function,
             values: vec![Name::default(); function.values.len()],
-            variables: vec![Local::default(); function.variables.len()],
+            variables: vec![LocalName::default(); function.variables.len()],
             inputs: Default::default(),
             has_returned: false,
             guards: 0,
@@ -110,7 +110,7 @@ impl<'a, 'p> Body<'a, 'p> {
                 }
                 Param::Mut(id) => {
                     let name = self.declare(function[id].name, ": ptr<function, ");
-                    self.variables[id.index()] = Local { name, is_pointer: true };
+                    self.variables[id.index()] = LocalName { name, is_pointer: true };
                     self.module.push_type(function[id].ty);
                     self.push(">");
                 }

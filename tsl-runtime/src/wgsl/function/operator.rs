@@ -1,21 +1,21 @@
 //! Operators and builtin functions.
 
 use super::Body;
-use super::expr::Binding;
+use super::expr::Precedence;
 use crate::graph::*;
 
 impl Body<'_, '_> {
-    pub fn operation(&mut self, id: ValueId, op: Op, operands: &[ValueId]) -> Binding {
+    pub fn operation(&mut self, id: ValueId, op: Op, operands: &[ValueId]) -> Precedence {
         let hidden = self.plan.hidden_operand(id);
         let Some(&first) = operands.first() else {
             self.push(op.name());
             self.push(if op == Op::Discard { "" } else { "()" });
-            return Binding::Primary;
+            return Precedence::Primary;
         };
         if let Some((symbol, binding)) = self.infix(op, operands) {
             let is_chain = matches!(self.plan.deferred(first), Some(Expr::Op(inner, _)) if *inner == op);
             self.operand(first, hidden == Some(0), |left| match binding {
-                Binding::Sum | Binding::Product => left >= binding,
+                Precedence::Sum | Precedence::Product => left >= binding,
                 _ => left == binding && is_chain && matches!(op, Op::And | Op::Or) || binding.admits(left),
             });
             self.push(" ");
@@ -29,8 +29,8 @@ impl Body<'_, '_> {
             Op::Neg | Op::Not => {
                 let is_bitwise = op == Op::Not && self.function[first].ty.scalar() != Some(Scalar::Bool);
                 self.push(if is_bitwise { "~" } else { op.name() });
-                self.operand(first, hidden.is_some(), |binding| binding == Binding::Primary);
-                return Binding::Prefix;
+                self.operand(first, hidden.is_some(), |binding| binding == Precedence::Primary);
+                return Precedence::Prefix;
             }
             Op::FrexpFraction | Op::FrexpExponent => {
                 self.apply("frexp", operands, hidden);
@@ -48,28 +48,28 @@ impl Body<'_, '_> {
             }
             _ => self.apply(op.name(), operands, hidden),
         }
-        Binding::Primary
+        Precedence::Primary
     }
 
     /// The operator between the operands, unless `op` is a function.
-    pub fn infix(&self, op: Op, operands: &[ValueId]) -> Option<(&'static str, Binding)> {
+    pub fn infix(&self, op: Op, operands: &[ValueId]) -> Option<(&'static str, Precedence)> {
         let &[left, right] = operands else { return None };
         let is_lazy = self.plan.deferred(right).is_none() || !self.plan.tree(right).eager;
         let ty = self.function[left].ty;
         Some(match op {
-            Op::Add | Op::Sub => (op.name(), Binding::Sum),
-            Op::Mul | Op::Div | Op::Rem => (op.name(), Binding::Product),
-            Op::And if ty == Type::BOOL && is_lazy => ("&&", Binding::Logical),
-            Op::Or if ty == Type::BOOL && is_lazy => ("||", Binding::Logical),
-            Op::Xor if ty.scalar() == Some(Scalar::Bool) => ("!=", Binding::Comparison),
-            Op::And | Op::Or | Op::Xor | Op::Shl | Op::Shr => (op.name(), Binding::Bits),
-            Op::Eq | Op::Ne | Op::Lt | Op::Le | Op::Gt | Op::Ge => (op.name(), Binding::Comparison),
+            Op::Add | Op::Sub => (op.name(), Precedence::Sum),
+            Op::Mul | Op::Div | Op::Rem => (op.name(), Precedence::Product),
+            Op::And if ty == Type::BOOL && is_lazy => ("&&", Precedence::Logical),
+            Op::Or if ty == Type::BOOL && is_lazy => ("||", Precedence::Logical),
+            Op::Xor if ty.scalar() == Some(Scalar::Bool) => ("!=", Precedence::Comparison),
+            Op::And | Op::Or | Op::Xor | Op::Shl | Op::Shr => (op.name(), Precedence::Bits),
+            Op::Eq | Op::Ne | Op::Lt | Op::Le | Op::Gt | Op::Ge => (op.name(), Precedence::Comparison),
             _ => return None,
         })
     }
 }
 
-impl Binding {
+impl Precedence {
     /// Whether an operator of this binding takes such an operand without parentheses, on either side.
     fn admits(self, operand: Self) -> bool {
         if self == Self::Bits { operand >= Self::Prefix } else { operand > self }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::super::names::Name;
 use super::split::Cuts;
-use super::{Body, Local, passed_inputs};
+use super::{Body, LocalName, passed_inputs};
 use crate::graph::*;
 
 // What a piece returns after each kind of jump. After running to its end, it returns zero.
@@ -20,7 +20,7 @@ const RETURN: u32 = 3;
 
 /// Something with a name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Slot {
+pub enum Symbol {
     Value(ValueId),
     Variable(VariableId),
 }
@@ -28,8 +28,8 @@ pub enum Slot {
 /// What a run of statements shares with the rest of its function.
 #[derive(Default)]
 pub struct Shared {
-    pub taken: FxHashSet<Slot>,
-    pub given: FxHashSet<Slot>,
+    pub taken: FxHashSet<Symbol>,
+    pub given: FxHashSet<Symbol>,
 }
 
 /// The jumps that leave some statements.
@@ -89,9 +89,9 @@ impl<'a> Body<'a, '_> {
             given.iter().map(|&slot| self.outside(self.wish(slot), self.local(slot).1)).collect();
 
         // Each argument, its type, and whether it is passed by pointer.
-        let plain = |name| Local { name, is_pointer: false };
+        let plain = |name| LocalName { name, is_pointer: false };
         let mut passed = Vec::new();
-        passed.extend(taken.iter().map(|&slot| (self.local(slot), matches!(slot, Slot::Variable(_)))));
+        passed.extend(taken.iter().map(|&slot| (self.local(slot), matches!(slot, Symbol::Variable(_)))));
         passed.extend(
             passed_inputs(self.routine)
                 .map(|input| ((plain(self.inputs[input as usize]), input.ty()), false)),
@@ -116,7 +116,7 @@ impl<'a> Body<'a, '_> {
         let head = format!("fn {name}({}){}", params.join(", "), jumps.map_or("", |_| " -> u32"));
         let lend = |this: &mut Self, is_inside: bool| {
             for (&slot, &((local, _), _)) in taken.iter().zip(&passed) {
-                if let Slot::Variable(id) = slot {
+                if let Symbol::Variable(id) = slot {
                     this.variables[id.index()].is_pointer = is_inside || local.is_pointer;
                 }
             }
@@ -154,7 +154,7 @@ impl<'a> Body<'a, '_> {
         head: &str,
         run: &'a [Stmt],
         exits: Option<Exits>,
-        given: impl Iterator<Item = (Slot, Name)>,
+        given: impl Iterator<Item = (Symbol, Name)>,
     ) {
         let (at, scope) = (self.function.at, self.module.names.open());
         let caller = take(&mut self.module.out);
@@ -167,8 +167,8 @@ impl<'a> Body<'a, '_> {
         self.unsplit(run);
         for (slot, outside) in given {
             let inside = match slot {
-                Slot::Value(id) => &mut self.values[id.index()],
-                Slot::Variable(id) => &mut self.variables[id.index()].name,
+                Symbol::Value(id) => &mut self.values[id.index()],
+                Symbol::Variable(id) => &mut self.variables[id.index()].name,
             };
             let (inside, names) = (replace(inside, outside), &self.module.names);
             self.module.out.start(at, &format!("*{} = {};\n", &names[outside], &names[inside]));
@@ -216,19 +216,19 @@ impl<'a> Body<'a, '_> {
         true
     }
 
-    fn local(&self, slot: Slot) -> (Local, Type) {
+    fn local(&self, slot: Symbol) -> (LocalName, Type) {
         match slot {
-            Slot::Value(id) => {
-                (Local { name: self.values[id.index()], is_pointer: false }, self.function[id].ty)
+            Symbol::Value(id) => {
+                (LocalName { name: self.values[id.index()], is_pointer: false }, self.function[id].ty)
             }
-            Slot::Variable(id) => (self.variables[id.index()], self.function[id].ty),
+            Symbol::Variable(id) => (self.variables[id.index()], self.function[id].ty),
         }
     }
 
-    fn wish(&self, slot: Slot) -> &'static str {
+    fn wish(&self, slot: Symbol) -> &'static str {
         match slot {
-            Slot::Value(id) => self.function[id].name.unwrap_or("value"),
-            Slot::Variable(id) => self.function[id].name,
+            Symbol::Value(id) => self.function[id].name.unwrap_or("value"),
+            Symbol::Variable(id) => self.function[id].name,
         }
     }
 }

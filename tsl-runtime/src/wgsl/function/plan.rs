@@ -83,7 +83,7 @@ fn members(mut set: u32) -> impl Iterator<Item = usize> {
 
 impl<'a> Plan<'a> {
     pub fn new(function: &'a Function) -> Self {
-        let start = |value: &Value| {
+        let start = |value: &ValueData| {
             let deferred = value.name.is_none() && value.expr.is_leaf();
             Tree { deferred, constant: matches!(value.expr, Expr::Const(_)), ..Tree::default() }
         };

@@ -7,7 +7,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Body;
-use super::piece::{Exits, Shared, Slot};
+use super::piece::{Exits, Shared, Symbol};
 use crate::graph::*;
 use crate::passes::Code;
 use crate::passes::limits::{self, JUMPS_IN_A_ROW, size};
@@ -86,17 +86,17 @@ impl<'a> Body<'a, '_> {
         }
     }
 
-    fn defined(&self, stmt: &Stmt) -> Option<Slot> {
+    fn defined(&self, stmt: &Stmt) -> Option<Symbol> {
         match *stmt {
-            Stmt::Let(value) if !self.plan.tree(value).deferred => Some(Slot::Value(value)),
-            Stmt::Declare(variable, _) => Some(Slot::Variable(variable)),
-            Stmt::Loop { range, .. } => range.map(|range| Slot::Value(range.counter)),
+            Stmt::Let(value) if !self.plan.tree(value).deferred => Some(Symbol::Value(value)),
+            Stmt::Declare(variable, _) => Some(Symbol::Variable(variable)),
+            Stmt::Loop { range, .. } => range.map(|range| Symbol::Value(range.counter)),
             _ => None,
         }
     }
 
     /// What the text of `stmt` names but does not define.
-    fn free_slots(&self, stmt: &Stmt) -> Vec<Slot> {
+    fn free_slots(&self, stmt: &Stmt) -> Vec<Symbol> {
         let (mut named, mut defined) = (Vec::new(), FxHashSet::default());
         let mut pending = vec![stmt];
         while let Some(stmt) = pending.pop() {
@@ -104,7 +104,7 @@ impl<'a> Body<'a, '_> {
             match *stmt {
                 Stmt::Let(value) if !self.plan.tree(value).deferred => self.list_slots(value, &mut named),
                 Stmt::Store { place: Place { root: Root::Variable(id), .. }, .. } => {
-                    named.push(Slot::Variable(id))
+                    named.push(Symbol::Variable(id))
                 }
                 _ => {}
             }
@@ -117,23 +117,23 @@ impl<'a> Body<'a, '_> {
         named
     }
 
-    fn list_slots(&self, value: ValueId, slots: &mut Vec<Slot>) {
+    fn list_slots(&self, value: ValueId, slots: &mut Vec<Symbol>) {
         let expr = &self.function[value].expr;
         expr.operands(|operand| self.list_operand(operand, slots));
         match expr {
-            Expr::Load(Place { root: Root::Variable(id), .. }) => slots.push(Slot::Variable(*id)),
+            Expr::Load(Place { root: Root::Variable(id), .. }) => slots.push(Symbol::Variable(*id)),
             Expr::Call(_, arguments) => {
-                slots.extend(arguments.iter().filter_map(|argument| argument.lent().map(Slot::Variable)));
+                slots.extend(arguments.iter().filter_map(|argument| argument.lent().map(Symbol::Variable)));
             }
             _ => {}
         }
     }
 
-    fn list_operand(&self, operand: ValueId, slots: &mut Vec<Slot>) {
+    fn list_operand(&self, operand: ValueId, slots: &mut Vec<Symbol>) {
         if self.plan.tree(operand).deferred {
             self.list_slots(operand, slots);
         } else {
-            slots.push(Slot::Value(operand));
+            slots.push(Symbol::Value(operand));
         }
     }
 }

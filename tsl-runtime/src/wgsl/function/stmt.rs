@@ -1,7 +1,7 @@
 //! Statements.
 
-use super::expr::Binding;
-use super::{Body, Local, breaks};
+use super::expr::Precedence;
+use super::{Body, LocalName, breaks};
 use crate::graph::*;
 
 impl<'a> Body<'a, '_> {
@@ -20,7 +20,7 @@ impl<'a> Body<'a, '_> {
                 Stmt::Declare(variable, value) => {
                     self.module.out.start(self.function[variable].at, "var ");
                     let name = self.declare(self.function[variable].name, " = ");
-                    self.variables[variable.index()] = Local { name, is_pointer: false };
+                    self.variables[variable.index()] = LocalName { name, is_pointer: false };
                     self.end_with(value);
                 }
                 Stmt::Store { ref place, value, at } => self.store(place, value, at),
@@ -92,7 +92,7 @@ impl<'a> Body<'a, '_> {
         if storer.is_none()
             && let Some(Expr::Op(op, operands)) = self.plan.deferred(value)
             && let Some((symbol, binding)) = self.infix(*op, operands)
-            && !matches!(binding, Binding::Logical | Binding::Comparison)
+            && !matches!(binding, Precedence::Logical | Precedence::Comparison)
             && matches!(self.plan.deferred(operands[0]), Some(Expr::Load(loaded)) if loaded == place)
         {
             self.module.out.string.extend([" ", symbol, "= "]);
@@ -154,11 +154,11 @@ impl<'a> Body<'a, '_> {
             self.value(operands[0]);
         } else {
             self.push("!");
-            self.operand(condition, false, |binding| binding == Binding::Primary);
+            self.operand(condition, false, |binding| binding == Precedence::Primary);
         }
     }
 
-    fn switch(&mut self, selector: ValueId, cases: &'a [Case], default: &'a [Stmt], at: Location) {
+    fn switch(&mut self, selector: ValueId, cases: &'a [SwitchCase], default: &'a [Stmt], at: Location) {
         let scalar = self.function[selector].ty.scalar().unwrap_or(Scalar::I32);
         let without_break =
             |block: &'a [Stmt]| if let [rest @ .., Stmt::Break(_)] = block { rest } else { block };
@@ -191,7 +191,7 @@ impl<'a> Body<'a, '_> {
             self.push("; ");
             self.value(counter);
             self.push(" < ");
-            self.operand(end, false, |binding| binding > Binding::Comparison);
+            self.operand(end, false, |binding| binding > Precedence::Comparison);
             self.push("; ");
             self.value(counter);
             self.push("++)");
@@ -214,7 +214,7 @@ impl<'a> Body<'a, '_> {
 }
 
 /// A word for a value that the user did not name.
-fn describe(function: &Function, value: &Value) -> &'static str {
+fn describe(function: &Function, value: &ValueData) -> &'static str {
     let field = |whole: Type, index: u32| match whole {
         Type::Struct(ty) if !ty.name.is_empty() => ty.fields[index as usize].name,
         _ => "part",

@@ -7,7 +7,7 @@ impl Rewriter<'_> {
     /// The copy of a value. Leaves are copied when first used.
     pub(super) fn value(&self, id: ValueId) -> ValueId {
         self.values[id.index()].unwrap_or_else(|| {
-            let Value { expr, ty, at, .. } = &self.old[id];
+            let ValueData { expr, ty, at, .. } = &self.old[id];
             let expr = self.expr(expr);
             let mut builder = self.build();
             let outer = std::mem::replace(&mut builder.at, at);

@@ -51,7 +51,7 @@ impl<'a> Rewriter<'a> {
 
     fn split(&self, id: ValueId, result: ValueId) -> Option<Split<'a>> {
         use Op::*;
-        let Value { expr: Expr::Op(op, ref operands), ty, .. } = self.old[id] else { return None };
+        let ValueData { expr: Expr::Op(op, ref operands), ty, .. } = self.old[id] else { return None };
         let is_exponential = matches!(op, Exp | Exp2 | Sinh | Cosh);
         if !is_exponential && !operands.iter().any(|operand| self.splits.contains_key(operand))
             || !self.flow.value(id)

@@ -27,12 +27,13 @@ pub fn differentiate(root: &Function, activity: &Activity) -> (Arc<Function>, Ty
     let echo =
         |varying: &Resource| (0..ty.width()).map(|_| Resource::new(varying.kind(), Contents::None)).collect();
     let echoes = activity.echoed.iter().map(|varying| (varying.clone(), echo(varying))).collect();
-    let pass = Pass { activity, directions: ty.width().into(), echoes, derived: RefCell::default() };
+    let pass =
+        Differentiation { activity, directions: ty.width().into(), echoes, derived: RefCell::default() };
     let derivative = derivative_type(ty, root.result);
     (pass.rewrite(root, Some(derivative)), derivative)
 }
 
-struct Pass<'a> {
+struct Differentiation<'a> {
     activity: &'a Activity,
     directions: usize,
     /// Where the tangents of the varyings go that are read back.
@@ -40,7 +41,7 @@ struct Pass<'a> {
     derived: RefCell<FxHashMap<*const Function, Arc<Function>>>,
 }
 
-impl Pass<'_> {
+impl Differentiation<'_> {
     /// Takes each parameter followed by its tangents, and then `&mut`s for those of the result.
     fn derived(&self, callee: &Function) -> Arc<Function> {
         if let Some(derived) = self.derived.borrow().get(&std::ptr::from_ref(callee)) {
@@ -88,7 +89,7 @@ fn suffixed(name: &'static str, suffix: &'static str) -> &'static str {
 }
 
 struct Rewriter<'a> {
-    pass: &'a Pass<'a>,
+    pass: &'a Differentiation<'a>,
     old: &'a Function,
     flow: &'a Flow,
     builder: &'a RefCell<Builder>,

@@ -40,7 +40,7 @@ impl<'a> Rewriter<'a> {
     }
 
     pub(super) fn define(&mut self, id: ValueId) {
-        let Value { ref expr, ty, name, at, .. } = self.old[id];
+        let ValueData { ref expr, ty, name, at, .. } = self.old[id];
         self.build().at = at;
         let (copy, mut tangents) = if let Expr::Call(callee, arguments) = expr {
             self.call(id, &self.old[*callee], arguments)
