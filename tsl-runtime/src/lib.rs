@@ -76,6 +76,8 @@ pub use shader::{Cpu, Shader, Signature};
 #[cfg(feature = "wgpu")]
 pub use wgpu;
 pub use wgsl::Compiled;
+#[cfg(any(feature = "spirv", feature = "msl", feature = "hlsl", feature = "glsl"))]
+pub use wgsl::Export;
 
 /// The entry points, bindings and layouts of a [`Compiled`] program, as plain data.
 pub mod reflect {

@@ -90,3 +90,149 @@ fn glsl_refuses_two_row_matrices_in_uniforms_only() {
     let allowed = shader!(|uv: Vec2| (square * (stored[0] * uv).xyx).xyzz);
     has(&glsl(&allowed).unwrap(), &["mat2x2", "mat3x3"]);
 }
+
+/// Each instruction of a module, as its opcode and its operands.
+fn instructions(words: &[u32]) -> Vec<(u32, &[u32])> {
+    let end = |at: usize| at + (words[at] >> 16) as usize;
+    let starts = std::iter::successors(Some(5), |&at| Some(end(at)).filter(|&at| at < words.len()));
+    starts.map(|at| (words[at] & 0xffff, &words[at + 1..end(at)])).collect()
+}
+
+fn count(words: &[u32], opcode: u32) -> usize {
+    instructions(words).iter().filter(|instruction| instruction.0 == opcode).count()
+}
+
+fn compute(kernel: &Shader<fn()>) -> Compiled {
+    ComputeProgram::new(kernel, [1; 3]).compile().unwrap()
+}
+
+#[test]
+fn the_conversion_of_the_position_can_be_chosen() {
+    const OP_F_NEGATE: u32 = 127;
+    let program = RenderProgram::depth_only(&shader!(|p: Vec4| p)).compile().unwrap();
+    assert_eq!(count(&program.spirv().unwrap(), OP_F_NEGATE), 1);
+    assert_eq!(count(&program.export().flip_y(false).spirv().unwrap(), OP_F_NEGATE), 0);
+
+    has(&program.glsl("vs_main").unwrap(), &["-gl_Position.y", "gl_Position.z * 2.0"]);
+    for (flips, remaps) in [(true, true), (true, false), (false, true), (false, false)] {
+        let glsl = program.export().flip_y(flips).remap_z(remaps).glsl("vs_main").unwrap();
+        assert_eq!((glsl.contains("-gl_Position.y"), glsl.contains("* 2.0")), (flips, remaps), "{glsl}");
+    }
+}
+
+#[test]
+fn points_get_a_size_on_request() {
+    let program = program();
+    let points = program.export().points(true);
+    has(&points.msl().unwrap(), &["[[point_size]]"]);
+    lacks(&program.msl().unwrap(), &["[[point_size]]"]);
+    has(&points.glsl("vs_main").unwrap(), &["gl_PointSize = 1.0"]);
+    // `OpDecorate`, `BuiltIn`, `PointSize`.
+    let has_size =
+        |words: Vec<u32>| instructions(&words).iter().any(|found| matches!(found, (71, [_, 11, 1])));
+    assert!(has_size(points.spirv().unwrap()) && !has_size(program.spirv().unwrap()));
+}
+
+#[test]
+fn hlsl_is_told_what_directx_does_not_know() {
+    let sizes = Buffer::new(&[UVec3::ZERO]);
+    let hlsl = compute(&shader!(|| sizes[0] = num_workgroups)).hlsl().unwrap();
+    has(&hlsl, &["register(b0, space255)", "(uint3(_NagaConstants."]);
+    lacks(&compute(&shader!(|| sizes[0] = workgroup_id)).hlsl().unwrap(), &["NagaConstants"]);
+
+    let vertex = shader!(|p: Vec4| p * (vertex_index + instance_index) as f32);
+    let program = RenderProgram::depth_only(&vertex).compile().unwrap();
+    lacks(&program.hlsl().unwrap(), &["NagaConstants"]);
+    has(&program.export().first_indices(true).hlsl().unwrap(), &[".first_vertex + ", ".first_instance + "]);
+}
+
+/// naga writes these as a product and as a sum, without parentheses.
+#[test]
+fn hlsl_finishes_a_builtin_before_it_is_used() {
+    let fragment =
+        shader!(|uv: Vec2| vec4(7.0 / atanh(uv.x), 7.0 * fwidth_fine(uv.y), 7.0 * fwidth_coarse(uv.y), 1.0));
+    let hlsl = RenderProgram::fullscreen(&fragment).compile().unwrap().hlsl().unwrap();
+    let builtins: Vec<_> =
+        hlsl.lines().filter(|line| line.contains("log(") || line.contains("ddx")).collect();
+    assert!(builtins.len() == 3 && builtins.iter().all(|line| !line.contains("7.0")), "{hlsl}");
+}
+
+#[test]
+fn every_export_keeps_indices_in_range() {
+    let (weights, cells) = (Uniform::new([Vec4::ONE; 6]), Buffer::new(&[0_i32]));
+    let program = compute(&shader!(|| cells[cells[0]] = weights[cells[0]].x as i32));
+    for text in [program.hlsl().unwrap(), program.msl().unwrap(), program.glsl("cs_main").unwrap()] {
+        assert!(text.lines().any(|line| line.contains("min(") && line.contains(", 5u)")), "{text}");
+    }
+    has(&program.glsl("cs_main").unwrap(), &[".length()) - 1u)"]);
+}
+
+#[test]
+fn only_glsl_guards_what_naga_guards_elsewhere() {
+    let (signed, unsigned) = (Buffer::new(&[IVec2::ONE]), Buffer::new(&[1_u32]));
+    let program = compute(&shader!(|| {
+        let (a, b) = (signed[0], unsigned[0]);
+        signed[0] /= a.x;
+        signed[1] = 7 % a + a / 3 + (a as Vec2 * 0.5) as IVec2;
+        unsigned[0] = 7 / b + 7 % b + abs(b) + (b as f32 * 0.5) as u32;
+    }));
+    lacks(program.wgsl(), &["guarded"]);
+    let glsl = program.glsl("cs_main").unwrap();
+    for name in ["div_vec2i", "rem_vec2i", "cast_vec2i", "div_u32", "rem_u32", "abs_u32", "cast_u32"] {
+        // The definition, and one call.
+        assert_eq!(glsl.matches(&format!("guarded_{name}")).count(), 2, "{name} in\n{glsl}");
+    }
+}
+
+#[test]
+fn glsl_only_compares_with_depth() {
+    let depth = DepthTexture::from_texels([1, 1], &[0.5]).unwrap();
+    let glsl =
+        |fragment: &Shader<fn(Vec2) -> Vec4>| RenderProgram::fullscreen(fragment).compile()?.glsl("fs_main");
+    let sampled = shader!(|uv: Vec2| vec4(depth.sample(uv)));
+    refused(glsl(&sampled), ErrorKind::Shader, "`depth` is a depth texture", "let sampled");
+    let gathered = shader!(|uv: Vec2| depth.gather(uv));
+    refused(glsl(&gathered), ErrorKind::Shader, "`depth` is a depth texture", "let gathered");
+    let loaded = shader!(|uv: Vec2| vec4(depth.load(uv as UVec2)));
+    refused(glsl(&loaded), ErrorKind::Shader, "from depth textures", "let loaded");
+    let compared = shader!(|uv: Vec2| depth.gather_compare(uv, 0.5) * depth.sample_compare(uv, 0.5));
+    has(&glsl(&compared).unwrap(), &["sampler2DShadow"]);
+}
+
+#[test]
+fn sample_masks_are_arrays() {
+    let fragment = shader!(|uv: Vec2| {
+        set_sample_mask(sample_mask() & 5);
+        uv.xyxy
+    });
+    let program = RenderProgram::fullscreen(&fragment).compile().unwrap();
+    has(&program.glsl("fs_main").unwrap(), &["gl_SampleMaskIn[0]", "gl_SampleMask[0] = int("]);
+
+    let words = program.spirv().unwrap();
+    let all = instructions(&words);
+    // `OpDecorate`, `BuiltIn`, `SampleMask`; then `OpVariable`, `OpTypePointer` and `OpTypeArray`.
+    let masks: Vec<_> =
+        all.iter().filter(|found| matches!(found, (71, [_, 11, 20]))).map(|found| found.1[0]).collect();
+    let find = |opcode, at: usize, id| {
+        all.iter().find(|found| found.0 == opcode && found.1[at] == id).map(|found| found.1)
+    };
+    assert_eq!(masks.len(), 2);
+    for mask in masks {
+        let pointer = find(32, 0, find(59, 1, mask).unwrap()[0]).unwrap();
+        assert!(find(28, 0, pointer[2]).is_some());
+    }
+}
+
+#[test]
+fn a_storage_array_is_measured_without_a_level() {
+    const OP_IMAGE_QUERY_SIZE_LOD: u32 = 103;
+    const OP_IMAGE_QUERY_SIZE: u32 = 104;
+    let (sampled, counts) =
+        (Texture2dArray::from_texels([1, 1, 2], &[Vec4::ZERO; 2]).unwrap(), Buffer::new(&[0_u32]));
+    let storage = Texture2dArray::from_texels([1, 1, 2], &[Vec4::ZERO; 2]).unwrap().storage().unwrap();
+    let program = compute(&shader!(|| counts[0] = storage.layers() + sampled.layers()));
+    let words = program.spirv().unwrap();
+    assert_eq!((count(&words, OP_IMAGE_QUERY_SIZE), count(&words, OP_IMAGE_QUERY_SIZE_LOD)), (1, 1));
+    let glsl = program.glsl("cs_main").unwrap();
+    assert_eq!((glsl.matches(", 0).z").count(), glsl.matches(").z").count()), (1, 2), "{glsl}");
+}

@@ -146,3 +146,30 @@ fn what_does_not_fit_is_named() {
         shader!(|| wrong::sized(photo))
     );
 }
+
+#[test]
+fn what_an_import_does_is_not_guessed_from_its_words() {
+    const SOURCE: &str = "
+        var<private> calls: u32;
+        // Nothing private happens here.
+        fn dpdx_private(n: u32) -> u32 { return n + 1u; }
+        fn count() -> u32 { calls++; return calls; }
+        fn counted(n: u32) -> u32 { return n + count(); }";
+    shader! {
+        #[wgsl(SOURCE)] fn dpdx_private(n: u32) -> u32;
+        #[wgsl(SOURCE)] fn counted(n: u32) -> u32;
+    }
+    let pure = shader!(|| if dpdx_private(workgroup_id.x) > 1 {
+        workgroup_barrier()
+    });
+    lacks(&ComputeProgram::new(&pure, [1; 3]).wgsl().unwrap(), &["diagnostic"]);
+    let stateful = shader!(|| if counted(workgroup_id.x) > 1 {
+        workgroup_barrier()
+    });
+    refused(
+        ComputeProgram::new(&stateful, [1; 3]).wgsl(),
+        ErrorKind::Shader,
+        "`counted`",
+        "workgroup_barrier",
+    );
+}

@@ -264,3 +264,59 @@ fn structs() {
     has(&takes(deep(1, 1_023)).wgsl().unwrap(), &["field_1022"]);
     too_large(&takes(deep(1, 1_024)), "1024 fields");
 }
+
+#[test]
+fn functions_and_declarations() {
+    let functions = |count: u32| {
+        let all = Vec::from_iter((1..count).map(|step| shader!(|n: u32| n + step)));
+        shader!(|n: u32| {
+            let mut sum = n;
+            for add in host!(&all) {
+                sum = add(sum);
+            }
+            sum
+        })
+    };
+    assert!(functions(1_000).wgsl().unwrap().matches("fn ").count() >= 1_000);
+    too_large(&functions(4_097), "4097 functions; the limit is 4096");
+
+    let structs = built(|code, n| {
+        (0..4_097).fold(n, |n, position| {
+            let name = format!("field{position}").leak();
+            let fields = vec![Field { name, ty: Type::U32, interpolate: "" }].leak();
+            let shell =
+                code.construct(Type::Struct(Box::leak(Box::new(Struct { name: "Shell", fields }))), &[n]);
+            let shell = code.declare("shell", shell);
+            let shell = code.load(shell);
+            code.part(shell, 0)
+        })
+    });
+    too_large(&structs, "types and tables of constants; the limit is 4096");
+
+    let buffers = Vec::from_iter((0..1_001).map(|_| Buffer::new(&[0_u32])));
+    let chase = shader!(|n: u32| {
+        let mut next = n;
+        for buffer in host!(&buffers) {
+            next = buffer[next];
+        }
+        next
+    });
+    too_large(&chase, "1001 buffers, textures and other resources; the limit is 1000");
+}
+
+/// naga's time grows with the square of the numbers that stand outside the functions.
+#[test]
+fn later_tables_are_functions() {
+    let tables: [[u32; 700]; 5] =
+        std::array::from_fn(|table| std::array::from_fn(|at| (at * 5 + table) as u32));
+    let sum = shader!(|i: u32| {
+        let mut sum = 0;
+        for table in host!(tables) {
+            sum += table[i];
+        }
+        sum
+    });
+    let wgsl = sum.wgsl().unwrap();
+    assert_eq!((wgsl.matches("const TABLE").count(), wgsl.matches("fn TABLE").count()), (3, 2));
+    has(&wgsl, &["alias u32x700 = array<u32, 700>;", "TABLE_2[i]", "TABLE_3()[i]"]);
+}

@@ -1,18 +1,21 @@
 //! The WGSL that shaders become: that it is valid, means the same, and reads well.
 //!
-//! `scripts/tint -- cargo test` has Tint check every module that these tests compile.
+//! `scripts/tint -- cargo test` has Tint check every module that these tests compile, and
+//! `scripts/exports -- cargo test` has spirv-val and glslang check their exports.
 
 mod barriers;
 mod constants;
 mod discard;
 mod export;
 mod foreign;
+mod guards;
 mod layouts;
 mod limits;
 mod meaning;
 mod names;
 mod reading;
 mod stages;
+mod stores;
 
 use tsl_runtime::prelude::*;
 use tsl_runtime::{Error, ErrorKind};

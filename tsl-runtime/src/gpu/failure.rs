@@ -91,6 +91,21 @@ fn check_backend(backend: wgpu::Backend) -> Result<()> {
     if backend == wgpu::Backend::Gl { Err(usage(message)) } else { Ok(()) }
 }
 
+/// Vulkan's drivers need not check SPIR-V, and may draw anything from `what`. Mesa's read it as it is meant.
+pub(super) fn check_spirv(
+    (what, at): (&str, &'static Location),
+    backend: wgpu::Backend,
+    driver: &str,
+) -> Result<()> {
+    if backend == wgpu::Backend::Vulkan && !driver.contains("Mesa") {
+        let message = format!(
+            "wgpu writes invalid SPIR-V for this `{what}`, so on Vulkan only Mesa's drivers can run it"
+        );
+        return Err(usage(message).at(at));
+    }
+    Ok(())
+}
+
 fn translate(error: &wgpu::Error) -> Error {
     let (kind, description) = match error {
         wgpu::Error::OutOfMemory { .. } => {
@@ -118,4 +133,15 @@ pub(super) fn block_on<T>(future: impl Future<Output = Result<T>>) -> Result<T> 
 fn opengl_is_refused() {
     assert!(check_backend(wgpu::Backend::Gl).is_err_and(|error| error.message().contains("OpenGL")));
     assert_eq!(check_backend(wgpu::Backend::Vulkan), Ok(()));
+}
+
+// Nor need it have another Vulkan driver than Mesa's.
+#[test]
+fn invalid_spirv_is_refused() {
+    let check = |backend, driver| check_spirv(("sample_mask", Location::caller()), backend, driver);
+    assert!(
+        check(wgpu::Backend::Vulkan, "580.65").is_err_and(|error| error.message().contains("`sample_mask`"))
+    );
+    assert_eq!(check(wgpu::Backend::Vulkan, "Mesa 22.3.6 (LLVM 15.0.6)"), Ok(()));
+    assert_eq!(check(wgpu::Backend::Metal, ""), Ok(()));
 }

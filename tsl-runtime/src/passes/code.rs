@@ -28,6 +28,8 @@ pub struct Routine {
     pub actions: Vec<(Properties, Location)>,
     /// The inputs that it or its callees read.
     pub inputs: InputSet,
+    /// Whether it is imported WGSL that reads memory which shaders write, such as a private variable.
+    pub has_state: bool,
     /// The stages that reach it.
     pub stages: Stages,
     callees: SmallVec<[usize; 2]>,
@@ -207,7 +209,15 @@ impl Code {
         let resources = SmallVec::from_elem(UNUSED, function.resources.len());
         let stages = Stages::default();
         seen.functions.insert_unique(hash, (hash, recorded.clone(), self.routines.len()), |&(hash, ..)| hash);
-        self.routines.push(Routine { function, actions, inputs, stages, callees, resources });
+        self.routines.push(Routine {
+            function,
+            actions,
+            inputs,
+            has_state: false,
+            stages,
+            callees,
+            resources,
+        });
         Ok(self.routines.len() - 1)
     }
 

@@ -17,6 +17,12 @@ pub const OPERATIONS: usize = 250_000;
 pub const UNSPLIT_OPERATIONS: usize = 20_000;
 /// Operations in a stage once a driver has inlined every call.
 pub const INLINED_OPERATIONS: usize = 2_000_000;
+/// Functions in one program. naga's time grows with their square, and with that of the next two.
+pub const FUNCTIONS: usize = 4_096;
+/// Structs, tables and generated helpers in one program.
+pub const DECLARATIONS: usize = 4_096;
+/// Resources in one program, other than uniforms.
+pub const RESOURCES: usize = 1_000;
 /// WGSL's 255, less the most inputs that a function may have to hand on.
 pub const PARAMETERS: usize = 240;
 pub const CASES: usize = 16_383;
@@ -125,6 +131,22 @@ pub(super) fn check_function(function: &Function, checked: &mut FxHashSet<*const
 }
 
 pub(super) fn check_program(code: &Code) -> Result<()> {
+    let count = code.routines.len();
+    if count > FUNCTIONS {
+        let advice = "pass what differs between them as a parameter, in place of `#[host]` or a capture";
+        return Err(exceeded_by(code, format!("{count} functions; the limit is {FUNCTIONS}: {advice}")));
+    }
+    let count = code
+        .resources
+        .iter()
+        .filter(|usage| !matches!(usage.resource.kind(), ResourceKind::Uniform(_)))
+        .count();
+    if count > RESOURCES {
+        return Err(exceeded_by(
+            code,
+            format!("{count} buffers, textures and other resources; the limit is {RESOURCES}"),
+        ));
+    }
     for usage in &code.resources {
         check_type(usage.resource.kind().ty(), RESOURCE_SCALARS, usage.at)?;
     }
@@ -143,6 +165,21 @@ pub(super) fn check_program(code: &Code) -> Result<()> {
         inlined.push(total);
     }
     Ok(())
+}
+
+/// `count` is the number of structs, tables and helpers that the printer has declared.
+pub fn check_declarations(code: &Code, count: usize) -> Result<()> {
+    if count > DECLARATIONS {
+        let message = format!("{count} types and tables of constants; the limit is {DECLARATIONS}");
+        return Err(exceeded_by(code, message));
+    }
+    Ok(())
+}
+
+/// Says that the program as a whole uses `too_much`.
+fn exceeded_by(code: &Code, too_much: String) -> Error {
+    let root = &code.routines[code.roots[code.roots.len() - 1].1].function;
+    exceeded(root.at, format!("this shader uses {too_much}"))
 }
 
 /// `count` is the number of expressions that the printer could not move out of `function`.

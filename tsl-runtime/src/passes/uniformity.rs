@@ -146,10 +146,9 @@ impl<'a> Analysis<'a> {
         }
         let outputs: Vec<_> =
             [self.result].into_iter().chain(self.lent.iter().map(|&(_, node)| node)).collect();
-        if let Some(wgsl) = &function.foreign {
-            // Beside its arguments, it can only see private variables of its own.
+        if function.foreign.is_some() {
             let hidden =
-                if wgsl.contains("private") { self.source(Divergence::Call(function.name)) } else { START };
+                if self.routine.has_state { self.source(Divergence::Call(function.name)) } else { START };
             for &output in &outputs {
                 self.nodes[output].on.extend((1..self.result).chain([hidden]));
             }

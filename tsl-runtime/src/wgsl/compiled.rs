@@ -4,21 +4,21 @@ use std::fmt;
 use std::panic::Location;
 use std::sync::Arc;
 
-use super::{Interface, Module};
+use super::{Interface, Module, Target};
 use crate::Result;
 use crate::graph::Program;
 
 /// A shader or a program as validated WGSL, with what it needs bound and where each line came from.
 ///
 /// Clones share one copy. The features `spirv`, `msl`, `hlsl` and `glsl` each add a method of that
-/// name, which translates it.
+/// name, which translates it, and `export`, which chooses the conventions for that.
 #[derive(Clone)]
 pub struct Compiled(pub(crate) Arc<Module>);
 
 impl Compiled {
     #[doc(hidden)]
     pub fn new(program: &Program) -> Result<Self> {
-        super::compile(program).map(|module| Self(Arc::new(module)))
+        super::compile(program, Target::Any).map(|module| Self(Arc::new(module)))
     }
 
     /// The whole module. Its entry points are `vs_main`, `fs_main` and `cs_main`.

@@ -143,7 +143,8 @@ impl<'a> Printer<'a> {
 
         let (mut declared, mut names, mut members) = (StructBody::default(), Names::for_fields(), Vec::new());
         let position = names.global("clip");
-        declared.add("@builtin(position) ", &names[position], "vec4f");
+        // Two programs that compute a position alike then agree on it, as a depth pass and its successor must.
+        declared.add("@builtin(position) @invariant ", &names[position], "vec4f");
         let mut per_sample = false;
         for leaf in returned.iter().chain(handles.iter().flat_map(|(.., leaves)| leaves)) {
             let mut attributes = location(members.len());

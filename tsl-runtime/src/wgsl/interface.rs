@@ -21,6 +21,8 @@ pub struct Interface {
     pub uniforms: Option<UniformBlock>,
     /// Buffers, textures and samplers, numbered from zero in one group.
     pub bindings: Vec<Binding>,
+    /// Something that naga writes invalid SPIR-V for, as the user spells it.
+    pub(crate) invalid_spirv: Option<(&'static str, Location)>,
 }
 
 /// A vertex entry point.

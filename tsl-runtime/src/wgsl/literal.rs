@@ -19,20 +19,23 @@ impl Printer<'_> {
         if words.len() <= INLINE_WORDS || words.iter().all(|&word| word == 0) {
             return self.push_literal(ty, words);
         }
-        let is_const = words.iter().all(|&word| has_literal(word)) || !ty.contains(&|part| part == Type::F32);
         let name = self.generate(Generated::Table(ty, words.into()), "TABLE", |this, name| {
+            let is_plain =
+                words.iter().all(|&word| has_literal(word)) || !ty.contains(&|part| part == Type::F32);
+            let is_const = is_plain && this.admits_numbers(words.len());
             let outer = std::mem::take(&mut this.out.string);
             this.push_literal(ty, words);
             let literal = std::mem::replace(&mut this.out.string, outer);
             let declaration = if is_const {
                 format!("const {name} = {literal};\n")
             } else {
+                this.table_functions.insert(name.to_owned());
                 format!("fn {name}() -> {} {{\n    return {literal};\n}}\n", this.spell(ty))
             };
             this.helpers.declare(None, &declaration);
         });
         self.out.push(&name);
-        self.out.push(if is_const { "" } else { "()" });
+        self.out.push(if self.table_functions.contains(&name) { "()" } else { "" });
     }
 
     pub fn push_zero(&mut self, ty: Type) {

@@ -1,6 +1,7 @@
 //! Turns a graph into WGSL text, and has naga parse and validate it.
 
 mod compiled;
+mod dump;
 mod entry;
 #[cfg(any(feature = "spirv", feature = "msl", feature = "hlsl", feature = "glsl"))]
 mod export;
@@ -20,18 +21,30 @@ mod types;
 mod validate;
 
 pub use compiled::Compiled;
+#[cfg(any(feature = "spirv", feature = "msl", feature = "hlsl", feature = "glsl"))]
+pub use export::Export;
 pub use interface::*;
 pub use layout::{Layout, Memory};
-
-use std::path::PathBuf;
-use std::sync::LazyLock;
 
 use crate::graph::{Location, Program};
 use crate::{Error, ErrorKind, Result, passes};
 
+/// What the WGSL will be translated to, where that needs guards which others should not pay for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    /// Vulkan, Metal or a browser, and DirectX with DXC.
+    Any,
+    /// HLSL that FXC takes too.
+    DirectX,
+    /// GLSL, to which naga adds no guards of its own.
+    OpenGl,
+}
+
 /// A program as valid WGSL.
 #[derive(Debug)]
 pub struct Module {
+    #[allow(dead_code, reason = "only the exports need it, and they are optional")]
+    pub program: Program,
     pub text: String,
     /// What naga parsed from `text`. Hand it to wgpu, under [`with_stack`], to spare a second parse.
     #[cfg_attr(not(feature = "wgpu"), allow(dead_code, reason = "the exports are optional too"))]
@@ -44,15 +57,15 @@ pub struct Module {
 }
 
 /// Checks, prints, parses and validates.
-pub fn compile(program: &Program) -> Result<Module> {
+pub fn compile(program: &Program, target: Target) -> Result<Module> {
     with_stack(|| {
         let mut code = passes::Code::gather(&program.entry)?;
         let imports = foreign::Imports::new(&mut code)?;
         passes::check(&code)?;
         let (text::Text { string: text, lines: source_map, .. }, interface) =
-            printer::print(program, &code, &imports)?;
+            printer::print(program, &code, &imports, target)?;
         drop(code);
-        dump(&text)?;
+        dump::wgsl(&text)?;
         let (naga, info) = validate::run(&text).map_err(|problem| {
             let message = format!(
                 "naga refuses the generated WGSL, which is a bug in tsl-runtime:\n{}",
@@ -64,7 +77,11 @@ pub fn compile(program: &Program) -> Result<Module> {
                 None => error,
             }
         })?;
-        Ok(Module { text, naga, info, interface, source_map })
+        let module = Module { program: program.clone(), text, naga, info, interface, source_map };
+        if target == Target::Any {
+            dump::exports(&module)?;
+        }
+        Ok(module)
     })
 }
 
@@ -73,15 +90,4 @@ pub fn with_stack<T>(job: impl FnOnce() -> T) -> T {
     // A new stack costs as much as a small shader, so an ordinary thread's must do in a release build.
     const NEEDED: usize = if cfg!(debug_assertions) { 32 << 20 } else { 1 << 20 };
     stacker::maybe_grow(NEEDED, NEEDED.max(8 << 20), job)
-}
-
-/// Saves `text` in the folder that `TSL_DUMP_WGSL` names, if that is set.
-fn dump(text: &str) -> Result<()> {
-    static FOLDER: LazyLock<Option<PathBuf>> =
-        LazyLock::new(|| std::env::var_os("TSL_DUMP_WGSL").map(PathBuf::from));
-    let Some(folder) = &*FOLDER else { return Ok(()) };
-    let path = folder.join(format!("{:016x}.wgsl", xxhash_rust::xxh3::xxh3_64(text.as_bytes())));
-    std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&path, text)).map_err(|error| {
-        Error::new(ErrorKind::Usage, format!("cannot write {} for TSL_DUMP_WGSL: {error}", path.display()))
-    })
 }

@@ -26,6 +26,8 @@ pub struct Names {
     locals: Vec<(u64, Name)>,
     /// The last suffix given to the stem with each hash.
     suffixes: FxHashMap<u64, u32>,
+    /// The last suffix of a global with each stem, after which locals start.
+    global_suffixes: FxHashMap<u64, u32>,
     /// Fields may be called `length` or `step`, because they hide nothing.
     for_fields: bool,
 }
@@ -45,19 +47,29 @@ impl Names {
     }
 
     pub fn global(&mut self, wish: &str) -> Name {
-        let name = self.local(wish);
+        let name = self.claim(wish, true);
         self.locals.pop();
         name
     }
 
     /// A name that lasts until its scope is closed.
     pub fn local(&mut self, wish: &str) -> Name {
+        self.claim(wish, false)
+    }
+
+    fn claim(&mut self, wish: &str, is_global: bool) -> Name {
         let mut stem = legal(wish);
         if self.is_reserved(&stem) {
             stem.to_mut().push('_');
         }
         let (start, hash) = self.begin(&stem);
-        self.take(start, hash).unwrap_or_else(|| self.take_numbered(start, hash))
+        self.take(start, hash).unwrap_or_else(|| {
+            let name = self.take_numbered(start, hash);
+            if is_global {
+                self.global_suffixes.insert(hash, self.suffixes[&hash]);
+            }
+            name
+        })
     }
 
     /// A local that is always numbered, and so leaves the plain name to the user.
@@ -98,7 +110,10 @@ impl Names {
         }
         let end = self.pool.len();
         loop {
-            let suffix = self.suffixes.entry(stem).or_default();
+            let suffix = self
+                .suffixes
+                .entry(stem)
+                .or_insert_with(|| self.global_suffixes.get(&stem).copied().unwrap_or(0));
             *suffix += 1;
             self.pool.truncate(end);
             push_number(&mut self.pool, *suffix);

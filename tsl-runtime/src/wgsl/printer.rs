@@ -1,19 +1,21 @@
 //! The state that all parts of one module's text share.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::function::Body;
 use super::names::{Name, Names};
 use super::resources::GlobalNames;
 use super::text::Text;
 use super::types::Structs;
-use super::{Interface, Memory, foreign};
+use super::{Interface, Memory, Target, foreign};
 use crate::Result;
 use crate::graph::{Program, Type, Words};
-use crate::passes::Code;
+use crate::passes::{Code, limits};
 
 pub struct Printer<'a> {
     pub code: &'a Code,
+    pub target: Target,
+    pub has_barriers: bool,
     pub names: Names,
     pub structs: Structs,
     /// The name of each routine.
@@ -22,6 +24,10 @@ pub struct Printer<'a> {
     pub interface: Interface,
     /// Whether code compares neighbouring pixels where they may have gone different ways.
     pub diverges: bool,
+    /// How many numbers stand outside the functions, in tables and as the lengths of arrays.
+    global_numbers: usize,
+    /// The tables that are functions, and not constants.
+    pub table_functions: FxHashSet<String>,
     generated: FxHashMap<Generated, Name>,
 
     /// The sections of the module, in order.
@@ -43,18 +49,31 @@ pub enum Generated {
     Runtime(Type),
     Repeat(Type),
     Table(Type, Words),
+    /// A short name for an array type.
+    Alias(Type),
+    /// With the types of its result and its operands.
+    Guard(&'static str, Type, Vec<Type>),
 }
 
-pub fn print(program: &Program, code: &Code, imports: &foreign::Imports) -> Result<(Text, Interface)> {
+pub fn print(
+    program: &Program,
+    code: &Code,
+    imports: &foreign::Imports,
+    target: Target,
+) -> Result<(Text, Interface)> {
     let values: usize = code.routines.iter().map(|routine| routine.function.values.len() + 4).sum();
     let mut printer = Printer {
         code,
+        target,
+        has_barriers: code.has_barriers(),
         names: Names::with_capacity(56),
         structs: Structs::default(),
         functions: Vec::new(),
         bound: GlobalNames::default(),
         interface: Interface::default(),
         diverges: false,
+        global_numbers: 0,
+        table_functions: FxHashSet::default(),
         generated: FxHashMap::default(),
         types: Text::with_capacity(32),
         globals: Text::with_capacity(8),
@@ -78,6 +97,7 @@ pub fn print(program: &Program, code: &Code, imports: &foreign::Imports) -> Resu
         }
     }
     printer.entry_points(&program.entry);
+    limits::check_declarations(code, printer.structs.len() + printer.generated.len())?;
 
     let Printer { types, globals, helpers, out, interface, diverges, .. } = printer;
     let mut directives = Text::default();
@@ -99,6 +119,13 @@ impl Printer<'_> {
         let name = self.names[name].to_owned();
         declare(self, &name);
         name
+    }
+
+    /// Whether `count` more numbers may stand outside the functions. For each, naga walks all before it.
+    pub fn admits_numbers(&mut self, count: usize) -> bool {
+        let admits = self.global_numbers < 2_048;
+        self.global_numbers += count;
+        admits
     }
 
     /// Names for the locals of a generated function. Ask after naming all that it refers to.

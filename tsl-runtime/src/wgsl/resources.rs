@@ -67,6 +67,7 @@ impl Printer<'_> {
         }
         if let Some((_, at)) = self.find(Reach::Outcome(Outcome::SampleMask)) {
             self.bound.sample_mask = self.unbound("private", "frag_mask", Type::U32, at).name;
+            self.interface.invalid_spirv = Some(("set_sample_mask", at));
         }
         if !self.globals.lines.is_empty() {
             self.globals.space();

@@ -3,10 +3,9 @@
 use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::names::{Name, Names};
-use super::printer::Printer;
+use super::printer::{Generated, Printer};
 use super::text::{Text, digits};
 use crate::graph::*;
 
@@ -15,12 +14,11 @@ pub struct Structs {
     all: Vec<Named>,
     /// One constant may lie at several addresses, and comparing contents is slow.
     by_address: FxHashMap<*const Struct, usize>,
-    by_name: FxHashMap<(&'static str, usize), SmallVec<[usize; 1]>>,
+    by_content: FxHashMap<&'static Struct, usize>,
     pub fields: Names,
 }
 
 struct Named {
-    ty: &'static Struct,
     fields: Vec<Name>,
     /// Empty until it is declared.
     name: Name,
@@ -28,12 +26,16 @@ struct Named {
 
 impl Default for Structs {
     fn default() -> Self {
-        let (by_address, by_name) = Default::default();
-        Self { all: Vec::new(), by_address, by_name, fields: Names::for_fields() }
+        let (by_address, by_content) = Default::default();
+        Self { all: Vec::new(), by_address, by_content, fields: Names::for_fields() }
     }
 }
 
 impl Structs {
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
     pub fn field(&mut self, ty: &'static Struct, index: u32) -> &str {
         let position = self.position(ty);
         &self.fields[self.all[position].fields[index as usize]]
@@ -41,13 +43,11 @@ impl Structs {
 
     fn position(&mut self, ty: &'static Struct) -> usize {
         *self.by_address.entry(ty).or_insert_with(|| {
-            let namesakes = self.by_name.entry((ty.name, ty.fields.len())).or_default();
-            namesakes.iter().copied().find(|&other| self.all[other].ty == ty).unwrap_or_else(|| {
+            *self.by_content.entry(ty).or_insert_with(|| {
                 let scope = self.fields.open();
                 let fields = ty.fields.iter().map(|field| self.fields.local(field.name)).collect();
                 self.fields.close(scope);
-                namesakes.push(self.all.len());
-                self.all.push(Named { ty, fields, name: Name::default() });
+                self.all.push(Named { fields, name: Name::default() });
                 self.all.len() - 1
             })
         })
@@ -57,7 +57,16 @@ impl Structs {
 impl Printer<'_> {
     pub fn spell(&mut self, ty: Type) -> Cow<'static, str> {
         match ty {
-            Type::Array(element, length) => spell_array(&self.spell(*element), length).into(),
+            Type::Array(element, length) => {
+                let spelling = spell_array(&self.spell(*element), length);
+                if self.admits_numbers(1) {
+                    return spelling.into();
+                }
+                let declare = |this: &mut Self, name: &str| {
+                    this.types.declare(None, &format!("alias {name} = {spelling};\n"));
+                };
+                self.generate(Generated::Alias(ty), &stem(ty), declare).into()
+            }
             Type::Struct(ty) => {
                 let name = self.declare_struct(ty);
                 self.names[name].to_owned().into()

@@ -131,7 +131,13 @@ impl Gpu {
         place: &dyn Fn(&Resource) -> usize,
         unfilterable: &[usize],
     ) -> Result<GpuModule> {
-        let wgsl::Module { text, naga, interface, .. } = wgsl::compile(program)?;
+        let target =
+            if self.0.backend == wgpu::Backend::Dx12 { wgsl::Target::DirectX } else { wgsl::Target::Any };
+        let wgsl::Module { text, naga, interface, .. } = wgsl::compile(program, target)?;
+        if let Some(invalid) = interface.invalid_spirv {
+            let wgpu::AdapterInfo { backend, driver_info, .. } = self.0.device.adapter_info();
+            super::super::failure::check_spirv(invalid, backend, &driver_info)?;
+        }
         let used = u32::from(interface.uniforms.is_some()) + u32::from(!interface.bindings.is_empty());
         let groups = program.first_group + used;
         limits::check(&interface, groups, &self.0.limits)?;

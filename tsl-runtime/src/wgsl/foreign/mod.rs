@@ -8,7 +8,8 @@ mod signature;
 
 use std::sync::Arc;
 
-use naga::valid::{ModuleInfo, ShaderStages};
+use naga::valid::{GlobalUse, ModuleInfo, ShaderStages};
+use naga::{AddressSpace, Expression};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Name;
@@ -49,7 +50,8 @@ impl Imports {
         for position in 0..code.routines.len() {
             if let Some(text) = &code.routines[position].function.foreign {
                 let source = imports.source(text, &code.routines[position].function)?;
-                let extras = source.check(code, position)?;
+                let (extras, has_state) = source.check(code, position)?;
+                code.routines[position].has_state = has_state;
                 note_usage(code, position, &extras);
                 imports.extras.insert(position, extras);
             }
@@ -93,7 +95,8 @@ impl Imports {
 }
 
 impl ForeignSource {
-    fn check(&mut self, code: &Code, position: usize) -> Result<Vec<(usize, Extra)>> {
+    /// Gives the routine's textures and samplers, and whether it [has state](crate::passes::Routine).
+    fn check(&mut self, code: &Code, position: usize) -> Result<(Vec<(usize, Extra)>, bool)> {
         let routine = &code.routines[position];
         let ours = &*routine.function;
         let name = wgsl_name(ours);
@@ -124,7 +127,28 @@ impl ForeignSource {
             }
         }
         self.routines.push(position);
-        Ok(extras)
+        let mut globals = self.module.global_variables.iter();
+        let has_state = globals.any(|(global, _)| self.info[handle][global].contains(GlobalUse::READ))
+            || extras.iter().any(|(_, extra)| matches!(extra, Extra::Texture(_, Access::ReadWrite)));
+        Ok((extras, has_state))
+    }
+
+    fn is_private(&self, name: &str) -> bool {
+        let mut globals = self.module.global_variables.iter();
+        globals
+            .any(|(_, global)| global.name.as_deref() == Some(name) && global.space == AddressSpace::Private)
+    }
+
+    /// The functions that themselves compare neighbouring pixels.
+    fn needing_neighbours(&self) -> FxHashSet<&str> {
+        let needs = |expression: &Expression| match expression {
+            Expression::ImageSample { level, .. } => level.implicit_derivatives(),
+            _ => matches!(expression, Expression::Derivative { .. }),
+        };
+        let functions = self.module.functions.iter().map(|(_, function)| function);
+        let functions =
+            functions.filter(|function| function.expressions.iter().any(|(_, inner)| needs(inner)));
+        functions.filter_map(|function| function.name.as_deref()).collect()
     }
 
     /// Marks the declarations that the imported functions need.
@@ -136,6 +160,7 @@ impl ForeignSource {
             let mut pending = vec![wgsl_name(function)];
             while let Some(name) = pending.pop() {
                 let Some(&position) = by_name.get(name) else {
+                    // The source is valid, so a name that it does not declare is one of WGSL's own.
                     if name.ends_with("Barrier") {
                         let cause = format!(
                             "it calls `{name}`, and barriers can be checked only in Rust; call it there"
@@ -145,7 +170,7 @@ impl ForeignSource {
                     continue;
                 };
                 let declaration: &Declaration = &declarations[position];
-                if matches!(declaration.kind, "var" | "override") && !declaration.is_private {
+                if matches!(declaration.kind, "var" | "override") && !self.is_private(name) {
                     let cause =
                         format!("it uses the module's `{} {name}`; make that a parameter", declaration.kind);
                     return Err(refuse_import(function, &cause));
@@ -234,6 +259,8 @@ impl Printer<'_> {
             renamed.insert(name, self.names[new].to_owned());
         }
 
+        let needing_neighbours = source.needing_neighbours();
+        self.diverges |= needed().any(|declaration| needing_neighbours.contains(declaration.name));
         for declaration in needed().filter(|declaration| !source.structs.contains_key(declaration.name)) {
             let (mut copy, mut copied) = (String::new(), declaration.span.start);
             for span in &declaration.globals {
@@ -241,9 +268,6 @@ impl Printer<'_> {
                 let new = renamed.get(name).map_or(name, String::as_str);
                 copy.extend([&text[copied..span.start], new]);
                 copied = span.end;
-                self.diverges |= ["textureSample", "textureSampleBias", "textureSampleCompare"]
-                    .contains(&new)
-                    || ["dpdx", "dpdy", "fwidth"].iter().any(|start| new.starts_with(start));
             }
             copy.extend([&text[copied..declaration.span.end], "\n"]);
             let mut importers = source.routines.iter().map(function);

@@ -10,8 +10,6 @@ pub struct Declaration<'a> {
     pub span: Range<usize>,
     /// Its own name, and each name in it that is neither a member nor a local.
     pub globals: Vec<Range<usize>>,
-    /// Whether it is a variable in the private address space.
-    pub is_private: bool,
 }
 
 /// Directives and assertions have no name, and are left out.
@@ -76,8 +74,7 @@ fn declaration<'a>(source: &'a str, tokens: &[Range<usize>], span: Range<usize>)
         }
         position += 1;
     }
-    let is_private = text(keyword + 2) == "private";
-    Some(Declaration { kind: text(keyword), name: text(name), span, globals, is_private })
+    Some(Declaration { kind: text(keyword), name: text(name), span, globals })
 }
 
 fn starts_word(letter: char) -> bool {

@@ -90,11 +90,8 @@ impl Plan<'_> {
             }
             Some(Trap::WideShift) => (1, self.may_show(operands[1], &|lane| lane >= 32)),
             Some(Trap::HugeExponent) => (1, self.may_show(operands[1], &|lane| lane.cast_signed() > 127)),
-            Some(Trap::ReversedBounds) => match scalar {
-                Some(Scalar::F32) => (1, refuses(1, |low, high| f32::from_bits(low) > f32::from_bits(high))),
-                Some(Scalar::I32) => (1, refuses(1, |low, high| low.cast_signed() > high.cast_signed())),
-                _ => (1, refuses(1, |low, high| low > high)),
-            },
+            // A guard takes these out of sight.
+            Some(Trap::ReversedBounds | Trap::EqualEdges) => (0, false),
             // Mesa turns a product of two transposes, scaled or not, into the transpose of a product, and
             // forgets to exchange the dimensions. It crashes unless they are equal.
             None if *op == Op::Mul
@@ -106,7 +103,6 @@ impl Plan<'_> {
                 };
                 (0, operands.iter().all(may_be_transposed))
             }
-            Some(Trap::EqualEdges) => (0, refuses(0, |low, high| low == high)),
             Some(Trap::TooManyBits) => {
                 let offset = operands.len() - 2;
                 (offset as u8, refuses(offset, |offset, count| offset.saturating_add(count) > 32))

@@ -67,7 +67,7 @@ impl Body<'_, '_> {
 
     /// Prints the expression that defines `id`.
     pub fn compute(&mut self, id: ValueId) -> Precedence {
-        let ValueData { expr, ty, .. } = &self.function[id];
+        let ValueData { expr, ty, at, .. } = &self.function[id];
         self.size += 1;
         let may_diverge = self.module.out.depth > 1 || self.guards > 0 || self.has_returned;
         if may_diverge && self.plan.needs_neighbours(expr) {
@@ -91,7 +91,14 @@ impl Body<'_, '_> {
                 self.module.push_name(self.module.bound.uniforms);
                 self.module.out.string.extend([".", &self.module.bound.screen_size]);
             }
-            Expr::Input(input) => self.module.push_name(self.inputs[*input as usize]),
+            Expr::Input(input) => {
+                if *input == Input::SampleMask {
+                    self.module.interface.invalid_spirv = Some((input.name(), at));
+                }
+                self.module.push_name(self.inputs[*input as usize]);
+            }
+            Expr::Op(_, operands) if let Some(guard) = self.guard(id) => self.guarded(id, guard, operands),
+            Expr::Cast(source) if let Some(guard) = self.guard(id) => self.guarded(id, guard, &[*source]),
             Expr::Op(op, operands) => return self.operation(id, *op, operands),
             Expr::Construct(parts) => {
                 let ty = self.module.spell(*ty);
@@ -124,7 +131,7 @@ impl Body<'_, '_> {
             Expr::Load(place) => return self.load(place, *ty),
             Expr::Atomic(op, place, operands) => self.atomic(*op, place, operands),
             Expr::UniformLoad(place) => self.through_pointer("workgroupUniformLoad", place, &[]),
-            Expr::Texture(call) => self.texture(call),
+            Expr::Texture(call) => self.texture(call, at),
             Expr::Call(callee, arguments) => self.call(*callee, arguments),
         }
         Precedence::Primary

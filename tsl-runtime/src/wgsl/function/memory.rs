@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use super::super::Memory;
 use super::super::resources::Variables;
 use super::super::stored::PADDED_FIELD;
 use super::super::text::push_number;
+use super::super::{Memory, Target};
 use super::Body;
 use super::expr::Precedence;
 use crate::graph::*;
@@ -65,7 +65,7 @@ impl Body<'_, '_> {
         }
     }
 
-    fn step(&mut self, whole: Type, step: Step) {
+    pub fn step(&mut self, whole: Type, step: Step) {
         match (step, whole) {
             (Step::Part(index), Type::Struct(ty)) => {
                 self.module.out.string.extend([".", self.module.structs.field(ty, index)]);
@@ -85,8 +85,39 @@ impl Body<'_, '_> {
 
     fn index(&mut self, index: ValueId, length: u32) {
         self.push("[");
-        self.operand(index, self.plan.may_show(index, &|lane| lane >= length), |_| true);
+        if self.module.target == Target::OpenGl {
+            self.clamped(index, length - 1);
+        } else {
+            self.operand(index, self.plan.may_show(index, &|lane| lane >= length), |_| true);
+        }
         self.push("]");
+    }
+
+    /// Prints `index` as a `u32` that is at most `last`.
+    pub fn clamped(&mut self, index: ValueId, last: u32) {
+        if self.plan.is_within(index, 0.0, last.into()) {
+            return self.unsigned(index);
+        }
+        self.push("min(");
+        self.unsigned(index);
+        _ = write!(self.module.out.string, ", {last}u)");
+    }
+
+    fn unsigned(&mut self, index: ValueId) {
+        let cast = (self.function[index].ty != Type::U32).then_some("u32");
+        self.converted(cast, |this| _ = this.value(index));
+    }
+
+    /// Prints the subscript of an element of `buffer`.
+    fn element(&mut self, buffer: ResourceId, element: Type, index: ValueId) {
+        if self.module.target != Target::OpenGl {
+            // No buffer is larger, and a constant offset beyond it overflows in backends.
+            return self.index(index, i32::MAX.cast_unsigned() / Memory::Storage.stride(element));
+        }
+        self.push("[min(");
+        self.unsigned(index);
+        let name = self.resource(buffer).name;
+        self.module.out.string.extend([", arrayLength(&", &self.module.names[name], ") - 1u)]"]);
     }
 
     pub fn push_component(&mut self, component: u32) {
@@ -110,8 +141,7 @@ impl Body<'_, '_> {
                 self.module.push_name(self.resource(id).name);
                 let kind = self.function[id].resource.kind();
                 if let (ResourceKind::Buffer(element), [Step::Index(index), rest @ ..]) = (kind, path) {
-                    // No buffer is larger, and a constant offset beyond it overflows in backends.
-                    self.index(*index, i32::MAX.cast_unsigned() / Memory::Storage.stride(element));
+                    self.element(id, element, *index);
                     path = rest;
                 }
                 kind.ty()
@@ -179,7 +209,7 @@ impl Body<'_, '_> {
         !is_whole_buffer && self.function.place_type(&Place { root, path: path.into() }).width() > 1
     }
 
-    pub fn texture(&mut self, call: &TextureCall) {
+    pub fn texture(&mut self, call: &TextureCall, at: Location) {
         use TextureOp::*;
         let ResourceKind::Texture(ty) = self.function[call.texture].resource.kind() else { return };
         let Variables { name, sampler, comparison, .. } = self.resource(call.texture);
@@ -199,6 +229,9 @@ impl Body<'_, '_> {
             Layers => ("textureNumLayers(", None),
             Samples => ("textureNumSamples(", None),
         };
+        if let (Layers, TextureClass::Storage { .. }) = (call.op, ty.class) {
+            self.module.interface.invalid_spirv = Some(("layers", at));
+        }
         self.push(function);
         if let (Gather(component), TextureClass::Color { .. }) = (call.op, ty.class) {
             _ = write!(self.module.out.string, "{component}, ");

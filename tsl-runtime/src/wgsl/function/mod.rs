@@ -1,13 +1,16 @@
 //! Prints one function.
 
+mod bounds;
 mod constant;
 mod expr;
+mod guard;
 mod memory;
 mod operator;
 mod piece;
 mod plan;
 mod split;
 mod stmt;
+mod store;
 
 use super::foreign::Imports;
 use super::names::Name;
@@ -54,7 +57,7 @@ impl<'a, 'p> Body<'a, 'p> {
     pub fn new(module: &'p mut Printer<'a>, routine: &'a Routine, imports: &'p Imports) -> Self {
         let function = &*routine.function;
         Self {
-            cuts: split::Cuts::of(function, module.code),
+            cuts: split::Cuts::of(function, module.has_barriers),
             plan: Plan::new(function),
             module,
             imports,

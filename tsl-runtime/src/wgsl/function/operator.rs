@@ -21,7 +21,7 @@ impl Body<'_, '_> {
             self.push(" ");
             self.push(symbol);
             self.push(" ");
-            self.operand(operands[1], hidden == Some(1), |right| binding.admits(right));
+            self.right_side(id, op, operands[1], |right| binding.admits(right));
             return binding;
         }
 

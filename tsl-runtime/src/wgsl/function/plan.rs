@@ -4,6 +4,8 @@
 //! that back wherever deferring would change the result, repeat or move real work, or make an
 //! expression too long to read.
 
+use rustc_hash::FxHashMap;
+
 use crate::graph::*;
 
 /// The most operations in one expression.
@@ -20,6 +22,8 @@ const RESOURCES: u32 = 1;
 pub struct Plan<'a> {
     pub(super) function: &'a Function,
     trees: Vec<Tree>,
+    /// The range of each loop's counter.
+    pub(super) counters: FxHashMap<ValueId, Range>,
     /// Counts the statements walked.
     now: u32,
     last_read: [u32; CLASSES],
@@ -51,7 +55,7 @@ pub struct Tree {
 
 impl Tree {
     /// Whether it only selects from what is at hand.
-    fn is_free(&self) -> bool {
+    pub fn is_free(&self) -> bool {
         self.operations == 0 && self.nodes <= MOST_REPEATED
     }
 }
@@ -60,8 +64,8 @@ impl Tree {
 fn must_stand_alone(expr: &Expr) -> bool {
     match expr {
         Expr::Atomic(AtomicOp::CompareExchangeWeak, ..) => true,
-        // naga writes these in HLSL and GLSL as `a | b | c | d`, with no parentheses around the whole.
-        Expr::Op(Op::Pack4xU8 | Op::Pack4xU8Clamp, _) => true,
+        // naga writes these in HLSL or GLSL as several operations, with no parentheses around the whole.
+        Expr::Op(Op::Pack4xU8 | Op::Pack4xU8Clamp | Op::Atanh | Op::FwidthCoarse | Op::FwidthFine, _) => true,
         _ => false,
     }
 }
@@ -90,6 +94,7 @@ impl<'a> Plan<'a> {
         let mut plan = Self {
             function,
             trees: function.values.iter().map(start).collect(),
+            counters: FxHashMap::default(),
             now: 0,
             last_read: [0; CLASSES],
             last_write: [0; CLASSES],
@@ -137,6 +142,7 @@ impl<'a> Plan<'a> {
                     self.last_control = self.now;
                     // The end of a range is evaluated on every turn.
                     range.inspect(|range| self.consume(range.end));
+                    self.counters.extend(range.map(|range| (range.counter, range)));
                     self.block(body);
                     self.loop_start = outer;
                 }

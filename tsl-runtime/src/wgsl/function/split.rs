@@ -9,7 +9,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Body;
 use super::piece::{Exits, Shared, Symbol};
 use crate::graph::*;
-use crate::passes::Code;
 use crate::passes::limits::{self, JUMPS_IN_A_ROW, size};
 
 /// In statements, like the next two.
@@ -27,10 +26,10 @@ pub enum Cuts {
 }
 
 impl Cuts {
-    pub fn of(function: &Function, code: &Code) -> Self {
+    pub fn of(function: &Function, has_barriers: bool) -> Self {
         let size = size(&function.body);
         // Pieces blur what is uniform, and Tint would then refuse barriers that are in order.
-        if size <= 2 * JUMPS_IN_A_ROW || code.has_barriers() {
+        if size <= 2 * JUMPS_IN_A_ROW || has_barriers {
             Self::None
         } else if size <= LARGEST_FUNCTION {
             Self::Jumpy

@@ -50,7 +50,7 @@ impl<'a> Body<'a, '_> {
         self.push(";\n");
     }
 
-    fn define(&mut self, id: ValueId) {
+    pub fn define(&mut self, id: ValueId) {
         let value = &self.function[id];
         if value.uses == 0 {
             let is_ours =
@@ -83,25 +83,6 @@ impl<'a> Body<'a, '_> {
         }
         self.push(";\n");
         self.values[id.index()] = name;
-    }
-
-    fn store(&mut self, place: &Place, value: ValueId, at: Location) {
-        self.module.out.start(at, "");
-        self.place(place.root, &place.path, false);
-        let storer = self.converts(place).then(|| self.module.storer(self.function[value].ty)).flatten();
-        if storer.is_none()
-            && let Some(Expr::Op(op, operands)) = self.plan.deferred(value)
-            && let Some((symbol, binding)) = self.infix(*op, operands)
-            && !matches!(binding, Precedence::Logical | Precedence::Comparison)
-            && matches!(self.plan.deferred(operands[0]), Some(Expr::Load(loaded)) if loaded == place)
-        {
-            self.module.out.string.extend([" ", symbol, "= "]);
-            self.operand(operands[1], self.plan.hidden_operand(value).is_some(), |_| true);
-        } else {
-            self.push(" = ");
-            self.converted(storer.as_deref(), |this| _ = this.value(value));
-        }
-        self.push(";\n");
     }
 
     /// Prints ` { block }`, and leaves the last line open.

@@ -1,0 +1,140 @@
+//! GLSL for OpenGL.
+
+use naga::back::glsl;
+
+use super::super::{BindingKind, Interface, Target, compile};
+use super::{Compiled, Export, Module, bounds_checks, slots};
+use crate::graph::{Resource, ResourceKind, TextureClass, Type};
+use crate::{Error, ErrorKind, Result};
+
+impl Compiled {
+    /// GLSL 4.50 for OpenGL, which holds one entry point: `vs_main`, `fs_main` or `cs_main`.
+    ///
+    /// Buffers and textures are each numbered from zero in the order of the
+    /// [interface](Self::interface), the uniform block first. A vertex shader ends by negating y and by
+    /// taking z to -1..1; [`Export`] gives the choice. If it reads `instance_index`, set the uniform
+    /// `naga_vs_first_instance` to the draw's first instance.
+    ///
+    /// Two things are errors: a uniform that holds a matrix of two rows, such as a `Mat2`, which GLSL
+    /// would read from other offsets; and reading a depth texture other than by comparing.
+    pub fn glsl(&self, entry_point: &str) -> Result<String> {
+        self.export().glsl(entry_point)
+    }
+}
+
+impl Export<'_> {
+    /// As [`Compiled::glsl`].
+    pub fn glsl(self, entry_point: &str) -> Result<String> {
+        let Module { naga: module, info, interface, .. } = compile(&self.module.program, Target::OpenGl)?;
+        let Some(position) = module.entry_points.iter().position(|entry| entry.name == entry_point) else {
+            let names: Vec<_> = module.entry_points.iter().map(|entry| &entry.name).collect();
+            let message = format!("there is no entry point {entry_point:?}; the module has {names:?}");
+            return Err(Error::new(ErrorKind::Usage, message));
+        };
+        check_std140(&interface)?;
+        check_depth(&module, info.get_entry_point(position), &interface)?;
+
+        let mut writer_flags = glsl::WriterFlags::ADJUST_COORDINATE_SPACE;
+        writer_flags.set(glsl::WriterFlags::FORCE_POINT_SIZE, self.points);
+        let options = glsl::Options {
+            version: glsl::Version::Desktop(450),
+            writer_flags,
+            binding_map: slots::number(&interface)?
+                .into_iter()
+                .map(|(binding, _, slot)| (binding, slot))
+                .collect(),
+            ..Default::default()
+        };
+        let shader_stage = module.entry_points[position].stage;
+        let pipeline =
+            glsl::PipelineOptions { shader_stage, entry_point: entry_point.into(), multiview: None };
+        let mut text = String::new();
+        self.translate("GLSL", || {
+            glsl::Writer::new(&mut text, &module, &info, &options, &pipeline, bounds_checks())?.write()
+        })?;
+        Ok(self.repair(text))
+    }
+
+    /// Corrects what naga 31 has no option for, or writes so that no compiler takes it. Only naga's own
+    /// code can match, since names that start with `gl_` and those of builtins are reserved.
+    fn repair(self, mut text: String) -> String {
+        let y = if self.flip_y { "-gl_Position.y" } else { "gl_Position.y" };
+        let z = if self.remap_z { "gl_Position.z * 2.0 - gl_Position.w" } else { "gl_Position.z" };
+        let conversion = if self.flip_y || self.remap_z {
+            format!("gl_Position.yz = vec2({y}, {z});")
+        } else {
+            String::new()
+        };
+        let edits = [
+            ("gl_Position.yz = vec2(-gl_Position.y, gl_Position.z * 2.0 - gl_Position.w);", &*conversion),
+            // Only an output can be invariant.
+            ("invariant gl_FragCoord;\n", ""),
+            // The masks are arrays of signed integers.
+            ("= gl_SampleMaskIn;", "= uint(gl_SampleMaskIn[0]);"),
+        ];
+        for (old, new) in edits {
+            text = text.replace(old, new);
+        }
+        text = edit_between(&text, "gl_SampleMask = ", ';', |mask| format!("gl_SampleMask[0] = int({mask})"));
+        // A storage texture has no levels.
+        edit_between(&text, "(imageSize(", ')', |inner| {
+            format!("(imageSize({}", inner.trim_end_matches(", 0"))
+        })
+    }
+}
+
+/// Replaces each `start`, and what follows it up to `end`, by what `edit` makes of the latter.
+fn edit_between(text: &str, start: &str, end: char, edit: impl Fn(&str) -> String) -> String {
+    let mut parts = text.split(start);
+    let mut edited = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let (inner, rest) = part.split_at(part.find(end).unwrap_or(0));
+        edited.extend([&edit(inner), rest]);
+    }
+    edited
+}
+
+/// GLSL's uniform blocks put a matrix's columns 16 bytes apart, where WGSL puts short ones 8 apart.
+fn check_std140(interface: &Interface) -> Result<()> {
+    let has_two_rows = |ty| matches!(ty, Type::Matrix { rows: 2, .. });
+    for member in interface.uniforms.iter().flat_map(|block| &block.members) {
+        if let Some(ResourceKind::Uniform(ty)) = member.resource.as_ref().map(Resource::kind)
+            && ty.contains(&has_two_rows)
+        {
+            let message = format!(
+                "the uniform `{}` holds a matrix of two rows, which GLSL lays out differently; \
+                 pass its columns as vectors, or put it in a `Buffer`",
+                member.name
+            );
+            return Err(Error::new(ErrorKind::Shader, message).at(member.at));
+        }
+    }
+    Ok(())
+}
+
+/// naga declares every depth texture as a shadow sampler, and GLSL can only compare with one of those.
+fn check_depth(
+    module: &naga::Module,
+    stage: &naga::valid::FunctionInfo,
+    interface: &Interface,
+) -> Result<()> {
+    let binding = |global: naga::Handle<naga::GlobalVariable>| {
+        let naga::ResourceBinding { binding, .. } = module.global_variables[global].binding?;
+        interface.bindings.get(binding as usize)
+    };
+    let pairs = stage.sampling_set.iter().filter_map(|pair| binding(pair.image).zip(binding(pair.sampler)));
+    let misread = pairs.filter_map(|(texture, sampler)| match (texture.kind, sampler.kind) {
+        (BindingKind::Texture { ty, .. }, BindingKind::Sampler { comparison: false }) => {
+            matches!(ty.class, TextureClass::Depth { .. }).then_some(texture)
+        }
+        _ => None,
+    });
+    misread.min_by_key(|texture| texture.binding).map_or(Ok(()), |texture| {
+        let message = format!(
+            "`{}` is a depth texture, which GLSL can only compare with; use `sample_compare` or \
+             `gather_compare`, or read it as a `Texture2d`",
+            texture.name
+        );
+        Err(Error::new(ErrorKind::Shader, message).at(texture.at))
+    })
+}
