@@ -236,3 +236,14 @@ fn a_storage_array_is_measured_without_a_level() {
     let glsl = program.glsl("cs_main").unwrap();
     assert_eq!((glsl.matches(", 0).z").count(), glsl.matches(").z").count()), (1, 2), "{glsl}");
 }
+
+#[test]
+fn a_gather_in_glsl_takes_no_gradients() {
+    use tsl_runtime::texture::{Cube, D2Array, Depth};
+    let layers = Texture::<D2Array, Depth>::from_texels([1, 1, 2], &[0.5; 2]).unwrap();
+    let cube = Texture::<Cube, Depth>::from_texels([1, 1], &[0.5; 6]).unwrap();
+    let fragment = shader!(|uv: Vec2| layers.gather_compare(uv, 1, 0.5) + cube.gather_compare(uv.xyx, 0.5));
+    let glsl = RenderProgram::fullscreen(&fragment).compile().unwrap().glsl("fs_main").unwrap();
+    let gathers: Vec<_> = glsl.lines().filter(|line| line.contains("textureGather(")).collect();
+    assert!(gathers.len() == 2 && gathers.iter().all(|line| line.ends_with(", 0.5);")), "{glsl}");
+}

@@ -28,8 +28,8 @@ pub fn exports(module: &Module) -> Result<()> {
     {
         let export = super::Export::new(module);
         save(&stem, spv, bytemuck::cast_slice(&export.spirv()?))?;
-        if is_program && module.interface.invalid_spirv.is_none() {
-            save(&stem, "wgpu-spv", bytemuck::cast_slice(&export.spirv_as_in_wgpu()?))?;
+        if is_program && let Some(words) = export.spirv_as_in_wgpu()? {
+            save(&stem, "wgpu-spv", bytemuck::cast_slice(&words))?;
         }
     }
     #[cfg(feature = "glsl")]

@@ -76,11 +76,21 @@ impl Export<'_> {
             text = text.replace(old, new);
         }
         text = edit_between(&text, "gl_SampleMask = ", ';', |mask| format!("gl_SampleMask[0] = int({mask})"));
+        text = edit_between(&text, "= textureGather", ';', |call| {
+            format!("= textureGather{}", without_gradients(call))
+        });
         // A storage texture has no levels.
         edit_between(&text, "(imageSize(", ')', |inner| {
             format!("(imageSize({}", inner.trim_end_matches(", 0"))
         })
     }
+}
+
+/// naga passes two gradients, last or before the offset, to a gather from a depth array or cube.
+fn without_gradients(call: &str) -> String {
+    let splits = [", vec2(0.0), vec2(0.0)", ", vec3(0.0), vec3(0.0)"].map(|zeros| call.rsplit_once(zeros));
+    let split = splits.into_iter().flatten().find(|&(_, rest)| rest == ")" || rest.starts_with(", ivec2("));
+    split.map_or_else(|| call.to_owned(), |(start, rest)| [start, rest].concat())
 }
 
 /// Replaces each `start`, and what follows it up to `end`, by what `edit` makes of the latter.

@@ -3,8 +3,10 @@
 use naga::back::spv;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::super::{Access, BindingKind};
 use super::{Compiled, Export, Module, bounds_checks};
 use crate::Result;
+use crate::graph::TextureClass;
 
 impl Compiled {
     /// SPIR-V 1.0 for Vulkan, with every entry point. Groups are descriptor sets.
@@ -22,12 +24,19 @@ impl Export<'_> {
         options.flags.set(spv::WriterFlags::ADJUST_COORDINATE_SPACE, self.flip_y);
         options.flags.set(spv::WriterFlags::FORCE_POINT_SIZE, self.points);
         let Module { naga, info, interface, .. } = self.module;
-        let words = self.translate("SPIR-V", || spv::write_vec(naga, info, &options, None))?;
+        let mut words = self.translate("SPIR-V", || spv::write_vec(naga, info, &options, None))?;
+        if self.loads_bgra() {
+            words.splice(HEADER..HEADER, [2 << 16 | CAPABILITY, STORAGE_IMAGE_READ_WITHOUT_FORMAT]);
+        }
         Ok(if interface.invalid_spirv.is_some() { repair(&words) } else { words })
     }
 
-    /// What wgpu 31 hands to a Vulkan 1.3 driver with robust access, but with every entry point.
-    pub(in crate::wgsl) fn spirv_as_in_wgpu(self) -> Result<Vec<u32>> {
+    /// What wgpu 31 hands to a Vulkan 1.3 driver with robust access, but with every entry point. There is
+    /// none where our pipelines refuse the module.
+    pub(in crate::wgsl) fn spirv_as_in_wgpu(self) -> Result<Option<Vec<u32>>> {
+        if self.module.interface.invalid_spirv.is_some() || self.loads_bgra() {
+            return Ok(None);
+        }
         let options = spv::Options {
             lang_version: (1, 6),
             flags: spv::WriterFlags::LABEL_VARYINGS | spv::WriterFlags::FORCE_POINT_SIZE,
@@ -38,7 +47,20 @@ impl Export<'_> {
             zero_initialize_workgroup_memory: spv::ZeroInitializeWorkgroupMemoryMode::Native,
             ..Default::default()
         };
-        self.translate("SPIR-V", || spv::write_vec(&self.module.naga, &self.module.info, &options, None))
+        self.translate("SPIR-V", || {
+            spv::write_vec(&self.module.naga, &self.module.info, &options, None).map(Some)
+        })
+    }
+
+    /// SPIR-V has no name for that format, and naga only asks to be allowed to write such images.
+    fn loads_bgra(self) -> bool {
+        self.module.interface.bindings.iter().any(|bound| match bound.kind {
+            BindingKind::Texture { ty, access, .. } => {
+                access != Access::Write
+                    && matches!(ty.class, TextureClass::Storage { format: "bgra8unorm", .. })
+            }
+            _ => false,
+        })
     }
 }
 
@@ -46,6 +68,7 @@ const HEADER: usize = 5;
 /// Where the header has the first id that is not in use.
 const BOUND: usize = 3;
 
+const CAPABILITY: u32 = 17;
 const TYPE_IMAGE: u32 = 25;
 const TYPE_ARRAY: u32 = 28;
 const TYPE_POINTER: u32 = 32;
@@ -59,6 +82,7 @@ const DECORATE: u32 = 71;
 const IMAGE_QUERY_SIZE_LOD: u32 = 103;
 const IMAGE_QUERY_SIZE: u32 = 104;
 
+const STORAGE_IMAGE_READ_WITHOUT_FORMAT: u32 = 55;
 const BUILT_IN: u32 = 11;
 const SAMPLE_MASK: u32 = 20;
 /// What an image type says of itself when it is used without a sampler.
