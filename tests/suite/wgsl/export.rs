@@ -238,12 +238,19 @@ fn a_storage_array_is_measured_without_a_level() {
 }
 
 #[test]
-fn a_gather_in_glsl_takes_no_gradients() {
-    use tsl_runtime::texture::{Cube, D2Array, Depth};
+fn glsl_compares_with_arrays_and_cubes_as_its_core_allows() {
+    use tsl_runtime::texture::{Cube, CubeArray, D2Array, Depth};
     let layers = Texture::<D2Array, Depth>::from_texels([1, 1, 2], &[0.5; 2]).unwrap();
     let cube = Texture::<Cube, Depth>::from_texels([1, 1], &[0.5; 6]).unwrap();
     let fragment = shader!(|uv: Vec2| layers.gather_compare(uv, 1, 0.5) + cube.gather_compare(uv.xyx, 0.5));
     let glsl = RenderProgram::fullscreen(&fragment).compile().unwrap().glsl("fs_main").unwrap();
     let gathers: Vec<_> = glsl.lines().filter(|line| line.contains("textureGather(")).collect();
     assert!(gathers.len() == 2 && gathers.iter().all(|line| line.ends_with(", 0.5);")), "{glsl}");
+
+    let cubes = Texture::<CubeArray, Depth>::from_texels([1, 1, 1], &[0.5; 6]).unwrap();
+    let glsl =
+        |fragment: &Shader<fn(Vec2) -> Vec4>| RenderProgram::fullscreen(fragment).compile()?.glsl("fs_main");
+    lacks(&glsl(&shader!(|uv: Vec2| cubes.gather_compare(uv.xyx, 0, 0.5))).unwrap(), &["GL_EXT"]);
+    let level = shader!(|uv: Vec2| vec4(cubes.sample_compare_level(uv.xyx, 0, 0.5)));
+    refused(glsl(&level), ErrorKind::Shader, "an array of cubes", "let level");
 }

@@ -7,6 +7,9 @@ use super::{Compiled, Export, Module, bounds_checks, slots};
 use crate::graph::{Resource, ResourceKind, TextureClass, Type};
 use crate::{Error, ErrorKind, Result};
 
+/// What naga asks for to compare with an array of cubes at a stated level, and needlessly to gather from one.
+const SHADOW_LOD: &str = "#extension GL_EXT_texture_shadow_lod : require\n";
+
 impl Compiled {
     /// GLSL 4.50 for OpenGL, which holds one entry point: `vs_main`, `fs_main` or `cs_main`.
     ///
@@ -15,8 +18,9 @@ impl Compiled {
     /// taking z to -1..1; [`Export`] gives the choice. If it reads `instance_index`, set the uniform
     /// `naga_vs_first_instance` to the draw's first instance.
     ///
-    /// Two things are errors: a uniform that holds a matrix of two rows, such as a `Mat2`, which GLSL
-    /// would read from other offsets; and reading a depth texture other than by comparing.
+    /// These are errors: a uniform that holds a matrix of two rows, such as a `Mat2`, which GLSL
+    /// would read from other offsets; reading a depth texture other than by comparing; and
+    /// `sample_compare_level` in an array of cubes.
     pub fn glsl(&self, entry_point: &str) -> Result<String> {
         self.export().glsl(entry_point)
     }
@@ -52,6 +56,10 @@ impl Export<'_> {
         self.translate("GLSL", || {
             glsl::Writer::new(&mut text, &module, &info, &options, &pipeline, bounds_checks())?.write()
         })?;
+        if text.contains(SHADOW_LOD) && text.contains("textureLod") {
+            let cause = "GLSL 4.50 has no `sample_compare_level` for an array of cubes; use `sample_compare`";
+            return self.translate("GLSL", || Err(cause));
+        }
         Ok(self.repair(text))
     }
 
@@ -67,6 +75,7 @@ impl Export<'_> {
         };
         let edits = [
             ("gl_Position.yz = vec2(-gl_Position.y, gl_Position.z * 2.0 - gl_Position.w);", &*conversion),
+            (SHADOW_LOD, ""),
             // Only an output can be invariant.
             ("invariant gl_FragCoord;\n", ""),
             // The masks are arrays of signed integers.
