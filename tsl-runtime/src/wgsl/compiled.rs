@@ -4,7 +4,7 @@ use std::fmt;
 use std::panic::Location;
 use std::sync::Arc;
 
-use super::{Interface, Module, Target};
+use super::{Dialect, Interface, Module};
 use crate::Result;
 use crate::graph::Program;
 
@@ -18,7 +18,7 @@ pub struct Compiled(pub(crate) Arc<Module>);
 impl Compiled {
     #[doc(hidden)]
     pub fn new(program: &Program) -> Result<Self> {
-        super::compile(program, Target::Any).map(|module| Self(Arc::new(module)))
+        super::compile(program, Dialect::Any).map(|module| Self(Arc::new(module)))
     }
 
     /// The whole module. Its entry points are `vs_main`, `fs_main` and `cs_main`.

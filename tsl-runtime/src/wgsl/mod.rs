@@ -31,7 +31,7 @@ use crate::{Error, ErrorKind, Result, passes};
 
 /// What the WGSL will be translated to, where that needs guards which others should not pay for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Target {
+pub enum Dialect {
     /// Vulkan, Metal or a browser, and DirectX with DXC.
     Any,
     /// HLSL that FXC takes too.
@@ -57,13 +57,13 @@ pub struct Module {
 }
 
 /// Checks, prints, parses and validates.
-pub fn compile(program: &Program, target: Target) -> Result<Module> {
+pub fn compile(program: &Program, dialect: Dialect) -> Result<Module> {
     with_stack(|| {
         let mut code = passes::Code::gather(&program.entry)?;
         let imports = foreign::Imports::new(&mut code)?;
         passes::check(&code)?;
         let (text::Text { string: text, lines: source_map, .. }, interface) =
-            printer::print(program, &code, &imports, target)?;
+            printer::print(program, &code, &imports, dialect)?;
         drop(code);
         dump::wgsl(&text)?;
         let (naga, info) = validate::run(&text).map_err(|problem| {
@@ -78,7 +78,7 @@ pub fn compile(program: &Program, target: Target) -> Result<Module> {
             }
         })?;
         let module = Module { program: program.clone(), text, naga, info, interface, source_map };
-        if target == Target::Any {
+        if dialect == Dialect::Any {
             dump::exports(&module)?;
         }
         Ok(module)

@@ -7,14 +7,14 @@ use super::names::{Name, Names};
 use super::resources::GlobalNames;
 use super::text::Text;
 use super::types::Structs;
-use super::{Interface, Memory, Target, foreign};
+use super::{Dialect, Interface, Memory, foreign};
 use crate::Result;
 use crate::graph::{Program, Type, Words};
 use crate::passes::{Code, limits};
 
 pub struct Printer<'a> {
     pub code: &'a Code,
-    pub target: Target,
+    pub dialect: Dialect,
     pub has_barriers: bool,
     pub names: Names,
     pub structs: Structs,
@@ -59,12 +59,12 @@ pub fn print(
     program: &Program,
     code: &Code,
     imports: &foreign::Imports,
-    target: Target,
+    dialect: Dialect,
 ) -> Result<(Text, Interface)> {
     let values: usize = code.routines.iter().map(|routine| routine.function.values.len() + 4).sum();
     let mut printer = Printer {
         code,
-        target,
+        dialect,
         has_barriers: code.has_barriers(),
         names: Names::with_capacity(56),
         structs: Structs::default(),

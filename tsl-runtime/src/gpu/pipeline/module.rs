@@ -131,9 +131,9 @@ impl Gpu {
         place: &dyn Fn(&Resource) -> usize,
         unfilterable: &[usize],
     ) -> Result<GpuModule> {
-        let target =
-            if self.0.backend == wgpu::Backend::Dx12 { wgsl::Target::DirectX } else { wgsl::Target::Any };
-        let wgsl::Module { text, naga, interface, .. } = wgsl::compile(program, target)?;
+        let dialect =
+            if self.0.backend == wgpu::Backend::Dx12 { wgsl::Dialect::DirectX } else { wgsl::Dialect::Any };
+        let wgsl::Module { text, naga, interface, .. } = wgsl::compile(program, dialect)?;
         if let Some(invalid) = interface.invalid_spirv {
             let wgpu::AdapterInfo { backend, driver_info, .. } = self.0.device.adapter_info();
             super::super::failure::check_spirv(invalid, backend, &driver_info)?;

@@ -2,7 +2,7 @@
 
 use naga::back::glsl;
 
-use super::super::{BindingKind, Interface, Target, compile};
+use super::super::{BindingKind, Dialect, Interface, compile};
 use super::{Compiled, Export, Module, bounds_checks, slots};
 use crate::graph::{Resource, ResourceKind, TextureClass, Type};
 use crate::{Error, ErrorKind, Result};
@@ -29,7 +29,7 @@ impl Compiled {
 impl Export<'_> {
     /// As [`Compiled::glsl`].
     pub fn glsl(self, entry_point: &str) -> Result<String> {
-        let Module { naga: module, info, interface, .. } = compile(&self.module.program, Target::OpenGl)?;
+        let Module { naga: module, info, interface, .. } = compile(&self.module.program, Dialect::OpenGl)?;
         let Some(position) = module.entry_points.iter().position(|entry| entry.name == entry_point) else {
             let names: Vec<_> = module.entry_points.iter().map(|entry| &entry.name).collect();
             let message = format!("there is no entry point {entry_point:?}; the module has {names:?}");

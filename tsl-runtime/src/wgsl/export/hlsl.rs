@@ -2,7 +2,7 @@
 
 use naga::back::hlsl;
 
-use super::super::{Target, UniformBlock, compile};
+use super::super::{Dialect, UniformBlock, compile};
 use super::{Compiled, Export, Module};
 use crate::Result;
 
@@ -28,7 +28,7 @@ impl Compiled {
 impl Export<'_> {
     /// As [`Compiled::hlsl`].
     pub fn hlsl(self) -> Result<String> {
-        let Module { naga: module, info, interface, .. } = compile(&self.module.program, Target::DirectX)?;
+        let Module { naga: module, info, interface, .. } = compile(&self.module.program, Dialect::DirectX)?;
         let mut options = hlsl::Options::default();
         // Unless it is asked to, naga does not keep an index into a uniform in range.
         options.binding_map.extend(interface.uniforms.map(|UniformBlock { group, binding, .. }| {

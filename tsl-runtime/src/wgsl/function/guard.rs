@@ -3,7 +3,7 @@
 //! Each guard is a small function, which drivers inline. An operation whose operands are known to be
 //! safe goes without.
 
-use super::super::Target;
+use super::super::Dialect;
 use super::super::printer::Generated;
 use super::super::types::{spell_builtin, stem};
 use super::Body;
@@ -91,7 +91,7 @@ impl Body<'_, '_> {
     #[inline]
     pub fn guard(&self, id: ValueId) -> Option<&'static Guard> {
         let ValueData { ty, expr, .. } = &self.function[id];
-        let (plan, is_opengl) = (&self.plan, self.module.target == Target::OpenGl);
+        let (plan, is_opengl) = (&self.plan, self.module.dialect == Dialect::OpenGl);
         let (op, operands) = match expr {
             Expr::Op(op, operands) => (*op, operands),
             Expr::Cast(source) if is_opengl && self.function[*source].ty.scalar() == Some(Scalar::F32) => {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::super::resources::Variables;
 use super::super::stored::PADDED_FIELD;
 use super::super::text::push_number;
-use super::super::{Memory, Target};
+use super::super::{Dialect, Memory};
 use super::Body;
 use super::expr::Precedence;
 use crate::graph::*;
@@ -85,7 +85,7 @@ impl Body<'_, '_> {
 
     fn index(&mut self, index: ValueId, length: u32) {
         self.push("[");
-        if self.module.target == Target::OpenGl {
+        if self.module.dialect == Dialect::OpenGl {
             self.clamped(index, length - 1);
         } else {
             self.operand(index, self.plan.may_show(index, &|lane| lane >= length), |_| true);
@@ -110,7 +110,7 @@ impl Body<'_, '_> {
 
     /// Prints the subscript of an element of `buffer`.
     fn element(&mut self, buffer: ResourceId, element: Type, index: ValueId) {
-        if self.module.target != Target::OpenGl {
+        if self.module.dialect != Dialect::OpenGl {
             // No buffer is larger, and a constant offset beyond it overflows in backends.
             return self.index(index, i32::MAX.cast_unsigned() / Memory::Storage.stride(element));
         }

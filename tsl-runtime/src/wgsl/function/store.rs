@@ -7,7 +7,7 @@
 //!
 //! Neither concerns buffers, which HLSL addresses by the byte.
 
-use super::super::Target;
+use super::super::Dialect;
 use super::super::types::spell_builtin;
 use super::Body;
 use super::expr::Precedence;
@@ -72,7 +72,8 @@ impl Body<'_, '_> {
                 self.define(operand);
             }
         }
-        let value = self.text(|this| this.operand(value, false, |precedence| precedence == Precedence::Primary));
+        let value =
+            self.text(|this| this.operand(value, false, |precedence| precedence == Precedence::Primary));
         let target = self.text(|this| this.place(place.root, &[], true));
         self.assign(&target, root, &place.path, &Detour { value, is_shared, at });
         true
@@ -81,7 +82,7 @@ impl Body<'_, '_> {
     /// Whether `path` leads into a field that is an array, which must be changed in a copy. That is slow,
     /// so only DirectX gets it.
     fn copies(&self, whole: Type, path: &[Step], is_shared: bool) -> bool {
-        self.module.target == Target::DirectX
+        self.module.dialect == Dialect::DirectX
             && !is_shared
             && matches!((whole, part(whole, path[0])), (Type::Struct(_), Type::Array(..)))
             && path.iter().any(|step| matches!(step, Step::Index(_)))
