@@ -89,6 +89,18 @@ fn host_can_be_named_by_its_path() {
     gives(&shader!(|x: u32| x + tsl_runtime::host!("four".len() as u32)), &[(1, 5)]);
 }
 
+/// The names that a procedural macro writes reach a local in the same way.
+#[test]
+#[allow(unused_mut)]
+fn a_local_that_comes_back_from_rust_is_itself() {
+    let shader = shader!(|x: u32| {
+        let mut sum = x;
+        host!(&sum) += host!(x) * 10;
+        sum
+    });
+    gives(&shader, &[(2, 22)]);
+}
+
 #[test]
 fn the_labels_of_a_macro_are_not_its_callers() {
     macro_rules! in_a_loop {

@@ -72,13 +72,7 @@ impl Checker {
     fn function(&mut self, function: &mut Function) {
         let (outer, mark) = (std::mem::take(&mut self.frame), self.scope.mark());
         self.scope.closures += 1;
-        for param in &mut function.params {
-            self.binder(&mut param.binder);
-            if param.role == Role::Host {
-                // Its `clone` is the user's code.
-                self.note(HostCode::Computes);
-            }
-        }
+        function.params.iter_mut().for_each(|param| self.binder(&mut param.binder));
         match &mut function.body {
             Body::Code(code) => self.frame.returns |= !self.arm(code),
             Body::Wgsl(source) if !is_fixed_text(source) => self.note(HostCode::Computes),

@@ -108,8 +108,12 @@ fn mask_type(mask: &Mask, method: Method, bad: &Ident, items: &mut TokenStream) 
 /// Items that give every node the method `ident`, if that may be a swizzle, flip or set. It takes
 /// `&self`, so a builtin or a struct's own method of that name comes first.
 pub fn method_fallback(ident: &Ident, arguments: usize) -> Option<TokenStream> {
-    let (method, mask) = swizzle::method(&ident.to_string())
-        .filter(|(method, _)| arguments == usize::from(*method == Method::Set))?;
+    let (method, mask) = swizzle::method(&ident.to_string())?;
+    // `a.set(0, x)` and `a.grab(1)` are plainly something else, where `v.setXY(1.0, 2.0)` is a slip.
+    let is_word = mask.is_err() || method == Method::Read && ident.to_string().contains('a');
+    if is_word && arguments != usize::from(method == Method::Set) {
+        return None;
+    }
     let (mut items, name) = (TokenStream::new(), Ident::new(&ident.to_string(), Span::call_site()));
     let ty = mask_type(&mask, method, &format_ident!("__BadMask"), &mut items);
     // What is wrong with a mask is of no interest on other types.

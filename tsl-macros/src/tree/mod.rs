@@ -1,4 +1,5 @@
 //! A shader as data. What is Rust's own, such as types, paths and `host!` code, stays as syn has it.
+#![allow(clippy::large_enum_variant, reason = "the large variants are the usual ones")]
 
 mod control;
 mod expr;

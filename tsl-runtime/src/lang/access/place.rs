@@ -210,7 +210,7 @@ fn declare_handle(handle: Handle, name: &'static str) -> Handle {
 #[diagnostic::on_unimplemented(
     message = "cannot change this `{Self}`, which is not `mut`",
     label = "declare it with `mut`",
-    note = "only the elements of a `Buffer` can be changed without"
+    note = "only a `Buffer` can be changed without `mut`"
 )]
 pub trait NeedsNoMut {}
 
