@@ -9,6 +9,7 @@ mod graph;
 mod interpret;
 // It is here only to be formatted and linted.
 mod layer;
+mod slopes;
 mod source;
 mod tally;
 mod texels;
@@ -45,6 +46,11 @@ fn graphs() {
     if seeds.start == QUICK.start && seeds.end >= QUICK.end {
         assert_eq!(tally.unseen(), [], "a fault in these would not show");
     }
+}
+
+#[test]
+fn slopes() {
+    slopes::run(seeds(0..48));
 }
 
 #[test]
