@@ -67,7 +67,9 @@ impl Jet {
 
     /// Notes what it inherits from `operands`, and whether it is too steep itself.
     fn after(mut self, operands: &[Self]) -> Self {
-        let is_large = |ball: &Ball| ball.middle.abs() > NEAR_OVERFLOW;
+        // Its terms may be too large even if they cancel.
+        let value_fits = !self.value.overflowed;
+        let is_large = |ball: &Ball| ball.middle.abs() > NEAR_OVERFLOW || ball.overflowed && value_fits;
         if operands.iter().any(Self::is_infinite) && !self.is_infinite() {
             // What follows must hold for a slope of zero, and no more is asked.
             let lost = Ball { overflowed: true, ..Ball::UNKNOWN };

@@ -89,11 +89,12 @@ fn a_wrong_slope_is_found_and_shrunk() {
             shader!(|point: Vec2, held: Vec2| 1.01 * function(point, held))
         },
     };
-    let failure = |seed| {
-        let (program, choices) = generate::program(Chooser::random(seed));
-        Some((choices, faulty.check(&[program], &mut Tally::new()).remove(0).err()?))
-    };
-    let (choices, fault) = (0..10).find_map(failure).unwrap();
+    let failure =
+        |(program, choices)| Some((choices, faulty.check(&[program], &mut Tally::new()).remove(0).err()?));
+    // Short programs come first, so that this is quick.
+    let mut programs = Vec::from_iter((0..30).map(|seed| generate::program(Chooser::random(seed))));
+    programs.sort_by_cached_key(|(program, _)| program.to_string().len());
+    let (choices, fault) = programs.into_iter().find_map(failure).unwrap();
     let shrunk = faulty.shrink(choices, &fault);
     assert!(shrunk.contains("is wrong") && shrunk.lines().count() <= 8, "{shrunk}");
 }
