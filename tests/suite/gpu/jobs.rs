@@ -41,11 +41,10 @@ fn render_holds_what_the_shader_returned_at_each_pixel_centre() -> Result<()> {
 }
 
 #[test]
-fn render_takes_more_than_the_widest_target_and_refuses_too_much_or_nothing() -> Result<()> {
+fn render_takes_the_widest_target_and_refuses_more_or_none() -> Result<()> {
     let (shader, most) = (shader!(|uv: Vec2| uv.xyxy), gpu().device().limits().max_texture_dimension_2d);
-    for width in [most, most + 1] {
-        assert!(gpu().render(&shader, width, 1)?.pixel(width - 1, 0).x > 0.9999);
-    }
+    assert!(gpu().render(&shader, most, 1)?.pixel(most - 1, 0).x > 0.9999);
+    assert_error(gpu().render(&shader, most + 1, 1), ErrorKind::Limit, "max_texture_dimension_2d");
     assert_error(gpu().render(&shader, 1, u32::MAX), ErrorKind::Limit, "limit");
     assert_error(gpu().render(&shader, 0, 4), ErrorKind::Usage, "0 x 4");
     Ok(())

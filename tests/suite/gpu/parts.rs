@@ -1,14 +1,10 @@
-//! Dispatches and pictures that are larger than the device takes at once.
+//! Dispatches that are larger than the device takes at once.
 
 use super::*;
 use crate::support::gpu;
 
 fn small_gpu() -> Gpu {
-    own_gpu(wgpu::Limits {
-        max_compute_workgroups_per_dimension: 3,
-        max_texture_dimension_2d: 7,
-        ..Default::default()
-    })
+    own_gpu(wgpu::Limits { max_compute_workgroups_per_dimension: 3, ..Default::default() })
 }
 
 #[test]
@@ -93,29 +89,5 @@ fn the_batches_of_a_map_look_like_one_dispatch() -> Result<()> {
             Vec::from_iter(inputs.iter().map(|i| uvec4(0, i / 64, 4, i % 64)))
         );
     }
-    Ok(())
-}
-
-#[test]
-fn the_tiles_of_a_picture_look_like_one_target() -> Result<()> {
-    let (gpu, runs) = (&small_gpu(), Buffer::<Atomic<u32>>::zeroed(1));
-    let shader = shader!(|uv: Vec2| {
-        let (at, slope) = (frag_coord.xy, dpdx(frag_coord.x * frag_coord.x));
-        runs[0].fetch_add(1);
-        if at.x > 8.0 && at.y > 8.0 {
-            discard();
-        }
-        vec4(uv.x * screen_size.x, at.y, slope, screen_size.y)
-    });
-    let expected = Image::from_fn(15, 13, |x, y| match (x, y) {
-        (8.., 8..) => Vec4::ZERO,
-        _ => vec4(x as f32 + 0.5, y as f32 + 0.5, (2 * (x | 1)) as f32, 13.0),
-    })?;
-    assert_near(
-        &Vec::from_iter(gpu.render(&shader, 15, 13)?.pixels()),
-        &Vec::from_iter(expected.pixels()),
-        1e-5,
-    );
-    assert_eq!(gpu.map(&shader!(|| runs[0].load()), &[()])?, [15 * 13]);
     Ok(())
 }

@@ -1,7 +1,7 @@
-//! Work that is too large for the device to take at once.
+//! A dispatch that is too large for the device to take at once.
 //!
-//! It runs in parts, with a second pipeline that learns from [`PART`] where in the whole it is. Work that
-//! fits never makes that one.
+//! It runs in parts, with a second pipeline that learns from [`PART`] where in the whole it is. One that
+//! fits never makes that pipeline.
 
 use std::ops::Range;
 use std::sync::LazyLock;

@@ -24,8 +24,8 @@ pub struct Program {
     pub entry: Entry,
     /// The first bind group to use. Those below it are the app's.
     pub first_group: u32,
-    /// For a run over a part of a dispatch or of a picture, a uniform of two `UVec3`s: its first
-    /// workgroup or pixel, and the number of workgroups in the whole. The stage's inputs are then
+    /// For a run over a part of a dispatch, a uniform of two `UVec3`s: its first
+    /// workgroup, and the number of workgroups in the whole. The stage's inputs are then
     /// those of the whole. It is the last of the uniforms.
     pub part: Option<Resource>,
 }

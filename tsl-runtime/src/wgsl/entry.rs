@@ -101,7 +101,8 @@ impl<'a> Printer<'a> {
         let (scope, mut shell) = (self.names.open(), Shell::default());
         self.pass_inputs(&self.code.routines[root], "", &mut shell);
         let [x, y, z] = workgroup_size;
-        if let Some(part) = self.part() {
+        if !self.bound.part.is_empty() {
+            let part = [&self.names[self.bound.uniforms], ".", &self.bound.part].concat();
             for (input, argument) in
                 function::passed_inputs(&self.code.routines[root]).zip(&mut shell.arguments)
             {
@@ -242,8 +243,7 @@ impl<'a> Printer<'a> {
             );
         }
         let position = member(&varyings.position);
-        let shift = self.part().map(|part| format!(" + vec4f(vec2f({part}[0].xy), 0f, 0f)"));
-        self.pass_inputs(routine, &(position.clone() + &shift.unwrap_or_default()), &mut shell);
+        self.pass_inputs(routine, &position, &mut shell);
 
         let targets = self.leaves(function.result, "color");
         let (mut declared, mut names) = (StructBody::default(), Names::for_fields());
@@ -289,12 +289,6 @@ impl<'a> Printer<'a> {
             builtin_varyings: counted.iter().filter(|&&input| routine.inputs.contains(input)).count() as u32,
             per_sample: varyings.per_sample || routine.inputs.contains(Input::SampleIndex),
         });
-    }
-
-    /// The expression for [`Program::part`], if there is one.
-    fn part(&self) -> Option<String> {
-        (!self.bound.part.is_empty())
-            .then(|| [&self.names[self.bound.uniforms], ".", &self.bound.part].concat())
     }
 
     fn pass_inputs(&mut self, routine: &Routine, position: &str, shell: &mut Shell) {

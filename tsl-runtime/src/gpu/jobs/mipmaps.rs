@@ -97,7 +97,7 @@ impl<S: Shape> Shrinker<S> {
         (0..to.z).try_for_each(|slice| {
             let step = MipStep { from, to, slice, is_straight: texture.alpha() == Alpha::Straight };
             let depth_slice = (S::DIMENSION == Dimension::D3).then_some(slice);
-            let mut pass = begin_fill(encoder, &view, depth_slice, wgpu::LoadOp::Load);
+            let mut pass = begin_fill(encoder, &view, depth_slice);
             let mut recorder = gpu.record_render(&mut pass, &filled);
             recorder.pipeline(&pipeline).with(&self.source, &source).with(&self.step, step).draw(0..3, 0..1)
         })

@@ -1,13 +1,11 @@
 //! Calls a shader for each pixel: into an image, or into a texture.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{UVec3, Vec2, Vec4};
-use wgpu::{COPY_BYTES_PER_ROW_ALIGNMENT as ROW_ALIGNMENT, LoadOp, TextureFormat};
+use glam::{Vec2, Vec4};
+use wgpu::TextureFormat;
 
 use crate::gpu::failure::blame;
-use crate::gpu::parts::{PART, pieces};
 use crate::gpu::readback::Readback;
 use crate::gpu::resource::{Intent, check_target};
 use crate::gpu::{Gpu, LABEL, RenderPipeline, RenderState};
@@ -24,7 +22,7 @@ impl Gpu {
     ///
     /// uv (0, 0) is the top left corner and (1, 1) the bottom right. Each pixel is what the shader
     /// returned, unclamped, or zero if it discarded. Nothing is blended, so straight alpha stays
-    /// straight. A picture that is larger than the device's textures is drawn in tiles.
+    /// straight.
     #[track_caller]
     pub fn render(&self, shader: &Shader<fn(Vec2) -> Vec4>, width: u32, height: u32) -> Result<Image> {
         self.read_back(&|| self.start_render(shader.function()?, [width, height]))
@@ -55,8 +53,7 @@ impl Gpu {
             self.check_encoder(encoder)?;
             let (target, staged) = (target.snapshot(), Staged::per_pixel(shader.function()?));
             let (view, pipeline) = self.prepare_fill(&target, &staged)?;
-            // Clearing would lose the texels if the draw is refused.
-            let mut pass = begin_fill(encoder, &view, None, LoadOp::Load);
+            let mut pass = begin_fill(encoder, &view, None);
             self.record_render(&mut pass, &target).pipeline(&pipeline).draw(0..3, 0..1)
         })
     }
@@ -76,51 +73,39 @@ impl Gpu {
         ))
     }
 
-    fn start_render(&self, function: &Arc<Function>, size: [u32; 2]) -> Result<Readback<Image>> {
-        let [width, height] = size;
+    fn start_render(&self, function: &Arc<Function>, [width, height]: [u32; 2]) -> Result<Readback<Image>> {
         let count = Image::pixel_count(width, height)?;
-        // Tiles start at even pixels, so that each has the same neighbours for its derivatives.
-        let side = (self.0.limits.max_texture_dimension_2d & !1).max(2);
-        let widest = self.items_per_part(ROW_ALIGNMENT.into()) as u32 * (ROW_ALIGNMENT / PIXEL_BYTES);
-        let tile = [width.min(side).min(widest), height.min(side)];
-        let target = Texture2d::blank(self, tile, TextureFormat::Rgba32Float)
+        let target = Texture2d::blank(self, [width, height], TextureFormat::Rgba32Float)
             .map_err(|error| error.about("the target"))?;
-        let staged = Staged::per_pixel(function);
-        let (view, pipeline) =
-            self.prepare_fill(&target, &if tile == size { staged } else { staged.in_parts() })?;
-
-        let (mut bands, mut parts) = (Vec::new(), Vec::new());
-        self.submit(|encoder| {
-            for (rows, columns) in pieces(0..height, tile[1])
-                .flat_map(|rows| pieces(0..width, tile[0]).map(move |columns| (rows.clone(), columns)))
-            {
-                let mut pass = begin_fill(encoder, &view, None, LoadOp::Clear(wgpu::Color::TRANSPARENT));
-                pass.set_scissor_rect(0, 0, columns.len() as u32, rows.len() as u32);
-                let part = [UVec3::new(columns.start, rows.start, 0), UVec3::ZERO];
-                self.record_render(&mut pass, size)
-                    .pipeline(&pipeline)
-                    .with(&*PART, part)
-                    .draw(0..3, 0..1)?;
-                drop(pass);
-                for band in pieces(rows.clone(), self.items_per_part(row_bytes(&columns).into()) as u32) {
-                    let top = band.start - rows.start;
-                    parts.push(self.stage_rows(
-                        encoder,
-                        view.texture(),
-                        &columns,
-                        top..band.end - rows.start,
-                    )?);
-                    bands.push((columns.clone(), band));
-                }
-            }
-            Ok(())
+        let (view, pipeline) = self.prepare_fill(&target, &Staged::per_pixel(function))?;
+        let row_bytes = (width * PIXEL_BYTES).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let most_rows = self.items_per_part(row_bytes.into()) as u32;
+        let parts = self.submit(|encoder| {
+            self.record_render(&mut begin_fill(encoder, &view, None), &target)
+                .pipeline(&pipeline)
+                .draw(0..3, 0..1)?;
+            let bands = (0..height).step_by(most_rows as usize).map(|top| {
+                let rows = most_rows.min(height - top);
+                let part = self.staging_buffer(u64::from(row_bytes) * u64::from(rows))?;
+                let layout =
+                    wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
+                encoder.copy_texture_to_buffer(
+                    wgpu::TexelCopyTextureInfo {
+                        origin: wgpu::Origin3d { x: 0, y: top, z: 0 },
+                        ..view.texture().as_image_copy()
+                    },
+                    wgpu::TexelCopyBufferInfo { buffer: &part, layout },
+                    wgpu::Extent3d { width, height: rows, depth_or_array_layers: 1 },
+                );
+                Ok(part)
+            });
+            bands.collect()
         })?;
         let decode = move |parts: Vec<wgpu::BufferView>| {
             let mut pixels = vec![Vec4::ZERO; count];
-            for (part, (columns, rows)) in parts.into_iter().zip(bands) {
-                for (padded, y) in part.chunks_exact(row_bytes(&columns) as usize).zip(rows) {
-                    let row = &mut pixels[(y * width + columns.start) as usize..][..columns.len()];
-                    let row = bytemuck::cast_slice_mut(row);
+            let mut rows = pixels.chunks_exact_mut(width as usize).map(bytemuck::cast_slice_mut::<_, u8>);
+            for part in parts {
+                for (padded, row) in part.chunks_exact(row_bytes as usize).zip(&mut rows) {
                     row.copy_from_slice(&padded[..row.len()]);
                 }
             }
@@ -128,45 +113,15 @@ impl Gpu {
         };
         Ok(Readback { parts, decode: Box::new(decode) })
     }
-
-    /// Records a copy of `rows` of a tile that shows `columns`, into a buffer that the host can read.
-    fn stage_rows(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        tile: &wgpu::Texture,
-        columns: &Range<u32>,
-        rows: Range<u32>,
-    ) -> Result<wgpu::Buffer> {
-        let buffer = self.staging_buffer(u64::from(row_bytes(columns)) * rows.len() as u64)?;
-        let layout =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes(columns)), ..Default::default() };
-        encoder.copy_texture_to_buffer(
-            wgpu::TexelCopyTextureInfo {
-                origin: wgpu::Origin3d { x: 0, y: rows.start, z: 0 },
-                ..tile.as_image_copy()
-            },
-            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-            wgpu::Extent3d {
-                width: columns.len() as u32,
-                height: rows.len() as u32,
-                depth_or_array_layers: 1,
-            },
-        );
-        Ok(buffer)
-    }
-}
-
-fn row_bytes(columns: &Range<u32>) -> u32 {
-    (columns.len() as u32 * PIXEL_BYTES).next_multiple_of(ROW_ALIGNMENT)
 }
 
 pub(super) fn begin_fill<'e>(
     encoder: &'e mut wgpu::CommandEncoder,
     view: &wgpu::TextureView,
     depth_slice: Option<u32>,
-    load: LoadOp<wgpu::Color>,
 ) -> wgpu::RenderPass<'e> {
-    let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
+    // Clearing would lose the texels if the draw is refused.
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
     let color_attachments =
         &[Some(wgpu::RenderPassColorAttachment { view, depth_slice, resolve_target: None, ops })];
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
