@@ -23,7 +23,7 @@ use std::sync::Mutex;
 use tsl_runtime::__private::graph::Op;
 use tsl_runtime::Gpu;
 
-use ast::{Role, Space};
+use ast::{Program, Role, Space};
 use choices::{Choices, Chooser};
 use graph::{Batch, Readers};
 use tally::Tally;
@@ -42,7 +42,7 @@ fn graphs() {
     const QUICK: Range<u64> = 0..200;
     println!("on {:?}", open());
     let seeds = seeds(QUICK);
-    let tally = Mode { check: &check_graphs, batch: [4, 1] }.run(seeds.clone());
+    let tally = Mode { check: &check_graphs, batch: [32, 1] }.run(seeds.clone());
     if seeds.start == QUICK.start && seeds.end >= QUICK.end {
         assert_eq!(tally.unseen(), [], "a fault in these would not show");
     }
@@ -147,35 +147,58 @@ impl Mode<'_> {
 /// Ends a fault that no program of a batch has by itself.
 const TOGETHER: &str = " (only together)";
 
+/// Packs programs into as few shaders as will take them.
 fn check_graphs(cases: &[Case]) -> Vec<Verdict> {
-    if !fits_default_limits(cases) {
-        return cases.chunks(cases.len().div_ceil(2)).flat_map(check_graphs).collect();
+    let mut packs: Vec<Vec<usize>> = Vec::new();
+    for position in 0..cases.len() {
+        let has_room = |pack: &&mut Vec<usize>| {
+            go_together(pack.iter().chain([&position]).map(|&position| &cases[position].program))
+        };
+        match packs.iter_mut().find(has_room) {
+            Some(pack) => pack.push(position),
+            None => packs.push(vec![position]),
+        }
     }
+    let mut verdicts = vec![Ok(()); cases.len()];
+    for pack in packs {
+        let own = check_pack(&Vec::from_iter(pack.iter().map(|&position| &cases[position])));
+        pack.into_iter().zip(own).for_each(|(position, verdict)| verdicts[position] = verdict);
+    }
+    verdicts
+}
+
+fn check_pack(cases: &[&Case]) -> Vec<Verdict> {
     let together =
         catch_unwind(AssertUnwindSafe(|| run_graphs(cases))).unwrap_or_else(|_| Err("panic".to_owned()));
     if together.is_ok() || cases.len() <= 1 {
         return vec![together; cases.len()];
     }
-    let mut verdicts: Vec<_> = cases.chunks(1).flat_map(check_graphs).collect();
+    let mut verdicts: Vec<_> = cases.chunks(1).flat_map(check_pack).collect();
     if verdicts.iter().all(Result::is_ok) {
         verdicts[0] = together.map_err(|fault| fault + TOGETHER);
     }
     verdicts
 }
 
-/// A shader may have eight buffers, of which a batch takes two, and four storage textures.
-fn fits_default_limits(cases: &[Case]) -> bool {
-    let roles = || cases.iter().flat_map(|case| &case.program.memories).map(|memory| memory.handle.role);
-    let is_buffer = |role: &Role| matches!(role, Role::Handle(Space::Readable | Space::Writable));
+/// A shader may have eight buffers, of which a batch takes two, and four storage textures. Programs
+/// that may have barriers stay by themselves, since those make a software driver slow to compile all else.
+fn go_together<'a>(programs: impl Iterator<Item = &'a Program> + Clone) -> bool {
+    let roles = || programs.clone().flat_map(|program| &program.memories).map(|memory| memory.handle.role);
+    let is_shared = |role| matches!(role, Role::Handle(Space::Writable | Space::Workgroup));
     let is_storage = |role: &Role| matches!(role, Role::Handle(Space::Texture(texture)) if texture.usage != Usage::Sampled);
-    roles().filter(is_buffer).count() <= 6 && roles().filter(is_storage).count() <= 4 && roles().count() <= 14
+    let buffers = roles().filter(|&role| role == Role::Handle(Space::Readable)).count();
+    !roles().any(is_shared)
+        && programs.clone().count() <= 8
+        && buffers <= 6
+        && roles().filter(is_storage).count() <= 4
+        && roles().count() <= 16
 }
 
 fn open() -> Gpu {
     Gpu::headless().expect("the tests need a graphics adapter")
 }
 
-fn run_graphs(cases: &[Case]) -> Verdict {
+fn run_graphs(cases: &[&Case]) -> Verdict {
     // Lavapipe compiles for one submission of a device at a time.
     thread_local!(static DEVICE: RefCell<Option<(Gpu, Readers)>> = const { RefCell::new(None) });
     let batch = Batch::new(cases.iter().map(|case| &case.program));

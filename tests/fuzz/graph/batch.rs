@@ -19,7 +19,8 @@ type Job = (u32, Input);
 pub struct Batch<'a> {
     programs: Vec<(&'a Program, Resources)>,
     jobs: Resource,
-    /// [`RESULT_WORDS`] for each job.
+    /// [`RESULT_WORDS`] for each job, each XOR its first input. Without that, Mesa 22.3 takes the choice
+    /// between one program's -1.0 and another's integer 0 for arithmetic, and gives the bits of -0.0.
     results: Resource,
     compute: ComputeProgram,
 }
@@ -42,23 +43,36 @@ impl<'a> Batch<'a> {
         let first = code.op(Op::Mul, &[group, lanes]);
         let [position, input] = [(first, 0), (index, 1)]
             .map(|(job, part)| code.load(from.clone().then(Step::Index(job)).then(Step::Part(part))));
-        let (label, stride) = (code.label(), code.scalar(Scalar::U32, RESULT_WORDS as u32));
-        let start = code.op(Op::Mul, &[index, stride]);
+        let (label, ty) = (code.label(), <[u32; RESULT_WORDS]>::TYPE);
+        let (zero, key) = (code.zero(ty), code.part(input, 0));
+        let output = code.declare("output", zero);
         let case = |(position, (program, resources)): (u32, &(&Program, _))| {
             code.open();
             let arguments =
                 Vec::from_iter((0..Input::TYPE.parts()).map(|part| Argument::Value(code.part(input, part))));
-            let entry = function(&program.entry, SEED, resources, &mut HashMap::new());
-            let result = code.call(&entry, &arguments);
-            for (offset, word) in (0..).zip(flatten(&mut code, result)) {
-                let offset = code.scalar(Scalar::U32, offset);
-                let index = code.op(Op::Add, &[start, offset]);
-                code.store(to.clone().then(Step::Index(index)), word);
+            let result =
+                code.call(&function(&program.entry, SEED, resources, &mut HashMap::new()), &arguments);
+            for (position, word) in (0..).zip(flatten(&mut code, result)) {
+                let word = code.op(Op::Xor, &[word, key]);
+                code.store(Place::from(output).then(Step::Part(position)), word);
             }
             (vec![position], code.close())
         };
         let cases = (0..).zip(&programs).map(case).collect();
         code.switch(label, position, cases, Closed::default());
+        // Lavapipe is slow to compile a store to a buffer, so there is only one.
+        let longest = programs.iter().map(|(program, _)| program.entry.body.ty.words()).max().unwrap_or(0);
+        let [zero, count, stride] =
+            [0, longest, RESULT_WORDS].map(|count| code.scalar(Scalar::U32, count as u32));
+        let (label, start) = (code.label(), code.op(Op::Mul, &[index, stride]));
+        let range = code.open_range(zero, count);
+        let (word, index) = (
+            code.load(Place::from(output).then(Step::Index(range.counter))),
+            code.op(Op::Add, &[start, range.counter]),
+        );
+        code.store(to.then(Step::Index(index)), word);
+        let body = code.close();
+        code.repeat(label, Some(range), body);
         let compute = ComputeProgram::new(&Shader::from_function(Ok(code.finish(Type::Unit))), [LANES, 1, 1]);
         Self { programs, jobs, results, compute }
     }
@@ -93,9 +107,11 @@ impl<'a> Batch<'a> {
         let results = readers.read(gpu, &self.results, results, None)?;
         let outcome = |(&position, results): (&usize, &[u32])| {
             let (program, resources) = &self.programs[position];
-            let lanes =
-                results.chunks(RESULT_WORDS).flat_map(|words| &words[..program.entry.body.ty.words()]);
-            let mut words = Vec::from_iter(lanes.copied());
+            let (lanes, count) =
+                (results.chunks(RESULT_WORDS).zip(&program.inputs), program.entry.body.ty.words());
+            let mut words = Vec::from_iter(
+                lanes.flat_map(|(words, input)| words[..count].iter().map(|word| word ^ input.0)),
+            );
             for handle in program.outputs() {
                 let texture = (handle.role != Role::Handle(Space::Writable)).then(|| handle.texture());
                 words.extend(readers.read(gpu, &resources[&handle.id], handle.ty, texture)?);
