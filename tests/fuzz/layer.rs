@@ -113,8 +113,8 @@ fn optimise(code: &[u8]) -> Option<Vec<u32>> {
     command.args(["-O", "-", "-o", "-"]).stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut optimiser = command.spawn().expect("spirv-opt runs");
     // It reads everything before it writes anything.
-    optimiser.stdin.take()?.write_all(code).ok()?;
-    let output = optimiser.wait_with_output().ok().filter(|output| output.status.success())?;
+    let is_sent = optimiser.stdin.take().is_some_and(|mut input| input.write_all(code).is_ok());
+    let output = optimiser.wait_with_output().ok().filter(|output| is_sent && output.status.success())?;
     let mut count =
         std::fs::File::options().append(true).open(std::env::var_os("TSL_FUZZ_OPTIMISED")?).ok()?;
     count.write_all(b".").ok()?;

@@ -35,7 +35,8 @@ fn fetches(texture: Texture, component: u8, offset: Offset) -> Vec<Fetch> {
         (is_depth && gathers, Fetch::GatherCompare(offset), 3),
         (true, Fetch::Size, 1),
         (is_sampled, Fetch::Levels, 1),
-        (texture.is_array(), Fetch::Layers, 1),
+        // Only on Mesa's drivers does the library let a storage texture count its layers.
+        (is_sampled && texture.is_array(), Fetch::Layers, 1),
     ];
     table
         .into_iter()

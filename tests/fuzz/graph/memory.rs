@@ -84,9 +84,12 @@ fn layout(ty: Type) -> (usize, usize, Vec<usize>) {
     (end.next_multiple_of(alignment), alignment, offsets)
 }
 
+/// A shader, and the resource that it reads.
+type Reader = (Resource, Shader<fn(UVec3) -> UVec4>);
+
 /// Reads memory back, with a small shader for each kind that is compiled once.
 #[derive(Default)]
-pub struct Readers(Vec<(Resource, Shader<fn(UVec3) -> UVec4>)>);
+pub struct Readers(Vec<Reader>);
 
 impl Readers {
     /// The words of `resource`, whose elements or texels make up a `ty`.
@@ -129,7 +132,7 @@ impl Readers {
     }
 }
 
-fn reader(kind: ResourceKind) -> (Resource, Shader<fn(UVec3) -> UVec4>) {
+fn reader(kind: ResourceKind) -> Reader {
     let (mut code, source) = (Builder::new("read", Location::caller()), Resource::new(kind, Contents::None));
     let (at, id) = (code.param("at", UVec3::TYPE), code.resource(&source, "source"));
     let words = if let ResourceKind::Texture(TextureType { dimension, .. }) = kind {
