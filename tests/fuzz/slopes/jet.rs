@@ -69,7 +69,8 @@ impl Jet {
     fn after(mut self, operands: &[Self]) -> Self {
         // Its terms may be too large even if they cancel.
         let value_fits = !self.value.overflowed;
-        let is_large = |ball: &Ball| ball.middle.abs() > NEAR_OVERFLOW || ball.overflowed && value_fits;
+        let reach = |ball: &Ball| ball.middle.abs() + if ball.radius.is_finite() { ball.radius } else { 0.0 };
+        let is_large = |ball: &Ball| reach(ball) > NEAR_OVERFLOW || ball.overflowed && value_fits;
         if operands.iter().any(Self::is_infinite) && !self.is_infinite() {
             // What follows must hold for a slope of zero, and no more is asked.
             let lost = Ball { overflowed: true, ..Ball::UNKNOWN };
@@ -160,6 +161,7 @@ impl Neg for Jet {
     }
 }
 
+#[expect(clippy::suspicious_arithmetic_impl, reason = "the product rule")]
 impl Mul for Jet {
     type Output = Self;
 

@@ -11,7 +11,9 @@ use tsl_runtime::glam::Vec2;
 
 use super::program::*;
 
-pub fn shader(program: &Program) -> Shader<fn(Vec2, Vec2) -> f32> {
+pub type Field = Shader<fn(Vec2, Vec2) -> f32>;
+
+pub fn shader(program: &Program) -> Field {
     let mut functions = Vec::new();
     for function in &program.functions {
         let mut code = Builder::new("f", Location::caller());

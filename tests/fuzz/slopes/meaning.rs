@@ -90,8 +90,8 @@ fn scalar(op: Op, [a, b, c]: [Jet; 3]) -> Jet {
         Op::Fma => a * b + c,
         Op::Radians => a * n(PI / 180.0),
         Op::Degrees => a * n(180.0 / PI),
-        Op::Sin => periodic(a.apply(f64::sin, 1.0, 1e-6)),
-        Op::Cos => periodic(a.apply(f64::cos, 1.0, 1e-6)),
+        Op::Sin => periodic(wave(a, f64::sin)),
+        Op::Cos => periodic(wave(a, f64::cos)),
         Op::Tan => scalar(Op::Sin, [a; 3]) / scalar(Op::Cos, [a; 3]),
         Op::Asin => within(a, f64::asin, inside(-1.0, 1.0), 5e-4),
         Op::Acos => within(a, f64::acos, inside(-1.0, 1.0), 5e-4),
@@ -163,6 +163,16 @@ fn within(a: Jet, function: fn(f64) -> f64, margin: f64, error: f64) -> Jet {
         a.singular(Ball::UNKNOWN)
     };
     result.with_error(error).undefined_if(margin < a.value.radius)
+}
+
+/// Within -1..=1 even where rounding leaves nothing of the phase.
+fn wave(a: Jet, function: fn(f64) -> f64) -> Jet {
+    let jet = a.apply(function, 1.0, 1e-6);
+    if jet.value.radius.is_finite() {
+        jet
+    } else {
+        Jet { value: Ball { middle: 0.0, radius: 1.0, ..jet.value }, ..jet }
+    }
 }
 
 fn root(a: Jet) -> Jet {

@@ -103,7 +103,7 @@ fn a_wrong_slope_is_found_and_shrunk() {
 #[derive(Clone, Copy)]
 struct Trial {
     runners: &'static [&'static str],
-    lower: fn(&Program) -> Shader<fn(Vec2, Vec2) -> f32>,
+    lower: fn(&Program) -> lower::Field,
 }
 
 impl Trial {
