@@ -38,9 +38,10 @@ impl Jet {
         self.first.iter().chain(&self.second).all(|slope| slope.is_zero())
     }
 
-    /// As an `f32`.
+    /// As an `f32`, and not just on one side of a choice that rounding decides.
     pub fn is_infinite(&self) -> bool {
-        self.value.middle.abs() > 1e39
+        let Ball { middle, radius, .. } = self.value;
+        middle.abs() > 1e39 && (radius.is_infinite() || radius < 0.9 * middle.abs())
     }
 
     /// An infinity that a sum or a product cancels is NaN, unless a compiler finds a way round it.
