@@ -162,7 +162,7 @@ impl Neg for Jet {
     }
 }
 
-#[expect(clippy::suspicious_arithmetic_impl, reason = "the product rule")]
+#[allow(clippy::suspicious_arithmetic_impl, reason = "the product rule")]
 impl Mul for Jet {
     type Output = Self;
 
@@ -173,9 +173,14 @@ impl Mul for Jet {
             a.second[k] * b.value + a.first[i] * b.first[j] + a.first[j] * b.first[i] + a.value * b.second[k]
         };
         let first = from_fn(|k| a.first[k] * b.value + a.value * b.first[k]);
-        Self { value: a.value * b.value, first, second: from_fn(second), ..a }
-            .after(&[a, b])
-            .unless_cancelled([a, b])
+        let product = Self { value: a.value * b.value, first, second: from_fn(second), ..a }.after(&[a, b]);
+        // A slope of unknown size may overflow beside a huge factor.
+        let is_risky = |a: Self, b: Self| {
+            a.first.iter().any(|slope| slope.radius.is_infinite())
+                && b.value.middle.abs() > NEAR_OVERFLOW.sqrt()
+        };
+        let too_steep = if is_risky(a, b) || is_risky(b, a) { Some(1) } else { product.too_steep };
+        Self { too_steep, ..product }.unless_cancelled([a, b])
     }
 }
 
