@@ -10,7 +10,7 @@ fn main() {
     shader!(|x: f32| gain = x);
     shader!(|x: f32| tint.r = x);
     shader!(|v: Vec3| (v + v).x = 1.0);
-    shader!(|mut x: f32| {
+    shader!(|x: f32| {
         let grow = |by: f32| x += by;
         grow(1.0);
     });

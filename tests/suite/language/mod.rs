@@ -18,6 +18,7 @@ macro_rules! as_in_rust {
     }};
 }
 
+mod closures;
 mod control;
 mod functions;
 mod hints;

@@ -83,6 +83,13 @@ impl Checker {
     pub(super) fn arguments(&mut self, arguments: &mut Arguments) {
         for position in 0..arguments.list.len() {
             let (before, [(argument, _), ..]) = arguments.list.split_at_mut(position) else { return };
+            // A closure that changes what it captures is passed like any other.
+            if let Kind::Lend(place) = &argument.kind
+                && matches!(&place.root, Root::Path(path) if place.is_whole() && self.scope.is_function(path))
+                && let Kind::Lend(place) = argument.take().kind
+            {
+                argument.kind = Kind::Read(place);
+            }
             match &mut argument.kind {
                 // A `#[host]` parameter may take any.
                 Kind::Literal(..) => {}

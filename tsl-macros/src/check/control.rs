@@ -64,6 +64,9 @@ impl Checker {
             _ => self.value(value),
         }
         self.binder(binder);
+        if matches!(value.kind, Kind::Closure(_)) {
+            self.scope.holds_function();
+        }
     }
 
     pub(super) fn branches(&mut self, branches: &mut [Branch], otherwise: Option<&mut Expr>) -> bool {

@@ -8,6 +8,7 @@ mod pattern;
 mod place;
 mod scope;
 
+use syn::spanned::Spanned;
 use syn::{Ident, Type, parse_quote};
 
 use crate::tree::{Body, Error, Function, HostCode, Item, Role, Tree, ends_in};
@@ -60,6 +61,10 @@ fn shader_params(closure: &Function) -> Result<(), Error> {
         Some(param) => {
             (param, "the parameters of a `Shader` are plain values; capture anything else, or declare a `fn`")
         }
+        None if let Some(param) = closure.params.iter().find(|param| matches!(param.ty, Type::Infer(_))) => {
+            let message = format!("give this parameter a type, as in `{}: Vec2`", param.name);
+            return Err(Error::new(param.ty.span(), message));
+        }
         None if let Some(param) = closure.params.get(MAX_SHADER_PARAMS) => {
             (param, "a `Shader` takes at most twelve parameters; put some in a struct")
         }
@@ -72,7 +77,12 @@ impl Checker {
     fn function(&mut self, function: &mut Function) {
         let (outer, mark) = (std::mem::take(&mut self.frame), self.scope.mark());
         self.scope.closures += 1;
-        function.params.iter_mut().for_each(|param| self.binder(&mut param.binder));
+        for param in &mut function.params {
+            self.binder(&mut param.binder);
+            if param.role == Role::Function {
+                self.scope.holds_function();
+            }
+        }
         match &mut function.body {
             Body::Code(code) => self.frame.returns |= !self.arm(code),
             Body::Wgsl(source) if !is_fixed_text(source) => self.note(HostCode::Computes),

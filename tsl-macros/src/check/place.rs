@@ -75,9 +75,6 @@ fn refusal(place: &Place, name: &str, purpose: Purpose) -> Option<String> {
             return None;
         }
         Storage::Value => format!("cannot change `{name}`, which is not `mut`: declare it as `mut {name}`"),
-        _ if local.is_outside => {
-            format!("a closure in a shader cannot change `{name}`; return the new value")
-        }
         _ => return None,
     })
 }

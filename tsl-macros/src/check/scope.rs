@@ -17,6 +17,7 @@ struct Declared {
     /// How many closures were open where it was declared.
     closures: usize,
     is_borrowed: bool,
+    is_function: bool,
 }
 
 #[derive(Default)]
@@ -55,8 +56,14 @@ impl Scope {
     }
 
     fn push(&mut self, name: String, ident: &Ident, storage: Option<Storage>, origin: Option<Origin>) {
-        let declared =
-            Declared { ident: ident.clone(), storage, origin, closures: self.closures, is_borrowed: false };
+        let declared = Declared {
+            ident: ident.clone(),
+            storage,
+            origin,
+            closures: self.closures,
+            is_borrowed: false,
+            is_function: false,
+        };
         self.by_name.entry(name.clone()).or_default().push(declared);
         self.names.push(name);
     }
@@ -74,11 +81,23 @@ impl Scope {
             Some(position) => &mut candidates[position],
             None => candidates.last_mut().filter(|declared| declared.storage == Some(Storage::Reference))?,
         };
-        let is_outside = declared.closures < self.closures;
-        declared.is_borrowed |= is_outside;
+        let closures = self.closures - declared.closures;
+        declared.is_borrowed |= closures > 0;
         let mut ident = if used == "self" { &declared.ident } else { used }.clone();
         ident.set_span(ident.span().located_at(used.span()));
-        Some(Local { ident, storage: declared.storage?, is_outside, is_borrowed: declared.is_borrowed })
+        Some(Local { ident, storage: declared.storage?, closures, is_borrowed: declared.is_borrowed })
+    }
+
+    /// Notes that the latest name holds a closure, or a function that was passed.
+    pub fn holds_function(&mut self) {
+        let latest = self.names.last().and_then(|name| self.by_name.get_mut(name)?.last_mut());
+        latest.into_iter().for_each(|declared| declared.is_function = declared.storage.is_none());
+    }
+
+    pub fn is_function(&self, path: &ExprPath) -> bool {
+        let latest =
+            path.path.get_ident().and_then(|name| self.by_name.get(&name.unraw().to_string())?.last());
+        latest.is_some_and(|declared| declared.is_function)
     }
 
     /// Whether the shader has declared `name`, for any kind of value.

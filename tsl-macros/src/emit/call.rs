@@ -68,7 +68,7 @@ impl Emitter<'_> {
             Root::Local(local) if local.storage == Storage::Value && receiver.is_in_element() => {
                 local.ident.to_token_stream()
             }
-            Root::Local(local) if local.storage == Storage::Value || local.is_outside => {
+            Root::Local(local) if local.storage == Storage::Value => {
                 quote_spanned!(span=> __tsl::Immutable)
             }
             Root::Temporary(_) => quote_spanned!(span=> __tsl::Immutable),
@@ -84,6 +84,11 @@ impl Emitter<'_> {
     fn arguments(&mut self, Arguments { parentheses, list }: &Arguments) -> TokenStream {
         let last_effect = list.iter().rposition(|(argument, _)| !is_plain(argument));
         let passed = list.iter().enumerate().map(|(position, (argument, [first, last]))| {
+            if let Kind::Closure(closure) = &argument.kind
+                && closure.infers()
+            {
+                return self.inferred_closure(argument.span, closure);
+            }
             // rustc quotes the source from the first of these tokens to the last, when it suggests a call.
             let value = self.argument(argument, last_effect > Some(position));
             let value = quote_spanned!(*last=> (#value));
@@ -107,14 +112,13 @@ impl Emitter<'_> {
             _ => return self.expr(argument),
         };
         match &place.root {
-            Root::Local(local)
-                if local.storage == Storage::Reference
-                    && place.is_whole()
-                    && !is_borrowed
-                    && !local.is_outside =>
-            {
+            Root::Local(local) if local.storage == Storage::Reference && place.is_whole() && !is_borrowed => {
+                self.note_use(local, Access::Receiver);
                 let ident = &local.ident;
-                quote_spanned!(span=> #ident.reborrow())
+                match local.closures {
+                    0 => quote_spanned!(span=> #ident.reborrow()),
+                    _ => quote_spanned!(span=> #ident.reborrow_outside()),
+                }
             }
             // The reference stays, for a `#[host]` parameter that takes one.
             Root::Path(_) | Root::Host(_) if is_borrowed && place.steps.is_empty() => {

@@ -43,24 +43,18 @@ impl Emitter<'_> {
         )
     }
 
-    /// A closure inside a body, as a Rust closure that records a function at each call.
-    pub(super) fn closure(&mut self, span: Span, closure: &Function) -> TokenStream {
-        let outside = std::mem::take(&mut self.targets);
-        let recorded = self.call_of(closure, false);
-        self.targets = outside;
-        let params = closure.params.iter().map(|param| declaration(self.runtime, param));
-        quote_spanned!(span=> |#(#params),*| { #recorded })
-    }
-
     /// Records a function that other shader code calls, and gives its result.
-    fn call_of(&mut self, function: &Function, has_identity: bool) -> TokenStream {
+    pub(super) fn call_of(&mut self, function: &Function, has_identity: bool) -> TokenStream {
         let (call, mut passed, mut bindings) = (call_ident(), Vec::new(), TokenStream::new());
         for param @ Param { ident, name, ty, .. } in &function.params {
             let (position, span) = (passed.len(), ty.span());
             let ty = self.declared(ty, "DeclaredParameter", span);
             let source = match param.role {
                 Role::Host => quote!(#ident.value()),
-                Role::Function => quote!(#ident.callable()),
+                Role::Function => {
+                    self.hides_mut |= matches!(&param.binder, Binder::Rust(syn::Pat::Ident(name)) if name.mutability.is_some());
+                    quote!(#ident.callable())
+                }
                 Role::InOut => {
                     passed.push(quote!((#name, #ident.target())));
                     quote_spanned!(span=> #ty::shader_mut_argument(&#call, #position, #ident))
@@ -89,7 +83,8 @@ impl Emitter<'_> {
 
     fn body(&mut self, function: &Function) -> Option<TokenStream> {
         let Body::Code(code) = &function.body else { return None };
-        Some(self.arm(code, &call_ident(), "return_"))
+        let recorded = self.arm(code, &call_ident(), "return_");
+        Some([self.announcements(function), recorded].into_iter().collect())
     }
 
     /// `ty` as the owner of the functions of the runtime's trait `name`. rustc looks for them, and has

@@ -5,6 +5,7 @@
 
 mod assign;
 mod call;
+mod closure;
 mod control;
 mod expr;
 mod function;
@@ -39,6 +40,10 @@ struct Emitter<'a> {
     arms: usize,
     /// The open constructs with an arm that ends in `discard()`, and where that is.
     discards: HashMap<Ident, Span>,
+    /// What the innermost closure may change around it.
+    changes: Vec<closure::Change>,
+    /// Whether a closure may change a variable, which rustc then does not see.
+    hides_mut: bool,
     temporaries: usize,
 }
 
@@ -60,15 +65,27 @@ impl<'a> Emitter<'a> {
         type_params: &'a [Ident],
         code: impl FnOnce(&mut Self) -> TokenStream,
     ) -> TokenStream {
-        let (masks, fallbacks, targets, discards) = Default::default();
-        let mut emitter =
-            Self { runtime, type_params, masks, fallbacks, targets, arms: 0, discards, temporaries: 0 };
+        let (masks, fallbacks, targets, discards, changes, hides_mut) = Default::default();
+        let mut emitter = Self {
+            runtime,
+            type_params,
+            masks,
+            fallbacks,
+            targets,
+            arms: 0,
+            discards,
+            changes,
+            hides_mut,
+            temporaries: 0,
+        };
         let (code, masks) = (code(&mut emitter), emitter.masks.declarations(runtime));
         let (result, allowances) = (Ident::new("__tsl_result", Span::mixed_site()), allowances());
+        let unused_mut = emitter.hides_mut.then(|| quote!(#[allow(unused_mut)]));
         quote! {
             #[allow(unused_imports)]
             use #runtime::{self as __tsl, fallbacks::*};
             #allowances
+            #unused_mut
             let #result = { #code };
             #masks
             #result

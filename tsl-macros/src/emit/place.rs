@@ -44,7 +44,10 @@ impl Emitter<'_> {
     /// The node of `place`. `indices` names those that are known already: all or none.
     pub(super) fn reach(&mut self, place: &Place, access: Access, indices: &[Ident]) -> TokenStream {
         let (mut node, taken) = match &place.root {
-            Root::Local(local) => (read_local(local, access), 0),
+            Root::Local(local) => {
+                self.note_use(local, access);
+                (read_local(local, access), 0)
+            }
             Root::Temporary(value) => (self.expr(value), 0),
             Root::Path(_) | Root::Host(_) => {
                 (self.captured_node(place, access), leading_fields(place).count())
@@ -116,12 +119,12 @@ pub fn source(root: &Root) -> (TokenStream, String) {
     }
 }
 
-fn read_local(Local { ident, storage, is_borrowed, .. }: &Local, access: Access) -> TokenStream {
+fn read_local(Local { ident, storage, closures, is_borrowed }: &Local, access: Access) -> TokenStream {
     let span = ident.span();
     match (storage, access) {
         (Storage::Value, Access::Write) => quote_spanned!(span=> __tsl::without_mut(#ident)),
         (Storage::Value, _) => quote!(#ident),
-        (_, Access::Write) => quote_spanned!(span=> #ident.get_mut()),
+        (_, Access::Write) if *closures == 0 => quote_spanned!(span=> #ident.get_mut()),
         (_, Access::Receiver) if !is_borrowed => quote_spanned!(span=> #ident.get_receiver()),
         _ => quote_spanned!(span=> #ident.get()),
     }

@@ -1,7 +1,7 @@
 //! Functions and closures.
 
 use proc_macro2::Span;
-use quote::{ToTokens, format_ident};
+use quote::format_ident;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{
@@ -97,14 +97,14 @@ impl Parser {
             return Err(Error::new(span, "a closure in a shader takes no qualifier"));
         }
         let param = |(position, input): (usize, &Pat)| match input {
-            Pat::Type(typed) => Ok(self.param(position, typed, &Generics::default())),
+            Pat::Type(typed) => self.param(position, typed, &Generics::default()),
             _ => {
-                let message =
-                    format!("give this parameter a type, as in `{}: Vec2`", input.to_token_stream());
-                Err(Error::new(input.span(), message))
+                let mut typed: syn::PatType = syn::parse_quote_spanned!(input.span()=> _: _);
+                *typed.pat = input.clone();
+                self.param(position, &typed, &Generics::default())
             }
         };
-        let params = closure.inputs.iter().enumerate().map(param).collect::<Result<_, _>>()?;
+        let params = closure.inputs.iter().enumerate().map(param).collect();
         let function =
             bodiless(name, params, self.result(&closure.output).unwrap_or_else(|| parse_quote!(_)));
         Ok(Box::new(Function { body: body(&function, self.expr(&closure.body)), ..function }))

@@ -100,8 +100,8 @@ pub struct Local {
     /// What the expansion calls it.
     pub ident: Ident,
     pub storage: Storage,
-    /// Whether the innermost closure has it from outside.
-    pub is_outside: bool,
+    /// How many of the open closures have it from outside.
+    pub closures: usize,
     /// Whether a closure has used it, and so borrows it.
     pub is_borrowed: bool,
 }

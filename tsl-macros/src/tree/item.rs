@@ -32,6 +32,13 @@ pub struct Function {
     pub host_code: HostCode,
 }
 
+impl Function {
+    /// Whether it leaves out the type of a parameter.
+    pub fn infers(&self) -> bool {
+        self.params.iter().any(|param| matches!(param.ty, Type::Infer(_)))
+    }
+}
+
 pub enum Body {
     Code(Expr),
     /// The expression that gives its WGSL.

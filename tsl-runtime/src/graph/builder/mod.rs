@@ -120,6 +120,16 @@ impl Builder {
         variable
     }
 
+    /// Makes a `&mut` parameter, which nothing has changed, a plain one.
+    pub fn take_by_value(&mut self, variable: VariableId) {
+        let is_it = |param: &Param| matches!(param, Param::Mut(other) if *other == variable);
+        let Some(position) = self.function.params.iter().position(is_it) else { return };
+        let value = self.fresh(Expr::Param(position as u32), self.function[variable].ty, 0);
+        self.function.values[value.index()].name = Some(self.function[variable].name);
+        self.function.params[position] = Param::Value(value);
+        self.blocks[0].statements.insert(0, Stmt::Declare(variable, value));
+    }
+
     /// Gives `value` the user's name for it, unless it has one, and returns the value to use from
     /// here on.
     pub fn name(&mut self, mut value: ValueId, name: &'static str) -> ValueId {

@@ -25,10 +25,10 @@ impl Target {
         Self { place: place.into(), components: SmallVec::new() }
     }
 
-    /// Where `value` was read from.
-    pub fn read_by(function: &Function, value: ValueId) -> Result<Self> {
+    /// Where `value` was read from. If that is a parameter, it is a closure's copy of `outside`.
+    pub fn read_by(function: &Function, value: ValueId, outside: Option<&Self>) -> Result<Self> {
         let inside = |base, step| {
-            let Self { place, components } = Self::read_by(function, base)?;
+            let Self { place, components } = Self::read_by(function, base, outside)?;
             match step {
                 _ if components.is_empty() => Ok(Self::whole(place.then(step))),
                 Step::Part(part) => Ok(Self::whole(place.then(Step::Part(components[part as usize].into())))),
@@ -39,10 +39,11 @@ impl Target {
         };
         match function[value].expr {
             Expr::Load(ref place) => Ok(Self::whole(place.clone())),
+            Expr::Param(_) if let Some(outside) = outside => Ok(outside.clone()),
             Expr::Part(base, part) => inside(base, Step::Part(part)),
             Expr::Index(base, index) => inside(base, Step::Index(index)),
             Expr::Swizzle(base, ref picked) => {
-                let Self { place, components } = Self::read_by(function, base)?;
+                let Self { place, components } = Self::read_by(function, base, outside)?;
                 let outer = |&picked: &u8| components.get(usize::from(picked)).copied().unwrap_or(picked);
                 Ok(Self { place, components: picked.iter().map(outer).collect() })
             }
@@ -116,6 +117,19 @@ impl<T> Var<T> {
         self.get()
     }
 
+    /// Starts a closure that may change it.
+    #[track_caller]
+    #[inline]
+    pub fn may_change(&self) {
+        share(self.handle);
+    }
+
+    /// As `reborrow`, inside a closure.
+    #[inline]
+    pub fn reborrow_outside(&self) -> Self {
+        Self::new(self.handle)
+    }
+
     /// Passes a `&mut` on.
     #[inline]
     pub fn reborrow(&mut self) -> Self {
@@ -143,6 +157,11 @@ impl<T> MutableReceiver<T> for Var<T> {
     fn get_receiver(&mut self) -> Node<T> {
         self.get()
     }
+}
+
+#[track_caller]
+fn share(handle: Handle) {
+    step(|recorder| recorder.share(handle));
 }
 
 #[track_caller]

@@ -2,7 +2,8 @@
 
 use glam::{Mat2, Mat3, Mat4, Vec2, Vec3, Vec4};
 
-use crate::lang::recorder::record;
+use crate::graph::Argument;
+use crate::lang::recorder::{mistake, record};
 use crate::lang::{Call, Callee, Handle, HostCode, In, InFn, Node, Sealed, Value, returned};
 use crate::lang::{Mat2x3, Mat2x4, Mat3x2, Mat3x4, Mat4x2, Mat4x3};
 use crate::passes::derivative::call_with_derivative;
@@ -47,6 +48,9 @@ pub fn value_and_jacobian<T: Value, R: Differentiable<T>>(
     }
     let Some((function, arguments)) = call.into_callee() else { return Node::new(Handle::Poison) };
     record(|recorder| {
+        if arguments.iter().any(|argument| matches!(argument, Argument::Mut(_))) {
+            return Err(mistake("a closure that changes what it captures cannot be differentiated"));
+        }
         let pair = call_with_derivative(recorder, &function, &arguments)?;
         Ok(recorder.construct(<(R, R::Derivative)>::TYPE, &pair))
     })

@@ -114,8 +114,8 @@ builtins! {
     #[doc(alias = "workgroupUniformLoad")]
     fn workgroup_uniform_load[T](place: T) -> T where [T: Value] = {
         record(|recorder| {
-            let function = recorder.function();
-            let target = recorder.target(place).ok().filter(|target| {
+            let (target, function) = (recorder.target(place), recorder.function());
+            let target = target.ok().filter(|target| {
                 let in_workgroup = matches!(target.place.root, Root::Resource(id)
                     if matches!(function[id].resource.kind(), ResourceKind::Workgroup(_)));
                 in_workgroup && target.components.is_empty()

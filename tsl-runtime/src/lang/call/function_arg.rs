@@ -21,10 +21,29 @@ pub trait FnArg<F: FunctionType> {
 
 pub struct AsFunction;
 
+/// A closure that leaves out the types of its parameters.
+pub struct Closure<'a, F: FunctionType>(pub &'a F::Callable<'a>);
+
+/// Hands the type that a parameter expects on to the closure, before rustc looks at its body.
+#[inline]
+pub fn as_expected<'a, F: FunctionType>(closure: &'a Closure<'a, F>) -> InFn<'a, F>
+where
+    Closure<'a, F>: FnArg<F>,
+{
+    closure
+}
+
 macro_rules! function_type {
     ($($name:ident $position:tt)*) => {
         impl<$($name: 'static,)* R: 'static> FunctionType for fn($($name),*) -> R {
             type Callable<'a> = dyn Fn($(In<$name>),*) -> Node<R> + 'a;
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<$($name: 'static,)* R: 'static> FnArg<fn($($name),*) -> R> for Closure<'_, fn($($name),*) -> R> {
+            fn callable(&self) -> &(dyn Fn($(In<$name>),*) -> Node<R> + '_) {
+                self.0
+            }
         }
 
         #[diagnostic::do_not_recommend]

@@ -299,7 +299,8 @@ impl OpenCall {
         let (Some(caller), Some(call)) = (recorder.outer.pop(), recorder.calls.pop()) else {
             return Err(left_early());
         };
-        let frame = std::mem::replace(&mut recorder.frame, caller);
+        let mut frame = std::mem::replace(&mut recorder.frame, caller);
+        recorder.pass_captures(&mut frame, &mut passed.arguments)?;
         let function = match foreign {
             Some(wgsl) => {
                 recorder.known.borrowings += 1;
@@ -310,9 +311,6 @@ impl OpenCall {
         recorder.frame.ran_host_code |= frame.ran_host_code;
         if let Some(key) = call.key.filter(|_| !frame.ran_host_code && frame.captures.is_empty()) {
             recorder.known.insert(key, &function, call.borrowings);
-        }
-        for (captured, _) in frame.captures {
-            passed.arguments.push(Argument::Value(recorder.value(captured)?));
         }
         Ok(function)
     }

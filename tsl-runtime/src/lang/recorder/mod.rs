@@ -1,5 +1,6 @@
 //! The state of the shader that this thread is recording.
 
+mod captures;
 pub(super) mod node;
 
 use std::cell::{Cell, RefCell};
@@ -62,7 +63,7 @@ pub(super) struct OpenFunction {
     pub builder: Builder,
     targets: Vec<Target>,
     /// What it uses of the functions around it, each through one more parameter.
-    pub captures: Vec<(Handle, ValueId)>,
+    pub captures: Vec<captures::Outside>,
     /// Whether Rust code ran for it that might do something else next time.
     pub ran_host_code: bool,
     /// The latest value of an `if`, `match` or `loop`, and the variable that carried it.
@@ -216,26 +217,11 @@ impl Recorder {
             Handle::Unit => return Err(mistake("`()` cannot be stored or passed in a shader")),
             Handle::Resource { .. } | Handle::Literal(_) | Handle::Poison => return Err(escaped()),
         };
-        if owner == self.frame.id {
-            return match handle {
-                Handle::Value { .. } => Err(escaped()),
-                _ => self.target(handle).map(|target| target.load(self)),
-            };
+        match handle {
+            _ if owner != self.frame.id => self.read_outside(owner, handle),
+            Handle::Target { index, .. } => Ok(self.frame.targets[index as usize].clone().load(self)),
+            _ => Err(escaped()),
         }
-        if let Some(&(_, param)) = self.frame.captures.iter().find(|(captured, _)| *captured == handle) {
-            return Ok(param);
-        }
-        // A closure uses something of a function around it. Each call on the way passes it on.
-        let owner = self.outer.iter().find(|frame| frame.id == owner).ok_or_else(escaped)?;
-        let function = owner.builder.function();
-        let (name, ty) = match handle {
-            Handle::Target { index, .. } => (None, owner.targets[index as usize].ty(function)),
-            Handle::Value { id, .. } => (function[id].name, function[id].ty),
-            _ => return Err(escaped()),
-        };
-        let param = self.param(name.unwrap_or("captured"), ty);
-        self.frame.captures.push((handle, param));
-        Ok(param)
     }
 
     /// As [`Self::value`] for each. A literal takes the component type of the operand beside it.
@@ -259,15 +245,21 @@ impl Recorder {
         })
     }
 
-    /// The place that `handle` is, or was read from.
-    pub(super) fn target(&self, handle: Handle) -> Result<Target> {
-        match handle {
+    /// The place that `handle` is, or was read from, which is about to change.
+    pub(super) fn target(&mut self, handle: Handle) -> Result<Target> {
+        let target = match handle {
             Handle::Target { frame, index } if frame == self.frame.id => {
-                Ok(self.frame.targets[index as usize].clone())
+                self.frame.targets[index as usize].clone()
             }
-            Handle::Value { frame, id } if frame == self.frame.id => Target::read_by(self.function(), id),
-            _ => Err(mistake("a closure cannot change what it captures")),
-        }
+            Handle::Target { frame, index } => self.reach_outside(frame, index)?,
+            _ => {
+                let value = self.value(handle)?;
+                let outside = self.copied_from(value)?;
+                Target::read_by(self.function(), value, outside.as_ref())?
+            }
+        };
+        self.frame.note_change(&target);
+        Ok(target)
     }
 
     /// Makes a texture or buffer something that a node can stand for.
