@@ -14,8 +14,6 @@ fn main() {
     shader!(|x: f32| x * PI);
     shader!(|x: f32| assert!(x > 0.0, "{} and {}", x));
     shader!(|v: Vec2| v.with_z(1.0));
-    shader!(|a: [f32; 4]| a.iter().map(|x| x * x).sum());
-    shader!(|a: [f32; 4]| for (x, y) in a.iter().zip(a.iter()) {});
     shader!(|a: [f32; 4]| { let each = a.iter(); });
     shader!(|a: [f32; 4]| a.map(|x: f32| x * x));
     shader!(|x: f32| (0.0..1.0).contains(&x));

@@ -17,8 +17,8 @@ fn main() {
     shader!(|| (|x: f32| x, 1.0));
     shader!(|x: f32| { let f = move |y: f32| x + y; });
     shader!(|mut x: f32| (&mut x, 1.0));
-    shader!(|| for _ in 0.. {});
-    shader!(|| for _ in (0..4).skip(1) {});
+    shader!(|| for _ in ..4 {});
+    shader!(|| for _ in (0..4).cycle() {});
     shader!(|mut a: [f32; 2]| for _ in &mut a {});
     shader!(|| while host!(true) {});
     shader!(|x: f32| for _ in host!(0..4) { if x > 0.0 { break; } });

@@ -2,18 +2,6 @@
 
 use super::*;
 
-/// The same items as plain Rust, in `rust`, and for shaders.
-macro_rules! twice {
-    ($($item:tt)*) => {
-        shader! { $($item)* }
-
-        mod rust {
-            use tsl_runtime::glam::*;
-            $($item)*
-        }
-    };
-}
-
 twice! {
     #[derive(Clone, Copy)]
     pub struct Rng { pub state: u32 }

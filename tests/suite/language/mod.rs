@@ -18,11 +18,24 @@ macro_rules! as_in_rust {
     }};
 }
 
+/// The same items as plain Rust, in `rust`, and for shaders.
+macro_rules! twice {
+    ($($item:tt)*) => {
+        shader! { $($item)* }
+
+        mod rust {
+            use tsl_runtime::glam::*;
+            $($item)*
+        }
+    };
+}
+
 mod closures;
 mod control;
 mod functions;
 mod hints;
 mod host;
+mod iterators;
 mod lints;
 mod methods;
 mod names;

@@ -117,18 +117,8 @@ impl Checker {
     }
 
     pub(super) fn repeated(&mut self, Loop { label, turns, body }: &mut Loop) -> bool {
-        if let Turns::For(_, sequence, adaptors) = turns {
-            match sequence {
-                Sequence::Range { start, end, .. } => {
-                    [start, end].into_iter().for_each(|bound| self.value(bound))
-                }
-                Sequence::Elements { whole, .. } => self.value(whole),
-            }
-            for adaptor in adaptors {
-                if let Adaptor::StepBy(_, step) = adaptor {
-                    self.value(step);
-                }
-            }
+        if let Turns::For(_, chain) = turns {
+            self.chain(chain);
         }
         self.frame.targets.push(Target {
             label: label.clone(),

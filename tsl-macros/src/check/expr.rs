@@ -75,6 +75,9 @@ impl Checker {
                 self.place(receiver, Purpose::Pass);
                 self.arguments(arguments);
             }
+            Kind::Chain(chain) => self.chain(chain),
+            Kind::LentItem(_) => {}
+            Kind::Contains(parts, _) => parts.iter_mut().for_each(|part| self.value(part)),
             Kind::Assert(assertion) => {
                 self.value(&mut assertion.condition);
                 let compared = assertion.compared.iter_mut().map(|(value, _)| value);

@@ -2,6 +2,7 @@
 //! place of whatever cannot stand where it does.
 
 mod call;
+mod chain;
 mod control;
 mod expr;
 mod pattern;
@@ -21,6 +22,8 @@ struct Checker {
     type_params: Vec<Ident>,
     /// How many arms that the GPU chooses between are open.
     arms: usize,
+    /// How many closures are open inside the innermost `move` closure, or zero.
+    moved: usize,
     /// That of the innermost function or closure.
     frame: Frame,
 }

@@ -34,7 +34,11 @@ impl Checker {
                 self.value(index);
             }
         }
-        if let Some(message) = refusal(place, &name, purpose) {
+        let is_moved = matches!(&place.root, Root::Local(local)
+            if local.storage == Storage::Variable && self.scope.closures - local.closures < self.moved);
+        let moved =
+            || format!("in a shader, a `move` closure cannot copy `{name}`, which is `mut`; remove `move`");
+        if let Some(message) = is_moved.then(moved).or_else(|| refusal(place, &name, purpose)) {
             let error = Error::new(place.root_span, message);
             let error = if let Root::Local(local) = &place.root { error.using(&local.ident) } else { error };
             place.root = Root::Temporary(Box::new(Expr::new(place.root_span, Kind::Error(error))));

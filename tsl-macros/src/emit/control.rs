@@ -172,14 +172,16 @@ impl Emitter<'_> {
                     false,
                 )
             }
-            Turns::For(pattern, sequence, adaptors) => {
+            Turns::For(pattern, chain) => {
                 // The sequence is outside the loop.
                 let target = self.targets.pop();
-                let (begin, item) = self.iteration(&construct, sequence, adaptors);
+                let (chain, item) = (self.chain(chain), self.temporary(span));
                 self.targets.extend(target);
-                let (bindings, body) =
-                    (self.bind_pattern(pattern, item, &[]), self.arm(body, &construct, "turn"));
-                quote_spanned!(span=> { #begin #bindings #body #construct.end() })
+                let (bindings, body) = (
+                    self.bind_pattern(pattern, item.to_token_stream(), &[]),
+                    self.arm(body, &construct, "turn"),
+                );
+                quote_spanned!(span=> { let (#construct, #item) = #chain.open(); #bindings #body #construct.end() })
             }
             Turns::Unrolled(pattern, Host { code, .. }) => {
                 let body = self.expr(body);
@@ -194,47 +196,6 @@ impl Emitter<'_> {
         };
         self.targets.pop();
         recorded
-    }
-
-    /// The statements that open `construct` as a loop over `sequence`, and the item of each turn.
-    fn iteration(
-        &mut self,
-        construct: &Ident,
-        sequence: &Sequence,
-        adaptors: &[Adaptor],
-    ) -> (TokenStream, TokenStream) {
-        let (span, counter) = (construct.span(), self.temporary(construct.span()));
-        let (before, bounds, item) = match sequence {
-            Sequence::Range { start, end, is_inclusive } => {
-                let (start, end) = (self.expr(start), self.expr(end));
-                (None, quote!(#start, #end, #is_inclusive), counter.to_token_stream())
-            }
-            Sequence::Elements { whole, is_enumerated } => {
-                let (at, whole) = (whole.span, self.expr(whole));
-                let [count, cursor] = [(); 2].map(|()| self.temporary(at));
-                let element = quote_spanned!(at=> #cursor.at(#counter));
-                (
-                    Some(quote_spanned!(at=> let (#count, #cursor) = __tsl::elements(#whole);)),
-                    quote_spanned!(at=> __tsl::constant(0_u32), #count, false),
-                    if *is_enumerated {
-                        quote_spanned!(span=> __tsl::tuple((#counter, #element)))
-                    } else {
-                        element
-                    },
-                )
-            }
-        };
-        let adaptors = adaptors.iter().map(|adaptor| match adaptor {
-            Adaptor::Rev => quote!(__tsl::Adaptor::Rev),
-            Adaptor::StepBy(span, step) => {
-                let step = self.expr(step);
-                quote_spanned!(*span=> __tsl::step_by(#step))
-            }
-        });
-        (
-            quote_spanned!(span=> #before let (#construct, #counter) = __tsl::range(#bounds, &[#(#adaptors),*]);),
-            item,
-        )
     }
 
     pub(super) fn break_(&mut self, span: Span, jump: &Jump, value: Option<&Expr>) -> TokenStream {

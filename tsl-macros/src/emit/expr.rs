@@ -69,6 +69,12 @@ impl Emitter<'_> {
             Kind::Method(receiver, method, turbofish, arguments) => {
                 self.method_call(receiver, method, turbofish.as_ref(), arguments)
             }
+            Kind::Chain(chain) => self.chain(chain),
+            Kind::LentItem(name) => call!(=> lend(#name)),
+            Kind::Contains(parts, is_inclusive) => {
+                let [start, end, value] = &**parts;
+                call!(start, end, value => range_contains(#start, #end, #is_inclusive, #value))
+            }
             Kind::Debug(value, text) => call!(value => debug(#value, #text)),
             Kind::Assert(assertion) => self.assertion(span, assertion),
             Kind::Block(block) => self.block(block, expr.diverges),

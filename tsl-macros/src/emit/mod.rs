@@ -5,6 +5,7 @@
 
 mod assign;
 mod call;
+mod chain;
 mod closure;
 mod control;
 mod expr;

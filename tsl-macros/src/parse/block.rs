@@ -14,10 +14,16 @@ const NO_VALUE: &str =
 impl Parser {
     pub(super) fn block(&mut self, block: &syn::Block) -> Expr {
         let (braces, mut statements, mut tail) = (block.brace_token.span, Vec::new(), None);
+        let known = self.iterators.len();
         for (position, stmt) in block.stmts.iter().enumerate() {
             let (expr, semicolon) = match stmt {
                 Stmt::Local(local) => {
-                    statements.push(Statement::Let(Box::new(self.local(local))));
+                    let parsed = self.iterator(local).unwrap_or_else(|| {
+                        let parsed = self.local(local);
+                        self.hide_iterators(&local.pat);
+                        parsed
+                    });
+                    statements.push(Statement::Let(Box::new(parsed)));
                     continue;
                 }
                 Stmt::Item(item) => {
@@ -35,6 +41,7 @@ impl Parser {
                 false => statements.push(Statement::Expr(self.statement(expr))),
             }
         }
+        self.iterators.truncate(known);
         let span = tail.as_ref().map_or_else(|| braces.close(), |tail| tail.span);
         Expr::new(span, Kind::Block(Block { braces, statements, tail }))
     }

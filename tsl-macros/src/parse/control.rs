@@ -2,21 +2,16 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{
-    BinOp, Expr, ExprForLoop, ExprIf, ExprMatch, ExprWhile, Label, Pat, RangeLimits, parse_quote_spanned,
-};
+use syn::{BinOp, Expr, ExprForLoop, ExprIf, ExprMatch, ExprWhile, Label, Pat, parse_quote_spanned};
 
 use super::expr::{anchor, bare, operator_chain};
 use super::macros::{host, is_host};
 use super::{Parser, pattern};
-use crate::tree::{self, Adaptor, Arm, Branch, Error, HostIf, Kind, Loop, Match, Sequence, Turns};
+use crate::tree::{self, Arm, Branch, Error, HostIf, Kind, Loop, Match, Turns};
 
 const LET_CHAIN: &str =
     "shaders have no `let` chains; write a `match` with a guard, or one `if` inside another";
 const HOST_GUARD: &str = "a guard in `match host!(..)` runs in Rust too; write `host!(..)` around it";
-const LOOP_OVER_INDICES: &str = "to change the elements, write `for i in 0..a.len()` and assign to `a[i]`";
-const ADAPTORS: &str =
-    "a loop in a shader takes `.rev()` and `.step_by(n)`, or `.enumerate()` alone on an array or buffer";
 
 impl Parser {
     pub(super) fn branch(&mut self, first: &ExprIf) -> Result<Kind, Error> {
@@ -115,51 +110,23 @@ impl Parser {
         }
     }
 
-    pub(super) fn for_turns(&mut self, repeat: &ExprForLoop) -> Result<Turns, Error> {
+    pub(super) fn for_loop(&mut self, repeat: &ExprForLoop) -> Result<Kind, Error> {
         if let Some(code) = host(&repeat.expr) {
-            return Ok(Turns::Unrolled((*repeat.pat).clone(), code));
+            return Ok(self.repeated(
+                &repeat.label,
+                Turns::Unrolled((*repeat.pat).clone(), code),
+                &repeat.body,
+            ));
         }
-        let (mut source, mut adaptors, mut enumerate) = (bare(&repeat.expr), Vec::new(), None);
-        loop {
-            source = bare(match source {
-                Expr::Reference(reference) if reference.mutability.is_none() => &reference.expr,
-                Expr::Reference(_) => return Err(Error::new(anchor(source), LOOP_OVER_INDICES)),
-                Expr::MethodCall(call) => {
-                    let span = call.method.span();
-                    match (call.method.to_string().as_str(), call.args.len()) {
-                        ("rev", 0) => adaptors.insert(0, Adaptor::Rev),
-                        ("step_by", 1) => adaptors.insert(0, Adaptor::StepBy(span, self.expr(&call.args[0]))),
-                        ("enumerate", 0) if adaptors.is_empty() && enumerate.is_none() => {
-                            enumerate = Some(span)
-                        }
-                        ("iter" | "into_iter" | "copied", 0) => {}
-                        ("iter_mut", 0) => return Err(Error::new(span, LOOP_OVER_INDICES)),
-                        (name, _)
-                            if name == "enumerate" || matches!(bare(&call.receiver), Expr::Range(_)) =>
-                        {
-                            return Err(Error::new(span, ADAPTORS));
-                        }
-                        _ => break,
-                    }
-                    &call.receiver
-                }
-                _ => break,
-            });
+        let ((chain, lent), known) = (self.chain(&repeat.expr)?, self.iterators.len());
+        self.hide_iterators(&repeat.pat);
+        let mut kind =
+            self.repeated(&repeat.label, Turns::For(pattern::irrefutable(&repeat.pat), chain), &repeat.body);
+        self.iterators.truncate(known);
+        if let Kind::Loop(repeated) = &mut kind {
+            lent.bind(&repeat.pat, &mut repeated.body);
         }
-        let sequence = match source {
-            Expr::Range(syn::ExprRange { start: Some(start), end: Some(end), limits, .. }) => {
-                let is_inclusive = matches!(limits, RangeLimits::Closed(_));
-                Sequence::Range { start: self.expr(start), end: self.expr(end), is_inclusive }
-            }
-            Expr::Range(_) => {
-                return Err(Error::new(anchor(source), "give the range both ends, or write `loop`"));
-            }
-            _ => Sequence::Elements { whole: self.expr(source), is_enumerated: enumerate.is_some() },
-        };
-        match enumerate.filter(|_| !adaptors.is_empty() || matches!(source, Expr::Range(_))) {
-            Some(span) => Err(Error::new(span, ADAPTORS)),
-            None => Ok(Turns::For(pattern::irrefutable(&repeat.pat), sequence, adaptors)),
-        }
+        Ok(kind)
     }
 }
 

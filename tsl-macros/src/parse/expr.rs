@@ -10,9 +10,6 @@ use super::macros::{host, is_host};
 use crate::tree::{self, Arguments, Assignee, Callee, Error, Jump, Kind, Literal, Place, Root, Step, Turns};
 use crate::tree::{ends_in, path_span, type_path};
 
-const NO_ITERATORS: &str =
-    "a shader has no iterator methods; write a loop, as in `for i in 0..a.len() { sum += a[i] * b[i]; }`";
-
 impl Parser {
     pub(super) fn expr(&mut self, expr: &Expr) -> tree::Expr {
         if let Expr::Block(syn::ExprBlock { label: None, block, .. }) = bare(expr) {
@@ -37,6 +34,7 @@ impl Parser {
             Expr::Lit(literal) => Kind::Literal(Literal { minus: None, token: literal.lit.clone() }),
             Expr::Const(block) => Kind::Constant(block.to_token_stream(), None),
             Expr::Macro(call) if !is_host(expr) => self.macro_call(&call.mac)?,
+            Expr::Path(_) if self.is_iterator(expr) => return refuse(super::chain::UNUSED),
             Expr::Macro(_) | Expr::Path(_) | Expr::Field(_) | Expr::Index(_) => Kind::Read(self.place(expr)),
             Expr::Unary(ExprUnary { op, expr: operand, .. }) => match (op, bare(operand)) {
                 (UnOp::Deref(_), _) => Kind::Read(self.place(expr)),
@@ -69,8 +67,8 @@ impl Parser {
             Expr::Repeat(repeat) => Kind::Repeat(self.boxed(&repeat.expr), repeat.len.clone()),
             Expr::Struct(literal) => self.literal(literal),
             Expr::Call(call) => Kind::Call(callee(&call.func)?, self.arguments(call.paren_token, &call.args)),
+            Expr::MethodCall(call) if self.is_iterator(&call.receiver) => self.consumed(call)?,
             Expr::MethodCall(call) => {
-                refuse_iterators(call)?;
                 let (receiver, arguments) =
                     (self.place(&call.receiver), self.arguments(call.paren_token, &call.args));
                 Kind::Method(receiver, call.method.clone(), call.turbofish.clone(), arguments)
@@ -82,15 +80,13 @@ impl Parser {
             Expr::While(repeat) => {
                 self.while_turns(repeat).map(|turns| self.repeated(&repeat.label, turns, &repeat.body))?
             }
-            Expr::ForLoop(repeat) => {
-                self.for_turns(repeat).map(|turns| self.repeated(&repeat.label, turns, &repeat.body))?
-            }
+            Expr::ForLoop(repeat) => self.for_loop(repeat)?,
             Expr::Break(leave) => {
                 Kind::Break(jump(&leave.label), leave.expr.as_ref().map(|value| self.boxed(value)))
             }
             Expr::Continue(next) => Kind::Continue(jump(&next.label)),
             Expr::Return(leave) => Kind::Return(leave.expr.as_ref().map(|value| self.boxed(value))),
-            Expr::Range(_) => return refuse("a range can only follow `for .. in`"),
+            Expr::Range(_) => return refuse(super::chain::UNUSED),
             Expr::Let(_) => return refuse("in a shader, `let` can only be the whole condition of an `if`"),
             Expr::Try(_) => return refuse("shaders have no `?`; use it inside `host!(..)`"),
             Expr::Async(_) | Expr::Await(_) => {
@@ -108,11 +104,11 @@ impl Parser {
             Some(token) => {
                 Err(Error::new(token.span, "a closure in a shader borrows what it uses; remove `move`"))
             }
-            None => self.closure(closure, name).map(Kind::Closure),
+            None => self.closure(closure, name, false).map(Kind::Closure),
         }
     }
 
-    fn place(&mut self, expr: &Expr) -> Place {
+    pub(super) fn place(&mut self, expr: &Expr) -> Place {
         let (root, path) = steps(expr);
         let (span, root_span, is_dereferenced) =
             (anchor(expr), anchor(root), matches!(path.last(), Some(Expr::Unary(_))));
@@ -188,18 +184,6 @@ fn callee(function: &Expr) -> Result<Callee, Error> {
         }
         _ => Err(Error::new(anchor(function), "call a function by its name, or as `host!(..)(arguments)`")),
     }
-}
-
-/// Gives one error for a whole chain of methods on a range or on `.iter()`.
-fn refuse_iterators(call: &syn::ExprMethodCall) -> Result<(), Error> {
-    let message = match bare(&call.receiver) {
-        Expr::Range(_) if call.method == "contains" => "compare with both ends, as in `low <= x && x < high`",
-        Expr::Range(_) => NO_ITERATORS,
-        Expr::MethodCall(inner) if inner.method == "iter" || inner.method == "into_iter" => NO_ITERATORS,
-        Expr::MethodCall(inner) => return refuse_iterators(inner),
-        _ => return Ok(()),
-    };
-    Err(Error::new(call.method.span(), message))
 }
 
 /// The root of `*root.field[index]`, and each expression around it, outermost first.

@@ -90,6 +90,7 @@ impl Parser {
         &mut self,
         closure: &syn::ExprClosure,
         name: Ident,
+        is_inline: bool,
     ) -> Result<Box<Function>, Error> {
         if let Some(span) =
             closure.asyncness.map(|token| token.span).or(closure.constness.map(|token| token.span))
@@ -105,9 +106,13 @@ impl Parser {
             }
         };
         let params = closure.inputs.iter().enumerate().map(param).collect();
-        let function =
-            bodiless(name, params, self.result(&closure.output).unwrap_or_else(|| parse_quote!(_)));
-        Ok(Box::new(Function { body: body(&function, self.expr(&closure.body)), ..function }))
+        let result = self.result(&closure.output).unwrap_or_else(|| parse_quote!(_));
+        let function = Function { is_inline, ..bodiless(name, params, result) };
+        let known = self.iterators.len();
+        closure.inputs.iter().for_each(|input| self.hide_iterators(input));
+        let body = body(&function, self.expr(&closure.body));
+        self.iterators.truncate(known);
+        Ok(Box::new(Function { body, ..function }))
     }
 
     fn param(&mut self, position: usize, typed: &syn::PatType, generics: &Generics) -> Param {

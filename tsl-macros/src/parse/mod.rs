@@ -4,6 +4,7 @@
 
 mod block;
 pub mod cfg;
+mod chain;
 mod control;
 mod expr;
 mod function;
@@ -26,6 +27,8 @@ use crate::tree::{Error, Tree};
 struct Parser {
     /// Those that stand for no expression.
     errors: Vec<Error>,
+    /// The names that a `let` has given iterators, and later ones that hide them.
+    iterators: Vec<(syn::Ident, Option<chain::Lent>)>,
 }
 
 impl Parser {
@@ -54,7 +57,7 @@ fn closure(source: &TokenStream) -> syn::Result<Tree> {
         cfg::Strip.visit_expr_closure_mut(&mut closure);
     }
     let mut parser = Parser::default();
-    let function = parser.closure(&closure, syn::Ident::new("shader", closure.inputs_begin.span));
+    let function = parser.closure(&closure, syn::Ident::new("shader", closure.inputs_begin.span), false);
     Ok(function.map_or_else(Tree::Error, |function| Tree::Shader(function, parser.errors)))
 }
 

@@ -4,7 +4,7 @@ use proc_macro2::extra::DelimSpan;
 use proc_macro2::{Span, TokenStream};
 use syn::{Attribute, Lifetime, Type};
 
-use super::{Binder, Expr, Host, Item, Pattern};
+use super::{Binder, Chain, Expr, Host, Item, Pattern};
 
 pub struct Block {
     pub braces: DelimSpan,
@@ -70,18 +70,8 @@ pub enum Turns {
     Once,
     Endless,
     While(Expr),
-    For(Pattern, Sequence, Vec<Adaptor>),
+    For(Pattern, Chain),
     Unrolled(syn::Pat, Host),
-}
-
-pub enum Sequence {
-    Range { start: Expr, end: Expr, is_inclusive: bool },
-    Elements { whole: Expr, is_enumerated: bool },
-}
-
-pub enum Adaptor {
-    Rev,
-    StepBy(Span, Expr),
 }
 
 pub struct Jump {

@@ -48,6 +48,11 @@ pub enum Kind {
     Build(Constructor, Vec<Expr>),
     Call(Callee, Arguments),
     Method(Place, Ident, Option<syn::AngleBracketedGenericArguments>, Arguments),
+    Chain(Box<Chain>),
+    /// An item of `iter_mut` by its name, as the `&mut` that it is.
+    LentItem(Ident),
+    /// `(start..end).contains(&value)`, and whether that is `..=`.
+    Contains(Box<[Expr; 3]>, bool),
     /// `dbg!` of one value, and its text.
     Debug(Box<Expr>, String),
     Assert(Box<Assertion>),

@@ -1,11 +1,13 @@
 //! A shader as data. What is Rust's own, such as types, paths and `host!` code, stays as syn has it.
 #![allow(clippy::large_enum_variant, reason = "the large variants are the usual ones")]
 
+mod chain;
 mod control;
 mod expr;
 mod item;
 mod pattern;
 
+pub use chain::*;
 pub use control::*;
 pub use expr::*;
 pub use item::*;

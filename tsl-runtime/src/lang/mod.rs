@@ -11,7 +11,7 @@
 //! | `handles`, `texture` | Uniforms, buffers, textures and their kin |
 //! | `access` | Fields, swizzles, methods, indices, and assigning to them |
 //! | `operators`, `builtins` | `a + b`; `sin(a)`, `a.sin()`, `vec3(..)` and `as` |
-//! | `control`, `call` | Branches and loops; functions and closures |
+//! | `control`, `call` | Branches, loops and iterators; functions and closures |
 
 mod access;
 #[warn(missing_docs)]

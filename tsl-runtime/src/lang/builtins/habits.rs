@@ -54,7 +54,7 @@ habits! { [T] T:
     select(B, C) "write `if condition {{ a }} else {{ b }}` or `select(if_false, if_true, condition)`";
     inverse() "`inverse` is a function: write `inverse(matrix)`";
     get() "a shader reads a uniform by its name alone: remove `.get()`";
-    iter() "in a shader, `.iter()` can only follow `for .. in`";
+    iter() "in a shader, `.iter()` must follow `for .. in`, or have another method after it";
     map(F) "a shader has no `map`; write a loop, as in `for i in 0..a.len() {{ b[i] = f(a[i]); }}`";
 }
 

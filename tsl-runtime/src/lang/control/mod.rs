@@ -4,6 +4,7 @@
 //! leaves the Rust block of its arm, so the calls always pair up.
 
 mod branch;
+mod iter;
 mod matching;
 mod order;
 mod ranges;
@@ -13,6 +14,7 @@ use std::cell::Cell;
 use std::marker::PhantomData;
 
 pub use branch::*;
+pub use iter::*;
 pub use matching::*;
 pub use order::*;
 pub use ranges::*;

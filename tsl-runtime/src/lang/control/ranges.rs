@@ -1,10 +1,10 @@
-//! `for` over ranges of integers.
+//! Loops over ranges of integers.
 
 use super::LoopState;
 use crate::Result;
 use crate::graph::{Op, Scalar, Type, ValueId};
-use crate::lang::recorder::{Recorder, mistake, step};
-use crate::lang::{Buffer, Handle, Indexable, Is, Loop, Node, Value};
+use crate::lang::Value;
+use crate::lang::recorder::{Recorder, mistake};
 
 #[diagnostic::on_unimplemented(
     message = "expected an `i32` or a `u32`, found `{Self}`",
@@ -18,101 +18,98 @@ impl Counter for i32 {}
 #[diagnostic::do_not_recommend]
 impl Counter for u32 {}
 
-#[diagnostic::on_unimplemented(
-    message = "a shader cannot loop over `{Self}`",
-    label = "expected a range, an array or a buffer",
-    note = "to unroll a Rust iterator, write `for x in host!(..)`"
-)]
-pub trait Elements: Sized {
-    type Element;
-
-    #[track_caller]
-    fn count(node: Node<Self>) -> Node<u32>;
-}
-
-#[diagnostic::do_not_recommend]
-impl<T, const N: usize> Elements for [T; N] {
-    type Element = T;
-
-    fn count(array: Node<Self>) -> Node<u32> {
-        array.len()
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<T> Elements for Buffer<T> {
-    type Element = T;
-
-    fn count(buffer: Node<Self>) -> Node<u32> {
-        buffer.len()
-    }
-}
-
-/// How many elements a loop visits, and what reads each.
-#[track_caller]
-pub fn elements<T: Elements>(node: Node<T>) -> (Node<u32>, Cursor<T::Element>) {
-    (T::count(node), Cursor(node.retype()))
-}
-
-pub struct Cursor<T>(Node<[T; 1]>);
-
-impl<T> Cursor<T> {
-    #[track_caller]
-    pub fn at(&self, position: Node<u32>) -> Node<T> {
-        Indexable::index(self.0, position, false)
-    }
-}
-
-/// What follows a range, in order.
+/// What follows a range.
 #[derive(Clone, Copy)]
-pub enum Adaptor {
+pub(super) enum Adaptor {
     Rev,
-    StepBy(Handle),
+    StepBy(ValueId),
 }
 
-pub fn step_by(stride: Node<impl Counter>) -> Adaptor {
-    Adaptor::StepBy(stride.handle)
+/// A range, with what follows it in order.
+pub(super) struct Span {
+    pub start: ValueId,
+    pub end: ValueId,
+    is_inclusive: bool,
+    pub adaptors: Vec<Adaptor>,
 }
 
-/// Opens a loop over a range, and gives its variable.
-#[track_caller]
-pub fn range<T: Counter>(
-    start: Node<T>,
-    end: Node<impl Is<T>>,
-    inclusive: bool,
-    adaptors: &[Adaptor],
-) -> (Loop<()>, Node<T>) {
-    let (state, counter) = begin([start.handle, end.handle], inclusive, adaptors).unzip();
-    (Loop::start(state), Node::new(counter.unwrap_or(Handle::Poison)))
-}
+impl Span {
+    pub fn new(recorder: &mut Recorder, start: ValueId, end: ValueId, is_inclusive: bool) -> Self {
+        let past_end = if is_inclusive { successor(recorder, end) } else { Some(end) };
+        Self { start, end: past_end.unwrap_or(end), is_inclusive: past_end.is_none(), adaptors: Vec::new() }
+    }
 
-#[track_caller]
-fn begin(bounds: [Handle; 2], inclusive: bool, adaptors: &[Adaptor]) -> Option<(LoopState, Handle)> {
-    step(|recorder| {
-        let (start, end) = (recorder.value(bounds[0])?, recorder.value(bounds[1])?);
-        let past_end = if inclusive { successor(recorder, end) } else { Some(end) };
-        let (state, counter) = match (past_end, adaptors) {
-            (Some(end), []) => {
+    /// `start..`, which ends where Rust's would overflow.
+    pub fn from(recorder: &mut Recorder, start: ValueId) -> Self {
+        let end = match recorder.ty(start) {
+            Type::Scalar(Scalar::I32) => recorder.scalar(Scalar::I32, i32::MAX.cast_unsigned()),
+            _ => recorder.scalar(Scalar::U32, u32::MAX),
+        };
+        Self::new(recorder, start, end, false)
+    }
+
+    /// Whether it is `start..end` and nothing more.
+    pub fn is_plain(&self) -> bool {
+        !self.is_inclusive && self.adaptors.is_empty()
+    }
+
+    /// Opens a loop over it, and gives its variable.
+    pub fn open(&self, recorder: &mut Recorder) -> Result<(LoopState, ValueId)> {
+        let &Self { start, end, .. } = self;
+        match (self.is_inclusive, &self.adaptors[..]) {
+            (false, []) => {
                 let state = LoopState::open(recorder, Some((start, end)));
                 let counter = state.counter().unwrap_or(start);
-                (state, counter)
+                Ok((state, counter))
             }
-            (Some(end), [Adaptor::Rev]) => count_down(recorder, start, end)?,
-            (Some(end), &[Adaptor::StepBy(stride)])
+            (false, [Adaptor::Rev]) => count_down(recorder, start, end),
+            (false, &[Adaptor::StepBy(stride)])
                 if let Some(opened) = count_turns(recorder, start, end, stride) =>
             {
-                opened
+                Ok(opened)
             }
-            _ => {
-                let mut steps = Steps::new(recorder, start, end, inclusive);
-                for &adaptor in adaptors {
-                    steps.adapt(recorder, adaptor)?;
-                }
-                steps.open(recorder)?
-            }
-        };
-        Ok((state, recorder.handle(counter)))
-    })
+            _ => self.steps(recorder)?.open(recorder),
+        }
+    }
+
+    fn steps(&self, recorder: &mut Recorder) -> Result<Steps> {
+        let mut steps = Steps::new(recorder, self.start, self.end, self.is_inclusive);
+        self.adaptors.iter().try_for_each(|&adaptor| steps.adapt(recorder, adaptor)).map(|()| steps)
+    }
+
+    /// How many values it has, as a `u32`.
+    pub fn count(&self, recorder: &mut Recorder) -> Result<ValueId> {
+        let steps = self.steps(recorder)?;
+        let (last, [zero, one]) =
+            (steps.last_turn(recorder), [0, 1].map(|bits| recorder.scalar(Scalar::U32, bits)));
+        let count = recorder.op(Op::Add, &[last, one]);
+        Ok(recorder.op(Op::Select, &[zero, count, steps.is_inhabited]))
+    }
+
+    /// Its value at this `turn`, which is a `u32`, and whether it has one.
+    pub fn at(&self, recorder: &mut Recorder, turn: ValueId) -> Result<(ValueId, ValueId)> {
+        let steps = self.steps(recorder)?;
+        let (last, strides) = (steps.last_turn(recorder), recorder.cast(turn, steps.scalar));
+        let (distance, is_within) =
+            (recorder.op(Op::Mul, &[strides, steps.stride]), recorder.op(Op::Le, &[turn, last]));
+        let value = recorder.op(if steps.is_reversed { Op::Sub } else { Op::Add }, &[steps.first, distance]);
+        Ok((value, recorder.op(Op::And, &[steps.is_inhabited, is_within])))
+    }
+}
+
+/// The argument of `step_by`, which must be above zero.
+pub(super) fn positive(recorder: &mut Recorder, factor: ValueId) -> Result<ValueId> {
+    const MESSAGE: &str = "`step_by` takes a step above zero";
+    let known = as_integer(recorder, factor);
+    if known.is_some_and(|known| known <= 0) {
+        return Err(mistake(MESSAGE));
+    }
+    let scalar = recorder.ty(factor).scalar().unwrap_or(Scalar::I32);
+    let [zero, one] = [0, 1].map(|bits| recorder.scalar(scalar, bits));
+    let is_positive = recorder.op(Op::Gt, &[factor, zero]);
+    recorder.assert(is_positive, MESSAGE, &[factor]);
+    // A GPU checks nothing, and a step of zero would hang it.
+    Ok(if known.is_some() { factor } else { recorder.op(Op::Max, &[factor, one]) })
 }
 
 /// `value + 1`, if it is a constant and that does not overflow.
@@ -155,9 +152,8 @@ fn count_turns(
     recorder: &mut Recorder,
     start: ValueId,
     end: ValueId,
-    stride: Handle,
+    stride: ValueId,
 ) -> Option<(LoopState, ValueId)> {
-    let stride = recorder.value(stride).ok()?;
     let stride = as_integer(recorder, stride).filter(|&stride| stride > 0)?;
     let turns = (as_integer(recorder, end)? - as_integer(recorder, start)? + stride - 1).max(0) / stride;
     let [zero, turns, stride] = [0, turns, stride].map(|number| integer_like(recorder, start, number));
@@ -194,24 +190,7 @@ impl Steps {
             (self.first, self.last, self.is_reversed) = (self.last, self.first, !self.is_reversed);
             return Ok(());
         };
-        let factor = recorder.value(factor)?;
-        const MESSAGE: &str = "`step_by` takes a step above zero";
-        let is_signed = recorder.ty(factor) == Type::I32;
-        if let Some(&[bits]) = recorder.as_constant(factor)
-            && (bits == 0 || is_signed && bits.cast_signed() < 0)
-        {
-            return Err(mistake(MESSAGE));
-        }
-        let [zero, one] =
-            [0, 1].map(|bits| recorder.scalar(if is_signed { Scalar::I32 } else { Scalar::U32 }, bits));
-        let is_positive = recorder.op(Op::Gt, &[factor, zero]);
-        recorder.assert(is_positive, MESSAGE, &[factor]);
-        // A GPU checks nothing, and a step of zero would hang it.
-        let factor = if recorder.as_constant(factor).is_some() {
-            factor
-        } else {
-            recorder.op(Op::Max, &[factor, one])
-        };
+        let factor = positive(recorder, factor)?;
 
         // The last value moves back to the last whole stride. Distances need all 32 bits.
         let ends = if self.is_reversed { [self.first, self.last] } else { [self.last, self.first] };
@@ -233,6 +212,20 @@ impl Steps {
         let excess = recorder.cast(excess, self.scalar);
         self.last = recorder.op(if self.is_reversed { Op::Add } else { Op::Sub }, &[self.last, excess]);
         Ok(())
+    }
+
+    /// The number of strides from the first value to the last, as a `u32`.
+    fn last_turn(&self, recorder: &mut Recorder) -> ValueId {
+        let ends = if self.is_reversed { [self.first, self.last] } else { [self.last, self.first] };
+        let distance = recorder.op(Op::Sub, &ends);
+        let [distance, stride] = [distance, self.stride].map(|value| recorder.cast(value, Scalar::U32));
+        if recorder.as_constant(self.stride) == Some(&[1]) {
+            return distance;
+        }
+        // A product of strides that wraps around to zero leaves one value, and so no distance.
+        let one = recorder.scalar(Scalar::U32, 1);
+        let stride = recorder.op(Op::Max, &[stride, one]);
+        recorder.op(Op::Div, &[distance, stride])
     }
 
     fn open(self, recorder: &mut Recorder) -> Result<(LoopState, ValueId)> {

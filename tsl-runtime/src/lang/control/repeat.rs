@@ -2,7 +2,7 @@
 
 use super::{Condition, Construct, Exit};
 use crate::Result;
-use crate::graph::{Closed, Range, Type, ValueId};
+use crate::graph::{Closed, Label, Range, Type, ValueId};
 use crate::lang::recorder::{Recorder, step};
 use crate::lang::{Handle, Is, Node, Value};
 
@@ -13,6 +13,8 @@ pub struct LoopState {
     exit: Exit,
     /// None for a labelled block.
     turns: Option<Option<Range>>,
+    /// That of a `flat_map`, which `continue` goes on with.
+    inner: Option<Box<Self>>,
 }
 
 impl LoopState {
@@ -23,7 +25,15 @@ impl LoopState {
         if range.is_none() {
             recorder.open_loop();
         }
-        Self { exit, turns: Some(range) }
+        Self { exit, turns: Some(range), inner: None }
+    }
+
+    pub(super) fn around(self, inner: Self) -> Self {
+        Self { inner: Some(Box::new(inner)), ..self }
+    }
+
+    pub(super) fn label(&self) -> Label {
+        self.exit.label
     }
 
     pub(super) fn counter(&self) -> Option<ValueId> {
@@ -45,7 +55,7 @@ impl LoopState {
             Ok(if repeats {
                 Self::open(recorder, None)
             } else {
-                Self { exit: Exit::open(recorder), turns: None }
+                Self { exit: Exit::open(recorder), turns: None, inner: None }
             })
         })
     }
@@ -54,16 +64,20 @@ impl LoopState {
         self.exit.carrier.give(recorder, value)
     }
 
-    fn break_(&self, recorder: &mut Recorder, value: Handle) -> Result<()> {
+    pub(super) fn break_(&self, recorder: &mut Recorder, value: Handle) -> Result<()> {
         self.exit.leave(recorder, value)
     }
 
     fn continue_(&self, recorder: &mut Recorder, _: Handle) -> Result<()> {
-        recorder.continue_(self.exit.label);
+        let innermost = std::iter::successors(Some(self), |outer| outer.inner.as_deref()).last();
+        recorder.continue_(innermost.unwrap_or(self).label());
         Ok(())
     }
 
-    fn end(self, recorder: &mut Recorder, ty: Type) -> Result<Handle> {
+    pub(super) fn end(self, recorder: &mut Recorder, ty: Type) -> Result<Handle> {
+        if let Some(inner) = self.inner {
+            inner.end(recorder, Type::Unit)?;
+        }
         let Some(range) = self.turns else { return Ok(self.exit.close(recorder, ty)) };
         let body = recorder.close();
         recorder.repeat(self.exit.label, range, body);

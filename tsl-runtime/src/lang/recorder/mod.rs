@@ -136,7 +136,7 @@ pub(crate) fn apply<T>(op: Op, operands: &[Handle]) -> Node<T> {
     Node::new(apply_at(std::panic::Location::caller(), op, operands))
 }
 
-fn apply_at(at: Location, op: Op, operands: &[Handle]) -> Handle {
+pub(super) fn apply_at(at: Location, op: Op, operands: &[Handle]) -> Handle {
     let apply = |recorder: &mut Recorder| {
         let operands = recorder.values(operands)?;
         let value = recorder.apply(op, operands);
