@@ -13,7 +13,7 @@ shader! {
     fn wide(v: Vec3) -> f32 { v.x }
 }
 
-fn now() -> f32 {
+fn now() -> f64 {
     0.0
 }
 
@@ -43,7 +43,8 @@ fn main() {
     shader!(|length: f32, v: Vec2| length(v));
     shader!(|angle: f32| Mat3::from_axis_angle(Vec3::Y, angle));
     shader!(|x: f32| Some(x));
-    wide(Vec3::ONE);
+    wide(Vec2::ONE);
+    apply(&|x: f32| x, 1.0);
     shader!(|m: Mat2| mix(m, m, 0.5));
     shader!(|m: Mat2| select(m, m, true));
     shader!(|x: f32| sin(return x));

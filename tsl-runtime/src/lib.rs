@@ -93,15 +93,18 @@ pub mod __private {
     pub use tsl_macros::expand;
 
     pub use crate::lang::*;
-    pub use crate::shader::Parameters;
+    pub use crate::shader::{EitherCall, EitherParameter, EitherResult, Parameters, TakesHost};
+    pub use crate::shader::{Takes, TakesMut};
 
     /// Traits whose methods stand in where an inherent one of that name does not apply.
     pub mod fallbacks {
+        pub use crate::lang::{BuiltByFunction as _, OtherResult as _, aliases::*};
         pub use crate::lang::{
             BuiltinMethods as _, DeclaredParameter as _, DeclaredResult as _, HostSubject as _,
             MutableReceiver as _, OtherFunction as _, OtherItem as _, OverloadedSides as _, Parameter as _,
             Unchanging as _, Unfinished as _,
         };
+        pub use crate::shader::{EitherParameter as _, EitherResult as _};
     }
 
     /// What constructors such as `vec3` build.

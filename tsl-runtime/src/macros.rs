@@ -7,7 +7,8 @@
 /// buffer or texture becomes a binding.
 ///
 /// With items, it declares functions, structs, impls and traits for shaders to use, in this crate
-/// or another. A struct is also an ordinary `Copy` struct of the host.
+/// or another. A struct is also an ordinary `Copy` struct of the host, and plain Rust can call a
+/// function or a method, which then runs on the CPU.
 ///
 /// ```
 /// use tsl_runtime::prelude::*;

@@ -141,7 +141,7 @@ fn a_function_follows_what_a_static_gives_now() {
         Chosen(["fn text() -> u32 { return 1; }", "fn text() -> u32 { return 2; }"]);
     static CURVE: LazyLock<Chosen<Shader<fn() -> u32>>> =
         LazyLock::new(|| Chosen([shader!(|| 1_u32), shader!(|| 2_u32)]));
-    const TABLE: [fn() -> tsl_runtime::Node<u32>; 2] = [one, two];
+    const TABLE: [fn() -> u32; 2] = [one, two];
     shader! {
         fn one() -> u32 { 1 }
         fn two() -> u32 { 2 }

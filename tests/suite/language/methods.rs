@@ -44,8 +44,8 @@ fn a_struct_may_take_the_name_of_any_builtin() {
 macro_rules! extension {
     ($($name:ident $number:literal),*; $($borrowing:ident $other:literal),*) => {
         trait Extension: Sized {
-            $(fn $name(self) -> Node<u32> { shader! { fn number() -> u32 { $number } } number() })*
-            $(fn $borrowing(&self) -> Node<u32> { shader! { fn number() -> u32 { $other } } number() })*
+            $(fn $name(self) -> Node<u32> { shader!(|| $number as u32)() })*
+            $(fn $borrowing(&self) -> Node<u32> { shader!(|| $other as u32)() })*
         }
 
         impl<T> Extension for Node<T> {}

@@ -41,6 +41,7 @@ mod methods;
 mod names;
 mod oddities;
 mod order;
+mod plain;
 mod recording;
 mod spellings;
 mod values;

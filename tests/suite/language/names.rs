@@ -57,14 +57,15 @@ fn an_alias_has_the_constructors_of_its_type() {
 
 #[test]
 fn a_rust_function_is_not_taken_for_the_constructor_that_it_looks_like() {
-    struct Polar;
-    impl Polar {
+    #[allow(non_camel_case_types)]
+    struct polar;
+    impl polar {
         #[allow(clippy::new_ret_no_self)]
         fn new(radius: f32, angle: f32) -> Vec2 {
             Vec2::from_angle(angle) * radius
         }
     }
-    fails(&shader!(|x: f32| Polar::new(x, 1.0)), ErrorKind::Shader, "is a Rust function", "Polar::new(x");
+    fails(&shader!(|x: f32| polar::new(x, 1.0)), ErrorKind::Shader, "is a Rust function", "polar::new(x");
 }
 
 #[test]

@@ -50,7 +50,7 @@ impl Checker {
                     };
                     expr.kind =
                         Kind::Struct(path, (0..).zip(values(arguments)).map(numbered).collect(), None);
-                } else {
+                } else if !arguments.list.is_empty() {
                     *callee = Callee::MayBuild(function.clone(), Built::TupleStruct);
                 }
             }
@@ -63,7 +63,8 @@ impl Checker {
             [ty, "splat"] if self.type_params.iter().any(|param| param == ty) => {
                 return associated(expr, path);
             }
-            [.., _, "new" | "splat" | "from_cols"] => {
+            _ if is_of_type(function) => call_in_shader(function),
+            [.., _, "new" | "splat" | "from_cols"] if !arguments.list.is_empty() => {
                 *callee = Callee::MayBuild(function.clone(), Built::VectorOrMatrix)
             }
             _ => {}
@@ -104,8 +105,18 @@ impl Checker {
                         argument.kind = Kind::Error(Error::new(argument.span, message));
                     }
                 }
+                Kind::Read(Place { root: Root::Path(function), steps, .. })
+                    if steps.is_empty() && is_of_type(function) =>
+                {
+                    call_in_shader(function)
+                }
                 Kind::Read(place) => self.place(place, Purpose::Pass),
                 Kind::Borrow(inner) => match &mut inner.kind {
+                    Kind::Read(Place { root: Root::Path(function), steps, .. })
+                        if steps.is_empty() && is_of_type(function) =>
+                    {
+                        call_in_shader(function)
+                    }
                     Kind::Read(place) => self.place(place, Purpose::Pass),
                     _ => self.value(inner),
                 },
@@ -113,6 +124,23 @@ impl Checker {
             }
         }
     }
+}
+
+/// Whether `path` is spelled as a function of a struct or a trait is.
+fn is_of_type(ExprPath { qself, path, .. }: &ExprPath) -> bool {
+    let mut names = path.segments.iter().rev().map(|segment| &segment.ident);
+    let is_owner = |owner: &Ident| is_capitalized(owner) && !is_builtin_type(&owner.to_string());
+    names.next().is_some_and(|name| !is_capitalized(name)) && names.next().map_or(qself.is_some(), is_owner)
+}
+
+fn call_in_shader(function: &mut ExprPath) {
+    function
+        .path
+        .segments
+        .iter_mut()
+        .next_back()
+        .into_iter()
+        .for_each(|last| last.ident = in_shader(&last.ident));
 }
 
 /// Resolves `call`, whose `path` names a function of a scalar, a vector or a matrix.

@@ -15,7 +15,9 @@ impl Emitter<'_> {
             Callee::Path(path) => path.to_token_stream(),
             Callee::Part { code, .. } => code.clone(),
             Callee::Host(host) => host.code.clone(),
-            Callee::Default(function) => return quote_spanned!(span=> __tsl::defaulted(#function())),
+            Callee::Default(function) => {
+                return quote_spanned!(span=> __tsl::defaulted(__tsl::announced(&#function)()));
+            }
             Callee::Transform(ty, function) => quote_spanned!(span=> __tsl::Node::<#ty>::#function),
             Callee::Method(ty, method, receiver) => {
                 let receiver = self.expr(receiver);
@@ -26,10 +28,16 @@ impl Emitter<'_> {
                 quote_spanned!(span=> __tsl::may_build(&#path, __tsl::#built).function())
             }
         };
+        let function = match callee {
+            Callee::Path(_) | Callee::Part { .. } | Callee::Host(_) if arguments.list.is_empty() => {
+                quote_spanned!(span=> __tsl::announced(&#function))
+            }
+            _ => function,
+        };
         let arguments = self.arguments(arguments);
         match callee {
             Callee::Transform(..) | Callee::Method(..) => quote_spanned!(span=> #function #arguments),
-            _ => quote_spanned!(span=> __tsl::returned(#function #arguments)),
+            _ => quote_spanned!(span=> __tsl::Called(#function #arguments).returned()),
         }
     }
 

@@ -19,6 +19,17 @@ pub fn declaration(runtime: &Runtime, Param { ident, ty, role, .. }: &Param) -> 
     }
 }
 
+/// `ty` as the owner of the functions of the runtime's trait `name`. rustc looks for them, and has
+/// the right message if they are missing, only on a concrete type.
+pub fn declared(type_params: &[Ident], ty: &Type, name: &str, span: Span) -> TokenStream {
+    let is_param = |path: &syn::Path| type_params.iter().any(|param| path.is_ident(param));
+    if matches!(ty, Type::Infer(_)) || type_path(ty).is_some_and(is_param) {
+        let name = Ident::new(name, span);
+        return quote_spanned!(span=> <#ty as __tsl::#name>);
+    }
+    quote_spanned!(span=> <#ty>)
+}
+
 impl Emitter<'_> {
     /// The closure form, which gives a `Shader`.
     pub(super) fn shader(&mut self, closure: &Function) -> TokenStream {
@@ -30,7 +41,8 @@ impl Emitter<'_> {
             bindings.extend(self.param(param, quote!(#node)));
             nodes.push(node);
         }
-        let (recorded, result) = (self.body(closure), self.declared(&closure.result, "DeclaredResult", span));
+        let (recorded, result) =
+            (self.body(closure), declared(self.type_params, &closure.result, "DeclaredResult", span));
         let root = quote_spanned!(span=> #result::shader_root());
         quote!(let #call = #root; #bindings #recorded __tsl::Parameters::into_shader((#(#nodes,)*), #call))
     }
@@ -48,12 +60,12 @@ impl Emitter<'_> {
         let (call, mut passed, mut bindings) = (call_ident(), Vec::new(), TokenStream::new());
         for param @ Param { ident, name, ty, .. } in &function.params {
             let (position, span) = (passed.len(), ty.span());
-            let ty = self.declared(ty, "DeclaredParameter", span);
+            let ty = declared(self.type_params, ty, "DeclaredParameter", span);
             let source = match param.role {
                 Role::Host => quote!(#ident.value()),
                 Role::Function => {
                     self.hides_mut |= matches!(&param.binder, Binder::Rust(syn::Pat::Ident(name)) if name.mutability.is_some());
-                    quote!(#ident.callable())
+                    quote!(&*#ident.callable())
                 }
                 Role::InOut => {
                     passed.push(quote!((#name, #ident.target())));
@@ -76,7 +88,7 @@ impl Emitter<'_> {
             if has_identity { quote!(__tsl::identity(|| ())) } else { quote!(::core::option::Option::None) };
         let host_code = format_ident!("{}", format!("{:?}", function.host_code));
         let callee = quote!(__tsl::Callee { name: #name, identity: #identity, host_code: __tsl::HostCode::#host_code, inline: #inline });
-        let result = self.declared(&function.result, "DeclaredResult", span);
+        let result = declared(self.type_params, &function.result, "DeclaredResult", span);
         let enter = quote_spanned!(span=> #result::shader_call(#callee, &[#(#passed),*]));
         quote!(let #call = #enter; #recorded)
     }
@@ -85,17 +97,6 @@ impl Emitter<'_> {
         let Body::Code(code) = &function.body else { return None };
         let recorded = self.arm(code, &call_ident(), "return_");
         Some([self.announcements(function), recorded].into_iter().collect())
-    }
-
-    /// `ty` as the owner of the functions of the runtime's trait `name`. rustc looks for them, and has
-    /// the right message if they are missing, only on a concrete type.
-    fn declared(&self, ty: &Type, name: &str, span: Span) -> TokenStream {
-        let is_param = |path: &syn::Path| self.type_params.iter().any(|param| path.is_ident(param));
-        if matches!(ty, Type::Infer(_)) || type_path(ty).is_some_and(is_param) {
-            let name = Ident::new(name, span);
-            return quote_spanned!(span=> <#ty as __tsl::#name>);
-        }
-        quote_spanned!(span=> <#ty>)
     }
 
     fn param(&mut self, Param { name, binder, attributes, .. }: &Param, source: TokenStream) -> TokenStream {

@@ -1,13 +1,13 @@
 //! Items: functions, methods, operators and traits.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{GenericParam, Ident, ItemImpl, PathArguments, TraitItem, parse_quote};
+use syn::{GenericParam, Generics, Ident, ItemImpl, PathArguments, TraitItem, parse_quote};
 
 use super::function::declaration;
-use super::{Emitter, Runtime, allowances, structure};
-use crate::tree::{Body, Function, Impl, Item, OperatorImpl, Role, type_path};
+use super::{Emitter, Runtime, allowances, either, structure};
+use crate::tree::{Body, Function, Impl, Item, OperatorImpl, Role, in_shader, type_path};
 
 pub fn all(runtime: &Runtime, items: &[Item]) -> TokenStream {
     items.iter().map(|item| emit(runtime, item)).collect()
@@ -29,12 +29,28 @@ pub fn emit(runtime: &Runtime, item: &Item) -> TokenStream {
     }
 }
 
+/// A `fn` is two in Rust: one that records its body, and one under its own name.
 fn function(runtime: &Runtime, function: &Function) -> TokenStream {
-    let Function { attributes, visibility, ident, params, .. } = function;
-    let signature =
-        signature(function, params.iter().map(|param| declaration(runtime, param)), runtime, None);
+    let Function { attributes, visibility, ident, .. } = function;
+    let name = if function.is_member { in_shader(ident) } else { Ident::new("__in_shader", ident.span()) };
+    let recorded = recording(runtime, function, &name);
+    if !function.is_member {
+        return either::emit(runtime, function, recorded, quote!(#name));
+    }
+    let attributes = attributes.iter().filter(|attribute| !attribute.path().is_ident("doc"));
+    let of_trait = function.of_trait.iter();
+    let path = quote!(<Self #(as #of_trait)*>::#name);
+    let (named, allowances) = (either::emit(runtime, function, quote!(), path), allowances());
+    quote!(#named #allowances #(#attributes)* #[doc(hidden)] #visibility #recorded)
+}
+
+/// The `fn` called `name` that records the body of `function`.
+fn recording(runtime: &Runtime, function: &Function, name: &Ident) -> TokenStream {
+    let Function { ident, params, result, .. } = function;
+    let declarations = params.iter().map(|param| declaration(runtime, param));
+    let signature = signature(function, name, declarations, quote!(#runtime::Node<#result>), None);
     let body = match &function.body {
-        Body::None => return quote!(#(#attributes)* #signature;),
+        Body::None => return quote!(#signature;),
         Body::Error(error) => {
             let params = params.iter().map(|param| &param.ident);
             quote!(let _ = (#(#params,)*); #error)
@@ -43,20 +59,37 @@ fn function(runtime: &Runtime, function: &Function) -> TokenStream {
             Emitter::run(runtime, &function.type_params, |emitter| emitter.function(function))
         }
     };
-    let (body, allowances) = (quote_spanned!(ident.span()=> { #body }), allowances());
-    quote!(#allowances #(#attributes)* #visibility #signature #body)
+    quote_spanned!(ident.span()=> #signature { #body })
 }
 
-fn signature(
-    function: &Function,
+pub fn signature(
+    Function { ident, generics, .. }: &Function,
+    name: &Ident,
     params: impl Iterator<Item = TokenStream>,
-    runtime: &Runtime,
+    result: impl ToTokens,
     bound: Option<TokenStream>,
 ) -> TokenStream {
-    let Function { ident, generics, result, .. } = function;
     let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
     let keyword = quote_spanned!(ident.span()=> fn);
-    quote!(#keyword #ident #generics(#(#params),*) -> #runtime::Node<#result> where #(#predicates,)* #bound)
+    quote!(#keyword #name #generics(#(#params),*) -> #result where #(#predicates,)* #bound)
+}
+
+/// `::<T, N>`, which passes `generics` on.
+pub fn generic_arguments(generics: &Generics) -> TokenStream {
+    let names = generics.params.iter().filter_map(|param| match param {
+        GenericParam::Type(param) => Some(&param.ident),
+        GenericParam::Const(param) => Some(&param.ident),
+        GenericParam::Lifetime(_) => None,
+    });
+    quote!(::<#(#names),*>)
+}
+
+/// An operator's function is for shaders alone, under the name that the runtime's trait has for it.
+fn operator_member(runtime: &Runtime, member: &Item) -> TokenStream {
+    let Item::Function(function) = member else { return emit(runtime, member) };
+    let (attributes, allowances) = (&function.attributes, allowances());
+    let recorded = recording(runtime, function, &function.ident);
+    quote!(#allowances #(#attributes)* #recorded)
 }
 
 fn implementation(runtime: &Runtime, Impl { header, operator, members, methods }: &Impl) -> TokenStream {
@@ -71,8 +104,11 @@ fn implementation(runtime: &Runtime, Impl { header, operator, members, methods }
         }
         (None, implemented) => (None, implemented.as_ref().map(|(path, _)| quote!(#path for))),
     };
-    let (members, proxy, bounds) =
-        (all(runtime, members), proxy_impl(runtime, header, methods), &generics.where_clause);
+    let members = match operator {
+        Some(_) => members.iter().map(|member| operator_member(runtime, member)).collect(),
+        None => all(runtime, members),
+    };
+    let (proxy, bounds) = (proxy_impl(runtime, header, methods), &generics.where_clause);
     quote!(#import #(#attrs)* impl #generics #implemented #self_ty #bounds { #members } #proxy)
 }
 
@@ -96,18 +132,15 @@ fn proxy_impl(runtime: &Runtime, header: &ItemImpl, methods: &[Function]) -> Opt
 }
 
 fn forwarder(runtime: &Runtime, owner: &syn::Type, method: &Function) -> TokenStream {
-    let Function { attributes, visibility, ident, generics, params, .. } = method;
+    let Function { attributes, visibility, ident, generics, params, result, .. } = method;
     let (this, bound) = match params[0].role {
         Role::InOut => (quote!(#runtime::lend(self.0)), Some(quote!(__Access: #runtime::IsMutable))),
         _ => (quote!(self.0), None),
     };
     let declared = params[1..].iter().map(|param| declaration(runtime, param));
-    let signature = signature(method, [quote!(self)].into_iter().chain(declared), runtime, bound);
-    let generics = generics.params.iter().filter_map(|param| match param {
-        GenericParam::Type(param) => Some(&param.ident),
-        GenericParam::Const(param) => Some(&param.ident),
-        GenericParam::Lifetime(_) => None,
-    });
+    let declared = [quote!(self)].into_iter().chain(declared);
+    let signature = signature(method, ident, declared, quote!(#runtime::Node<#result>), bound);
+    let (name, generics) = (in_shader(ident), generic_arguments(generics));
     let arguments = params[1..].iter().map(|param| &param.ident);
     let is_kept = |attribute: &&syn::Attribute| {
         ["doc", "deprecated", "must_use"].iter().any(|name| attribute.path().is_ident(name))
@@ -119,7 +152,7 @@ fn forwarder(runtime: &Runtime, owner: &syn::Type, method: &Function) -> TokenSt
         #[allow(deprecated, non_snake_case)]
         #[track_caller]
         #visibility #signature {
-            #runtime::returned(<#owner>::#ident::<#(#generics),*>(&#this, #(#arguments),*))
+            #runtime::returned(<#owner>::#name #generics(&#this, #(#arguments),*))
         }
     }
 }

@@ -8,6 +8,7 @@ mod call;
 mod chain;
 mod closure;
 mod control;
+mod either;
 mod expr;
 mod function;
 mod item;

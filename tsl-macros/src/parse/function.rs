@@ -10,9 +10,13 @@ use syn::{
 };
 
 use super::impls::type_params;
-use super::types::{function_type, make_static, mutable_reference, remove_function_params, value_type};
+use super::types::{
+    function_type, is_reference, make_static, mutable_reference, remove_function_params, value_type,
+};
 use super::{Parser, pattern};
-use crate::tree::{Binder, Body, Error, Expr, Function, HostCode, Item, Kind, Param, Role, Storage, Turns};
+use crate::tree::{
+    Binder, Body, Caller, Error, Expr, Function, HostCode, Item, Kind, Param, Role, Storage, Turns,
+};
 
 impl Parser {
     /// A function with no body yet. `owner` names the type of `self`.
@@ -129,7 +133,8 @@ impl Parser {
             Pat::Ident(binding) => (binding.ident.clone(), binding.ident.unraw().to_string()),
             _ => (format_ident!("argument{position}", span = Span::mixed_site()), "argument".to_owned()),
         };
-        Param { ident, name, binder, role, ty, attributes }
+        let is_borrowed = is_reference(&typed.ty);
+        Param { ident, name, binder, role, ty, is_borrowed, attributes }
     }
 
     /// `self`, which WGSL knows by the name of its type.
@@ -145,7 +150,8 @@ impl Parser {
         };
         let (ident, name) = (Ident::new("this", Span::mixed_site()), owner.to_lowercase());
         let binder = Binder::Receiver(ident.clone(), storage);
-        Param { ident, name, binder, role, ty: parse_quote!(Self), attributes: Vec::new() }
+        let is_borrowed = matches!(receiver.kind, ReceiverKind::Reference(..));
+        Param { ident, name, binder, role, ty: parse_quote!(Self), is_borrowed, attributes: Vec::new() }
     }
 
     fn result(&mut self, output: &ReturnType) -> Option<Type> {
@@ -168,6 +174,9 @@ fn bodiless(ident: Ident, params: Vec<Param>, result: Type) -> Function {
         result,
         body: Body::None,
         is_inline: false,
+        is_member: false,
+        of_trait: None,
+        caller: Caller::Either,
         host_code: HostCode::None,
     }
 }

@@ -9,7 +9,8 @@ use syn::{TraitItem, Type, Visibility, parse_quote};
 use super::Parser;
 use super::types::make_static;
 use crate::tree::{
-    Error, Function, Impl, Item, OperatorImpl, is_builtin_type, last_name, path_span, type_path,
+    Caller, Error, Function, Impl, Item, OperatorImpl, is_builtin_type, is_capitalized, last_name, path_span,
+    type_path,
 };
 
 const OPERATORS: [&str; 9] = ["Add", "Sub", "Mul", "Div", "Rem", "Neg", "BitAnd", "BitOr", "BitXor"];
@@ -50,6 +51,8 @@ impl Parser {
                 first.ty = operator.left.clone();
             }
             function.type_params.extend(type_params(&header.generics));
+            let is_lower_case = owner.as_ref().is_some_and(|owner| owner.starts_with(char::is_lowercase));
+            make_member(&mut function, header.trait_.as_ref().map(|(path, _)| path.clone()), is_lower_case);
             members.push(self.define(function, Some(&method.block)));
         }
         Item::Impl(Box::new(Impl { header, operator, members, methods }))
@@ -108,6 +111,8 @@ impl Parser {
             function
                 .type_params
                 .extend(type_params(&header.generics).chain([Ident::new("Self", header.ident.span())]));
+            let (name, (_, arguments, _)) = (&header.ident, header.generics.split_for_impl());
+            make_member(&mut function, Some(parse_quote!(#name #arguments)), false);
             match &declared.default {
                 Some(block) => self.define(function, Some(block)),
                 None => Item::Function(Box::new(function)),
@@ -116,6 +121,15 @@ impl Parser {
         let members = members.collect();
         Item::Trait(Box::new(header), members)
     }
+}
+
+/// Shaders know a function of a type by the capital in `Type::function`. Other spellings they call as
+/// they would a free function.
+fn make_member(function: &mut Function, of_trait: Option<Path>, has_lower_case_owner: bool) {
+    if !is_capitalized(&function.ident) && (of_trait.is_some() || !has_lower_case_owner) {
+        function.caller = Caller::Rust;
+    }
+    (function.is_member, function.of_trait) = (true, of_trait);
 }
 
 /// The signature of `method`, for another type than `owner` to have.

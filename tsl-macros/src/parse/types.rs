@@ -64,6 +64,10 @@ pub fn mutable_reference(ty: &Type) -> Option<&syn::TypeReference> {
     }
 }
 
+pub fn is_reference(ty: &Type) -> bool {
+    matches!(ungrouped(ty), Type::Reference(_))
+}
+
 fn ungrouped(ty: &Type) -> &Type {
     match ty {
         Type::Group(group) => ungrouped(&group.elem),

@@ -28,6 +28,11 @@ pub struct Function {
     pub result: Type,
     pub body: Body,
     pub is_inline: bool,
+    /// Whether it is in an `impl` or a trait.
+    pub is_member: bool,
+    /// The trait that it is in, or in an `impl` of.
+    pub of_trait: Option<Path>,
+    pub caller: Caller,
     /// Set by `check`.
     pub host_code: HostCode,
 }
@@ -37,6 +42,14 @@ impl Function {
     pub fn infers(&self) -> bool {
         self.params.iter().any(|param| matches!(param.ty, Type::Infer(_)))
     }
+}
+
+/// Who calls a function under its own name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Caller {
+    Either,
+    /// Shaders call it by [`in_shader`](super::in_shader).
+    Rust,
 }
 
 pub enum Body {
@@ -65,6 +78,8 @@ pub struct Param {
     pub binder: Binder,
     pub role: Role,
     pub ty: Type,
+    /// Whether it is written as `&ty`.
+    pub is_borrowed: bool,
     pub attributes: Vec<Attribute>,
 }
 

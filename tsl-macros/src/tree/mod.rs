@@ -13,7 +13,7 @@ pub use expr::*;
 pub use item::*;
 pub use pattern::*;
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote_spanned};
+use quote::{ToTokens, format_ident, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Ident, Member, Path, Type};
 
@@ -66,6 +66,16 @@ pub fn is_builtin_type(name: &str) -> bool {
 /// The type that a function of this name builds, such as `Vec3` for `vec3`.
 pub fn constructed(name: &str) -> Option<&'static str> {
     CONSTRUCTED.into_iter().find(|ty| ty.eq_ignore_ascii_case(name) && !name.contains(char::is_uppercase))
+}
+
+/// The name by which shaders call a function of a struct or a trait. The user's own is for plain Rust.
+pub fn in_shader(function: &Ident) -> Ident {
+    format_ident!("{function}_in_shader", span = function.span())
+}
+
+/// Whether it is spelled as a type is, and not as a module or a function.
+pub fn is_capitalized(name: &Ident) -> bool {
+    name.unraw().to_string().starts_with(char::is_uppercase)
 }
 
 pub fn member_name(member: &Member) -> String {

@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2, Vec4};
 
 use super::{ComputeProgram, Shader, Signature};
 use crate::cpu::{Bytecode, Checks, RunSettings, compile};
-use crate::graph::{Entry, Function};
+use crate::graph::{Entry, Function, Words};
 use crate::lang::{Attribute, Value, Varying, words_of};
 use crate::{Error, ErrorKind, Image, Result};
 
@@ -110,7 +110,7 @@ impl Cpu {
     ///
     /// With no neighbouring pixels, a sample reads the texture's first level.
     pub fn eval<F: Signature>(&self, shader: &Shader<F>, input: F::Input) -> Result<F::Output> {
-        let words = self.code(shader)?.eval(&self.settings, &words_of(&input))?;
+        let words = self.run(self.code(shader)?, &words_of(&input))?;
         Ok(F::Output::read(&mut &words[..]))
     }
 
@@ -162,6 +162,10 @@ impl Cpu {
             (*workgroup_size).into(),
             groups.into(),
         )
+    }
+
+    pub(super) fn run(&self, code: &Bytecode, input: &[u32]) -> Result<Words> {
+        code.eval(&self.settings, input)
     }
 
     fn code<'s, F: Signature>(&self, shader: &'s Shader<F>) -> Result<&'s Bytecode> {

@@ -2,6 +2,8 @@
 
 mod bytes;
 mod derivative;
+#[allow(missing_docs, reason = "public only through `__private`")]
+mod either;
 mod eval;
 mod graphviz;
 mod program;
@@ -20,6 +22,7 @@ use crate::Result;
 use crate::graph::{Fingerprint, Function};
 use crate::lang::{Call, Captured, FnArg, In, Node, Value, call_recorded, for_each_tuple};
 
+pub use either::*;
 pub use eval::Cpu;
 
 /// A function that `shader!` has recorded. `F` is its signature, such as `fn(Vec2) -> Vec4`.
@@ -132,8 +135,19 @@ macro_rules! signature {
         where
             S: Borrow<Shader<fn($($name),*) -> R>>,
         {
-            fn callable(&self) -> &(dyn Fn($(In<$name>),*) -> Node<R> + '_) {
-                &*self.source.borrow().call
+            fn callable(&self) -> Box<dyn Fn($(In<$name>),*) -> Node<R> + '_> {
+                Box::new(&*self.source.borrow().call)
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<$($name: Value,)* R: Value> FnArg<fn($($name),*) -> R> for Shader<fn($($name),*) -> R> {
+            fn callable(&self) -> Box<dyn Fn($(In<$name>),*) -> Node<R> + '_> {
+                Box::new(&*self.call)
+            }
+
+            fn is_from_rust(&self) -> bool {
+                true
             }
         }
     };

@@ -100,7 +100,7 @@ pub struct Var<T> {
 
 impl<T> Var<T> {
     #[inline]
-    pub(in crate::lang) const fn new(handle: Handle) -> Self {
+    pub(crate) const fn new(handle: Handle) -> Self {
         Self { handle, marker: PhantomData }
     }
 

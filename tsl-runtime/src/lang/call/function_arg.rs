@@ -1,6 +1,7 @@
 //! Functions as arguments.
 
-use crate::lang::{Captured, In, Node, for_each_tuple};
+use super::hand_back::{announce, handed_back};
+use crate::lang::{Captured, In, Node, Value, for_each_tuple};
 
 /// The type of a function that shaders call, such as `fn(Vec3) -> f32`.
 pub trait FunctionType: 'static {
@@ -13,13 +14,30 @@ pub type InFn<'a, F> = &'a dyn FnArg<F>;
 #[diagnostic::on_unimplemented(
     message = "expected a shader function, a closure or a `Shader` of type `{F}`",
     label = "expected `{F}`",
-    note = "to supply the other arguments of a function, pass a closure, as in `|p: Vec2| f(p, time)`"
+    note = "to supply the other arguments of a function, pass a closure, as in `|p: Vec2| f(p, time)`",
+    note = "plain Rust passes a `Shader`, as in `&shader!(|x: f32| 2.0 * x)`"
 )]
 pub trait FnArg<F: FunctionType> {
-    fn callable(&self) -> &F::Callable<'_>;
+    fn callable(&self) -> Box<F::Callable<'_>>;
+
+    /// Whether it is plain Rust that passes it.
+    fn is_from_rust(&self) -> bool {
+        false
+    }
 }
 
 pub struct AsFunction;
+/// A `fn` of `shader!`, by its name.
+pub struct AsDeclared;
+
+/// Calls a `fn` without arguments. Its caller is then some line of `core`, which the first call finds out.
+fn call_announced<R>(function: &impl Fn() -> R) -> R {
+    fn call<R>(function: &impl Fn() -> R) -> R {
+        function()
+    }
+    announce(call(&std::panic::Location::caller), size_of_val(function) > 0);
+    call(function)
+}
 
 /// A closure that leaves out the types of its parameters.
 pub struct Closure<'a, F: FunctionType>(pub &'a F::Callable<'a>);
@@ -34,6 +52,8 @@ where
 }
 
 macro_rules! function_type {
+    (@call $function:expr,) => { call_announced($function) };
+    (@call $function:expr, $($name:ident)*) => { $function($($name.node()),*) };
     ($($name:ident $position:tt)*) => {
         impl<$($name: 'static,)* R: 'static> FunctionType for fn($($name),*) -> R {
             type Callable<'a> = dyn Fn($(In<$name>),*) -> Node<R> + 'a;
@@ -41,8 +61,8 @@ macro_rules! function_type {
 
         #[diagnostic::do_not_recommend]
         impl<$($name: 'static,)* R: 'static> FnArg<fn($($name),*) -> R> for Closure<'_, fn($($name),*) -> R> {
-            fn callable(&self) -> &(dyn Fn($(In<$name>),*) -> Node<R> + '_) {
-                self.0
+            fn callable(&self) -> Box<dyn Fn($(In<$name>),*) -> Node<R> + '_> {
+                Box::new(self.0)
             }
         }
 
@@ -51,8 +71,22 @@ macro_rules! function_type {
         where
             S: Fn($(In<$name>),*) -> Node<R>,
         {
-            fn callable(&self) -> &(dyn Fn($(In<$name>),*) -> Node<R> + '_) {
-                self.source
+            fn callable(&self) -> Box<dyn Fn($(In<$name>),*) -> Node<R> + '_> {
+                Box::new(self.source)
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<S, $($name: 'static,)* R: Value> FnArg<fn($($name),*) -> R> for Captured<'_, S, AsDeclared>
+        where
+            S: Fn($(Node<$name>),*) -> R,
+        {
+            #[allow(non_snake_case, reason = "each parameter is named as its type")]
+            fn callable(&self) -> Box<dyn Fn($(In<$name>),*) -> Node<R> + '_> {
+                Box::new(|$($name),*| {
+                    function_type!(@call self.source, $($name)*);
+                    Node::new(handed_back())
+                })
             }
         }
     };

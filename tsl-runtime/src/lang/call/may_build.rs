@@ -1,4 +1,4 @@
-//! Calls whose spelling does not tell whether they build a value: `Color::new(..)`, where `Color` may be
+//! Calls whose spelling does not tell whether they build a value: `float3::new(..)`, where `float3` may be
 //! an alias of `Vec3`, and `RGB(..)`, which may be a tuple struct.
 
 use std::any::type_name;
@@ -23,8 +23,17 @@ pub trait Builds<Kind, Arguments> {
     const IN_SHADER: Self::InShader;
 }
 
+/// A `fn` of `shader!`, whose parameters take the references that a shader passes.
+pub trait Declared<Arguments> {}
+
 macro_rules! builds {
     ($($name:ident $position:tt)*) => {
+        impl<'a, Function, $($name: ?Sized,)* R: Value> Declared<($(&'a $name,)*)> for Function
+        where
+            Function: Fn($(&'a $name),*) -> R,
+        {
+        }
+
         impl<Function, Kind, $($name,)* R> Builds<Kind, ($($name,)*)> for Function
         where
             Function: Fn($($name),*) -> R,
@@ -63,7 +72,8 @@ fn build<R: Value>(function: &str, parts: &[Handle]) -> Node<R> {
     Node::new(Handle::Poison)
 }
 
-/// Its inherent `function` builds the value, and that of [`OtherFunction`] is the function itself.
+/// rustc tries three methods `function` in turn. That of [`BuiltByFunction`] builds the value, and the others
+/// give the function itself.
 pub struct MayBuild<'a, F, Kind, Arguments>(&'a F, PhantomData<(Kind, Arguments)>);
 
 #[inline]
@@ -71,19 +81,32 @@ pub fn may_build<F, Kind, Arguments>(function: &F, _: Kind) -> MayBuild<'_, F, K
     MayBuild(function, PhantomData)
 }
 
-impl<F: Builds<Kind, Arguments>, Kind, Arguments> MayBuild<'_, F, Kind, Arguments> {
-    pub fn function(self) -> F::InShader {
+impl<'a, F: Declared<Arguments>, Kind, Arguments> MayBuild<'a, F, Kind, Arguments> {
+    #[inline]
+    pub fn function(self) -> &'a F {
+        self.0
+    }
+}
+
+pub trait BuiltByFunction<InShader> {
+    fn function(self) -> InShader;
+}
+
+impl<F: Builds<Kind, Arguments>, Kind, Arguments> BuiltByFunction<F::InShader>
+    for MayBuild<'_, F, Kind, Arguments>
+{
+    fn function(self) -> F::InShader {
         F::IN_SHADER
     }
 }
 
 pub trait OtherFunction<'a, F> {
-    fn function(self) -> &'a F;
+    fn function(&self) -> &'a F;
 }
 
 impl<'a, F, Kind> OtherFunction<'a, F> for MayBuild<'a, F, Kind, ()> {
     #[inline]
-    fn function(self) -> &'a F {
+    fn function(&self) -> &'a F {
         self.0
     }
 }

@@ -1,9 +1,12 @@
 //! Recording a function, and calling it from the one around it.
 
+pub mod aliases;
 mod depth;
 mod function_arg;
+mod hand_back;
 mod known;
 mod may_build;
+mod outermost;
 mod passing;
 mod returned;
 mod signature;
@@ -15,8 +18,10 @@ use std::sync::Arc;
 
 pub(super) use depth::Underway;
 pub use function_arg::*;
+pub use hand_back::*;
 pub(super) use known::{CallKey, Known, borrow_from_rust};
 pub use may_build::*;
+pub(crate) use outermost::Outermost;
 use passing::Passed;
 pub(crate) use passing::call_recorded;
 pub use returned::*;

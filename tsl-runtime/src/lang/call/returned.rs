@@ -1,5 +1,6 @@
 //! The result of a call, where the line of the call is known.
 
+use super::hand_back::take_handed_back;
 use crate::graph::Location;
 use crate::lang::recorder::inspect;
 use crate::lang::{Buffer, Capture, Node, StageInput, Var, Writable};
@@ -26,6 +27,7 @@ impl<T> Returned<T> for Node<T> {
 #[diagnostic::do_not_recommend]
 impl<T> Returned<T> for StageInput<T> {
     fn at(self, call: Location) -> Node<T> {
+        inspect(|recorder| recorder.announced = None);
         self.read(call)
     }
 }
@@ -33,7 +35,7 @@ impl<T> Returned<T> for StageInput<T> {
 /// Gives the latest call, or the error that it caused, the line of the call.
 fn blame(call: Location) {
     inspect(|recorder| {
-        recorder.at = call;
+        (recorder.at, recorder.announced) = (call, None);
         if let Some(value) = recorder.frame.latest_call.take() {
             recorder.relocate(value);
         }
@@ -90,7 +92,11 @@ pub trait Defaulted<T, How> {
 #[diagnostic::do_not_recommend]
 impl<S: Capture<How, Output = T>, T, How> Defaulted<T, How> for S {
     fn at(self, call: Location) -> Node<T> {
-        self.capture("", call)
+        inspect(|recorder| recorder.announced = None);
+        match take_handed_back() {
+            Some(result) => Returned::at(Node::new(result), call),
+            None => self.capture("", call),
+        }
     }
 }
 

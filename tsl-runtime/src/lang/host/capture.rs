@@ -93,7 +93,12 @@ impl<T: Value> Capture<AsResource> for Buffer<T> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Value> Passable for Buffer<T> {}
+impl<T: Value> Passable for Buffer<T> {
+    fn as_resource(&self, at: Location) -> Handle {
+        Capture::<AsResource>::capture(self, "argument", at).handle
+    }
+}
+
 #[diagnostic::do_not_recommend]
 impl<T> Writable<AsResource> for Buffer<T> {}
 #[diagnostic::do_not_recommend]

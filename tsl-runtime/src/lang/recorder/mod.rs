@@ -8,7 +8,7 @@ use std::ops::{Deref, DerefMut};
 
 use rustc_hash::FxHashMap;
 
-use super::call::{Known, Underway};
+use super::call::{Announcement, Known, Underway, left_with_rust};
 use super::{Handle, Node, Target};
 use crate::graph::{Builder, Location, Op, Operands, Resource, ResourceId, Scalar, Type};
 use crate::graph::{ValueId, VariableId};
@@ -32,6 +32,9 @@ pub(crate) struct Recorder {
     /// The calls under way, inlined ones included.
     pub(super) calls: Vec<Underway>,
     pub(super) known: Known,
+    /// The result of a `fn` that has just returned.
+    pub(super) handed_back: Option<Handle>,
+    pub(super) announced: Option<Announcement>,
     resources: Vec<(View, &'static str)>,
     resource_indices: FxHashMap<View, u32>,
     root: u32,
@@ -162,6 +165,8 @@ impl Recorder {
             outer: Vec::new(),
             calls: Vec::new(),
             known: Known::default(),
+            handed_back: None,
+            announced: None,
             resources: Vec::new(),
             resource_indices: FxHashMap::default(),
             steps: 0,
@@ -175,6 +180,9 @@ impl Recorder {
         self.at = at;
         if self.steps > MAX_STEPS || self.depth() > MAX_OPEN_BLOCKS {
             self.exceed_limit();
+        }
+        if self.handed_back.is_some() {
+            self.fail(left_with_rust(), at);
         }
         self.error.is_none().then_some(())
     }

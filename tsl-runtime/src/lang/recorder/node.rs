@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use crate::graph::ValueId;
+use crate::graph::{Location, Type, ValueId, Words};
 use crate::lang::Value;
 
 /// A `T` inside a shader. It exists only while `shader!` records, and you never name it.
@@ -97,7 +97,7 @@ pub type InOut<'a, T> = &'a dyn MutArg<T>;
 pub type Host<'a, T> = &'a dyn HostArg<T>;
 
 #[diagnostic::on_unimplemented(
-    message = "this is a shader function, which Rust cannot call",
+    message = "this is a builtin of shaders, which Rust cannot call",
     label = "not a value of a shader",
     note = "to run it on the CPU, write `shader!(|x: f32| function(x)).eval(1.0)`"
 )]
@@ -146,7 +146,24 @@ impl<A: Is<T>, T> ToNode<T> for Node<A> {
     note = "a `Uniform<T>` is passed as a `T`",
     note = "a vector or a matrix must be of the version of glam that `tsl_runtime::glam` is; convert one of another, as in `Vec3::from(v.to_array())`"
 )]
-pub trait Passable {}
+pub trait Passable {
+    /// For a call from Rust: appends its words and gives its type, if it is a value.
+    fn as_value(&self, _: &mut Words) -> Option<Type> {
+        None
+    }
+
+    /// For a call from Rust, if it is no value.
+    fn as_resource(&self, at: Location) -> Handle {
+        super::record_at(at, &mut |_| {
+            Err(super::mistake("only a shader can pass this, and plain Rust cannot"))
+        })
+    }
+}
 
 #[diagnostic::do_not_recommend]
-impl<T: Value> Passable for T {}
+impl<T: Value> Passable for T {
+    fn as_value(&self, words: &mut Words) -> Option<Type> {
+        self.write(words);
+        Some(T::TYPE)
+    }
+}

@@ -32,9 +32,18 @@ impl<S: Shape, T: Texel> Capture<AsResource> for StorageTexture<S, T> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<S: Shape, T: Texel> Passable for Texture<S, T> {}
+impl<S: Shape, T: Texel> Passable for Texture<S, T> {
+    fn as_resource(&self, at: Location) -> Handle {
+        Capture::<AsResource>::capture(self, "argument", at).handle
+    }
+}
+
 #[diagnostic::do_not_recommend]
-impl<S: Shape, T: Texel> Passable for StorageTexture<S, T> {}
+impl<S: Shape, T: Texel> Passable for StorageTexture<S, T> {
+    fn as_resource(&self, at: Location) -> Handle {
+        Capture::<AsResource>::capture(self, "argument", at).handle
+    }
+}
 
 /// Makes the operation from the operands after the coordinate and the layer.
 type MakeOp = fn(&mut Recorder, &[ValueId]) -> Result<TextureOp>;

@@ -1,0 +1,86 @@
+//! The recording around a `fn` that Rust calls.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::left_early;
+use crate::Result;
+use crate::graph::{Field, Function, Location, Struct, Type};
+use crate::lang::recorder::{OpenFunction, Recorder, install, record_at, step_at};
+use crate::lang::{Handle, Target};
+
+/// A function that passes its parameters on. It gives the result, and then each that it lent as `&mut`.
+pub(crate) struct Outermost {
+    /// The recording whose `host!` code makes the call.
+    interrupted: Option<Box<Recorder>>,
+    lent: Vec<Handle>,
+    at: Location,
+}
+
+impl Outermost {
+    /// Unless it `records`, every step does nothing until it is dropped.
+    pub fn begin(records: bool, at: Location) -> Self {
+        let recorder = records.then(|| Recorder::new(OpenFunction::new("rust", at)));
+        Self { interrupted: install(recorder), lent: Vec::new(), at }
+    }
+
+    pub fn param(&self, ty: Type) -> Handle {
+        match ty {
+            Type::Unit => Handle::Unit,
+            _ => record_at(self.at, &mut |recorder| Ok(recorder.param("argument", ty))),
+        }
+    }
+
+    pub fn mut_param(&mut self, ty: Type) -> Handle {
+        let lent = step_at(self.at, |recorder| {
+            let value = recorder.param("argument", ty);
+            let variable = recorder.declare("argument", value);
+            Ok(recorder.frame.add_target(Target::whole(variable)))
+        });
+        self.lent.extend(lent);
+        lent.unwrap_or(Handle::Poison)
+    }
+
+    /// The function, and whether it would be recorded the same way again.
+    pub fn finish(self, result: Handle) -> Result<(Arc<Function>, bool)> {
+        let ty = step_at(self.at, |recorder| {
+            let parts = [result].into_iter().filter(|&part| part != Handle::Unit).chain(self.lent.clone());
+            let parts = parts.map(|part| recorder.value(part)).collect::<Result<Vec<_>>>()?;
+            let whole = match parts[..] {
+                [] => return Ok(Type::Unit),
+                [only] => only,
+                _ => {
+                    let ty = tuple_type(parts.iter().map(|&part| recorder.ty(part)).collect());
+                    recorder.construct(ty, &parts)
+                }
+            };
+            recorder.return_(Some(whole));
+            Ok(recorder.ty(whole))
+        });
+        let recorder = *install(None).ok_or_else(left_early)?;
+        if let Some(error) = recorder.error {
+            return Err(error);
+        }
+        let is_fixed = !recorder.frame.ran_host_code && recorder.known.borrowings == 0;
+        Ok((recorder.frame.builder.finish(ty.unwrap_or(Type::Unit)), is_fixed))
+    }
+}
+
+impl Drop for Outermost {
+    fn drop(&mut self) {
+        install(self.interrupted.take());
+    }
+}
+
+/// Types are `'static`, so each is made once. The program's text bounds their number.
+fn tuple_type(parts: Vec<Type>) -> Type {
+    static MADE: Mutex<Option<FxHashMap<Vec<Type>, Type>>> = Mutex::new(None);
+    let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
+    *made.get_or_insert_default().entry(parts).or_insert_with_key(|parts| {
+        let field =
+            |(position, &ty): (usize, _)| Field { name: position.to_string().leak(), ty, interpolate: "" };
+        let fields = Vec::from_iter(parts.iter().enumerate().map(field)).leak();
+        Type::Struct(Box::leak(Box::new(Struct { name: "", fields })))
+    })
+}
