@@ -111,8 +111,8 @@ fn wrong_imports(files: &[Outline]) -> BTreeSet<String> {
 #[test]
 fn no_import_runs_the_wrong_way() {
     let mut wrong = wrong_imports(&outline::of_the_runtime());
-    // For the hint that a swizzle of a `Position` gets.
-    wrong.remove("material/spaces.rs imports __private");
+    // For the swizzles and builtins that take a `Position`.
+    wrong.remove("material/geometric.rs imports __private");
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 

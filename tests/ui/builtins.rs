@@ -18,7 +18,7 @@ fn main() {
     shader!(|v: Vec2| gradient(|v: Vec2| v, v));
     shader!(|m: Mat2| m.x_axis.xx as Mat2);
     sin(&1.0_f32);
-    shader!(|x: f32| remap(x, 0, 1, 0, 1));
+    shader!(|x: f32, n: i32| remap(x, n, n, 0, 1));
     shader!(|a: Vec2, b: Vec3| difference(a, b));
     shader!(|v: Vec3| v.col(0));
     shader!(|v: Vec3| v.row(0));

@@ -21,7 +21,7 @@ fn main() {
     let (name, count) = (String::new(), 3_usize);
     shader!(|n: i32| sin(n));
     shader!(|n: i32| n.sqrt());
-    shader!(|x: f32| pow(x, 2));
+    shader!(|x: f32, n: i32| pow(x, n));
     shader!(|a: Vec2, b: Vec3| mix(a, b, 0.5));
     shader!(|a: Vec2, b: Vec3| dot(a, b));
     shader!(|x: f32| select(x, x, x));

@@ -23,7 +23,13 @@ fn main() {
     shader!(|n: Normal<World>| -> Normal<World> { n * 2.0 });
     shader!(|n: Normal<World>| n.vector);
 
-    // A vector with a space has no components until it leaves that space.
-    shader!(|at: Surface| at.position.y * 2.0);
     shader!(|mut n: Normal<World>| { n.xz *= 2.0; n });
+    shader!(|n: Normal<World>| n.with_y(0.0));
+
+    // The builtins keep spaces and kinds apart too.
+    shader!(|n: Normal<World>, at: Vertex| dot(n, at.normal));
+    shader!(|at: Surface| dot(at.normal, Vec3::Y));
+    shader!(|at: Surface| mix(at.position, at.local, 0.5));
+    shader!(|at: Surface| length(at.position));
+    shader!(|at: Surface| reflect(at.view, at.normal * 2.0));
 }

@@ -7,7 +7,7 @@ fn main() {
     shader!(|n: u32| -n);
     shader!(|x: f32| !x);
     shader!(|x: f32| x & x);
-    shader!(|x: f32| x > 0);
+    shader!(|x: f32| x > 0u32);
     shader!(|m: Mat2| m == m);
     shader!(|m: Mat3, v: Vec4| m * v);
     shader!(|n: u32| n << 1.0);
@@ -16,7 +16,7 @@ fn main() {
     shader!(|x: f32| -> Vec4 { x });
     shader!(|x: f32| { let n: u32 = x; n });
     shader!(|v: Vec2| vec3(v, v));
-    shader!(|| vec3(1, 0, 0));
+    shader!(|| vec3(1u32, 0, 0));
     shader!(|v: Vec3| v as i32);
     shader!(|x: f32| x[0]);
     shader!(|v: Vec3| v[0.5]);

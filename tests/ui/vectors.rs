@@ -7,7 +7,7 @@ fn main() {
     shader!(|v: Vec3| -> Direction<World> { v });
     shader!(|p: Position<World>| length(p));
     shader!(|p: Position<World>| p.floor());
-    shader!(|n: Normal<World>| dot(n, n));
+    shader!(|p: Position<World>| dot(p, p));
     shader!(|n: Normal<World>| max(Vec3::ZERO, n));
     shader!(|p: Position<World>| vec4(p, 1.0));
     shader!(|d: Direction<World>| d as Vec3);

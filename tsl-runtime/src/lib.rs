@@ -93,6 +93,7 @@ pub mod __private {
     pub use tsl_macros::expand;
 
     pub use crate::lang::*;
+    pub use crate::prelude;
     pub use crate::shader::{EitherCall, EitherParameter, EitherResult, Parameters, TakesHost};
     pub use crate::shader::{Takes, TakesMut};
 
@@ -101,8 +102,8 @@ pub mod __private {
         pub use crate::lang::{BuiltByFunction as _, OtherResult as _, aliases::*};
         pub use crate::lang::{
             BuiltinMethods as _, DeclaredParameter as _, DeclaredResult as _, HostSubject as _,
-            MutableReceiver as _, OtherFunction as _, OtherItem as _, OverloadedSides as _, Parameter as _,
-            Unchanging as _, Unfinished as _,
+            MutableReceiver as _, OtherCallee as _, OtherFunction as _, OtherItem as _, OverloadedSides as _,
+            Parameter as _, Unchanging as _, Unfinished as _,
         };
         pub use crate::shader::{EitherParameter as _, EitherResult as _};
     }

@@ -45,6 +45,7 @@ mod plain;
 mod recording;
 mod spellings;
 mod values;
+mod wholes;
 
 /// Checks exact results on the CPU and on the GPU.
 #[track_caller]

@@ -45,3 +45,35 @@ fn a_normal_has_unit_length_however_it_is_made() -> Result<()> {
     close(tilt.eval(((9.0 * Vec3::Z).into(), Surface::default()))?.into(), vec3(0.8, 0.0, 0.6));
     Ok(())
 }
+
+#[test]
+fn swizzles_and_builtins_take_vectors_with_a_space() -> Result<()> {
+    /// With the types, and on bare vectors.
+    macro_rules! same {
+        (|$p:ident, $d:ident, $n:ident| $($body:tt)*) => {
+            let typed = shader!(|$p: Position<World>, $d: Direction<World>, $n: Normal<World>| $($body)*);
+            let bare = shader!(|$p: Vec3, $d: Vec3, $n: Vec3| $($body)*);
+            assert_eq!(typed.wgsl()?, bare.wgsl()?);
+        };
+    }
+    same!(|p, d, n| (p.y, d.zx, n.zyx, p.xzxz, p.xz(), p.with_y(0), n * 2, d / -2, n + n, p + n));
+    same!(|p, d, n| (dot(n, d), d.dot(n), length(d), cross(n, d), n.cross(n), distance(p, p + d)));
+    same!(|p, d, n| (
+        reflect(-n, normalize(d)),
+        d.refract(n, 0.5),
+        face_forward(n, d, n),
+        mix(p, p + d, 0.25)
+    ));
+    same!(|p, d, n| {
+        let mut moved = p;
+        moved.y += mix(n, -n, d.x).z;
+        moved
+    });
+    let _: Shader<fn(Surface) -> (Normal<World>, Direction<World>, Position<World>)> =
+        shader!(|at: Surface| {
+            (reflect(-at.view, at.normal), at.normal.lerp(at.view, 0.5), mix(at.position, at.position, 1))
+        });
+    let flattened = shader!(|n: Normal<World>| n.to_direction().with_y(0).normalize());
+    close(flattened.eval(vec3(3.0, 9.0, 4.0).into())?.into(), vec3(0.6, 0.0, 0.8));
+    Ok(())
+}

@@ -111,12 +111,16 @@ impl Checker {
         }
     }
 
-    /// In arithmetic, an integer literal takes the type of the other operand, if that has one.
+    /// In arithmetic and comparisons, an integer literal takes the type of the other operand, if that has one.
     fn operand(&mut self, op: BinOp, operand: &mut Expr, is_beside_integer: bool) {
         use BinOp::*;
         let is_arithmetic = matches!(op, Add(_) | Sub(_) | Mul(_) | Div(_) | Rem(_))
             || matches!(op, AddAssign(_) | SubAssign(_) | MulAssign(_) | DivAssign(_) | RemAssign(_));
-        let Some((sign, literal)) = integer(operand).filter(|_| is_arithmetic && !is_beside_integer) else {
+        let is_comparison = matches!(op, Eq(_) | Ne(_) | Lt(_) | Le(_) | Gt(_) | Ge(_));
+        let follows = |(_, literal): &(_, &syn::LitInt)| {
+            !is_beside_integer && (is_arithmetic || is_comparison && literal.base10_parse::<i32>().is_ok())
+        };
+        let Some((sign, literal)) = integer(operand).filter(follows) else {
             return self.value(operand);
         };
         let (span, value) =

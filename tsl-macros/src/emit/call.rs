@@ -7,10 +7,18 @@ use syn::{AngleBracketedGenericArguments, Ident};
 use super::Emitter;
 use super::masks::method_fallback;
 use super::place::{Access, is_plain, source};
+use super::whole::{self, Wholes};
 use crate::tree::{Arguments, Callee, Constructor, Expr, Kind, Literal, Place, Root, Storage};
 
 impl Emitter<'_> {
     pub(super) fn call(&mut self, span: Span, callee: &Callee, arguments: &Arguments) -> TokenStream {
+        let named = Ident::new("__tsl_function", span);
+        if let Callee::Path(path) = callee
+            && let Some(wholes) = Wholes::of_function(path, &named, arguments)
+        {
+            let arguments = self.arguments(arguments, Some(&wholes));
+            return quote_spanned!(span=> { let #named = &#path; __tsl::Called(#named #arguments).returned() });
+        }
         let function = match callee {
             Callee::Path(path) => path.to_token_stream(),
             Callee::Part { code, .. } => code.clone(),
@@ -20,8 +28,10 @@ impl Emitter<'_> {
             }
             Callee::Transform(ty, function) => quote_spanned!(span=> __tsl::Node::<#ty>::#function),
             Callee::Method(ty, method, receiver) => {
-                let receiver = self.expr(receiver);
-                quote_spanned!(span=> __tsl::expect::<#ty>(#receiver).#method)
+                let (receiver, wholes) =
+                    (self.expr(receiver), Wholes::of_method(&method.ident, &named, arguments));
+                let arguments = self.arguments(arguments, wholes.as_ref());
+                return quote_spanned!(span=> { let #named = __tsl::expect::<#ty>(#receiver); #named.#method #arguments });
             }
             Callee::MayBuild(path, built) => {
                 let built = format_ident!("{}", format!("{built:?}"), span = span);
@@ -34,15 +44,20 @@ impl Emitter<'_> {
             }
             _ => function,
         };
-        let arguments = self.arguments(arguments);
+        let arguments = self.arguments(arguments, None);
         match callee {
-            Callee::Transform(..) | Callee::Method(..) => quote_spanned!(span=> #function #arguments),
+            Callee::Transform(..) => quote_spanned!(span=> #function #arguments),
             _ => quote_spanned!(span=> __tsl::Called(#function #arguments).returned()),
         }
     }
 
     pub(super) fn build(&mut self, span: Span, constructor: &Constructor, parts: &[Expr]) -> TokenStream {
-        let parts = self.all(parts);
+        let part = |part| match constructor {
+            Constructor::Named(ty) => whole::part(part, ty),
+            Constructor::Parts(ty) | Constructor::Splat(ty) => whole::part(part, ty),
+            _ => None,
+        };
+        let parts: Vec<_> = parts.iter().map(|expr| part(expr).unwrap_or_else(|| self.expr(expr))).collect();
         match constructor {
             Constructor::Named(ty) => {
                 quote_spanned!(span=> __tsl::construct::<__tsl::types::#ty>((#(#parts,)*)))
@@ -82,14 +97,29 @@ impl Emitter<'_> {
             Root::Temporary(_) => quote_spanned!(span=> __tsl::Immutable),
             _ => quote_spanned!(span=> __tsl::Mutable),
         };
-        let (receiver, arguments) = (self.access(receiver, Access::Receiver), self.arguments(arguments));
+        let (mut receiver, named) =
+            (self.access(receiver, Access::Receiver), Ident::new("__tsl_receiver", span));
+        let wholes = Wholes::of_method(method, &named, arguments);
+        let arguments = self.arguments(arguments, wholes.as_ref());
+        let before = wholes.map(|_| {
+            let receiver = std::mem::replace(&mut receiver, named.to_token_stream());
+            quote_spanned!(span=> let #named = #receiver;)
+        });
         self.fallbacks.truncate(outside);
         let called = quote_spanned!(span=> __tsl::Receiver(#receiver, #access).methods().#method #turbofish #arguments);
-        if fallback.is_some() { quote_spanned!(span=> { #fallback #called }) } else { called }
+        if fallback.is_some() || before.is_some() {
+            quote_spanned!(span=> { #fallback #before #called })
+        } else {
+            called
+        }
     }
 
     /// Each argument as a reference that coerces to whatever kind of parameter awaits it.
-    fn arguments(&mut self, Arguments { parentheses, list }: &Arguments) -> TokenStream {
+    fn arguments(
+        &mut self,
+        Arguments { parentheses, list }: &Arguments,
+        wholes: Option<&Wholes>,
+    ) -> TokenStream {
         let last_effect = list.iter().rposition(|(argument, _)| !is_plain(argument));
         let passed = list.iter().enumerate().map(|(position, (argument, [first, last]))| {
             if let Kind::Closure(closure) = &argument.kind
@@ -98,7 +128,8 @@ impl Emitter<'_> {
                 return self.inferred_closure(argument.span, closure);
             }
             // rustc quotes the source from the first of these tokens to the last, when it suggests a call.
-            let value = self.argument(argument, last_effect > Some(position));
+            let value = whole::argument(argument, wholes)
+                .unwrap_or_else(|| self.argument(argument, last_effect > Some(position)));
             let value = quote_spanned!(*last=> (#value));
             quote_spanned!(*first=> &#value)
         });

@@ -29,7 +29,7 @@ impl Masks {
         let (span, name) = (member.span(), member_name(member));
         if name == UNFINISHED {
             let error = unfinished(span);
-            return quote_spanned!(span=> |__tsl_value| &__tsl_value.#member(#error), __tsl::site::<__tsl::Common>("", &[]));
+            return quote_spanned!(span=> |__tsl_value| &__tsl_value.#member(#error), __tsl::site::<__tsl::Common, __tsl::Inspected>("", &[]));
         }
         let (mask, mut masks) = (swizzle::field(&name, is_assigned), quote_spanned!(span=> __tsl::Common));
         let components: Vec<_> = mask.iter().flatten().flatten().map(|letter| letter.component).collect();
@@ -38,7 +38,8 @@ impl Masks {
             let declared = Ident::new(STRUCTS[usize::from(is_assigned)], span);
             masks = quote_spanned!(span=> __tsl_masks::#declared);
         }
-        quote_spanned!(span=> |__tsl_value| &__tsl_value.#member, __tsl::site::<#masks>(#name, &[#(#components),*]))
+        let usage = Ident::new(if is_assigned { "Changed" } else { "Inspected" }, span);
+        quote_spanned!(span=> |__tsl_value| &__tsl_value.#member, __tsl::site::<#masks, __tsl::#usage>(#name, &[#(#components),*]))
     }
 
     pub fn declarations(&self, runtime: &TokenStream) -> Option<TokenStream> {
@@ -133,13 +134,14 @@ pub fn method_fallback(ident: &Ident, arguments: usize) -> Option<TokenStream> {
             quote!(set(self.node(), &[#((#sorted, #sources)),*], value)),
         ),
     };
+    let usage = (method == Method::Set).then(|| quote!(, __tsl::Changed));
     Some(quote! {
         #items
         #[allow(dead_code, non_snake_case)]
         trait __Swizzle<__V>: __tsl::Arg<__V> {
             #[must_use = "this gives a new value and changes nothing; to assign, write `v.xy = ..`"]
             #[track_caller]
-            fn #name #signature where #ty: __tsl::Member<__V, __tsl::Swizzles, __O> {
+            fn #name #signature where #ty: __tsl::Member<__V, __tsl::Swizzles, __O #usage> {
                 __tsl::#body
             }
         }

@@ -17,6 +17,7 @@ mod matching;
 mod pattern;
 mod place;
 mod structure;
+mod whole;
 
 use std::collections::HashMap;
 

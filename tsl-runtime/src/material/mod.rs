@@ -5,6 +5,7 @@
 mod builder;
 mod context;
 mod explain;
+mod geometric;
 mod order;
 mod patch;
 pub mod patches;

@@ -2,9 +2,9 @@
 
 use std::fmt::Debug;
 use std::marker::PhantomData;
-use std::ops::{Add, Deref, Mul, Neg, Sub};
+use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use crate::__private::Wrapped;
+use super::geometric::Beside;
 use crate::prelude::*;
 
 /// A coordinate space. Any unit struct of yours can be one.
@@ -24,7 +24,8 @@ impl Space for World {}
 shader! {
     /// A point in the space `S`.
     ///
-    /// Shaders convert with `new` and `to_vec3`, and the host with `From`. In WGSL it is a `vec3f`.
+    /// Shaders convert with `new` and `to_vec3`, and the host with `From`. In a shader it has the
+    /// swizzles of `xyz`, which give bare numbers. In WGSL it is a `vec3f`.
     ///
     /// ```
     /// # use tsl_runtime::prelude::*;
@@ -86,11 +87,11 @@ shader! {
 
         /// The dot product.
         #[inline(always)]
-        pub fn dot(self, other: Self) -> f32 { dot(self.vector, other.vector) }
+        pub fn dot<B: Value + Beside<Self>>(self, other: B) -> f32 { dot(self, other) }
 
         /// The cross product.
         #[inline(always)]
-        pub fn cross(self, other: Self) -> Self { Self::new(cross(self.vector, other.vector)) }
+        pub fn cross<B: Value + Beside<Self>>(self, other: B) -> Self { cross(self, other) }
 
         /// The same direction at length one.
         #[inline(always)]
@@ -113,9 +114,13 @@ shader! {
         #[inline(always)]
         pub fn to_direction(self) -> Direction<S> { Direction::<S>::new(self.vector) }
 
-        /// The cosine of the angle to `other`.
+        /// The cross product.
         #[inline(always)]
-        pub fn dot(self, other: Self) -> f32 { dot(self.vector, other.vector) }
+        pub fn cross<B: Value + Beside<Self>>(self, other: B) -> Direction<S> { cross(self, other) }
+
+        /// The dot product, which for two normals is the cosine of their angle.
+        #[inline(always)]
+        pub fn dot<B: Value + Beside<Self>>(self, other: B) -> f32 { dot(self, other) }
     }
 
     impl<A: Space, B: Space> Transform<A, B> {
@@ -222,6 +227,12 @@ offsets! {
     Direction - Direction = Direction by Sub::sub;
     Normal + Direction = Direction by Add::add;
     Normal - Direction = Direction by Sub::sub;
+    Position + Normal = Position by Add::add;
+    Position - Normal = Position by Sub::sub;
+    Direction + Normal = Direction by Add::add;
+    Direction - Normal = Direction by Sub::sub;
+    Normal + Normal = Direction by Add::add;
+    Normal - Normal = Direction by Sub::sub;
 }
 
 macro_rules! scalings {
@@ -230,6 +241,12 @@ macro_rules! scalings {
             type Output = Direction<S>;
             #[inline(always)]
             fn mul(self, factor: f32) -> Direction<S> { Direction::<S>::new(self.vector * factor) }
+        }
+
+        impl<S: Space> Div<f32> for $vector<S> {
+            type Output = Direction<S>;
+            #[inline(always)]
+            fn div(self, divisor: f32) -> Direction<S> { Direction::<S>::new(self.vector / divisor) }
         }
 
         impl<S: Space> Mul<$vector<S>> for f32 {
@@ -253,15 +270,6 @@ macro_rules! conversions {
         impl<S> From<$wrapper<S>> for Vec3 {
             fn from(wrapper: $wrapper<S>) -> Self {
                 wrapper.vector
-            }
-        }
-
-        #[doc(hidden)]
-        impl<S> Deref for $wrapper<S> {
-            type Target = Wrapped;
-
-            fn deref(&self) -> &Wrapped {
-                &Wrapped::HINTS
             }
         }
     )*};

@@ -271,12 +271,14 @@ from_shaders! { values:
     [A] Node<A>;
     [A] Var<A>;
     [A] Literal<A>;
+    [A, P] Whole<A, P>;
     [A] Subject<A>;
     [S, How] Captured<'s, S, How>;
 }
 
 from_shaders! { host:
     [] Literal<T>;
+    [P] Whole<T, P>;
     [] Captured<'_, T, ()>;
 }
 

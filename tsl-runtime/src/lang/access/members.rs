@@ -12,16 +12,19 @@ use crate::graph::Type;
 use crate::lang::recorder::{mistake, record};
 use crate::lang::*;
 
-/// One `.name` in the source. `L` is the expansion's struct of masks.
-pub struct Site<L> {
+/// One `.name` in the source. `L` is the expansion's struct of masks, and `Use` is [`Inspected`] or [`Changed`].
+pub struct Site<L, Use = Inspected> {
     pub(in crate::lang) name: &'static str,
     /// What it reads from a vector, from 0 for x to 3 for w.
     components: &'static [u8],
-    masks: PhantomData<L>,
+    masks: PhantomData<(L, Use)>,
 }
 
+pub struct Inspected;
+pub struct Changed;
+
 #[inline]
-pub const fn site<L>(name: &'static str, components: &'static [u8]) -> Site<L> {
+pub const fn site<L, Use>(name: &'static str, components: &'static [u8]) -> Site<L, Use> {
     Site { name, components, masks: PhantomData }
 }
 
@@ -58,34 +61,34 @@ for_each_tuple!(members);
 
 /// The type of a field in the view of a `T`, which gives an `O` there.
 #[diagnostic::on_unimplemented(
-    message = "a shader cannot read this from a `{T}`",
-    label = "not a field that holds a shader value",
-    note = "for the components of a `Position`, a `Direction` or a `Normal`, write `.to_vec3()` first"
+    message = "a shader cannot use this part of a `{T}`",
+    label = "not a field that holds a shader value, or a component that can be used so",
+    note = "a `Normal` keeps its length, so assign to the components of its `.to_direction()`, and `.normalize()` that"
 )]
-pub trait Member<T, Kind, O> {
+pub trait Member<T, Kind, O, Use = Inspected> {
     const IS_SWIZZLE: bool;
 }
 
 // With the impls one trait further down, rustc does not list them under each mistake.
-impl<F: Pick<T, Kind, O>, T, Kind, O> Member<T, Kind, O> for F {
+impl<F: Pick<T, Kind, O, Use>, T, Kind, O, Use> Member<T, Kind, O, Use> for F {
     const IS_SWIZZLE: bool = F::IS_MASK;
 }
 
-pub trait Pick<T, Kind, O> {
+pub trait Pick<T, Kind, O, Use> {
     const IS_MASK: bool = true;
 }
 
-impl<F: Value, T> Pick<T, Fields, F> for F {
+impl<F: Value, T, Use> Pick<T, Fields, F, Use> for F {
     const IS_MASK: bool = false;
 }
 
 /// `node.name`.
 #[track_caller]
 #[inline]
-pub fn member<T, L, F, O>(node: Node<T>, _: fn(&T::View) -> &F, site: Site<L>) -> Node<O>
+pub fn member<T, L, F, O, Use>(node: Node<T>, _: fn(&T::View) -> &F, site: Site<L, Use>) -> Node<O>
 where
     T: Members<L>,
-    F: Member<T, T::Kind, O>,
+    F: Member<T, T::Kind, O, Use>,
 {
     match (F::IS_SWIZZLE, T::IS_TRANSPARENT) {
         (true, _) => swizzle(node, site.components),

@@ -8,38 +8,40 @@ use crate::lang::*;
 
 builtins! {
     /// The distance from the origin.
-    fn + method(Float) length[T](v: T) -> f32 where [T: Float] = Length;
+    fn + method(Float) length[T](v: T) -> f32 where [T: FloatArrow] = Length;
 
     /// `dot(v, v)`.
     #[doc(alias = "lengthSq")]
-    fn + method(Numeric) length_squared[T](v: T) -> T::Scalar where [T: Numeric] = { dot_product(T::TYPE, v, v) };
+    fn + method(Numeric) length_squared[T](v: T) -> T::Product where [T: Arrow] = { dot_product(T::TYPE, v, v) };
 
     /// `length(a - b)`.
-    fn + method(Float) distance[T, B](a: T, b: B) -> f32 where [B: With<T, Output: Float>] = Distance;
+    fn + method(Float) distance[T, B](a: T, b: B) -> f32 where [B: With<T, Output: Located>] = Distance;
 
     /// The sum of the products of the components.
-    fn + method(Numeric) dot[T](a: T, b: T) -> T::Scalar where [T: Numeric] = { dot_product(T::TYPE, a, b) };
+    fn + method(Numeric) dot[T](a: T, b: impl Beside<T>) -> T::Product where [T: Arrow] = { dot_product(T::TYPE, a, b) };
 
     /// The vector at right angles to both, by the right-hand rule.
-    fn + method cross[](a: Vec3, b: Vec3) -> Vec3 = Cross;
+    fn cross[T](a: T, b: impl Beside<T>) -> T::Free where [T: FloatArrow<Bare: Is<Vec3>>] = Cross;
 
     /// `v` scaled to length 1. It is undefined for a zero vector.
-    fn + method(Float) normalize[T](v: T) -> T where [T: Float] = { on_vectors(Op::Normalize, &[v], None) };
+    fn + method(Float) normalize[T](v: T) -> T::Unit where [T: FloatArrow] = { on_vectors(Op::Normalize, &[v], None) };
 
     /// `incident` mirrored in the plane with this unit `normal`.
-    fn + method(Float) reflect[T](incident: T, normal: T) -> T where [T: Float] = {
+    fn + method(Float) reflect[T](incident: T, normal: T::Unit) -> T where [T: FloatArrow] = {
         on_vectors(Op::Reflect, &[incident, normal], None)
     };
 
     /// The unit `incident` bent at a surface with this unit `normal` and ratio `eta` of refractive
     /// indices, or zero if it is wholly reflected.
-    fn + method(Float) refract[T](incident: T, normal: T, eta: f32) -> T where [T: Float] = {
+    fn + method(Float) refract[T](incident: T, normal: T::Unit, eta: f32) -> T::Free
+        where [T: FloatArrow] = {
         on_vectors(Op::Refract, &[incident, normal], Some(eta))
     };
 
     /// `normal` if `dot(reference, incident)` is negative, and else `-normal`.
     #[doc(alias = "faceForward")]
-    fn + method(Float) face_forward[T](normal: T, incident: T, reference: T) -> T where [T: Float] = {
+    fn + method(Float) face_forward[T](normal: T, incident: impl Beside<T>, reference: impl Beside<T>) -> T
+        where [T: FloatArrow] = {
         on_vectors(Op::FaceForward, &[normal, incident, reference], None)
     };
 
@@ -48,6 +50,11 @@ builtins! {
 
     /// The factor by which the matrix scales volumes.
     fn + method(SquareMatrix) determinant[T](matrix: T) -> f32 where [T: SquareMatrix] = Determinant;
+}
+
+own_methods! {
+    /// The vector at right angles to both, by the right-hand rule.
+    cross(a: Vec3, b: In<Vec3>) -> Vec3 = cross::<Vec3>(&a, b);
 }
 
 #[track_caller]

@@ -109,7 +109,7 @@ builtins! {
 
     /// `a` where `t` is 0 and `b` where it is 1, on a straight line. The method is `a.lerp(b, t)`.
     #[doc(alias = "lerp")]
-    fn mix[A, B, C](a: A, b: B, t: C) -> C::Output where [B: With<A>, C: With<Both<A, B>, Output: Float>] = Mix;
+    fn mix[A, B, C](a: A, b: B, t: C) -> C::Output where [B: With<A>, C: Mixes<Both<A, B>>] = Mix;
 
     /// 0 up to `low`, 1 from `high`, and a smooth curve between. The method is
     /// `x.smoothstep(low, high)`.

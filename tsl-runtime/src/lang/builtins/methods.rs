@@ -105,7 +105,7 @@ methods! {
     };
     /// `mix(self, other, t)`.
     lerp[B, C](x: Float, other: In<B>, t: In<C>) -> C::Output
-        where [B: With<T>, C: With<B::Output, Output: Float>] = mix::<T, B, C>(&x, other, t);
+        where [B: With<T>, C: Mixes<B::Output>] = mix::<T, B, C>(&x, other, t);
     /// `smoothstep(low, high, self)`.
     smoothstep[B, C](x: Float, low: In<B>, high: In<C>) -> C::Output
         where [B: With<T>, C: With<B::Output, Output: Float>] =

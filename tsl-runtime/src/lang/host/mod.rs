@@ -5,8 +5,10 @@ mod capture;
 mod length;
 mod stage_input;
 mod undecided;
+mod whole;
 
 pub use capture::*;
 pub use length::*;
 pub use stage_input::*;
 pub use undecided::*;
+pub use whole::*;

@@ -136,7 +136,7 @@ pub struct HostStruct<'a, S: ?Sized>(&'a S);
 
 impl<'a, S: ?Sized> HostStruct<'a, S> {
     #[track_caller]
-    pub fn field<L, F, How>(self, pick: fn(&'a S) -> &'a F, site: Site<L>) -> Captured<'a, F, How> {
+    pub fn field<L, F, How, Use>(self, pick: fn(&'a S) -> &'a F, site: Site<L, Use>) -> Captured<'a, F, How> {
         borrow_from_rust();
         captured(pick(self.0), site.name)
     }
@@ -147,10 +147,10 @@ pub struct Subject<T>(Node<T>);
 
 impl<T> Subject<T> {
     #[track_caller]
-    pub fn field<L, F, O>(self, pick: fn(&T::View) -> &F, site: Site<L>) -> Subject<O>
+    pub fn field<L, F, O, Use>(self, pick: fn(&T::View) -> &F, site: Site<L, Use>) -> Subject<O>
     where
         T: Members<L>,
-        F: Member<T, T::Kind, O>,
+        F: Member<T, T::Kind, O, Use>,
     {
         Subject(member(self.0, pick, site))
     }

@@ -236,17 +236,18 @@ impl Recorder {
     #[inline]
     pub(crate) fn values(&mut self, handles: &[Handle]) -> Result<Operands> {
         let mut values = Operands::new();
-        for (position, &handle) in handles.iter().enumerate() {
-            values.push(match (handle, handles) {
-                (Handle::Literal(literal), [_, _]) => self.literal(literal, handles[1 - position])?,
+        for &handle in handles {
+            values.push(match handle {
+                Handle::Literal(literal) => self.literal(literal, handles)?,
                 _ => self.value(handle)?,
             });
         }
         Ok(values)
     }
 
-    fn literal(&mut self, literal: i64, beside: Handle) -> Result<ValueId> {
-        let beside = self.value(beside)?;
+    fn literal(&mut self, literal: i64, operands: &[Handle]) -> Result<ValueId> {
+        let beside = operands.iter().find(|operand| !matches!(operand, Handle::Literal(_)));
+        let beside = self.value(*beside.unwrap_or(&Handle::Poison))?;
         Ok(match self.ty(beside).scalar() {
             Some(integer @ (Scalar::I32 | Scalar::U32)) => self.scalar(integer, literal as u32),
             _ => self.float(literal as f32),

@@ -1,11 +1,13 @@
 //! Reading, flipping and setting the components of a vector.
 
 pub mod letters;
+mod wrapped;
 
 use std::marker::PhantomData;
 
 use letters::{A, B, First, G, W, Y, Z};
 use smallvec::SmallVec;
+pub use wrapped::*;
 
 use crate::graph::Op;
 use crate::lang::recorder::record;
@@ -44,24 +46,6 @@ impl std::ops::Deref for Common {
     }
 }
 
-/// Its name is the hint that plain Rust gets.
-pub struct ConvertToVec3First;
-
-macro_rules! wrapped {
-    ($($name:ident)*) => {
-        /// What a vector with a coordinate space dereferences to, so that a swizzle of it gets a hint.
-        pub struct Wrapped {
-            $(#[doc(hidden)] pub $name: Invalid<ConvertToVec3First>,)*
-        }
-
-        impl Wrapped {
-            pub(crate) const HINTS: Self = Self { $($name: Invalid(PhantomData)),* };
-        }
-    };
-}
-
-wrapped!(x y z xy xz yx yz zx zy xyz xzy yxz yzx zxy zyx);
-
 /// What follows a `.` that the user has not finished. It passes the macro's error on.
 pub trait Unfinished {
     #[doc(hidden)]
@@ -75,13 +59,13 @@ impl<T> Unfinished for T {}
 /// A component that a `V` has.
 pub trait Within<V> {}
 
-impl<V: Shape, Last: Within<V>> Pick<V, Swizzles, V::Scalar> for Mask<1, Last> {}
-impl<V: Shape, Last: Within<V>> Pick<V, Swizzles, <V::Scalar as Element>::Vec2> for Mask<2, Last> {}
-impl<V: Shape, Last: Within<V>> Pick<V, Swizzles, <V::Scalar as Element>::Vec3> for Mask<3, Last> {}
-impl<V: Shape, Last: Within<V>> Pick<V, Swizzles, <V::Scalar as Element>::Vec4> for Mask<4, Last> {}
-impl<V: Flippable, Last: Within<V>> Pick<V, Swizzles, V> for Flip<Last> {}
+impl<V: Shape, Last: Within<V>, Use> Pick<V, Swizzles, V::Scalar, Use> for Mask<1, Last> {}
+impl<V: Shape, Last: Within<V>, Use> Pick<V, Swizzles, <V::Scalar as Element>::Vec2, Use> for Mask<2, Last> {}
+impl<V: Shape, Last: Within<V>, Use> Pick<V, Swizzles, <V::Scalar as Element>::Vec3, Use> for Mask<3, Last> {}
+impl<V: Shape, Last: Within<V>, Use> Pick<V, Swizzles, <V::Scalar as Element>::Vec4, Use> for Mask<4, Last> {}
+impl<V: Flippable, Last: Within<V>, Use> Pick<V, Swizzles, V, Use> for Flip<Last> {}
 // It gives any type, and so causes no second error.
-impl<V, Kind, Why: Within<V>, O> Pick<V, Kind, O> for Invalid<Why> {}
+impl<V, Kind, Why: Within<V>, O, Use> Pick<V, Kind, O, Use> for Invalid<Why> {}
 
 #[diagnostic::on_unimplemented(
     message = "a flip is `1 - c`, and needs floats, not `{Self}`",
