@@ -16,6 +16,7 @@ pages! {
     browser
     debugging
     derivatives
+    enums
     language
     library
     materials

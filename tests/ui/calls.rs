@@ -42,7 +42,7 @@ fn main() {
     shader!(|x: f32| x.frobnicate());
     shader!(|length: f32, v: Vec2| length(v));
     shader!(|angle: f32| Mat3::from_axis_angle(Vec3::Y, angle));
-    shader!(|x: f32| Some(x));
+    shader!(|x: f32| std::num::Wrapping(x));
     wide(Vec2::ONE);
     apply(&|x: f32| x, 1.0);
     shader!(|m: Mat2| mix(m, m, 0.5));

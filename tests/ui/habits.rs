@@ -19,7 +19,7 @@ fn main() {
     shader!(|x: f32| (0.0..1.0).contains(&x));
     shader!(|p: Vec3| if p.x > 0.0 { discard() } else { p });
     shader!(|p: Vec3| { if p.x > 0.0 { return discard(); } p });
-    shader!(|t: (i32, i32)| if let (1, y) = t && y > 0 { y } else { 0 });
-    shader!(|t: (i32, i32)| while let (1, y) = t { assert!(y > 0); });
+    shader!(|t: (i32, i32)| { let y; if t.0 > 0 { y = 1; } y });
+    shader!(|t: (i32, i32)| { let y; y = t.0; y = t.1; y });
     shader!(|| -> Vec3 { Default::default() });
 }

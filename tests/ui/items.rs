@@ -1,7 +1,7 @@
 use tsl_runtime::prelude::*;
 
 shader! {
-    enum Mode { Plain }
+    enum Mode {}
     mod inner {}
     struct Marker;
     struct Borrowing<'a> { x: &'a f32 }

@@ -34,8 +34,8 @@ fn main() {
     shader!(|v: Vec2| { let Vec2 { ref mut x, .. } = v; });
     shader!(|n: i32| match n { pattern!() => 1, _ => 0 });
     shader!(|n: i32| match n {});
-    shader!(|mut v: (f32, f32)| { let (a, b) = &mut v; });
-    shader!(|n: i32| if n > 0 && let 1 = n {});
+    shader!(|mut v: (f32, f32)| { let (ref mut a, b) = (v.0, 1); });
+    shader!(|n: i32| if n > 0 || let 1 = n {});
     shader!(|| 'block: { continue 'block; });
     shader!(|x: f32| (x + x)(1.0));
     shader!(|| { let later = async |x: f32| x; });
@@ -44,5 +44,5 @@ fn main() {
     shader!(|| dbg!());
     shader!(|| assert!());
     shader!(|x: f32| assert!(x > 0.0, x));
-    shader!(|n: i32| match n { _ if let 1 = n => 1, _ => 0 });
+    shader!(|n: i32| match n { _ if !let 1 = n => 1, _ => 0 });
 }

@@ -4,8 +4,8 @@ fn main() {
     shader!(|uv| uv);
     shader!(|#[host] n: u32| 1.0);
     shader!(1.0 + 2.0);
-    shader!(|| { let x; });
-    shader!(|n: i32| { let 1 = n else { return }; });
+    shader!(|| { let x: f32; x });
+    shader!(|n: i32| { let 1 = n else {}; });
     shader!(|| 1.0_f64);
     shader!(|| "text");
     shader!(|x: f32| x * 10_000_000_000);
@@ -25,12 +25,12 @@ fn main() {
     shader!(|| break);
     shader!(|| loop { continue 'outer; });
     shader!(|| for _ in 0..4 { break 1.0; });
-    shader!(|a: [i32; 3]| { let [.., last] = a; last });
-    shader!(|t: (i32, i32)| match t { (0, n) | (n, 0) => n, _ => 0 });
+    shader!(|a: [i32; 3]| { let [first, .., last]; a });
+    shader!(|t: (i32, i32)| match t { (0, n) | (_, 0) => n, _ => 0 });
     shader!(|x: f32| match host!(1) { 1 if x > 0.0 => 1.0, _ => 0.0 });
     shader!(|| { discard; });
     shader!(|| { println!("hello"); });
-    shader!(|| { unreachable!(); });
+    shader!(|| 1.0 + unreachable!());
     shader!(|| vec![1.0]);
     host!(1.0);
 }

@@ -225,3 +225,19 @@ fn instances_attributes_and_strips_are_checked_too() -> Result<()> {
     assert_error(program.per_instance(0).wgsl(), ErrorKind::Usage, "no parameter 0");
     Ok(())
 }
+
+#[test]
+fn enums_are_attributes_and_varyings() -> Result<()> {
+    let vertex = shader!(|x: f32, paint: std::result::Result<Vec3, u32>| (column(x), paint));
+    let fragment = shader!(|paint: std::result::Result<Vec3, u32>| match paint {
+        Ok(rgb) => vec4(rgb, 1.0),
+        Err(code) => vec4(code as f32),
+    });
+    let pipeline = gpu().render_pipeline(&RenderProgram::new(&vertex, &fragment), &points())?;
+    let (xs, paints) = (Buffer::new(&[0.0_f32, 1.0]), Buffer::new(&[Err(7_u32), Ok(vec3(1.0, 2.0, 3.0))]));
+    let drawn = row(gpu(), 2, |recorder| {
+        recorder.pipeline(&pipeline).vertex_buffer(0, &xs).vertex_buffer(1, &paints).draw(0..2, 0..1)
+    })?;
+    assert_eq!(drawn, [Vec4::splat(7.0), vec4(1.0, 2.0, 3.0, 1.0)]);
+    Ok(())
+}

@@ -31,7 +31,9 @@ macro_rules! twice {
 }
 
 mod closures;
+mod conditions;
 mod control;
+mod enums;
 mod functions;
 mod hints;
 mod host;
@@ -40,6 +42,7 @@ mod lints;
 mod methods;
 mod names;
 mod oddities;
+mod options;
 mod order;
 mod plain;
 mod recording;

@@ -120,7 +120,7 @@ impl Checker {
                     Kind::Read(place) => self.place(place, Purpose::Pass),
                     _ => self.value(inner),
                 },
-                _ => self.value(argument),
+                _ => self.expected(argument),
             }
         }
     }

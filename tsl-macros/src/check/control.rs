@@ -5,6 +5,7 @@ use syn::Lifetime;
 use syn::visit::Visit;
 
 use super::Checker;
+use super::assigned::Assigned;
 use super::place::Purpose;
 use super::scope::Origin;
 use crate::tree::*;
@@ -17,13 +18,17 @@ pub struct Target {
     /// For an unrolled loop, how many arms are open around it.
     arms: Option<usize>,
     is_broken: bool,
+    /// What is assigned where it is left.
+    exits: Assigned,
 }
 
 impl Checker {
     /// Code that the GPU may or may not run.
     pub(super) fn arm(&mut self, code: &mut Expr) -> bool {
         self.arms += 1;
+        let before = self.assigned.clone();
         let diverges = self.flow(code);
+        self.assigned.join(before);
         self.arms -= 1;
         diverges
     }
@@ -47,6 +52,8 @@ impl Checker {
             for statement in &mut block.statements {
                 match statement {
                     Statement::Let(local) => this.local(local),
+                    Statement::LetElse(local) => this.let_else(local),
+                    Statement::Declaration(declaration) => this.declaration(declaration),
                     Statement::Item(item) => super::item(item),
                     Statement::Expr(expr) => diverges |= this.flow(expr),
                 }
@@ -56,12 +63,17 @@ impl Checker {
     }
 
     fn local(&mut self, Let { binder, value, .. }: &mut Let) {
-        match (&binder, &mut value.kind) {
+        match (&mut *binder, &mut value.kind) {
+            (Binder::Pattern(Pattern { shape, .. }), _)
+                if !matches!(shape.kind, ShapeKind::Binding { inner: None, .. }) =>
+            {
+                self.scrutinee(value, vec![shape]);
+            }
             (_, Kind::Lend(place)) => self.place(place, Purpose::Lend),
             (Binder::Rust(_), Kind::Closure(closure)) => self.function(closure),
             // It may be a function to call.
             (_, Kind::Host(_)) => self.note(HostCode::Chooses),
-            _ => self.value(value),
+            _ => self.expected(value),
         }
         self.binder(binder);
         if matches!(value.kind, Kind::Closure(_)) {
@@ -69,27 +81,55 @@ impl Checker {
         }
     }
 
+    fn let_else(&mut self, LetElse { span, test, otherwise, .. }: &mut LetElse) {
+        self.tested(test);
+        let is_host = matches!(test, Test::Host(..));
+        let leave = |this: &mut Self| if is_host { this.flow(otherwise) } else { this.arm(otherwise) };
+        if !self.way(&mut Assigned::default(), leave) {
+            let error = Error::new(*span, "this `else` must end in `return`, `break`, `continue` or a panic");
+            otherwise.kind = Kind::Error(error);
+        }
+        self.declare_tested(test);
+    }
+
     pub(super) fn branches(&mut self, branches: &mut [Branch], otherwise: Option<&mut Expr>) -> bool {
-        let (arms, mut all_diverge) = (self.arms, true);
+        let (arms, mut all_diverge, mut ends) = (self.arms, true, Assigned::default());
         for branch in branches {
             self.value(&mut branch.condition);
             self.arms = arms + 1;
-            all_diverge &= self.flow(&mut branch.then);
+            all_diverge &= self.way(&mut ends, |this| this.flow(&mut branch.then));
         }
+        all_diverge &= otherwise.is_some_and(|otherwise| self.flow(otherwise));
         self.arms = arms;
-        otherwise.is_some_and(|otherwise| self.arm(otherwise)) && all_diverge
+        self.assigned.join(ends);
+        all_diverge
     }
 
     pub(super) fn matched(&mut self, matched: &mut Match) -> bool {
-        self.value(&mut matched.scrutinee);
+        let shapes = matched.arms.iter_mut().map(|arm| &mut arm.pattern.shape);
+        self.scrutinee(&mut matched.scrutinee, shapes.collect());
         let (before, mut all_diverge) = (std::mem::take(&mut self.frame.host_code), true);
+        let mut ends = Assigned::default();
+        self.arms += 1;
         for arm in &mut matched.arms {
             all_diverge &= self.scoped(|this| {
                 this.shape(&mut arm.pattern.shape);
-                arm.guard.iter_mut().for_each(|guard| _ = this.arm(guard));
-                this.arm(&mut arm.body)
+                let mut failures = this.assigned.clone();
+                match arm.guard.as_deref_mut() {
+                    Some([Test::Holds(guard)]) => _ = this.flow(guard),
+                    tests => tests.into_iter().flatten().for_each(|test| {
+                        this.tested(test);
+                        this.declare_tested(test);
+                    }),
+                }
+                failures.join(this.assigned.clone());
+                let diverges = this.flow(&mut arm.body);
+                ends.join(std::mem::replace(&mut this.assigned, failures));
+                diverges
             });
         }
+        self.arms -= 1;
+        self.assigned = ends;
         matched.runs_host_code = self.frame.host_code != HostCode::None;
         self.note(before);
         all_diverge
@@ -97,22 +137,26 @@ impl Checker {
 
     pub(super) fn host_branch(&mut self, branch: &mut HostIf) -> bool {
         self.note(HostCode::Chooses);
+        let mut end = Assigned::default();
         let then_diverges = self.scoped(|this| {
             branch.patterns.iter().for_each(|pattern| this.visit_pat(pattern));
-            this.flow(&mut branch.then)
+            this.way(&mut end, |this| this.flow(&mut branch.then))
         });
-        branch.otherwise.as_mut().is_some_and(|otherwise| self.flow(otherwise)) && then_diverges
+        let otherwise_diverges = branch.otherwise.as_mut().is_some_and(|otherwise| self.flow(otherwise));
+        self.assigned.join(end);
+        then_diverges && otherwise_diverges
     }
 
     pub(super) fn host_match(&mut self, arms: &mut [HostArm]) -> bool {
         self.note(HostCode::Chooses);
-        let mut all_diverge = true;
+        let (mut all_diverge, mut ends) = (true, Assigned::default());
         for arm in arms {
             all_diverge &= self.scoped(|this| {
                 this.visit_pat(&arm.pattern);
-                this.flow(&mut arm.body)
+                this.way(&mut ends, |this| this.flow(&mut arm.body))
             });
         }
+        self.assigned = ends;
         all_diverge
     }
 
@@ -126,10 +170,20 @@ impl Checker {
             takes_value: matches!(turns, Turns::Once | Turns::Endless),
             arms: matches!(turns, Turns::Unrolled(..)).then_some(self.arms),
             is_broken: false,
+            exits: if let Turns::Once | Turns::Endless = turns {
+                Assigned::default()
+            } else {
+                self.assigned.clone()
+            },
         });
         let is_endless = self.scoped(|this| {
             match turns {
-                Turns::Once => return this.arm(body),
+                Turns::Once => {
+                    this.arms += 1;
+                    let diverges = this.flow(body);
+                    this.arms -= 1;
+                    return diverges;
+                }
                 Turns::Endless => {}
                 Turns::While(condition) => _ = this.arm(condition),
                 Turns::For(pattern, ..) => this.shape(&mut pattern.shape),
@@ -141,9 +195,14 @@ impl Checker {
                 }
             }
             this.arm(body);
+            if let Turns::Endless = turns {
+                this.assigned = Assigned::default();
+            }
             matches!(turns, Turns::Endless)
         });
-        self.frame.targets.pop().is_some_and(|target| is_endless && !target.is_broken)
+        let Some(Target { is_broken, exits, .. }) = self.frame.targets.pop() else { return false };
+        self.assigned.join(exits);
+        is_endless && !is_broken
     }
 
     pub(super) fn jump(
@@ -172,6 +231,9 @@ impl Checker {
             )
         } else {
             value.into_iter().for_each(|value| _ = self.flow(value));
+            if keyword == "break" {
+                self.frame.targets[jump.target].exits.join(self.assigned.clone());
+            }
             return Ok(());
         };
         Err(Error::new(span, message))

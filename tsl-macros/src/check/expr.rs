@@ -15,11 +15,22 @@ impl Checker {
         }
     }
 
+    /// A value whose type its place decides. A panic gives some value there.
+    pub(super) fn expected(&mut self, expr: &mut Expr) {
+        match &mut expr.kind {
+            Kind::Panic(assertion, _) => assertion.values.iter_mut().for_each(|value| self.value(value)),
+            _ => self.value(expr),
+        }
+    }
+
     /// An expression that may diverge instead, and whether it does.
     pub(super) fn flow(&mut self, expr: &mut Expr) -> bool {
         match self.expr(expr) {
             Ok(diverges) => expr.diverges = diverges,
             Err(error) => expr.kind = Kind::Error(error),
+        }
+        if expr.diverges {
+            self.assigned = Default::default();
         }
         expr.diverges
     }
@@ -47,25 +58,25 @@ impl Checker {
             | Kind::Debug(value, _) => self.value(value),
             Kind::Operators(first, rest) => self.operators(first, rest),
             Kind::Assign(assignee, value) => {
-                self.value(value);
+                self.expected(value);
                 self.assignee(assignee);
             }
             Kind::Update(place, op, value) => {
                 self.operand(*op, value, false);
-                self.place(place, Purpose::Assign);
+                self.place(place, Purpose::Update);
             }
             Kind::Array(elements) if elements.is_empty() => {
                 return refuse("an array in a shader cannot be empty");
             }
             Kind::Tuple(parts) | Kind::Array(parts) | Kind::Build(_, parts) => {
-                parts.iter_mut().for_each(|part| self.value(part))
+                parts.iter_mut().for_each(|part| self.expected(part))
             }
             Kind::Struct(_, fields, base) => {
                 fields
                     .iter_mut()
                     .map(|(_, value)| value)
                     .chain(base.as_deref_mut())
-                    .for_each(|value| self.value(value));
+                    .for_each(|value| self.expected(value));
             }
             Kind::Call(callee, arguments) => {
                 self.callee(callee);
@@ -82,6 +93,16 @@ impl Checker {
                 self.value(&mut assertion.condition);
                 let compared = assertion.compared.iter_mut().map(|(value, _)| value);
                 compared.chain(&mut assertion.values).for_each(|value| self.value(value));
+            }
+            Kind::Panic(assertion, _) => {
+                assertion.values.iter_mut().for_each(|value| self.value(value));
+                // A closure that only panics gives whatever its caller wants.
+                self.frame.returns |= self.scope.closures > 1;
+                return Ok(true);
+            }
+            Kind::Question(value) => {
+                self.value(value);
+                self.frame.returns = true;
             }
             Kind::Block(block) => return Ok(self.block(block)),
             Kind::If(branches, otherwise) => return Ok(self.branches(branches, otherwise.as_deref_mut())),

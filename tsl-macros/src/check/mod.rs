@@ -1,6 +1,7 @@
 //! Settles what each name and label of a [`Tree`] means and where control can get, and puts an error in
 //! place of whatever cannot stand where it does.
 
+mod assigned;
 mod call;
 mod chain;
 mod control;
@@ -26,6 +27,9 @@ struct Checker {
     moved: usize,
     /// That of the innermost function or closure.
     frame: Frame,
+    assigned: assigned::Assigned,
+    /// Whether each local that was declared with no value is `mut`.
+    declared_mut: Vec<bool>,
 }
 
 #[derive(Default)]
@@ -55,7 +59,7 @@ fn item(checked: &mut Item) {
         }
         Item::Impl(implementation) => implementation.members.iter_mut().for_each(item),
         Item::Trait(_, members) => members.iter_mut().for_each(item),
-        Item::Struct(_) | Item::Rust(_) => {}
+        Item::Struct(_) | Item::Enum(_) | Item::Rust(_) => {}
     }
 }
 

@@ -1,9 +1,11 @@
-//! Patterns, and the names that they declare.
+//! Patterns, what they are matched against, and the names that they declare.
 
+use syn::Ident;
 use syn::visit::{self, Visit};
 
 use super::Checker;
-use crate::tree::{Binder, Error, Shape, ShapeKind, Storage};
+use super::place::Purpose;
+use crate::tree::*;
 
 impl Checker {
     pub(super) fn binder(&mut self, binder: &mut Binder) {
@@ -17,40 +19,86 @@ impl Checker {
         }
     }
 
-    pub(super) fn shape(&mut self, shape: &mut Shape) {
-        match &mut shape.kind {
-            ShapeKind::Any | ShapeKind::Rest | ShapeKind::Constant(_) | ShapeKind::Range { .. } => {}
-            ShapeKind::Refused(_, inner) => self.shape(inner),
-            ShapeKind::Binding { ident, mutability, inner } => {
-                inner.iter_mut().for_each(|inner| self.shape(inner));
-                self.scope.declare(ident, Some(mutability.map_or(Storage::Value, |_| Storage::Variable)));
+    /// What `shapes` are matched against. Through a `&mut`, their names become `&mut`s of its parts, and it
+    /// becomes a [`Kind::Lend`] if there is any such name.
+    pub(super) fn scrutinee(&mut self, value: &mut Expr, mut shapes: Vec<&mut Shape>) {
+        let (mut place, is_lent) = match value.take().kind {
+            Kind::Lend(place) => (place, true),
+            Kind::Method(place, name, None, Arguments { list, .. })
+                if name == "as_mut" && list.is_empty() =>
+            {
+                (place, true)
             }
-            ShapeKind::Parts(parts) => {
-                let mut is_past_rest = false;
-                for (_, part) in parts {
-                    let inner = if let ShapeKind::Binding { inner: Some(inner), .. } = &part.kind {
-                        inner
-                    } else {
-                        &*part
-                    };
-                    is_past_rest |= matches!(inner.kind, ShapeKind::Rest);
-                    if is_past_rest && part.reads() {
-                        refuse(
-                            part,
-                            "in a shader, `..` ends a pattern and has no name; write `_` for each part",
-                        );
-                    }
-                    self.shape(part);
+            Kind::Read(place) => (place, false),
+            kind => {
+                value.kind = kind;
+                if let Some(shape) = shapes.into_iter().find(|shape| shape.lends()) {
+                    refuse(shape, "`ref mut` needs a place, and this is a temporary value; write `mut`");
                 }
+                return self.value(value);
             }
-            ShapeKind::Or(cases) if cases[0].has(|kind| matches!(kind, ShapeKind::Binding { .. })) => {
-                *shape = cases.swap_remove(0);
-                refuse(shape, "in a shader, `|` in a pattern cannot bind names; write an arm for each");
-                self.shape(shape);
-            }
-            ShapeKind::Or(cases) => cases.iter_mut().for_each(|case| self.shape(case)),
+        };
+        let is_reference = place.is_whole()
+            && matches!(&place.root, Root::Path(path)
+                if self.scope.find(path).is_some_and(|local| local.storage == Storage::Reference));
+        place.is_dereferenced |= is_reference;
+        if is_lent || is_reference {
+            shapes.iter_mut().for_each(|shape| lend_names(shape));
+        }
+        let lends = is_lent || shapes.iter().any(|shape| shape.lends());
+        self.place(&mut place, if lends { Purpose::Lend } else { Purpose::Read });
+        value.kind = if lends { Kind::Lend(place) } else { Kind::Read(place) };
+    }
+
+    /// One link of a condition, but for the names that it declares.
+    pub(super) fn tested(&mut self, test: &mut Test) {
+        match test {
+            Test::Holds(condition) => self.value(condition),
+            Test::Matches(pattern, value) => self.scrutinee(value, vec![&mut pattern.shape]),
+            Test::Host(..) => self.note(HostCode::Chooses),
         }
     }
+
+    pub(super) fn declare_tested(&mut self, test: &mut Test) {
+        match test {
+            Test::Holds(_) => {}
+            Test::Matches(pattern, _) => self.shape(&mut pattern.shape),
+            Test::Host(pattern, _) => self.visit_pat(pattern),
+        }
+    }
+
+    pub(super) fn shape(&mut self, shape: &mut Shape) {
+        if let ShapeKind::Or(cases) = &mut shape.kind
+            && let Some(message) = disagreement(cases)
+        {
+            *shape = cases.swap_remove(cases.iter().position(Shape::binds).unwrap_or(0));
+            refuse(shape, &message);
+        }
+        shape.inner_mut().into_iter().for_each(|inner| self.shape(inner));
+        if let Some((ident, storage)) = shape.kind.name() {
+            self.scope.declare(ident, Some(storage));
+        }
+    }
+}
+
+fn lend_names(shape: &mut Shape) {
+    match &mut shape.kind {
+        ShapeKind::Copied(_) => {}
+        ShapeKind::Binding { ident, mutability: None, inner } => {
+            shape.kind = ShapeKind::Lent(ident.clone(), inner.take());
+        }
+        _ => shape.inner_mut().into_iter().for_each(lend_names),
+    }
+}
+
+/// What is wrong, if the sides of a `|` do not bind the same names in the same way.
+fn disagreement(cases: &[Shape]) -> Option<String> {
+    fn names(shape: &Shape) -> Vec<(&Ident, Storage)> {
+        shape.inner().into_iter().flat_map(names).chain(shape.kind.name()).collect()
+    }
+    let bound = Vec::from_iter(cases.iter().map(names));
+    let (name, _) = bound.iter().flatten().find(|name| !bound.iter().all(|names| names.contains(name)))?;
+    Some(format!("each side of `|` must bind `{name}`, and in the same way"))
 }
 
 fn refuse(shape: &mut Shape, message: &str) {

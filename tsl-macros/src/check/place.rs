@@ -12,6 +12,8 @@ pub enum Purpose {
     /// It is a receiver or an argument, which a `&mut` can be as it is.
     Pass,
     Assign,
+    /// `+=` and its kin.
+    Update,
     Lend,
     /// As `Lend`, but for an argument.
     PassMut,
@@ -38,7 +40,8 @@ impl Checker {
             if local.storage == Storage::Variable && self.scope.closures - local.closures < self.moved);
         let moved =
             || format!("in a shader, a `move` closure cannot copy `{name}`, which is `mut`; remove `move`");
-        if let Some(message) = is_moved.then(moved).or_else(|| refusal(place, &name, purpose)) {
+        let refused = is_moved.then(moved).or_else(|| refusal(place, &name, purpose));
+        if let Some(message) = refused.or_else(|| self.note_use(place, &name, purpose)) {
             let error = Error::new(place.root_span, message);
             let error = if let Root::Local(local) = &place.root { error.using(&local.ident) } else { error };
             place.root = Root::Temporary(Box::new(Expr::new(place.root_span, Kind::Error(error))));
@@ -75,7 +78,10 @@ fn refusal(place: &Place, name: &str, purpose: Purpose) -> Option<String> {
         _ if !changes => return None,
         Storage::Value if name == "self" => "cannot change `self`: take `&mut self` or `mut self`".to_owned(),
         // A buffer needs no `mut`, and only its type can tell that it is one.
-        Storage::Value if place.is_in_element() || place.steps.is_empty() && purpose != Purpose::Assign => {
+        Storage::Value
+            if place.is_in_element()
+                || place.steps.is_empty() && matches!(purpose, Purpose::Lend | Purpose::PassMut) =>
+        {
             return None;
         }
         Storage::Value => format!("cannot change `{name}`, which is not `mut`: declare it as `mut {name}`"),

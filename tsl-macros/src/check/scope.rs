@@ -18,6 +18,7 @@ struct Declared {
     closures: usize,
     is_borrowed: bool,
     is_function: bool,
+    declaration: Option<usize>,
 }
 
 #[derive(Default)]
@@ -47,6 +48,14 @@ impl Scope {
         self.push(ident.unraw().to_string(), ident, storage, Some(Origin::of(ident)));
     }
 
+    pub fn declare_without_value(&mut self, ident: &Ident, number: usize) {
+        self.declare(ident, Some(Storage::Variable));
+        if let Some([.., declared]) = self.by_name.get_mut(&ident.unraw().to_string()).map(Vec::as_mut_slice)
+        {
+            declared.declaration = Some(number);
+        }
+    }
+
     pub fn declare_function(&mut self, ident: &Ident) {
         self.push(ident.unraw().to_string(), ident, None, None);
     }
@@ -63,6 +72,7 @@ impl Scope {
             closures: self.closures,
             is_borrowed: false,
             is_function: false,
+            declaration: None,
         };
         self.by_name.entry(name.clone()).or_default().push(declared);
         self.names.push(name);
@@ -85,7 +95,13 @@ impl Scope {
         declared.is_borrowed |= closures > 0;
         let mut ident = if used == "self" { &declared.ident } else { used }.clone();
         ident.set_span(ident.span().located_at(used.span()));
-        Some(Local { ident, storage: declared.storage?, closures, is_borrowed: declared.is_borrowed })
+        Some(Local {
+            ident,
+            storage: declared.storage?,
+            closures,
+            is_borrowed: declared.is_borrowed,
+            declaration: declared.declaration,
+        })
     }
 
     /// Notes that the latest name holds a closure, or a function that was passed.

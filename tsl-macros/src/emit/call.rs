@@ -146,6 +146,10 @@ impl Emitter<'_> {
                 let closure = self.closure(span, closure);
                 return quote_spanned!(span=> __tsl::captured(&#closure, ""));
             }
+            Kind::Panic(assertion, _) => {
+                let failure = self.assertion(span, assertion);
+                return quote_spanned!(span=> { #failure; __tsl::Undefined });
+            }
             Kind::Read(place) => (place, false),
             Kind::Borrow(inner) if let Kind::Read(place) = &inner.kind => (place, true),
             _ => return self.expr(argument),

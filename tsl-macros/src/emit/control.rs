@@ -20,6 +20,8 @@ impl Emitter<'_> {
     pub(super) fn block(&mut self, block: &Block, diverges: bool) -> TokenStream {
         let statements = block.statements.iter().map(|statement| match statement {
             Statement::Let(local) => self.local(local),
+            Statement::LetElse(local) => self.let_else(local),
+            Statement::Declaration(declaration) => self.declaration(declaration),
             Statement::Item(item) => item::emit(self.runtime, item),
             Statement::Expr(expr) => {
                 let recorded = self.expr(expr);
@@ -36,6 +38,9 @@ impl Emitter<'_> {
 
     fn local(&mut self, Let { span, attributes, binder, ty, value }: &Let) -> TokenStream {
         let expecting = |node, span| match ty {
+            Some(ty) if let Kind::Panic(..) = value.kind => {
+                quote!(::core::convert::identity::<__tsl::Node<#ty>>(#node))
+            }
             Some(ty) => quote_spanned!(span=> __tsl::expect::<#ty>(#node)),
             None => node,
         };
@@ -43,6 +48,7 @@ impl Emitter<'_> {
             (Binder::Rust(pattern), Kind::Host(Host { code, .. }), Some(ty)) => {
                 return quote!(#(#attributes)* let #pattern: #ty = #code;);
             }
+            (Binder::Pattern(_), ..) => expecting(self.scrutinee(value), value.span),
             (_, Kind::Lend(place), _) => {
                 let place = expecting(self.written(place), place.span);
                 quote_spanned!(*span=> __tsl::lend(#place))

@@ -43,6 +43,9 @@ impl Emitter<'_> {
             Kind::Negate(operand) => call!(operand => operators::Neg::apply(#operand)),
             Kind::Not(operand) => call!(operand => operators::not(#operand)),
             Kind::Operators(first, rest) => self.operators(span, first, rest),
+            Kind::Assign(_, value) if let Kind::Panic(assertion, _) = &value.kind => {
+                self.assertion(span, assertion)
+            }
             Kind::Assign(assignee, value) => {
                 let recorded = self.expr(value);
                 self.assign(assignee, recorded, value.span)
@@ -77,6 +80,19 @@ impl Emitter<'_> {
             }
             Kind::Debug(value, text) => call!(value => debug(#value, #text)),
             Kind::Assert(assertion) => self.assertion(span, assertion),
+            Kind::Panic(assertion, returns) => {
+                let (failure, call, label) =
+                    (self.assertion(span, assertion), call_ident(), self.arm_label());
+                let leave = returns.then(|| quote_spanned!(span=> __tsl::give_up(&#call);));
+                match expr.diverges {
+                    true => quote_spanned!(span=> { #failure; #leave break #label }),
+                    false => quote_spanned!(span=> { #failure; __tsl::undefined() }),
+                }
+            }
+            Kind::Question(value) => {
+                let call = call_ident();
+                call!(value => question(#value, &#call))
+            }
             Kind::Block(block) => self.block(block, expr.diverges),
             Kind::If(branches, otherwise) => self.branches(expr, branches, otherwise.as_deref()),
             Kind::Match(matched) => self.matched(expr, matched),
@@ -116,7 +132,11 @@ impl Emitter<'_> {
         let mut evaluate = |expr: &Expr| {
             let (span, value, temporary) = (expr.span, self.expr(expr), self.temporary(expr.span));
             values.extend(quote_spanned!(span=> let #temporary = #value;));
-            (quote_spanned!(span=> __tsl::stand_in(#temporary)), quote!(__tsl::handle(#temporary)))
+            let stand_in = Ident::new(
+                if let Kind::Panic(..) = expr.kind { "inferred_stand_in" } else { "stand_in" },
+                span,
+            );
+            (quote_spanned!(span=> __tsl::#stand_in(#temporary)), quote!(__tsl::handle(#temporary)))
         };
         for (member, expr) in fields {
             if let Some(marker) = expr.marker() {
@@ -137,7 +157,7 @@ impl Emitter<'_> {
         quote_spanned!(path_span(path)=> { #values __tsl::structure(|| #path { #checked }, &[#(#given),*], #base).0 })
     }
 
-    fn assertion(
+    pub(super) fn assertion(
         &mut self,
         span: Span,
         Assertion { condition, compared, message, values }: &Assertion,

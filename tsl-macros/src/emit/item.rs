@@ -17,6 +17,7 @@ pub fn emit(runtime: &Runtime, item: &Item) -> TokenStream {
     match item {
         Item::Function(defined) => function(runtime, defined),
         Item::Struct(declared) => structure::emit(runtime, declared),
+        Item::Enum(declared) => super::enums::emit(runtime, declared),
         Item::Impl(methods) => implementation(runtime, methods),
         Item::Trait(header, members) => {
             let item = syn::ItemTrait {

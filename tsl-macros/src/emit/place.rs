@@ -119,7 +119,7 @@ pub fn source(root: &Root) -> (TokenStream, String) {
     }
 }
 
-fn read_local(Local { ident, storage, closures, is_borrowed }: &Local, access: Access) -> TokenStream {
+fn read_local(Local { ident, storage, closures, is_borrowed, .. }: &Local, access: Access) -> TokenStream {
     let span = ident.span();
     match (storage, access) {
         (Storage::Value, Access::Write) => quote_spanned!(span=> __tsl::without_mut(#ident)),

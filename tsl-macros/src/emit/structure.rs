@@ -16,8 +16,7 @@ pub fn proxy_name(name: &Ident) -> Ident {
 }
 
 pub fn emit(runtime: &Runtime, Struct { item, fields, markers, is_transparent }: &Struct) -> TokenStream {
-    let (ident, visibility, proxy) = (&item.ident, &item.vis, proxy_name(&item.ident));
-    let name = ident.unraw().to_string();
+    let name = item.ident.unraw().to_string();
     let members: Vec<_> = fields.iter().map(|field| &field.member).collect();
     // All three uses of a field's type have its span, so that rustc reports a bad one once.
     let values: Vec<_> =
@@ -33,22 +32,70 @@ pub fn emit(runtime: &Runtime, Struct { item, fields, markers, is_transparent }:
         },
     };
 
-    let mut generics = item.generics.clone();
+    let enums = match is_transparent {
+        true => quote!(#(#values::ENUMS)*),
+        false => quote!(__tsl::Enums::in_fields(&[#(#values::ENUMS),*])),
+    };
+    let value = quote! {
+        const TYPE: __tsl::graph::Type = #ty;
+        const ENUMS: __tsl::Enums = #enums;
+
+        #[inline]
+        fn write(&self, words: &mut __tsl::graph::Words) {
+            #(#values::write(&self.#members, words);)*
+        }
+
+        #[inline]
+        #[allow(clippy::init_numbered_fields)]
+        fn read(words: &mut &[u32]) -> Self {
+            Self { #(#members: #values::read(words),)* #(#markers: ::core::marker::PhantomData,)* }
+        }
+    };
+    let (types, count) = (fields.iter().map(|field| &field.ty).collect(), markers.len());
+    let counted = (count > 0).then(|| quote!(const MARKERS: usize = #count;));
+    let members = quote!(const IS_TRANSPARENT: bool = #is_transparent; #counted);
+    let declared = Declared {
+        ident: &item.ident,
+        visibility: &item.vis,
+        generics: &item.generics,
+        types,
+        value,
+        members,
+    };
+    let declared = declare(runtime, declared);
+    quote!(#item #declared)
+}
+
+/// A struct or an enum.
+pub struct Declared<'a> {
+    pub ident: &'a Ident,
+    pub visibility: &'a syn::Visibility,
+    pub generics: &'a syn::Generics,
+    /// Those of its fields.
+    pub types: Vec<&'a syn::Type>,
+    /// What its impls of the runtime's `Value` and `Members` have of their own.
+    pub value: TokenStream,
+    pub members: TokenStream,
+}
+
+/// Its proxy, and the impls that make it a shader value.
+pub fn declare(
+    runtime: &Runtime,
+    Declared { ident, visibility, generics: own, types, value, members }: Declared,
+) -> TokenStream {
+    let (proxy, mut generics) = (proxy_name(ident), own.clone());
     if !generics.params.is_empty() {
-        let types = fields.iter().map(|field| &field.ty);
         let bounds: Punctuated<syn::WherePredicate, Token![,]> =
             parse_quote!(Self: Copy + Send + Sync + 'static, #(#types: __tsl::Value),*);
         generics.make_where_clause().predicates.extend(bounds);
     }
     let (impl_generics, arguments, bounds) = generics.split_for_impl();
-    let own_bounds = &item.generics.where_clause;
-    let mut extended = item.generics.clone();
+    let own_bounds = &own.where_clause;
+    let mut extended = own.clone();
     extended.params.insert(0, parse_quote!(__Extra));
     let (extended, extended_arguments, _) = extended.split_for_impl();
 
     quote! {
-        #item
-
         #[doc(hidden)]
         #[allow(dead_code, missing_copy_implementations, missing_debug_implementations, non_camel_case_types)]
         #visibility struct #proxy #extended(pub #runtime::Node<#ident #arguments>, ::core::marker::PhantomData<__Extra>) #own_bounds;
@@ -59,18 +106,7 @@ pub fn emit(runtime: &Runtime, Struct { item, fields, markers, is_transparent }:
             #[automatically_derived]
             #[diagnostic::do_not_recommend]
             impl #impl_generics __tsl::Value for #ident #arguments #bounds {
-                const TYPE: __tsl::graph::Type = #ty;
-
-                #[inline]
-                fn write(&self, words: &mut __tsl::graph::Words) {
-                    #(#values::write(&self.#members, words);)*
-                }
-
-                #[inline]
-                #[allow(clippy::init_numbered_fields)]
-                fn read(words: &mut &[u32]) -> Self {
-                    Self { #(#members: #values::read(words),)* #(#markers: ::core::marker::PhantomData,)* }
-                }
+                #value
             }
 
             #[automatically_derived]
@@ -78,7 +114,7 @@ pub fn emit(runtime: &Runtime, Struct { item, fields, markers, is_transparent }:
             impl #extended __tsl::Members<__Extra> for #ident #arguments #own_bounds {
                 type View = Self;
                 type Kind = __tsl::Fields;
-                const IS_TRANSPARENT: bool = #is_transparent;
+                #members
             }
 
             // After the struct's own methods come those of its node: traits, and the hints for mistakes.

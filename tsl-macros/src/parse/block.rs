@@ -1,15 +1,13 @@
 //! Blocks and their statements.
 
-use syn::{Pat, Stmt};
+use syn::spanned::Spanned;
+use syn::{Ident, Pat, PatIdent, Stmt, Type};
 
 use super::expr::{anchor, bare};
-use super::macros::host;
+use super::macros::{host, is_host};
 use super::types::value_type;
 use super::{Parser, item, pattern};
-use crate::tree::{Binder, Block, Error, Expr, Kind, Let, ShapeKind, Statement};
-
-const NO_VALUE: &str =
-    "give it a value here; `if` and `match` are values, as in `let x = if c { a } else { b };`";
+use crate::tree::{Binder, Block, Declaration, Error, Expr, Kind, Let, LetElse, ShapeKind, Statement};
 
 impl Parser {
     pub(super) fn block(&mut self, block: &syn::Block) -> Expr {
@@ -18,12 +16,12 @@ impl Parser {
         for (position, stmt) in block.stmts.iter().enumerate() {
             let (expr, semicolon) = match stmt {
                 Stmt::Local(local) => {
-                    let parsed = self.iterator(local).unwrap_or_else(|| {
-                        let parsed = self.local(local);
+                    let parsed = self.iterator(local).map(|chain| Statement::Let(Box::new(chain)));
+                    statements.push(parsed.unwrap_or_else(|| {
+                        let parsed = self.let_statement(local);
                         self.hide_iterators(&local.pat);
                         parsed
-                    });
-                    statements.push(Statement::Let(Box::new(parsed)));
+                    }));
                     continue;
                 }
                 Stmt::Item(item) => {
@@ -57,24 +55,59 @@ impl Parser {
         Expr::new(anchor(expr), kind)
     }
 
-    fn local(&mut self, local: &syn::Local) -> Let {
+    fn let_statement(&mut self, local: &syn::Local) -> Statement {
         let (pattern, ty) = match &local.pat {
             Pat::Type(typed) => (&*typed.pat, Some(&*typed.ty)),
             pattern => (pattern, None),
         };
+        let attributes = local.attrs.clone();
+        match &local.init {
+            Some(syn::LocalInit { expr, diverge: None, .. }) => {
+                Statement::Let(Box::new(self.local(local, (pattern, ty), bare(expr))))
+            }
+            Some(syn::LocalInit { expr, diverge: Some((token, otherwise)), .. }) => {
+                let test = self.let_test(pattern, expr);
+                let ty = ty.map(|ty| if is_host(expr) { ty.clone() } else { self.ty(value_type(ty)) });
+                let (span, otherwise) = (token.span, self.expr(otherwise));
+                Statement::LetElse(Box::new(LetElse { span, attributes, test, ty, otherwise }))
+            }
+            None => {
+                let mut names = Vec::new();
+                self.declared_names(pattern, ty, &mut names);
+                Statement::Declaration(Declaration { attributes, names })
+            }
+        }
+    }
+
+    fn declared_names(
+        &mut self,
+        pattern: &Pat,
+        ty: Option<&Type>,
+        names: &mut Vec<(Ident, bool, Option<Type>)>,
+    ) {
+        match (pattern, ty) {
+            (Pat::Wild(_), _) => {}
+            (Pat::Ident(PatIdent { ident, mutability, by_ref: None, subpat: None, .. }), _) => {
+                names.push((ident.clone(), mutability.is_some(), ty.map(|ty| self.ty(value_type(ty)))));
+            }
+            (Pat::Tuple(tuple), None) => {
+                tuple.elems.iter().for_each(|part| self.declared_names(part, None, names))
+            }
+            (Pat::Tuple(tuple), Some(Type::Tuple(types))) if tuple.elems.len() == types.elems.len() => {
+                for (part, ty) in tuple.elems.iter().zip(&types.elems) {
+                    self.declared_names(part, Some(ty), names);
+                }
+            }
+            _ => self.refuse(
+                pattern.span(),
+                "a `let` with no value takes a name or a tuple; write a `let` for each name",
+            ),
+        }
+    }
+
+    fn local(&mut self, local: &syn::Local, (pattern, ty): (&Pat, Option<&Type>), init: &syn::Expr) -> Let {
         let span = local.let_token.span;
         let with = |binder, ty, value| Let { span, attributes: local.attrs.clone(), binder, ty, value };
-        let refuse = |span, message| {
-            let binder = Binder::Refused(pattern.clone(), Error::new(span, message));
-            with(binder, None, Expr::new(span, Kind::Tuple(Vec::new())))
-        };
-        let init = match &local.init {
-            None => return refuse(span, NO_VALUE),
-            Some(syn::LocalInit { diverge: Some((token, _)), .. }) => {
-                return refuse(token.span, "shaders have no `let else`; use `match`");
-            }
-            Some(init) => bare(&init.expr),
-        };
         let parsed = pattern::irrefutable(pattern);
         let has_mut = parsed.shape.has(|kind| matches!(kind, ShapeKind::Binding { mutability: Some(_), .. }));
         let binder = match (init, pattern) {
@@ -89,7 +122,9 @@ impl Parser {
                 let kind = self.inner_closure(closure, binding.ident.clone()).unwrap_or_else(Kind::Error);
                 return with(Binder::Rust(pattern.clone()), None, Expr::new(anchor(init), kind));
             }
-            (syn::Expr::Reference(reference), _) if reference.mutability.is_some() => {
+            (syn::Expr::Reference(reference), Pat::Ident(_) | Pat::Wild(_))
+                if reference.mutability.is_some() =>
+            {
                 pattern::reference(pattern)
             }
             _ => Binder::Pattern(parsed),

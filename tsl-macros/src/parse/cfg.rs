@@ -109,6 +109,7 @@ macro_rules! lists {
 impl VisitMut for Strip {
     lists! {
         visit_file_mut File items;
+        visit_item_enum_mut ItemEnum variants;
         visit_item_impl_mut ItemImpl items;
         visit_item_trait_mut ItemTrait items;
         visit_fields_named_mut FieldsNamed named;

@@ -4,13 +4,11 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{BinOp, Expr, ExprForLoop, ExprIf, ExprMatch, ExprWhile, Label, Pat, parse_quote_spanned};
 
-use super::expr::{anchor, bare, operator_chain};
+use super::expr::{anchor, bare};
 use super::macros::{host, is_host};
-use super::{Parser, pattern};
+use super::{Parser, conditions, pattern};
 use crate::tree::{self, Arm, Branch, Error, HostIf, Kind, Loop, Match, Turns};
 
-const LET_CHAIN: &str =
-    "shaders have no `let` chains; write a `match` with a guard, or one `if` inside another";
 const HOST_GUARD: &str = "a guard in `match host!(..)` runs in Rust too; write `host!(..)` around it";
 
 impl Parser {
@@ -28,8 +26,8 @@ impl Parser {
             let then = self.block(&first.then_branch);
             return Ok(self.test(span, &test.expr, (&test.pat, None), [then, otherwise]));
         }
-        if let Some(span) = first_let(&first.cond) {
-            return Err(Error::new(span, LET_CHAIN));
+        if let Some(operands) = conditions::chain(&first.cond) {
+            return Ok(self.chained(first, &operands, otherwise));
         }
         let branches = [first].into_iter().chain(chain).map(|branch| Branch {
             span: branch.if_token.span,
@@ -50,7 +48,7 @@ impl Parser {
         let (allow, any) =
             (parse_quote_spanned!(span=> #[allow(unreachable_patterns)]), parse_quote_spanned!(span=> _));
         let arms = vec![(Vec::new(), case, then), (vec![allow], (&any, None), otherwise)];
-        self.choice(span, value, arms)
+        self.choice(span, value, arms, true)
     }
 
     pub(super) fn matched(&mut self, matched: &ExprMatch) -> Kind {
@@ -61,10 +59,10 @@ impl Parser {
             pattern => (arm.attrs.clone(), (pattern, None), self.expr(&arm.body)),
         });
         let arms = arms.collect();
-        self.choice(matched.brace_token.span.join(), &matched.expr, arms)
+        self.choice(matched.brace_token.span.join(), &matched.expr, arms, false)
     }
 
-    fn choice(&mut self, braces: Span, value: &Expr, arms: Vec<Case>) -> Kind {
+    fn choice(&mut self, braces: Span, value: &Expr, arms: Vec<Case>, is_test: bool) -> Kind {
         if let Some(code) = host(value) {
             let in_rust =
                 |guard| host(guard).map_or_else(|| Error::new(anchor(guard), HOST_GUARD).0, |host| host.code);
@@ -79,13 +77,14 @@ impl Parser {
         let arms = arms.into_iter().map(|(attributes, (pattern, guard), body)| Arm {
             attributes,
             pattern: pattern::refutable(pattern),
-            guard: guard.map(|guard| self.expr(guard)),
+            guard: guard.map(|guard| self.tests(guard)),
             body,
         });
         Kind::Match(Box::new(Match {
             arms: arms.collect(),
             scrutinee: self.expr(value),
             braces,
+            is_test,
             runs_host_code: false,
         }))
     }
@@ -95,19 +94,20 @@ impl Parser {
         Kind::Loop(Box::new(Loop { label, turns, body: self.block(body) }))
     }
 
-    pub(super) fn while_turns(&mut self, repeat: &ExprWhile) -> Result<Turns, Error> {
+    pub(super) fn while_loop(&mut self, repeat: &ExprWhile) -> Result<Kind, Error> {
         if is_host_condition(&repeat.cond) {
             return Err(Error::new(
                 repeat.while_token.span,
                 "`while` cannot be unrolled; write `for x in host!(..)`",
             ));
         }
-        match first_let(&repeat.cond) {
-            Some(span) => {
-                Err(Error::new(span, "shaders have no `while let`; write a `loop` around a `match`"))
+        Ok(match conditions::chain(&repeat.cond) {
+            Some(_) => self.while_let(repeat),
+            None => {
+                let turns = Turns::While(self.expr(&repeat.cond));
+                self.repeated(&repeat.label, turns, &repeat.body)
             }
-            None => Ok(Turns::While(self.expr(&repeat.cond))),
-        }
+        })
     }
 
     pub(super) fn for_loop(&mut self, repeat: &ExprForLoop) -> Result<Kind, Error> {
@@ -154,7 +154,8 @@ fn host_condition(condition: &Expr, patterns: &mut Vec<Pat>) -> TokenStream {
 
 /// The `else if`s that the GPU tests in a row with `first`, and the `else` after them.
 pub fn else_ifs(first: &ExprIf) -> (Vec<&ExprIf>, Option<&Expr>) {
-    let is_plain = |branch: &ExprIf| !is_host_condition(&branch.cond) && first_let(&branch.cond).is_none();
+    let is_plain =
+        |branch: &ExprIf| !is_host_condition(&branch.cond) && conditions::chain(&branch.cond).is_none();
     let (mut chain, mut latest, is_chain) = (Vec::new(), first, is_plain(first));
     loop {
         match latest.else_branch.as_ref().map(|(_, otherwise)| &**otherwise) {
@@ -162,21 +163,6 @@ pub fn else_ifs(first: &ExprIf) -> (Vec<&ExprIf>, Option<&Expr>) {
             otherwise => return (chain, otherwise),
         }
         chain.push(latest);
-    }
-}
-
-/// The `let` that a condition is, or the first of those that it joins with `&&`.
-fn first_let(condition: &Expr) -> Option<Span> {
-    match bare(condition) {
-        Expr::Let(test) => Some(test.let_token.span),
-        Expr::Binary(last) => {
-            let chain = operator_chain(last);
-            let mut operands = [&chain[0].left].into_iter().chain(chain.iter().map(|binary| &binary.right));
-            operands.find_map(
-                |operand| if let Expr::Let(test) = &**operand { Some(test.let_token.span) } else { None },
-            )
-        }
-        _ => None,
     }
 }
 

@@ -77,9 +77,7 @@ impl Parser {
             Expr::Match(matched) => self.matched(matched),
             Expr::Block(block) => self.repeated(&block.label, Turns::Once, &block.block),
             Expr::Loop(repeat) => self.repeated(&repeat.label, Turns::Endless, &repeat.body),
-            Expr::While(repeat) => {
-                self.while_turns(repeat).map(|turns| self.repeated(&repeat.label, turns, &repeat.body))?
-            }
+            Expr::While(repeat) => self.while_loop(repeat)?,
             Expr::ForLoop(repeat) => self.for_loop(repeat)?,
             Expr::Break(leave) => {
                 Kind::Break(jump(&leave.label), leave.expr.as_ref().map(|value| self.boxed(value)))
@@ -87,8 +85,8 @@ impl Parser {
             Expr::Continue(next) => Kind::Continue(jump(&next.label)),
             Expr::Return(leave) => Kind::Return(leave.expr.as_ref().map(|value| self.boxed(value))),
             Expr::Range(_) => return refuse(super::chain::UNUSED),
-            Expr::Let(_) => return refuse("in a shader, `let` can only be the whole condition of an `if`"),
-            Expr::Try(_) => return refuse("shaders have no `?`; use it inside `host!(..)`"),
+            Expr::Let(_) => return refuse("`let` can only be a condition, or be joined to others by `&&`"),
+            Expr::Try(attempt) => Kind::Question(self.boxed(&attempt.expr)),
             Expr::Async(_) | Expr::Await(_) => {
                 return refuse("shaders have no `async`; await inside `host!(..)`");
             }

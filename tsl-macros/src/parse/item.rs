@@ -9,7 +9,7 @@ use syn::{
 };
 
 use super::Parser;
-use crate::tree::{Error, Field, Item, Struct, constructed, ends_in, type_path};
+use crate::tree::{Error, Field, Item, Struct, constructed, ends_in, is_marker};
 
 /// The errors of `item`, and then the item.
 pub fn parse(item: syn::Item) -> impl Iterator<Item = Item> {
@@ -27,19 +27,18 @@ impl Parser {
                 return self.function(item.attrs, item.vis, item.sig, None);
             }
             Struct(item) => return self.structure(item),
+            Enum(item) => return self.enumeration(item),
             Impl(item) => return self.implementation(item),
             Trait(item) => return self.overloads(item),
             Const(_) | Static(_) | Type(_) | Use(_) => {}
             Macro(ref call) if ends_in(&call.mac.path, &["compile_error"]) => {}
             // These stay too, so that their uses cause no further errors.
-            Enum(ref item) => self.refuse(
-                item.enum_token.span,
-                "shaders have no enums: use `u32` constants, or declare it outside `shader!` and pass it as `#[host]`",
-            ),
             Union(ref item) => self.refuse(item.union_token.span, "shaders have no unions: use `bitcast`"),
-            Mod(ref item) => self.refuse(item.mod_token.span, "put `shader!` inside the module, not around it"),
+            Mod(ref item) => {
+                self.refuse(item.mod_token.span, "put `shader!` inside the module, not around it")
+            }
             item => {
-                let message = "`shader!` takes functions, structs, impls, traits and constants; move this outside";
+                let message = "`shader!` takes functions, structs, enums, impls, traits and constants; move this outside";
                 return Item::Rust(Error::new(item.span(), message).0);
             }
         }
@@ -70,16 +69,12 @@ impl Parser {
         for (member, field) in Vec::from_iter(item.fields.members()).into_iter().zip(&mut item.fields) {
             field.ty = self.ty(&field.ty);
             let interpolation = interpolation(field, self);
-            match type_path(&field.ty).is_some_and(|path| ends_in(path, &["PhantomData"])) {
+            match is_marker(&field.ty) {
                 true => markers.push(member),
                 false => fields.push(Field { member, ty: field.ty.clone(), interpolation }),
             }
         }
-        let is_missing = |name: &&str| !listed(&item.attrs, "derive").any(|path| ends_in(&path, &[name]));
-        let missing =
-            ["Clone", "Copy"].into_iter().filter(is_missing).map(|name| Ident::new(name, Span::call_site()));
-        let derive = parse_quote!(#[derive(#(#missing),*)]);
-        item.attrs.push(derive);
+        derive_copy(&mut item.attrs);
 
         if fields.is_empty() {
             self.refuse(
@@ -99,7 +94,16 @@ impl Parser {
     }
 }
 
-fn listed(attributes: &[Attribute], list: &str) -> impl Iterator<Item = Path> {
+/// Adds whichever of `Clone` and `Copy` is not derived.
+pub fn derive_copy(attributes: &mut Vec<Attribute>) {
+    let is_missing = |name: &&str| !listed(attributes, "derive").any(|path| ends_in(&path, &[name]));
+    let missing =
+        ["Clone", "Copy"].into_iter().filter(is_missing).map(|name| Ident::new(name, Span::call_site()));
+    let derive = parse_quote!(#[derive(#(#missing),*)]);
+    attributes.push(derive);
+}
+
+pub fn listed(attributes: &[Attribute], list: &str) -> impl Iterator<Item = Path> {
     let lists = attributes.iter().filter(move |attribute| attribute.path().is_ident(list));
     lists
         .filter_map(|list| list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated).ok())

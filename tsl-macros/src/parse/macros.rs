@@ -1,4 +1,4 @@
-//! The macros that a shader can use: `host!`, `dbg!`, `matches!` and the assertions.
+//! The macros that a shader can use: `host!`, `dbg!`, `matches!`, the assertions and the panics.
 
 use proc_macro2::Span;
 use quote::{ToTokens, quote_spanned};
@@ -54,8 +54,8 @@ impl Parser {
             kind @ ("assert" | "assert_eq" | "assert_ne") => {
                 return self.assertion(span, kind, &Vec::from_iter(&arguments()?));
             }
-            "panic" | "unreachable" | "todo" | "unimplemented" => {
-                "a shader cannot panic; write `assert!(false, \"..\")`, which `eval` checks, and give a value"
+            kind @ ("panic" | "unreachable" | "todo" | "unimplemented") => {
+                return self.panic(span, kind, &Vec::from_iter(&arguments()?));
             }
             "println" | "print" | "eprintln" | "eprint" => {
                 "a shader cannot print; write `dbg!(value)`, which `eval` shows"
@@ -86,19 +86,41 @@ impl Parser {
             }
             _ => return Err(Error::new(span, format!("`{kind}!` needs something to check"))),
         };
-        let (message, values) = match rest {
-            [] => (format!("assertion failed: {failure}"), Vec::new()),
-            [Expr::Lit(ExprLit { lit: Lit::Str(message), .. }), values @ ..] => placeholders(message, values)
-                .ok_or_else(|| {
-                    Error::new(
-                        message.span(),
-                        "each `{}` in this message needs a value, and each value a `{}`",
-                    )
-                })?,
-            [other, ..] => return Err(Error::new(anchor(other), "the message must be a string literal")),
-        };
+        let (message, values) =
+            formatted(rest)?.unwrap_or_else(|| (format!("assertion failed: {failure}"), Vec::new()));
         let (condition, values) = (self.expr(condition), self.all(&values));
         Ok(Kind::Assert(Box::new(Assertion { condition, compared, message, values })))
+    }
+
+    fn panic(&mut self, span: Span, kind: &str, arguments: &[&Expr]) -> Result<Kind, Error> {
+        let cause = match kind {
+            "panic" => "explicit panic",
+            "unreachable" => "entered unreachable code",
+            "todo" => "not yet implemented",
+            _ => "not implemented",
+        };
+        let (message, values) = match formatted(arguments)? {
+            Some((message, values)) if kind != "panic" => (format!("{cause}: {message}"), values),
+            given => given.unwrap_or_else(|| (cause.to_owned(), Vec::new())),
+        };
+        let (condition, values) = (self.expr(&syn::parse_quote_spanned!(span=> false)), self.all(&values));
+        Ok(Kind::Panic(
+            Box::new(Assertion { condition, compared: None, message, values }),
+            kind != "unreachable",
+        ))
+    }
+}
+
+/// The message that these arguments give, if there are any, and its values.
+fn formatted(arguments: &[&Expr]) -> Result<Option<(String, Vec<Expr>)>, Error> {
+    match arguments {
+        [] => Ok(None),
+        [Expr::Lit(ExprLit { lit: Lit::Str(message), .. }), values @ ..] => {
+            placeholders(message, values).map(Some).ok_or_else(|| {
+                Error::new(message.span(), "each `{}` in this message needs a value, and each value a `{}`")
+            })
+        }
+        [other, ..] => Err(Error::new(anchor(other), "the message must be a string literal")),
     }
 }
 

@@ -5,7 +5,9 @@
 mod block;
 pub mod cfg;
 mod chain;
+mod conditions;
 mod control;
+mod enums;
 mod expr;
 mod function;
 mod impls;

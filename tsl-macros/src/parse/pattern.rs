@@ -1,21 +1,23 @@
 //! Patterns.
 
+use proc_macro2::Span;
 use quote::{ToTokens, quote_spanned};
-use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Member, Pat, PatIdent, RangeLimits};
+use syn::{
+    Ident, Member, Pat, PatIdent, PatStruct, PatTupleStruct, RangeLimits, parse_quote, parse_quote_spanned,
+};
 
-use crate::tree::{Binder, Error, Part, Pattern, Shape, ShapeKind};
+use crate::tree::{Binder, Error, PICKED, Part, Pattern, Shape, ShapeKind, is_capitalized};
 
 /// That of a `let`, a `for` or a parameter, in which every name is a binding.
 pub fn irrefutable(pattern: &Pat) -> Pattern {
-    Names { can_be_constants: false }.pattern(pattern)
+    Names { can_be_constants: false, can_be_variants: false }.pattern(pattern)
 }
 
 /// That of an arm, in which a name that starts with a capital is a constant.
 pub fn refutable(pattern: &Pat) -> Pattern {
-    Names { can_be_constants: true }.pattern(pattern)
+    Names { can_be_constants: true, can_be_variants: true }.pattern(pattern)
 }
 
 /// That of a `&mut`.
@@ -34,6 +36,8 @@ fn is_plain(binding: &PatIdent) -> bool {
 #[derive(Clone, Copy)]
 struct Names {
     can_be_constants: bool,
+    /// Whether `Name(..)` can be. `Enum::Name(..)` always can.
+    can_be_variants: bool,
 }
 
 impl Names {
@@ -46,69 +50,120 @@ impl Names {
     /// If this guess is wrong, the expansion does not compile: the name is then unknown as a value, or
     /// cannot be bound.
     fn is_constant(self, binding: &PatIdent) -> bool {
-        self.can_be_constants
-            && is_plain(binding)
-            && binding.ident.unraw().to_string().starts_with(char::is_uppercase)
+        self.can_be_constants && is_plain(binding) && is_capitalized(&binding.ident)
     }
 
     fn shape(self, pattern: &Pat) -> Shape {
         let span = pattern.span();
-        let refused =
-            |at, message, kind| ShapeKind::Refused(Error::new(at, message), Box::new(Shape { span, kind }));
-        let unsupported = |kind| refused(span, "shaders do not have this kind of pattern", kind);
         let kind = match pattern {
-            Pat::Wild(_) => ShapeKind::Any,
-            Pat::Rest(_) => ShapeKind::Rest,
+            Pat::Wild(_) | Pat::Rest(_) => ShapeKind::Any,
             Pat::Paren(inner) => return self.shape(&inner.pat),
-            Pat::Reference(inner) if inner.mutability.is_none() => return self.shape(&inner.pat),
-            Pat::Reference(inner) => unsupported(self.shape(&inner.pat).kind),
-            Pat::Lit(_) | Pat::Path(_) => ShapeKind::Constant(pattern.to_token_stream()),
+            Pat::Reference(inner) => ShapeKind::Copied(Box::new(self.shape(&inner.pat))),
+            Pat::Lit(_) => ShapeKind::Literal(pattern.to_token_stream()),
+            Pat::Path(_) => ShapeKind::Constant(pattern.to_token_stream()),
             // `const` refuses a Rust variable, which the pattern would hide and not compare with.
             Pat::Ident(name) if self.is_constant(name) => {
                 ShapeKind::Constant(quote_spanned!(span=> const { #name }))
             }
-            Pat::Ident(PatIdent { ident, by_ref, mutability, subpat, .. }) => {
-                let inner = subpat.as_ref().map(|(_, inner)| Box::new(self.shape(inner)));
-                let binding = ShapeKind::Binding { ident: ident.clone(), mutability: *mutability, inner };
-                match by_ref.filter(|_| mutability.is_some()) {
-                    Some(token) => refused(
-                        token.span,
-                        "shaders have no `ref mut`; write `let part = &mut whole.part;`",
-                        binding,
-                    ),
-                    None => binding,
-                }
-            }
+            Pat::Ident(binding) => self.binding(binding),
             Pat::Range(range) => ShapeKind::Range {
                 start: range.start.as_ref().map(ToTokens::to_token_stream),
                 end: range.end.as_ref().map(ToTokens::to_token_stream),
                 is_inclusive: matches!(range.limits, RangeLimits::Closed(_)),
             },
-            Pat::Struct(pattern) => ShapeKind::Parts(
-                pattern
-                    .fields
-                    .iter()
-                    .map(|field| (Part::Field(field.member.clone()), self.shape(&field.pat)))
-                    .collect(),
-            ),
-            Pat::Tuple(syn::PatTuple { elems, .. })
-            | Pat::TupleStruct(syn::PatTupleStruct { elems, .. })
-            | Pat::Slice(syn::PatSlice { elems, .. }) => {
-                let part = |(index, shape): (u32, Shape)| match pattern {
-                    Pat::Slice(_) => (Part::Element(index), shape),
-                    _ => (Part::Field(Member::Unnamed(syn::Index { index, span: shape.span })), shape),
-                };
-                ShapeKind::Parts(
-                    (0..).zip(elems.iter().map(|element| self.shape(element))).map(part).collect(),
-                )
-            }
+            Pat::Struct(_) | Pat::TupleStruct(_) | Pat::Tuple(_) | Pat::Slice(_) => self.parts(pattern),
+            // Only the variants of an enum give `|` a use where a pattern must match.
             Pat::Or(alternatives) => {
-                ShapeKind::Or(alternatives.cases.iter().map(|case| self.shape(case)).collect())
+                let inside = Self { can_be_variants: true, ..self };
+                ShapeKind::Or(alternatives.cases.iter().map(|case| inside.shape(case)).collect())
             }
-            _ => unsupported(ShapeKind::Any),
+            _ => ShapeKind::Refused(
+                Error::new(span, "shaders do not have this kind of pattern"),
+                Box::new(Shape { span, kind: ShapeKind::Any }),
+            ),
         };
         Shape { span, kind }
     }
+
+    fn binding(self, PatIdent { ident, by_ref, mutability, subpat, .. }: &PatIdent) -> ShapeKind {
+        let inner = subpat.as_ref().map(|(_, inner)| Box::new(self.shape(inner)));
+        let binding = |mutability, inner| ShapeKind::Binding { ident: ident.clone(), mutability, inner };
+        let span = ident.span();
+        match (by_ref, mutability) {
+            (None, _) => binding(*mutability, inner),
+            (Some(_), None) => ShapeKind::Copied(Box::new(Shape { span, kind: binding(None, inner) })),
+            (Some(_), Some(_)) => ShapeKind::Lent(ident.clone(), inner),
+        }
+    }
+
+    fn parts(self, pattern: &Pat) -> ShapeKind {
+        let mut own = pattern.clone();
+        let inside = Vec::from_iter(subpatterns(&mut own).into_iter().map(|part| {
+            let blank =
+                if is_rest(part) { parse_quote_spanned!(part.span()=> ..) } else { wild(part.span()) };
+            std::mem::replace(part, blank)
+        }));
+        let may_be_variant = match pattern {
+            Pat::Struct(PatStruct { path, .. }) | Pat::TupleStruct(PatTupleStruct { path, .. }) => {
+                let owner = path.segments.iter().nth_back(1);
+                self.can_be_variants || owner.is_some_and(|owner| is_capitalized(&owner.ident))
+            }
+            _ => false,
+        };
+        let rest = inside.iter().position(is_rest).unwrap_or(usize::MAX);
+        let parts = inside.iter().enumerate().map(|(position, part)| {
+            let (shape, index, after) = (self.shape(part), position as u32, inside.len() - 1 - position);
+            let pick = || {
+                let (mut pick, name) = (own.clone(), Ident::new(PICKED, shape.span));
+                *subpatterns(&mut pick)[position] = match position == rest {
+                    true => parse_quote_spanned!(shape.span=> #name @ ..),
+                    false => parse_quote!(#name),
+                };
+                pick
+            };
+            let member = match pattern {
+                Pat::Struct(pattern) => pattern.fields[position].member.clone(),
+                _ => Member::Unnamed(syn::Index { index, span: shape.span }),
+            };
+            let part = match pattern {
+                Pat::Slice(_) if position == rest => Part::Elements(pick(), index),
+                Pat::Slice(_) if position > rest => Part::ElementFromEnd(after),
+                Pat::Slice(_) => Part::Element(index),
+                _ if position > rest => Part::FieldFromEnd(pick(), after),
+                _ if may_be_variant => Part::Payload(pick(), member),
+                _ => Part::Field(member),
+            };
+            (part, shape)
+        });
+        let parts = parts.collect();
+        ShapeKind::Parts(may_be_variant.then_some(own), parts)
+    }
+}
+
+/// What is directly inside a struct, a tuple or an array. Fields lose their shorthand.
+fn subpatterns(pattern: &mut Pat) -> Vec<&mut Pat> {
+    match pattern {
+        Pat::Struct(pattern) => Vec::from_iter(pattern.fields.iter_mut().map(|field| {
+            field.colon_token.get_or_insert(syn::Token![:](field.member.span()));
+            &mut *field.pat
+        })),
+        Pat::Tuple(syn::PatTuple { elems, .. })
+        | Pat::TupleStruct(PatTupleStruct { elems, .. })
+        | Pat::Slice(syn::PatSlice { elems, .. }) => elems.iter_mut().collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// Whether it is `..`, with or without a name.
+fn is_rest(pattern: &Pat) -> bool {
+    match pattern {
+        Pat::Ident(PatIdent { subpat: Some((_, inner)), .. }) => is_rest(inner),
+        _ => matches!(pattern, Pat::Rest(_)),
+    }
+}
+
+fn wild(span: Span) -> Pat {
+    Pat::Wild(syn::PatWild { attrs: Vec::new(), underscore_token: syn::Token![_](span) })
 }
 
 /// Erases the bindings, so that none can be unused.
@@ -117,11 +172,7 @@ impl VisitMut for Names {
         visit_mut::visit_pat_mut(self, pattern);
         match pattern {
             Pat::Ident(binding) if !self.is_constant(binding) => {
-                let wild = syn::PatWild {
-                    attrs: Vec::new(),
-                    underscore_token: syn::Token![_](binding.ident.span()),
-                };
-                *pattern = binding.subpat.take().map_or(Pat::Wild(wild), |(_, inner)| *inner);
+                *pattern = binding.subpat.take().map_or(wild(binding.ident.span()), |(_, inner)| *inner);
             }
             Pat::Reference(reference) => *pattern = (*reference.pat).clone(),
             _ => {}

@@ -2,7 +2,7 @@
 
 use proc_macro2::extra::DelimSpan;
 use proc_macro2::{Span, TokenStream};
-use syn::{Attribute, Lifetime, Type};
+use syn::{Attribute, Ident, Lifetime, Type};
 
 use super::{Binder, Chain, Expr, Host, Item, Pattern};
 
@@ -14,6 +14,8 @@ pub struct Block {
 
 pub enum Statement {
     Let(Box<Let>),
+    LetElse(Box<LetElse>),
+    Declaration(Declaration),
     Item(Item),
     Expr(Expr),
 }
@@ -26,6 +28,29 @@ pub struct Let {
     pub value: Expr,
 }
 
+/// Each link of a `while let` is one too.
+pub struct LetElse {
+    pub span: Span,
+    pub attributes: Vec<Attribute>,
+    pub test: Test,
+    pub ty: Option<Type>,
+    pub otherwise: Expr,
+}
+
+/// `let` with no value.
+pub struct Declaration {
+    pub attributes: Vec<Attribute>,
+    /// Each with whether it is `mut`, and its type.
+    pub names: Vec<(Ident, bool, Option<Type>)>,
+}
+
+/// One link of `let .. && ..`.
+pub enum Test {
+    Holds(Expr),
+    Matches(Pattern, Expr),
+    Host(syn::Pat, Host),
+}
+
 pub struct Branch {
     pub span: Span,
     pub condition: Expr,
@@ -36,7 +61,9 @@ pub struct Branch {
 pub struct Match {
     pub braces: Span,
     pub scrutinee: Expr,
-    pub arms: Vec<Arm<Pattern, Expr>>,
+    pub arms: Vec<Arm<Pattern, Vec<Test>>>,
+    /// Whether it was not written as a `match`.
+    pub is_test: bool,
     /// Whether any of the arms has `host!` code. Set by `check`.
     pub runs_host_code: bool,
 }

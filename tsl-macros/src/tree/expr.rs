@@ -56,6 +56,10 @@ pub enum Kind {
     /// `dbg!` of one value, and its text.
     Debug(Box<Expr>, String),
     Assert(Box<Assertion>),
+    /// `panic!` and its kin, as an assertion that fails, and whether a GPU returns from there.
+    Panic(Box<Assertion>, bool),
+    /// `value?`.
+    Question(Box<Expr>),
     Block(Block),
     /// An `if` with each `else if`, and the `else`.
     If(Vec<Branch>, Option<Box<Expr>>),
@@ -109,6 +113,8 @@ pub struct Local {
     pub closures: usize,
     /// Whether a closure has used it, and so borrows it.
     pub is_borrowed: bool,
+    /// Its number among those that were declared with no value.
+    pub declaration: Option<usize>,
 }
 
 pub enum Step {

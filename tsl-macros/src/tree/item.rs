@@ -1,4 +1,4 @@
-//! Functions, structs, impls and traits.
+//! Functions, structs, enums, impls and traits.
 
 use proc_macro2::TokenStream;
 use syn::{Attribute, Generics, Ident, ItemImpl, ItemStruct, ItemTrait, Member, Path, Type, Visibility};
@@ -8,6 +8,7 @@ use super::{Binder, Error, Expr};
 pub enum Item {
     Function(Box<Function>),
     Struct(Box<Struct>),
+    Enum(Box<Enum>),
     Impl(Box<Impl>),
     /// Its members are apart from it.
     Trait(Box<ItemTrait>, Vec<Item>),
@@ -106,6 +107,15 @@ pub struct Field {
     pub ty: Type,
     /// The arguments of `@interpolate`.
     pub interpolation: String,
+}
+
+pub struct Enum {
+    /// As Rust has it.
+    pub item: syn::ItemEnum,
+    /// The type of its discriminants.
+    pub discriminant: TokenStream,
+    /// Whether `as` gives its discriminant.
+    pub can_be_cast: bool,
 }
 
 pub struct Impl {

@@ -106,3 +106,8 @@ pub fn type_path(ty: &Type) -> Option<&Path> {
         _ => None,
     }
 }
+
+/// Whether it is a `PhantomData`, which shaders do not store.
+pub fn is_marker(ty: &Type) -> bool {
+    type_path(ty).is_some_and(|path| ends_in(path, &["PhantomData"]))
+}

@@ -33,7 +33,7 @@ impl Bytecode {
         &self,
         settings: &RunSettings,
         input: impl Fn(usize) -> Words + Sync,
-        output: impl Fn(&[u32]) -> T + Sync,
+        output: impl Fn(&[u32]) -> Result<T> + Sync,
         outputs: &mut [T],
     ) -> Result<()> {
         self.require_stage(None)?;
@@ -44,7 +44,7 @@ impl Bytecode {
             machine.start(|lane| [lane < outputs.len(); 2]);
             machine.run(Batch::Items { first })?;
             for (lane, slot) in outputs.iter_mut().enumerate() {
-                *slot = output(&machine.registers.read(&self.result, lane));
+                *slot = output(&machine.registers.read(&self.result, lane))?;
             }
             Ok(())
         })

@@ -8,6 +8,7 @@ use std::task::{Poll, Waker};
 use super::Gpu;
 use super::failure::{Scopes, block_on};
 use crate::graph::lock;
+use crate::lang::{Value, check_tags};
 use crate::wgsl::Layout;
 use crate::{Error, ErrorKind, Result};
 
@@ -44,19 +45,15 @@ impl Progress {
     }
 }
 
-impl<T: Send + 'static> Readback<Vec<T>> {
-    /// Reads `count` values in `layout`, each with `read`.
-    pub fn values(
-        parts: Vec<wgpu::Buffer>,
-        layout: Layout,
-        count: usize,
-        read: fn(&mut &[u32]) -> T,
-    ) -> Self {
+impl<T: Value> Readback<Vec<T>> {
+    /// Reads `count` values in `layout`.
+    pub fn values(parts: Vec<wgpu::Buffer>, layout: Layout, count: usize) -> Self {
         let decode = move |parts: Vec<wgpu::BufferView>| {
             let mut words = Vec::new();
             parts.into_iter().for_each(|part| layout.decode(&part, &mut words));
+            check_tags::<T>(&words)?;
             let mut words = &words[..];
-            Ok((0..count).map(|_| read(&mut words)).collect())
+            Ok((0..count).map(|_| T::read(&mut words)).collect())
         };
         Self { parts, decode: Box::new(decode) }
     }

@@ -7,6 +7,7 @@
 //! |---|---|
 //! | `recorder` | [`Node`], and the state of the recording that it belongs to |
 //! | `types` | [`Value`], and the families of scalars and vectors |
+//! | `enums` | The user's enums, `Option` and `Result` |
 //! | `host` | What enters a shader from Rust: literals, captured names, `host!` |
 //! | `handles`, `texture` | Uniforms, buffers, textures and their kin |
 //! | `access` | Fields, swizzles, methods, indices, and assigning to them |
@@ -18,6 +19,7 @@ mod access;
 pub mod builtins;
 mod call;
 mod control;
+mod enums;
 #[warn(missing_docs)]
 mod handles;
 mod host;
@@ -34,6 +36,7 @@ pub use builtins::debug::*;
 pub use builtins::derivative::*;
 pub use call::*;
 pub use control::*;
+pub use enums::*;
 pub use handles::*;
 pub use host::*;
 pub use operators::{AnyMatrix, SquareMatrix};

@@ -1,6 +1,6 @@
 //! Buffers as the bytes that a shader reads, for whoever brings their own graphics API.
 
-use crate::lang::{Buffer, Value};
+use crate::lang::{Buffer, Value, check_tags};
 use crate::wgsl::{Layout, Memory};
 use crate::{Error, ErrorKind, Result};
 
@@ -34,6 +34,8 @@ impl<T: Value> Buffer<T> {
         let count = Self::count_in(bytes.len() as u64)?;
         let mut words = Vec::new();
         Layout::new(T::TYPE, Memory::Storage).decode(bytes, &mut words);
+        let at = std::panic::Location::caller();
+        check_tags::<T>(&words).map_err(|error| error.at(at))?;
         // By way of `T`, so that each `bool` becomes 0 or 1.
         let mut words = &words[..];
         Ok(Self::new(&Vec::from_iter((0..count).map(|_| T::read(&mut words)))))

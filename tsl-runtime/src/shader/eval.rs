@@ -8,7 +8,7 @@ use glam::{UVec2, Vec2, Vec4};
 use super::{ComputeProgram, Shader, Signature};
 use crate::cpu::{Bytecode, Checks, RunSettings, compile};
 use crate::graph::{Entry, Function, Words};
-use crate::lang::{Attribute, Value, Varying, words_of};
+use crate::lang::{Attribute, Value, Varying, check_tags, words_of};
 use crate::{Error, ErrorKind, Image, Result};
 
 /// A shader's code for the CPU with each kind of [`Checks`], compiled when first run.
@@ -111,6 +111,7 @@ impl Cpu {
     /// With no neighbouring pixels, a sample reads the texture's first level.
     pub fn eval<F: Signature>(&self, shader: &Shader<F>, input: F::Input) -> Result<F::Output> {
         let words = self.run(self.code(shader)?, &words_of(&input))?;
+        check_tags::<F::Output>(&words)?;
         Ok(F::Output::read(&mut &words[..]))
     }
 
@@ -119,8 +120,9 @@ impl Cpu {
     pub fn map<F: Signature>(&self, shader: &Shader<F>, inputs: &[F::Input]) -> Result<Vec<F::Output>> {
         let code = self.code(shader)?;
         let read = |mut words: &[u32]| F::Output::read(&mut words);
+        let checked = |words: &[u32]| check_tags::<F::Output>(words).map(|()| read(words));
         let mut outputs = vec![read(&vec![0; F::Output::TYPE.words()]); inputs.len()];
-        code.map(&self.settings, |item| words_of(&inputs[item]), read, &mut outputs)?;
+        code.map(&self.settings, |item| words_of(&inputs[item]), checked, &mut outputs)?;
         Ok(outputs)
     }
 

@@ -43,7 +43,7 @@ impl Gpu {
     ) -> Result<Readback<Vec<O>>> {
         let fill = |batch: Range<usize>| words_of_all(&inputs[batch]);
         let parts = self.run_batches(function, I::TYPE, inputs.len(), &fill)?;
-        Ok(Readback::values(parts, Layout::new(O::TYPE, Memory::Storage), inputs.len(), O::read))
+        Ok(Readback::values(parts, Layout::new(O::TYPE, Memory::Storage), inputs.len()))
     }
 
     /// Runs `function` on as many items at a time as a dispatch and a binding take.

@@ -214,6 +214,6 @@ impl<T: Value> Buffer<T> {
         let layout = Layout::new(T::TYPE, Memory::Storage);
         let parts = gpu.submit(|encoder| gpu.stage_buffer(encoder, &copy.raw, layout.stride()))?;
         let count = copy.raw.size() / u64::from(layout.stride());
-        Ok(Readback::values(parts, layout, count as usize, T::read))
+        Ok(Readback::values(parts, layout, count as usize))
     }
 }

@@ -34,6 +34,8 @@ pub trait Members<L> {
     type Kind;
     /// Whether it is nothing but its one field in the graph.
     const IS_TRANSPARENT: bool = false;
+    /// How many fields of `PhantomData` it has, which the graph lacks.
+    const MARKERS: usize = 0;
 }
 
 pub struct Fields;
@@ -102,12 +104,16 @@ fn field(base: Handle, name: &str) -> Node<()> {
     record(|recorder| {
         let base = recorder.value(base)?;
         let ty = recorder.ty(base);
-        let position = match ty {
-            Type::Struct(ty) => ty.fields.iter().position(|field| field.name == name),
-            _ => ["x_axis", "y_axis", "z_axis", "w_axis"].iter().position(|axis| *axis == name),
-        };
-        let position =
-            position.ok_or_else(|| mistake(format!("`{ty}` has no field `{name}` in a shader")))?;
+        let position = field_position(ty, name)
+            .ok_or_else(|| mistake(format!("`{ty}` has no field `{name}` in a shader")))?;
         Ok(recorder.part(base, position as u32))
     })
+}
+
+pub(in crate::lang) fn field_position(ty: Type, name: &str) -> Option<usize> {
+    match ty {
+        Type::Struct(ty) => ty.fields.iter().position(|field| field.name == name),
+        Type::Vector(..) => ["x", "y", "z", "w"].iter().position(|component| *component == name),
+        _ => ["x_axis", "y_axis", "z_axis", "w_axis"].iter().position(|axis| *axis == name),
+    }
 }

@@ -149,23 +149,34 @@ pub fn upper_left(matrix: Node<impl Is<Mat4>>) -> Node<Mat3> {
     })
 }
 
-/// A struct literal, inside its proxy: if `T` has none, then rustc says nothing more about it.
-/// `literal` is the same literal in Rust, for rustc to check. It never runs.
+/// A struct or a variant, inside its proxy: if `T` has none, then rustc says nothing more about it.
+/// `literal` is the same literal in Rust, for rustc to check. It runs only to tell the variant.
 #[track_caller]
 pub fn structure<T: Record>(
-    _literal: impl FnOnce() -> T,
+    literal: impl FnOnce() -> T,
     fields: &[(&str, Handle)],
     base: Option<Handle>,
 ) -> T::Methods<()> {
     T::methods(match (fields, base) {
         (&[(_, only)], _) | (&[], Some(only)) if T::IS_TRANSPARENT => Node::new(only),
+        _ if const { !T::ENUMS.variants().is_empty() } => {
+            variant(T::TYPE, T::ENUMS, words_of(&literal())[0], fields).retype()
+        }
         _ => fill(T::TYPE, fields, base).retype(),
     })
 }
 
 /// The Rust value that such a literal has in place of a node.
-pub fn stand_in<T>(_: Node<impl Is<T>>) -> T {
-    unreachable!("only type-checked")
+pub fn stand_in<T: Passable>(_: Node<impl Is<T>>) -> T {
+    T::blank()
+}
+
+#[track_caller]
+fn variant(ty: Type, enums: Enums, tag: u32, given: &[(&str, Handle)]) -> Node<()> {
+    let field =
+        |wanted: &str| given.iter().find(|(name, _)| *name == wanted).map_or(Handle::Poison, |field| field.1);
+    let variants = enums.variants();
+    variants[position_of(variants, tag).unwrap_or(0)].build(ty, &field)
 }
 
 #[track_caller]

@@ -5,7 +5,7 @@ use std::any::type_name;
 use std::marker::PhantomData;
 
 use crate::lang::recorder::{inspect, mistake};
-use crate::lang::{Handle, In, Node, Parts, Record, Value, assemble, for_each_tuple};
+use crate::lang::{EnumVariant, Handle, In, Node, Parts, Record, Value, assemble, for_each_tuple};
 
 pub struct TupleStruct;
 pub struct VectorOrMatrix;
@@ -53,6 +53,10 @@ for_each_tuple!(builds);
 /// Any function of the user's can have the signature of a constructor, but not its name.
 fn build<R: Value>(function: &str, parts: &[Handle]) -> Node<R> {
     let own_name = function.strip_prefix(type_name::<R>());
+    if let Some(variant) = named_variant::<R>(function) {
+        let field = |name: &str| name.parse().map_or(Handle::Poison, |position: usize| parts[position]);
+        return variant.build(R::TYPE, &field).retype();
+    }
     if matches!(own_name, Some("" | "::new" | "::splat" | "::from_cols"))
         || function.contains("::{{constructor}}")
     {
@@ -70,6 +74,13 @@ fn build<R: Value>(function: &str, parts: &[Handle]) -> Node<R> {
     // `returned` gives it the line of the call.
     inspect(|recorder| _ = recorder.error.get_or_insert(error));
     Node::new(Handle::Poison)
+}
+
+/// The variant of `R` that `function` is.
+fn named_variant<R: Value>(function: &str) -> Option<&'static EnumVariant> {
+    let name = function.strip_prefix(type_name::<R>())?.strip_prefix("::")?.split("::").next()?;
+    let is_named = |variant: &&EnumVariant| variant.name.rsplit("::").next() == Some(name);
+    R::ENUMS.variants().iter().find(is_named)
 }
 
 /// rustc tries three methods `function` in turn. That of [`BuiltByFunction`] builds the value, and the others

@@ -311,7 +311,10 @@ impl OpenCall {
                 recorder.known.borrowings += 1;
                 frame.builder.finish_foreign(ty, wgsl.into(), &textures)
             }
-            None => frame.builder.finish(ty),
+            None => {
+                frame.complete(ty);
+                frame.builder.finish(ty)
+            }
         };
         recorder.frame.ran_host_code |= frame.ran_host_code;
         if let Some(key) = call.key.filter(|_| !frame.ran_host_code && frame.captures.is_empty()) {
@@ -322,11 +325,14 @@ impl OpenCall {
 
     fn finish_root(&self, ty: Type) -> Result<Arc<Function>> {
         let CallState::Root(interrupted) = self.state.take() else { return Err(left_early()) };
-        let recorder = *install(interrupted).ok_or_else(left_early)?;
+        let mut recorder = *install(interrupted).ok_or_else(left_early)?;
         match recorder.error {
             Some(error) if error.location().is_none() => Err(error.at(self.at)),
             Some(error) => Err(error),
-            None => Ok(recorder.frame.builder.finish(ty)),
+            None => {
+                recorder.frame.complete(ty);
+                Ok(recorder.frame.builder.finish(ty))
+            }
         }
     }
 }

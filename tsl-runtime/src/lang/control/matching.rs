@@ -1,63 +1,148 @@
 //! `match`.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
 use rustc_hash::FxHashSet;
 
-use super::{Construct, Exit};
+use super::{Condition, Construct, Exit};
 use crate::Result;
-use crate::graph::{Closed, Op, Type, ValueId};
-use crate::lang::operators::all_equal;
-use crate::lang::recorder::{Recorder, apply, step};
-use crate::lang::{Handle, Is, Node, Numeric, Value, Vector, constant};
+use crate::graph::{Closed, Expr, Op, Type, ValueId};
+use crate::lang::recorder::{Recorder, step};
+use crate::lang::{Enums, Handle, Is, Node, Value, constant, derived_equal};
 
-/// A `switch` where WGSL has one, and otherwise a flat row of `if`s that each leave a block.
 pub type Match<T> = Construct<MatchState, T>;
 
 pub struct MatchState {
     exit: Exit,
-    scrutinee: ValueId,
-    switch: Option<RefCell<Switch>>,
-    condition: Cell<Option<ValueId>>,
+    dispatch: RefCell<Dispatch>,
+    /// Those that the open arm is inside, outermost first.
+    conditions: RefCell<Vec<ValueId>>,
 }
 
-#[derive(Default)]
+/// What a `match` becomes.
+enum Dispatch {
+    Switch(Switch),
+    /// An `if` with its `else`, and the first arm once that is closed.
+    Branch(Closed),
+    /// A flat row of `if`s that each leave a block.
+    Row,
+}
+
 struct Switch {
+    selector: ValueId,
     cases: Vec<(Vec<u32>, Closed)>,
     taken: FxHashSet<u32>,
-    selectors: Vec<u32>,
+    /// Those of the open arm.
+    constants: Vec<u32>,
+}
+
+impl Dispatch {
+    /// For this many arms before the last, which may all compare `selector` with constants.
+    fn new(recorder: &Recorder, selector: Option<ValueId>, tested: usize) -> Self {
+        match selector.filter(|&selector| matches!(recorder.ty(selector), Type::I32 | Type::U32)) {
+            Some(selector) => {
+                let (cases, taken, constants) = Default::default();
+                Self::Switch(Switch { selector, cases, taken, constants })
+            }
+            None if tested == 1 => Self::Branch(Closed::default()),
+            None => Self::Row,
+        }
+    }
+}
+
+impl Switch {
+    fn add(&mut self, bits: u32) {
+        self.constants.extend(self.taken.insert(bits).then_some(bits));
+    }
+}
+
+/// The value that `test` compares with constants, if it does nothing else. `constants` gains them.
+fn compared(recorder: &Recorder, test: ValueId, constants: &mut Vec<u32>) -> Option<ValueId> {
+    match &recorder.function()[test].expr {
+        Expr::Op(Op::Eq, pair) => {
+            constants.push(recorder.as_constant(pair[1])?[0]);
+            Some(pair[0])
+        }
+        Expr::Op(Op::Or, pair) => {
+            let first = compared(recorder, pair[0], constants)?;
+            compared(recorder, pair[1], constants).filter(|&second| second == first)
+        }
+        _ => None,
+    }
 }
 
 impl MatchState {
     #[track_caller]
-    fn begin(scrutinee: Handle, has_only_constants: bool) -> Option<Self> {
+    fn begin(dispatch: &dyn Fn(&mut Recorder) -> Result<Dispatch>) -> Option<Self> {
         step(|recorder| {
-            let scrutinee = recorder.value(scrutinee)?;
-            let switches = has_only_constants && matches!(recorder.ty(scrutinee), Type::I32 | Type::U32);
-            let exit = if switches { Exit::new(recorder) } else { Exit::open(recorder) };
-            Ok(Self { exit, scrutinee, switch: switches.then(RefCell::default), condition: Cell::new(None) })
+            let dispatch = dispatch(recorder)?;
+            let exit = if let Dispatch::Row = dispatch { Exit::open(recorder) } else { Exit::new(recorder) };
+            Ok(Self { exit, dispatch: dispatch.into(), conditions: RefCell::default() })
         })
     }
 
-    fn add_constant(&self, recorder: &mut Recorder, constant: Handle) -> Result<()> {
-        let constant = recorder.value(constant)?;
-        if let (Some(switch), Some(&[bits])) = (&self.switch, recorder.as_constant(constant)) {
-            let Switch { taken, selectors, .. } = &mut *switch.borrow_mut();
-            selectors.extend(taken.insert(bits).then_some(bits));
-            return Ok(());
+    #[track_caller]
+    fn on_constants(scrutinee: Handle, tested: usize) -> Option<Self> {
+        Self::begin(&|recorder| {
+            recorder.value(scrutinee).map(|value| Dispatch::new(recorder, Some(value), tested))
+        })
+    }
+
+    #[track_caller]
+    fn on_tests(tests: &[Node<bool>]) -> Option<Self> {
+        Self::begin(&|recorder| {
+            let mut selectors = Vec::new();
+            for test in tests {
+                selectors
+                    .push(recorder.value(test.handle).map(|test| compared(recorder, test, &mut Vec::new()))?);
+            }
+            selectors.dedup();
+            Ok(Dispatch::new(recorder, if let [only] = selectors[..] { only } else { None }, tests.len()))
+        })
+    }
+
+    #[track_caller]
+    fn in_turn(tested: usize) -> Option<Self> {
+        Self::begin(&|recorder| Ok(Dispatch::new(recorder, None, tested)))
+    }
+
+    #[track_caller]
+    fn open_case(&self, scrutinee: Handle, constants: &[Handle], enums: Enums) {
+        step(|recorder| {
+            let (scrutinee, constants) = (recorder.value(scrutinee)?, recorder.values(constants)?);
+            if let Dispatch::Switch(switch) = &mut *self.dispatch.borrow_mut() {
+                constants
+                    .iter()
+                    .filter_map(|&constant| recorder.as_constant(constant))
+                    .for_each(|bits| switch.add(bits[0]));
+            } else {
+                let mut any = None;
+                for constant in constants {
+                    let equal = derived_equal(recorder, enums, [scrutinee, constant])?;
+                    any = Some(any.map_or(equal, |so_far| recorder.op(Op::Or, &[so_far, equal])));
+                }
+                self.conditions.borrow_mut().extend(any);
+            }
+            recorder.open();
+            Ok(())
+        });
+    }
+
+    fn open_arm(&self, recorder: &mut Recorder, condition: Handle) -> Result<()> {
+        let condition = recorder.value(condition)?;
+        if let Dispatch::Switch(switch) = &mut *self.dispatch.borrow_mut() {
+            let mut constants = Vec::new();
+            compared(recorder, condition, &mut constants);
+            constants.into_iter().for_each(|bits| switch.add(bits));
+        } else {
+            self.conditions.borrow_mut().push(condition);
         }
-        let equal = all_equal(recorder, self.scrutinee, constant);
-        let condition = self.condition.get().map_or(equal, |so_far| recorder.op(Op::Or, &[so_far, equal]));
-        self.condition.set(Some(condition));
+        recorder.open();
         Ok(())
     }
 
-    fn require(&self, recorder: &mut Recorder, condition: Handle) -> Result<()> {
-        recorder.value(condition).map(|condition| self.condition.set(Some(condition)))
-    }
-
-    fn open_arm(&self, recorder: &mut Recorder, _: Handle) -> Result<()> {
-        if self.switch.is_some() || self.condition.get().is_some() {
+    fn open_last_arm(&self, recorder: &mut Recorder, _: Handle) -> Result<()> {
+        if !matches!(*self.dispatch.borrow(), Dispatch::Row) {
             recorder.open();
         }
         Ok(())
@@ -67,47 +152,87 @@ impl MatchState {
         self.exit.carrier.give(recorder, value)
     }
 
-    fn close_arm(&self, recorder: &mut Recorder, _: Handle) -> Result<()> {
-        if let Some(condition) = self.condition.take() {
+    fn leave(&self, recorder: &mut Recorder, _: Handle) -> Result<()> {
+        if let Dispatch::Row = *self.dispatch.borrow() {
             recorder.break_(self.exit.label);
-            let body = recorder.close();
-            recorder.branch(condition, body, Closed::default());
-        } else if let Some(switch) = &self.switch {
-            let Switch { cases, selectors, .. } = &mut *switch.borrow_mut();
-            let case = (std::mem::take(selectors), recorder.close());
-            // An arm whose constants earlier arms have all taken never runs.
-            cases.extend((!case.0.is_empty()).then_some(case));
         }
         Ok(())
     }
 
+    fn close_tests(&self, recorder: &mut Recorder, _: Handle) -> Result<()> {
+        match &mut *self.dispatch.borrow_mut() {
+            Dispatch::Switch(Switch { cases, constants, .. }) => {
+                let case = (std::mem::take(constants), recorder.close());
+                // An arm whose constants earlier arms have all taken never runs.
+                cases.extend((!case.0.is_empty()).then_some(case));
+            }
+            Dispatch::Branch(then) => *then = recorder.close(),
+            Dispatch::Row => {
+                for condition in self.conditions.take().into_iter().rev() {
+                    let body = recorder.close();
+                    recorder.branch(condition, body, Closed::default());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn close_arm(&self, recorder: &mut Recorder, none: Handle) -> Result<()> {
+        self.leave(recorder, none)?;
+        self.close_tests(recorder, none)
+    }
+
     fn end(self, recorder: &mut Recorder, ty: Type) -> Result<Handle> {
-        let Some(switch) = self.switch else { return Ok(self.exit.close(recorder, ty)) };
-        let default = recorder.close();
-        recorder.switch(self.exit.label, self.scrutinee, switch.into_inner().cases, default);
+        match self.dispatch.into_inner() {
+            Dispatch::Switch(Switch { selector, cases, .. }) => {
+                let default = recorder.close();
+                recorder.switch(self.exit.label, selector, cases, default);
+            }
+            Dispatch::Branch(then) => {
+                let otherwise = recorder.close();
+                recorder.branch(self.conditions.borrow()[0], then, otherwise);
+            }
+            Dispatch::Row => return Ok(self.exit.close(recorder, ty)),
+        }
         Ok(self.exit.carrier.take(recorder, ty))
     }
 }
 
 impl<T> Match<T> {
+    /// Each of the `tested` arms before the last lists constants, and starts with [`Self::open_case`].
     #[track_caller]
-    pub fn begin<S: Value>(scrutinee: Node<S>, has_only_constants: bool) -> Self {
-        Self::start(MatchState::begin(scrutinee.handle, has_only_constants))
+    pub fn on_constants<S: Value>(scrutinee: Node<S>, tested: usize) -> Self {
+        Self::start(MatchState::on_constants(scrutinee.handle, tested))
+    }
+
+    /// Each arm but the last starts with one of `tests`, which show whether all compare one tag.
+    #[track_caller]
+    pub fn on_tests(tests: &[Node<bool>]) -> Self {
+        Self::start(MatchState::on_tests(tests))
+    }
+
+    /// The arms are tested in turn, `tests` times in all.
+    #[track_caller]
+    pub fn in_turn(tests: usize) -> Self {
+        Self::start(MatchState::in_turn(tests))
     }
 
     /// Starts an arm that runs if the scrutinee is one of `constants`. They take its type at once: rustc
     /// would look at each literal that has none yet again at every later step.
     #[track_caller]
-    pub fn open_case<S: Vector>(&self, _scrutinee: Node<S>, constants: &[S]) {
+    pub fn open_case<S: Value>(&self, scrutinee: Node<S>, constants: &[S]) {
+        let mut handles = Vec::new();
         for &value in constants {
-            self.then(MatchState::add_constant, constant(value).handle);
+            handles.push(constant(value).handle);
         }
-        self.then(MatchState::open_arm, Handle::Unit);
+        if let Some(state) = &self.state {
+            state.open_case(scrutinee.handle, &handles, S::ENUMS);
+        }
     }
 
     /// Whole arms. Each has the next `count` of `constants`, and does `action` with its value.
     #[track_caller]
-    pub fn table<S: Vector, V: Value>(
+    pub fn table<S: Value, V: Value>(
         &self,
         scrutinee: Node<S>,
         mut constants: &[S],
@@ -122,17 +247,16 @@ impl<T> Match<T> {
         }
     }
 
-    /// Starts an arm that runs if `condition` holds.
+    /// Starts an arm that runs if `condition` holds, or goes on with one whose guard is a chain.
     #[track_caller]
-    pub fn open_arm(&self, condition: Node<bool>) {
-        self.then(MatchState::require, condition.handle);
-        self.then(MatchState::open_arm, Handle::Unit);
+    pub fn open_arm(&self, condition: Node<impl Condition>) {
+        self.then(MatchState::open_arm, condition.handle);
     }
 
     /// Starts the arm that needs no condition, because the match is exhaustive.
     #[track_caller]
     pub fn open_last_arm(&self) {
-        self.then(MatchState::open_arm, Handle::Unit);
+        self.then(MatchState::open_last_arm, Handle::Unit);
     }
 
     #[track_caller]
@@ -146,6 +270,18 @@ impl<T> Match<T> {
         self.then(MatchState::close_arm, Handle::Unit);
     }
 
+    /// The first half of [`Self::close_arm`], for a chain that `host!` code may cut short.
+    #[track_caller]
+    pub fn leave(&self) {
+        self.then(MatchState::leave, Handle::Unit);
+    }
+
+    /// The second half.
+    #[track_caller]
+    pub fn close_tests(&self) {
+        self.then(MatchState::close_tests, Handle::Unit);
+    }
+
     pub fn end(self) -> Node<T>
     where
         T: Value,
@@ -153,19 +289,3 @@ impl<T> Match<T> {
         self.finish(MatchState::end, T::TYPE)
     }
 }
-
-macro_rules! bounds {
-    ($($name:ident $op:ident),*) => {$(
-        /// Tests one end of a range pattern, which takes the type of `node` at once.
-        #[track_caller]
-        pub fn $name<S: Numeric>(node: Node<S>, bound: S) -> Node<bool> {
-            apply(Op::$op, &[node.handle, constant(bound).handle])
-        }
-    )*};
-}
-
-bounds!(is_from Ge, is_up_to Le, is_below Lt);
-
-/// Has rustc check patterns against the Rust type of `node`. `check` never runs.
-#[inline]
-pub fn check_patterns<T>(_: Node<T>, _check: fn(T)) {}

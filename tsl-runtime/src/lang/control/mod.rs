@@ -7,6 +7,7 @@ mod branch;
 mod iter;
 mod matching;
 mod order;
+mod patterns;
 mod ranges;
 mod repeat;
 
@@ -17,6 +18,7 @@ pub use branch::*;
 pub use iter::*;
 pub use matching::*;
 pub use order::*;
+pub use patterns::*;
 pub use ranges::*;
 pub use repeat::*;
 

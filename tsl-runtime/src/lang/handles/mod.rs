@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 pub use atomic::*;
 
-use super::{Value, part_type, words_of, words_of_all};
+use super::{Value, check_tags, part_type, words_of, words_of_all};
 use crate::graph::{BufferData, Contents, Resource, ResourceKind};
 use crate::{Error, ErrorKind, Result};
 
@@ -164,7 +164,8 @@ impl<T: Value> Buffer<T> {
     /// It is an error if they are on a GPU alone: `read` fetches them from there.
     #[track_caller]
     pub fn get(&self) -> Result<Vec<T>> {
-        let words = self.host_words()?;
+        let (words, at) = (self.host_words()?, std::panic::Location::caller());
+        check_tags::<T>(&words).map_err(|error| error.at(at))?;
         let (count, mut words) = (words.len() / T::TYPE.words(), &words[..]);
         Ok((0..count).map(|_| T::read(&mut words)).collect())
     }

@@ -92,6 +92,14 @@ impl OpenFunction {
         Handle::Value { frame: self.id, id: self.builder.param(name, ty) }
     }
 
+    /// Gives it a result where it has none, since a GPU goes on past `unreachable!`.
+    pub fn complete(&mut self, result: Type) {
+        if result != Type::Unit && self.builder.is_reachable() {
+            let zero = self.builder.zero(result);
+            self.builder.return_(Some(zero));
+        }
+    }
+
     pub fn add_target(&mut self, target: Target) -> Handle {
         self.targets.push(target);
         Handle::Target { frame: self.id, index: self.targets.len() as u32 - 1 }

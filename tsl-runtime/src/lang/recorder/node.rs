@@ -158,6 +158,14 @@ pub trait Passable {
             Err(super::mistake("only a shader can pass this, and plain Rust cannot"))
         })
     }
+
+    /// Some value of the type. Only the fields of a variant are asked for one, and those are values.
+    fn blank() -> Self
+    where
+        Self: Sized,
+    {
+        unreachable!("only type-checked")
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -165,5 +173,9 @@ impl<T: Value> Passable for T {
     fn as_value(&self, words: &mut Words) -> Option<Type> {
         self.write(words);
         Some(T::TYPE)
+    }
+
+    fn blank() -> T {
+        T::read(&mut &[][..])
     }
 }

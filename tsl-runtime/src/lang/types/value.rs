@@ -3,11 +3,12 @@
 use glam::*;
 
 use crate::graph::{Field, Scalar, Struct, Type, Words};
+use crate::lang::Enums;
 
 /// A type that is the same on the host and in a shader.
 ///
-/// These are `f32`, `i32`, `u32` and `bool`, their vectors, the matrices, structs declared in
-/// [`shader!`](crate::shader!), and arrays and tuples of all those. Do not implement it by hand.
+/// These are `f32`, `i32`, `u32` and `bool`, their vectors, the matrices, structs and enums declared in
+/// [`shader!`](crate::shader!), and arrays, tuples, `Option`s and `Result`s of all those. Do not implement it by hand.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a shader value",
     label = "shaders cannot hold this",
@@ -18,6 +19,9 @@ use crate::graph::{Field, Scalar, Struct, Type, Words};
 pub trait Value: Copy + Send + Sync + 'static {
     #[doc(hidden)]
     const TYPE: Type;
+
+    #[doc(hidden)]
+    const ENUMS: Enums = Enums::Nowhere;
 
     /// Appends its words.
     #[doc(hidden)]
@@ -180,6 +184,7 @@ impl<T: Value, const N: usize> Value for [T; N] {
         assert!(N > 0 && N <= u32::MAX as usize, "an array in a shader cannot be empty");
         Type::Array(&const { part_type::<T>() }, N as u32)
     };
+    const ENUMS: Enums = Enums::in_elements(&T::ENUMS);
 
     #[inline]
     fn write(&self, words: &mut Words) {
@@ -218,6 +223,7 @@ macro_rules! tuple {
                     },
                 }
             });
+            const ENUMS: Enums = Enums::in_fields(&[$($name::ENUMS),*]);
 
             #[inline]
             fn write(&self, words: &mut Words) {
