@@ -39,7 +39,7 @@ const { create } = await import(pathToFileURL(createRequire(join(home, 'index.js
 export const gpu = create(['backend=null']);
 const adapter = await gpu.requestAdapter();
 if (!adapter) throw new Error('Dawn has no adapter');
-const device = await adapter.requestDevice();
+const device = await adapter.requestDevice({ requiredFeatures: [...adapter.features] });
 
 let accepted = 0;
 for (const file of files) accepted += Number(await check(device, file));

@@ -17,6 +17,7 @@ pages! {
     debugging
     derivatives
     enums
+    features
     language
     library
     materials

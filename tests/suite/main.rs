@@ -4,6 +4,7 @@ mod compile_errors;
 mod cpu;
 mod derivatives;
 mod examples;
+mod features;
 mod first_steps;
 mod gpu;
 mod image;

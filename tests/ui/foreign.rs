@@ -6,7 +6,7 @@ struct Settings { count: usize, turn: Quat, weights: Vec<f32> }
 
 shader! {
     fn index(x: u32, y: u32) -> usize { if x > 3 { return 0; } (y * 4 + x) as usize }
-    fn lookup(cells: [f32; 16], at: i64) -> f32 { cells[index(at as u32, 1)] }
+    fn lookup(cells: [f32; 16], at: i16) -> f32 { cells[index(at as u32, 1)] }
     fn first(weights: &[f32]) -> f32 { weights[0] }
     fn total(settings: &Settings) -> f32 { settings.weights[0] + settings.weights[1] }
     fn reset(settings: &mut Settings) { settings.count = 0; }

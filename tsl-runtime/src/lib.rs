@@ -19,6 +19,7 @@
 //! | Write shaders | [`shader!`], [`host!`], [`builtins`], [`library`], and [`Node`] for methods |
 //! | Give them data | [`Uniform`], [`Buffer`], [`Texture`] |
 //! | Run and debug them on the CPU | [`Shader::eval`], [`Cpu`] |
+//! | Use subgroups, `f16` and other optional parts of WGSL | [`features`] |
 //! | Patch materials | [`material`] |
 //! | Get WGSL, reflection and other languages | [`Shader::compile`], [`Compiled`] |
 #![cfg_attr(
@@ -69,7 +70,7 @@ pub use lang::texture::{
 };
 pub use lang::{Atomic, Attribute, Buffer, Differentiable, Uniform, Value, Varying, Workgroup};
 pub use lang::{Boolean, Broadcast, Float, Integer, Numeric, Shape, Signed, Vector, Widen, With};
-pub use lang::{Host, In, InFn, InOut, Node, StageInput, builtins};
+pub use lang::{Host, In, InFn, InOut, Node, StageInput, builtins, features};
 pub use lang::{Mat2x3, Mat2x4, Mat3x2, Mat3x4, Mat4x2, Mat4x3};
 pub use shader::{ComputeProgram, FragmentSignature, RenderProgram, VertexOutput};
 pub use shader::{Cpu, Shader, Signature};
@@ -81,7 +82,7 @@ pub use wgsl::Export;
 
 /// The entry points, bindings and layouts of a [`Compiled`] program, as plain data.
 pub mod reflect {
-    pub use crate::graph::{Dimension, Scalar, TextureClass, TextureType};
+    pub use crate::graph::{Dimension, Feature, Scalar, TextureClass, TextureType};
     pub use crate::wgsl::{Access, Binding, BindingKind, UniformBlock, UniformMember, Visibility};
     pub use crate::wgsl::{Components, VertexAttribute, VertexBuffer};
     pub use crate::wgsl::{ComputeStage, FragmentStage, Interface, VertexStage};
@@ -112,6 +113,7 @@ pub mod __private {
     pub mod types {
         pub use glam::*;
 
+        pub use crate::lang::features::{F16Vec2, F16Vec3, F16Vec4};
         pub use crate::lang::{Mat2x3, Mat2x4, Mat3x2, Mat3x4, Mat4x2, Mat4x3};
     }
 

@@ -333,6 +333,31 @@ fn cases(op: Op) -> Vec<Case> {
         Dpdx | DpdxCoarse | DpdxFine | Dpdy | DpdyCoarse | DpdyFine | Fwidth | FwidthCoarse | FwidthFine => {
             Vec::new()
         }
+        SubgroupAll
+        | SubgroupAny
+        | SubgroupBallot
+        | SubgroupAdd
+        | SubgroupMul
+        | SubgroupMin
+        | SubgroupMax
+        | SubgroupAnd
+        | SubgroupOr
+        | SubgroupXor
+        | SubgroupBroadcast
+        | SubgroupBroadcastFirst
+        | SubgroupInclusiveAdd
+        | SubgroupInclusiveMul
+        | SubgroupExclusiveAdd
+        | SubgroupExclusiveMul
+        | SubgroupShuffle
+        | SubgroupShuffleXor
+        | SubgroupShuffleUp
+        | SubgroupShuffleDown
+        | QuadBroadcast
+        | QuadSwapX
+        | QuadSwapY
+        | QuadSwapDiagonal
+        | SetClipDistance => Vec::new(),
         Discard | SetFragDepth | SetSampleMask | WorkgroupBarrier | StorageBarrier | TextureBarrier => {
             Vec::new()
         }

@@ -55,7 +55,7 @@ impl Checker {
                 }
             }
             ["bool"] => return refuse("to get a `bool`, compare, as in `x != 0`"),
-            [ty] if SCALARS.contains(&ty) => return refuse(&format!("to convert, write `x as {ty}`")),
+            [ty @ ("f32" | "i32" | "u32")] => return refuse(&format!("to convert, write `x as {ty}`")),
             [name] | [.., "glam", name] if let Some(ty) = constructed(name) => {
                 expr.kind = Kind::Build(Constructor::Named(Ident::new(ty, span)), values(arguments));
             }
@@ -159,7 +159,7 @@ fn associated(call: &mut Expr, mut path: Path) -> Result<(), Error> {
         ("from" | "from_array", [(Expr { kind: Kind::Tuple(parts) | Kind::Array(parts), .. }, _)]) => {
             call.kind = Kind::Build(Constructor::Parts(ty), std::mem::take(parts));
         }
-        ("from", [(only, _)]) => call.kind = Kind::Cast(Box::new(only.take()), ty),
+        ("from" | "from_f32", [(only, _)]) => call.kind = Kind::Cast(Box::new(only.take()), ty),
         ("splat", [_]) => call.kind = Kind::Build(Constructor::Splat(ty), values(arguments)),
         ("from_bits", [_]) => call.kind = Kind::Build(Constructor::FromBits(ty), values(arguments)),
         ("from_mat4", [_]) => call.kind = Kind::Build(Constructor::FromMat4(ty), values(arguments)),

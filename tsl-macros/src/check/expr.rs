@@ -146,11 +146,11 @@ impl Checker {
         };
         let (span, value) =
             (literal.span(), literal.base10_parse::<u32>().map(|value| sign * i64::from(value)));
-        let kind = match value {
-            Ok(value) if value >= i32::MIN.into() => Kind::Whole(value),
-            _ => Kind::Error(Error::new(span, "this integer does not fit in 32 bits; for a float, add `.0`")),
-        };
-        *operand = Expr::new(span, kind);
+        match value {
+            Ok(value) if value >= i32::MIN.into() => *operand = Expr::new(span, Kind::Whole(value)),
+            // Only a 64-bit integer holds it, and rustc infers which.
+            _ => self.value(operand),
+        }
     }
 }
 
@@ -163,8 +163,12 @@ fn integer(expr: &Expr) -> Option<(i64, &syn::LitInt)> {
 /// Refuses a literal that is not of a shader's type.
 fn number(literal: &Lit) -> Result<(), Error> {
     let message = match (literal, literal.suffix()) {
-        (Lit::Bool(_), _) | (Lit::Int(_) | Lit::Float(_), "" | "f32" | "i32" | "u32") => return Ok(()),
-        (Lit::Int(_) | Lit::Float(_), _) => "a number in a shader is an `f32`, an `i32` or a `u32`",
+        (Lit::Bool(_), _) | (Lit::Int(_) | Lit::Float(_), "" | "f32" | "i32" | "u32" | "i64" | "u64") => {
+            return Ok(());
+        }
+        (Lit::Int(_) | Lit::Float(_), _) => {
+            "a number in a shader is an `f32`, an `i32`, a `u32`, an `i64` or a `u64`"
+        }
         _ => "shaders have no text; use it inside `host!(..)`, or pass it to a `#[host]` parameter",
     };
     Err(Error::new(literal.span(), message))

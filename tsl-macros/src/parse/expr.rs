@@ -140,7 +140,7 @@ impl Parser {
         let ty = if is("usize") { parse_quote_spanned!(cast.as_token.span=> u32) } else { self.ty(&cast.ty) };
         match bare(&cast.expr) {
             Expr::Lit(syn::ExprLit { lit: Lit::Int(literal), .. })
-                if literal.suffix().is_empty() && (is("u32") || is("i32")) =>
+                if literal.suffix().is_empty() && ["u32", "i32", "u64", "i64"].into_iter().any(is) =>
             {
                 Kind::Constant(literal.to_token_stream(), Some(ty))
             }

@@ -31,8 +31,8 @@ impl VisitMut for Nearest<'_> {
             }
             Type::Path(named) if let Some(name) = named.path.get_ident() => {
                 let nearest = match name.to_string().as_str() {
-                    "usize" | "u8" | "u16" | "u64" | "u128" => "u32",
-                    "isize" | "i8" | "i16" | "i64" | "i128" => "i32",
+                    "usize" | "u8" | "u16" | "u128" => "u32",
+                    "isize" | "i8" | "i16" | "i128" => "i32",
                     "f64" => "f32",
                     _ => return,
                 };

@@ -52,10 +52,11 @@ pub fn unfinished(dot: Span) -> Error {
     Error::new(dot, "expected a field, a swizzle or a method after this `.`")
 }
 
-pub const SCALARS: [&str; 4] = ["f32", "i32", "u32", "bool"];
-const CONSTRUCTED: [&str; 21] = [
+pub const SCALARS: [&str; 7] = ["f32", "i32", "u32", "bool", "f16", "i64", "u64"];
+const CONSTRUCTED: [&str; 30] = [
     "Vec2", "Vec3", "Vec4", "IVec2", "IVec3", "IVec4", "UVec2", "UVec3", "UVec4", "BVec2", "BVec3", "BVec4",
-    "Mat2", "Mat3", "Mat4", "Mat2x3", "Mat2x4", "Mat3x2", "Mat3x4", "Mat4x2", "Mat4x3",
+    "Mat2", "Mat3", "Mat4", "Mat2x3", "Mat2x4", "Mat3x2", "Mat3x4", "Mat4x2", "Mat4x3", "F16Vec2", "F16Vec3",
+    "F16Vec4", "I64Vec2", "I64Vec3", "I64Vec4", "U64Vec2", "U64Vec3", "U64Vec4",
 ];
 
 /// Whether it names a scalar, a vector or a matrix.

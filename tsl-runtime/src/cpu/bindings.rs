@@ -31,6 +31,12 @@ pub struct BoundTexture {
 }
 
 pub fn bind(code: &Bytecode, settings: &RunSettings) -> Result<Bindings> {
+    let size = settings.subgroup_size;
+    if !size.is_power_of_two() || !(4..=LARGEST_SUBGROUP).contains(&size) {
+        let message =
+            format!("`Cpu::subgroup_size` takes a power of two from 4 to {LARGEST_SUBGROUP}, not {size}");
+        return Err(Error::new(ErrorKind::Usage, message));
+    }
     let snapshots = !code.writes_data();
     let bind = |UsedResource { used, only_sampled, .. }: &UsedResource| {
         let given = settings.given.iter().rfind(|(resource, _)| *resource == used.resource);

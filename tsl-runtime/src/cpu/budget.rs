@@ -55,8 +55,11 @@ impl Machine<'_> {
         self.budget.alarm = patience.min(self.settings.loop_budget);
     }
 
-    /// A pixel that looks at its neighbours takes them along.
+    /// A pixel that looks at its neighbours takes them along. Subgroups send no scout.
     fn scout_lanes(&self) -> usize {
+        if self.code.uses_subgroups {
+            return self.registers.lanes();
+        }
         if self.code.uses_quads && matches!(self.batch, Batch::Tile { .. }) { 4 } else { 1 }
     }
 

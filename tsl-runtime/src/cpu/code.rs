@@ -21,6 +21,8 @@ pub struct Bytecode {
     pub(super) loops: Vec<Location>,
     /// Whether a pixel may look at the others of its 2 x 2 quad.
     pub(super) uses_quads: bool,
+    /// Whether invocations exchange values in subgroups.
+    pub(super) uses_subgroups: bool,
     /// Whether it holds a `dbg!`.
     pub(super) logs: bool,
 }

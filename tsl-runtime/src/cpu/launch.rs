@@ -9,7 +9,7 @@ use super::budget::Patience;
 use super::code::Bytecode;
 use super::machine::{Batch, Machine};
 use super::registers::Reg;
-use crate::graph::{Input, ResourceKind, Stage, Words};
+use crate::graph::{Feature, Input, ResourceKind, Stage, Words};
 use crate::{Error, ErrorKind, Result};
 
 /// The most words that a machine's registers should hold, and the most that they may.
@@ -106,9 +106,14 @@ impl Bytecode {
 
     /// Refuses the inputs and the memory that only another stage has.
     fn require_stage(&self, stage: Option<Stage>) -> Result<()> {
-        // The one input of several stages is the size of the target, which only a picture has.
+        // The other input of several stages is the size of the target, which only a picture has.
         let home = |input: Input| input.properties().stage.unwrap_or(Stage::Fragment);
-        let inputs = self.inputs.iter().map(|&(input, _, at)| (home(input), input.name(), at));
+        let is_anywhere = |input| matches!(input, Input::SubgroupSize | Input::SubgroupInvocationId);
+        let inputs = self
+            .inputs
+            .iter()
+            .filter(|(input, ..)| !is_anywhere(*input))
+            .map(|&(input, _, at)| (home(input), input.name(), at));
         let shared = self
             .resources
             .iter()
@@ -172,6 +177,20 @@ impl Machine<'_> {
         (0..self.registers.lanes()).for_each(|lane| self.registers.write(regs, lane, &words(lane)));
     }
 
+    /// They depend on the lane alone, and so hold for every batch.
+    pub(super) fn fill_subgroup_inputs(&mut self) {
+        let (size, lanes) = (self.settings.subgroup_size, self.registers.lanes() as u32);
+        for (input, regs, _) in &self.code.inputs {
+            match input {
+                Input::SubgroupSize => self.fill(regs, |_| [size]),
+                Input::SubgroupInvocationId => self.fill(regs, |lane| [lane as u32 % size]),
+                Input::SubgroupId => self.fill(regs, |lane| [lane as u32 / size]),
+                Input::NumSubgroups => self.fill(regs, |_| [lanes.div_ceil(size)]),
+                _ => {}
+            }
+        }
+    }
+
     fn fill_pixel_inputs(&mut self, centre: impl Fn(usize) -> Vec2, size: Vec2) {
         for (input, regs, _) in &self.code.inputs {
             match input {
@@ -180,16 +199,20 @@ impl Machine<'_> {
                 }
                 Input::ScreenSize => self.registers.broadcast(regs, &size.to_array().map(f32::to_bits)),
                 Input::FrontFacing | Input::SampleMask => self.registers.broadcast(regs, &[1]),
-                Input::SampleIndex => self.registers.broadcast(regs, &[0]),
+                Input::SampleIndex | Input::PrimitiveIndex => self.registers.broadcast(regs, &[0]),
                 // `require_stage` has refused these.
                 Input::VertexIndex | Input::InstanceIndex | Input::WorkgroupId | Input::NumWorkgroups => {}
                 Input::GlobalInvocationId | Input::LocalInvocationId | Input::LocalInvocationIndex => {}
+                Input::SubgroupId | Input::NumSubgroups => {}
+                // The same in every batch.
+                Input::SubgroupSize | Input::SubgroupInvocationId => {}
             }
         }
     }
 
     fn fill_compute_inputs(&mut self, id: UVec3, size: UVec3, groups: UVec3) {
-        for (input, regs, _) in &self.code.inputs {
+        let is_fixed = |input: Input| input.properties().needs == Some(Feature::Subgroups);
+        for (input, regs, _) in self.code.inputs.iter().filter(|(input, ..)| !is_fixed(*input)) {
             self.fill(regs, |lane| {
                 let value = match input {
                     Input::GlobalInvocationId => Batch::global_id(lane, id, size),
@@ -199,9 +222,15 @@ impl Machine<'_> {
                     Input::NumWorkgroups => groups,
                     // `require_stage` has refused these.
                     Input::VertexIndex | Input::InstanceIndex | Input::ScreenSize => UVec3::ZERO,
-                    Input::FragCoord | Input::FrontFacing | Input::SampleIndex | Input::SampleMask => {
-                        UVec3::ZERO
-                    }
+                    Input::SubgroupSize
+                    | Input::SubgroupInvocationId
+                    | Input::SubgroupId
+                    | Input::NumSubgroups => UVec3::ZERO,
+                    Input::FragCoord
+                    | Input::FrontFacing
+                    | Input::SampleIndex
+                    | Input::SampleMask
+                    | Input::PrimitiveIndex => UVec3::ZERO,
                 };
                 value.to_array()
             });

@@ -100,6 +100,7 @@ impl<'a> Machine<'a> {
             budget: Budget::new(code, patience),
         };
         machine.load_values(true);
+        machine.fill_subgroup_inputs();
         machine
     }
 

@@ -26,6 +26,8 @@ use crate::graph::{Resource, Words};
 pub struct RunSettings {
     /// The most loop turns that one invocation may take.
     pub loop_budget: u32,
+    /// A power of two, from 4 to 128.
+    pub subgroup_size: u32,
     /// Takes the lines of `dbg!`, which otherwise go to standard error.
     pub log: Option<Arc<Log>>,
     /// The values of attributes and varyings. The last for each counts.

@@ -9,9 +9,10 @@ use super::failure::usage;
 use super::resource::storage_format;
 use crate::Result;
 use crate::graph::{Dimension, TextureClass};
+use crate::passes::FirstUse;
 use crate::wgsl::{Access, BindingKind, Interface};
 
-/// Each feature that a format, a `RenderState` or a draw of ours can need. Compressed formats are
+/// Each feature that a format, a shader, a `RenderState` or a draw of ours can need. Compressed formats are
 /// left out, since nothing here can fill one.
 pub(super) const USEFUL: Features = Features::FLOAT32_FILTERABLE
     .union(Features::FLOAT32_BLENDABLE)
@@ -24,7 +25,14 @@ pub(super) const USEFUL: Features = Features::FLOAT32_FILTERABLE
     .union(Features::DEPTH_CLIP_CONTROL)
     .union(Features::POLYGON_MODE_LINE)
     .union(Features::POLYGON_MODE_POINT)
-    .union(Features::CONSERVATIVE_RASTERIZATION);
+    .union(Features::CONSERVATIVE_RASTERIZATION)
+    .union(Features::SHADER_F16)
+    .union(Features::SHADER_INT64)
+    .union(Features::SUBGROUP)
+    .union(Features::PRIMITIVE_INDEX)
+    .union(Features::CLIP_DISTANCES)
+    .union(Features::DUAL_SOURCE_BLENDING)
+    .union(Features::TEXTURE_ATOMIC);
 
 /// The parts of WebGPU that `device` has. A browser has all.
 pub(super) fn downlevel(_device: &wgpu::Device) -> DownlevelFlags {
@@ -80,6 +88,10 @@ impl Gpu {
 
     /// Checks what wgpu would only report as a shader that failed, or as a fault of its own.
     pub(super) fn check_features(&self, interface: &Interface) -> Result<()> {
+        for FirstUse { feature, what, at } in &interface.needs {
+            let feature = Features::from_name(feature.name()).expect("wgpu has each by that name");
+            self.require(feature, format_args!("`{what}`")).map_err(|error| error.at(at))?;
+        }
         for binding in &interface.bindings {
             let BindingKind::Texture { ty, access, .. } = binding.kind else { continue };
             let check = || match ty.class {

@@ -111,7 +111,10 @@ impl Function {
         let (root, path) = match place.root {
             Root::Variable(id) => (self[id].ty, &place.path[..]),
             Root::Resource(id) => match self[id].resource.kind() {
-                super::ResourceKind::Buffer(element) => (element, &place.path[1..]),
+                super::ResourceKind::Buffer(element) => {
+                    let header = self[id].resource.header().filter(|_| place.path[0] == Step::Part(0));
+                    (header.unwrap_or(element), &place.path[1..])
+                }
                 kind => (kind.ty(), &place.path[..]),
             },
         };
@@ -263,7 +266,7 @@ pub enum AtomicOp {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
     pub root: Root,
-    /// In a buffer, the first step is a [`Step::Index`] that picks the element.
+    /// In a buffer, the first step is a [`Step::Index`] that picks the element, or part 0 for its header.
     pub path: SmallVec<[Step; 2]>,
 }
 

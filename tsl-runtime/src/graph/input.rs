@@ -1,6 +1,6 @@
 //! The values that the GPU hands to a stage.
 
-use super::{Properties, Reach, Scalar, Stage, Type};
+use super::{Feature, Properties, Reach, Scalar, Stage, Type};
 
 macro_rules! inputs {
     ($($(#[$doc:meta])* $variant:ident $name:literal $stage:ident $varies:ident $ty:expr;)*) => {
@@ -23,7 +23,9 @@ macro_rules! inputs {
                 let (stage, varies) = match self {
                     $(Self::$variant => ($stage, $varies),)*
                 };
-                Properties { name: self.name(), reach: Reach::Input(self), stage, team: None, varies }
+                let (name, reach, needs) = (self.name(), Reach::Input(self), self.feature());
+                let same_in_subgroup = matches!(self, Self::SubgroupId);
+                Properties { name, reach, stage, team: None, varies, same_in_subgroup, needs }
             }
 
             pub const fn ty(self) -> Type {
@@ -59,15 +61,32 @@ inputs! {
     LocalInvocationIndex "local_invocation_index" COMPUTE VARIES Type::U32;
     WorkgroupId "workgroup_id" COMPUTE UNIFORM UVEC3;
     NumWorkgroups "num_workgroups" COMPUTE UNIFORM UVEC3;
+    PrimitiveIndex "primitive_index" FRAGMENT VARIES Type::U32;
+    SubgroupSize "subgroup_size" SEVERAL UNIFORM Type::U32;
+    SubgroupInvocationId "subgroup_invocation_id" SEVERAL VARIES Type::U32;
+    SubgroupId "subgroup_id" COMPUTE VARIES Type::U32;
+    NumSubgroups "num_subgroups" COMPUTE UNIFORM Type::U32;
+}
+
+impl Input {
+    const fn feature(self) -> Option<Feature> {
+        match self {
+            Self::PrimitiveIndex => Some(Feature::PrimitiveIndex),
+            Self::SubgroupSize | Self::SubgroupInvocationId | Self::SubgroupId | Self::NumSubgroups => {
+                Some(Feature::Subgroups)
+            }
+            _ => None,
+        }
+    }
 }
 
 /// A set of [`Input`]s.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct InputSet(u16);
+pub struct InputSet(u32);
 
 impl InputSet {
     pub fn insert(&mut self, input: Input) {
-        self.0 |= 1 << input as u16;
+        self.0 |= 1 << input as u32;
     }
 
     pub fn extend(&mut self, other: Self) {
@@ -75,7 +94,7 @@ impl InputSet {
     }
 
     pub fn contains(self, input: Input) -> bool {
-        self.0 & (1 << input as u16) != 0
+        self.0 & (1 << input as u32) != 0
     }
 
     pub fn iter(self) -> impl Iterator<Item = Input> {

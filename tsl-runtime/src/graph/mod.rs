@@ -17,7 +17,9 @@
 
 mod alpha;
 mod builder;
+mod conversion;
 mod data;
+mod feature;
 mod fingerprint;
 mod function;
 mod graphviz;
@@ -37,11 +39,12 @@ mod verify;
 pub use alpha::*;
 pub use builder::{Argument, Builder, Closed};
 pub use data::*;
+pub use feature::Feature;
 pub use fingerprint::Fingerprint;
 pub use function::*;
 pub use graphviz::graphviz;
 pub use input::{Input, InputSet};
-pub use ops::{Op, Trap};
+pub use ops::{LARGEST_SUBGROUP, Op, Trap};
 pub use program::{Entry, Program, Stage};
 pub use properties::*;
 pub use resource::*;

@@ -3,7 +3,7 @@
 //! A row has the operation's name in WGSL, its [operands](Takes), its [result](Gives), and any [`Trap`]. Its
 //! section says what else it does. The builder, the verifier and every pass read that here.
 
-use super::{Gives, Outcome, Properties, Scalar, Takes, Type};
+use super::{Feature, Gives, Outcome, Properties, Scalar, Stage, Takes, Type};
 
 /// Values of its operands for which an operation is an error, to a WGSL compiler that sees them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,8 @@ pub enum Trap {
     EqualEdges,
     /// The last two operands add up to more than the number of bits.
     TooManyBits,
+    /// The second operand is beyond the largest subgroup.
+    FarInvocation,
 }
 
 struct Row {
@@ -62,6 +64,9 @@ const IVEC4: Type = Type::Vector(Scalar::I32, 4);
 const UVEC4: Type = Type::Vector(Scalar::U32, 4);
 const ONE_F32: Takes = Takes::Exactly(Type::F32);
 const ONE_U32: Takes = Takes::Exactly(Type::U32);
+
+/// WGSL's bound on the size of a subgroup.
+pub const LARGEST_SUBGROUP: u32 = 128;
 
 operations! {
     Properties::PURE => {
@@ -140,7 +145,7 @@ operations! {
         Cross "cross" (Exactly(VEC3), Same) -> First;
         Normalize "normalize" (FloatVector) -> First;
         Reflect "reflect" (FloatVector, Same) -> First;
-        Refract "refract" (FloatVector, Same, ONE_F32) -> First;
+        Refract "refract" (FloatVector, Same, ItsScalar) -> First;
         FaceForward "faceForward" (FloatVector, Same, Same) -> First;
         Transpose "transpose" (Matrix) -> Transposed;
         Determinant "determinant" (SquareMatrix) -> Component;
@@ -203,6 +208,46 @@ operations! {
         WorkgroupBarrier "workgroupBarrier" () -> Just(Type::Unit);
         StorageBarrier "storageBarrier" () -> Just(Type::Unit);
         TextureBarrier "textureBarrier" () -> Just(Type::Unit);
+    }
+
+    Properties { same_in_subgroup: true, ..Properties::ACROSS_SUBGROUP } => {
+        SubgroupAll "subgroupAll" (Exactly(Type::BOOL)) -> First;
+        SubgroupAny "subgroupAny" (Exactly(Type::BOOL)) -> First;
+        SubgroupBallot "subgroupBallot" (Exactly(Type::BOOL)) -> Just(UVEC4);
+        SubgroupAdd "subgroupAdd" (Numbers) -> First;
+        SubgroupMul "subgroupMul" (Numbers) -> First;
+        SubgroupMin "subgroupMin" (Numbers) -> First;
+        SubgroupMax "subgroupMax" (Numbers) -> First;
+        SubgroupAnd "subgroupAnd" (Integers) -> First;
+        SubgroupOr "subgroupOr" (Integers) -> First;
+        SubgroupXor "subgroupXor" (Integers) -> First;
+        /// The invocation is a constant, as it is for `QuadBroadcast`.
+        SubgroupBroadcast "subgroupBroadcast" (Numbers, ONE_U32) -> First;
+        SubgroupBroadcastFirst "subgroupBroadcastFirst" (Numbers) -> First;
+    }
+    Properties::ACROSS_SUBGROUP => {
+        SubgroupInclusiveAdd "subgroupInclusiveAdd" (Numbers) -> First;
+        SubgroupInclusiveMul "subgroupInclusiveMul" (Numbers) -> First;
+        SubgroupExclusiveAdd "subgroupExclusiveAdd" (Numbers) -> First;
+        SubgroupExclusiveMul "subgroupExclusiveMul" (Numbers) -> First;
+        SubgroupShuffle "subgroupShuffle" (Numbers, ONE_U32) -> First, FarInvocation;
+        /// The whole subgroup agrees on the second operand, as for the next two.
+        SubgroupShuffleXor "subgroupShuffleXor" (Numbers, ONE_U32) -> First, FarInvocation;
+        SubgroupShuffleUp "subgroupShuffleUp" (Numbers, ONE_U32) -> First, FarInvocation;
+        SubgroupShuffleDown "subgroupShuffleDown" (Numbers, ONE_U32) -> First, FarInvocation;
+        QuadBroadcast "quadBroadcast" (Numbers, ONE_U32) -> First;
+        QuadSwapX "quadSwapX" (Numbers) -> First;
+        QuadSwapY "quadSwapY" (Numbers) -> First;
+        QuadSwapDiagonal "quadSwapDiagonal" (Numbers) -> First;
+    }
+
+    Properties {
+        stage: Some(Stage::Vertex),
+        needs: Some(Feature::ClipDistances),
+        ..Properties::deciding(Outcome::Clipped)
+    } => {
+        /// Takes a distance, and as a constant its position in `@builtin(clip_distances)`. The others are zero.
+        SetClipDistance "set_clip_distance" (ONE_F32, ONE_U32) -> Just(Type::Unit);
     }
 }
 

@@ -28,6 +28,8 @@ pub struct Program {
     /// workgroup, and the number of workgroups in the whole. The stage's inputs are then
     /// those of the whole. It is the last of the uniforms.
     pub part: Option<Resource>,
+    /// Whether the fragment shader's two colours are the two sources of one target.
+    pub dual_source: bool,
 }
 
 /// Where execution starts.

@@ -18,6 +18,10 @@ pub struct Properties {
     /// Whether its result can differ between invocations of a workgroup that agree on its operands. For
     /// memory, that holds only if the program writes there.
     pub varies: bool,
+    /// Whether all invocations of one subgroup get the same result, whatever their operands.
+    pub same_in_subgroup: bool,
+    /// What a device needs for it, apart from its types.
+    pub needs: Option<Feature>,
 }
 
 /// What an expression reaches beyond its operands.
@@ -47,12 +51,13 @@ pub enum Touch {
     Update,
 }
 
-/// What becomes of a fragment, apart from its colours.
+/// What becomes of a fragment, apart from its colours, or of a vertex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
     Discarded,
     Depth,
     SampleMask,
+    Clipped,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +66,8 @@ pub enum Team {
     Quad,
     /// At a barrier, which also orders all that is done to memory.
     Workgroup,
+    /// Those that run side by side, and exchange values.
+    Subgroup,
 }
 
 /// What some code may do, apart from reading and changing variables.
@@ -73,14 +80,24 @@ pub struct Effects {
     /// Holds a `dbg!` or an `assert!`, and so must happen on the CPU.
     pub debugs: bool,
     pub discards: bool,
-    /// Compares neighbouring pixels.
+    /// Compares neighbouring pixels, or exchanges values in a subgroup.
     pub needs_neighbours: bool,
 }
 
 impl Properties {
-    pub const PURE: Self = Self { name: "", reach: Reach::Nothing, stage: None, team: None, varies: false };
+    pub const PURE: Self = Self {
+        name: "",
+        reach: Reach::Nothing,
+        stage: None,
+        team: None,
+        varies: false,
+        same_in_subgroup: false,
+        needs: None,
+    };
     pub const ACROSS_QUAD: Self = Self { stage: Some(Stage::Fragment), team: Some(Team::Quad), ..Self::PURE };
     pub const BARRIER: Self = Self { stage: Some(Stage::Compute), team: Some(Team::Workgroup), ..Self::PURE };
+    pub const ACROSS_SUBGROUP: Self =
+        Self { team: Some(Team::Subgroup), varies: true, needs: Some(Feature::Subgroups), ..Self::PURE };
 
     pub const fn deciding(outcome: Outcome) -> Self {
         Self { reach: Reach::Outcome(outcome), stage: Some(Stage::Fragment), ..Self::PURE }
@@ -123,7 +140,7 @@ impl Properties {
         };
         match self.team {
             None => effects,
-            Some(Team::Quad) => Effects { needs_neighbours: true, ..effects },
+            Some(Team::Quad | Team::Subgroup) => Effects { needs_neighbours: true, ..effects },
             Some(Team::Workgroup) => Effects { writes: true, ..effects },
         }
     }
@@ -205,6 +222,11 @@ impl TextureCall {
             Load(Some(_)) => stated(Touch::Look),
             Load(None) => stated(Touch::Read),
             Store(_) => stated(Touch::Write),
+            Atomic(..) => Properties {
+                name: "textureAtomic",
+                needs: Some(Feature::TextureAtomics),
+                ..stated(Touch::Update)
+            },
             Size(_) | Levels | Layers | Samples => stated(Touch::Measure),
         }
     }

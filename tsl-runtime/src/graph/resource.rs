@@ -14,6 +14,7 @@ pub struct Resource(Arc<ResourceState>);
 
 struct ResourceState {
     kind: ResourceKind,
+    header: Option<Type>,
     target: Arc<Pointee>,
 }
 
@@ -56,17 +57,33 @@ pub struct ContentsGuard<'a> {
 
 impl Resource {
     pub fn new(kind: ResourceKind, contents: Contents) -> Self {
+        Self::with_header(None, kind, contents)
+    }
+
+    /// For a buffer that may have a [header](Self::header).
+    pub fn with_header(header: Option<Type>, kind: ResourceKind, contents: Contents) -> Self {
         let target = Arc::new(Pointee { contents: Mutex::new(contents), version: AtomicU64::new(1) });
-        Self(Arc::new(ResourceState { kind, target }))
+        Self(Arc::new(ResourceState { kind, header, target }))
     }
 
     /// Another resource that always points at what this one does.
     pub fn seen_as(&self, kind: ResourceKind) -> Self {
-        Self(Arc::new(ResourceState { kind, target: self.0.target.clone() }))
+        Self(Arc::new(ResourceState { kind, header: None, target: self.0.target.clone() }))
     }
 
     pub fn kind(&self) -> ResourceKind {
         self.0.kind
+    }
+
+    /// The type of what a buffer holds before its elements. Its words come before theirs.
+    #[inline]
+    pub fn header(&self) -> Option<Type> {
+        self.0.header
+    }
+
+    /// That of its kind, and of its header.
+    pub fn types(&self) -> impl Iterator<Item = Type> + use<> {
+        std::iter::once(self.kind().ty()).chain(self.header())
     }
 
     pub fn contents(&self) -> ContentsGuard<'_> {

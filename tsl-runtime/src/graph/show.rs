@@ -19,6 +19,8 @@ impl fmt::Debug for Shown<'_> {
                 Scalar::I32 => (words[0] as i32).fmt(f),
                 Scalar::U32 => words[0].fmt(f),
                 Scalar::Bool => (words[0] != 0).fmt(f),
+                Scalar::F16 => half::f16::from_bits(words[0] as u16).fmt(f),
+                Scalar::I64 | Scalar::U64 => scalar.whole(scalar.bits_in(words)).fmt(f),
             },
             Type::Array(..) => f.debug_list().entries(parts).finish(),
             Type::Struct(named) if !named.fields[0].name.starts_with(|c: char| c.is_ascii_digit()) => {

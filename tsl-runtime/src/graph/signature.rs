@@ -24,6 +24,8 @@ pub enum Takes {
     /// The first operand's width, with these components.
     SameWidth(Scalar),
     SameOrScalar,
+    /// One component of the first operand.
+    ItsScalar,
     /// One `bool`, or one for each component of the first operand.
     Condition,
     /// Numbers or a matrix.
@@ -59,7 +61,9 @@ impl Takes {
         match self {
             Self::Any | Self::Floats | Self::Signed | Self::Numbers | Self::Integers | Self::Bits => true,
             Self::Bools | Self::FloatVector | Self::NumberVector | Self::Same | Self::SameWidth(_) => true,
-            Self::Matrix | Self::SquareMatrix | Self::SameOrScalar | Self::Condition => false,
+            Self::Matrix | Self::SquareMatrix | Self::SameOrScalar | Self::ItsScalar | Self::Condition => {
+                false
+            }
             Self::Arithmetic | Self::Addend | Self::Divisor | Self::Factor | Self::Exactly(_) => false,
         }
     }
@@ -83,7 +87,8 @@ impl Takes {
             Self::SquareMatrix => matches!(ty, Type::Matrix { columns, rows } if columns == rows),
             Self::Same => ty == first,
             Self::SameWidth(scalar) => ty == Type::vector(scalar, first.width()),
-            Self::SameOrScalar => ty == first || Some(ty) == first.scalar().map(Type::Scalar),
+            Self::SameOrScalar => ty == first || is(Self::ItsScalar),
+            Self::ItsScalar => Some(ty) == first.scalar().map(Type::Scalar),
             Self::Condition => ty == Type::BOOL || is(Self::SameWidth(Scalar::Bool)),
             Self::Arithmetic => is(Self::Numbers) || is(Self::Matrix),
             Self::Addend => ty == first || is(Self::Divisor),

@@ -1,6 +1,6 @@
 //! The types of textures, and what shaders do with them.
 
-use super::{ResourceId, Scalar, Type, ValueId};
+use super::{AtomicOp, ResourceId, Scalar, Type, ValueId};
 
 /// A texture's type in WGSL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -91,6 +91,8 @@ pub enum TextureOp {
     Levels,
     Layers,
     Samples,
+    /// Combines a texel of one integer with another, and gives nothing.
+    Atomic(AtomicOp, ValueId),
 }
 
 impl TextureCall {
@@ -113,7 +115,7 @@ impl TextureCall {
         };
         match self.op {
             TextureOp::Gather(_) | TextureOp::GatherCompare(_) => Type::Vector(scalar, 4),
-            TextureOp::Store(_) => Type::Unit,
+            TextureOp::Store(_) | TextureOp::Atomic(..) => Type::Unit,
             TextureOp::Size(_) => match texture.dimension {
                 Dimension::D1 => Type::U32,
                 Dimension::D3 => Type::Vector(Scalar::U32, 3),
@@ -134,6 +136,7 @@ impl TextureOp {
             Self::SampleCompareLevel(value) | Self::GatherCompare(value) | Self::Store(value) => {
                 [Some(value), None]
             }
+            Self::Atomic(_, value) => [Some(value), None],
             Self::SampleGrad(x, y) => [Some(x), Some(y)],
             Self::Load(level) | Self::Size(level) => [level.as_mut(), None],
             Self::Sample | Self::Gather(_) | Self::Levels | Self::Layers | Self::Samples => [None, None],

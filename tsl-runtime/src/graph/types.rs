@@ -4,8 +4,11 @@ use std::fmt;
 
 use smallvec::SmallVec;
 
+use super::Feature;
+
 /// A value as its scalars in declaration order, matrices by column, each in whole words and with no padding.
-/// Floats are their bits and bools are 0 or 1.
+/// Floats are their bits and bools are 0 or 1. An `f16` has a word to itself, and a 64-bit integer has two,
+/// the low one first.
 pub type Words = SmallVec<[u32; 4]>;
 
 /// The type of one component.
@@ -20,6 +23,12 @@ pub enum Scalar {
     U32,
     /// `bool`.
     Bool,
+    /// `f16`.
+    F16,
+    /// `i64`.
+    I64,
+    /// `u64`.
+    U64,
 }
 
 /// A row of the table of scalars.
@@ -47,8 +56,29 @@ impl Scalar {
             Self::I32 => ("i32", "I", 4, ScalarClass::Signed),
             Self::U32 => ("u32", "U", 4, ScalarClass::Unsigned),
             Self::Bool => ("bool", "B", 4, ScalarClass::Bool),
+            Self::F16 => ("f16", "F16", 2, ScalarClass::Float),
+            Self::I64 => ("i64", "I64", 8, ScalarClass::Signed),
+            Self::U64 => ("u64", "U64", 8, ScalarClass::Unsigned),
         };
         Traits { name, prefix, bytes, class }
+    }
+
+    pub(crate) const fn bits(self) -> u32 {
+        8 * self.traits().bytes
+    }
+
+    pub(crate) const fn is_long(self) -> bool {
+        self.bits() == 64
+    }
+
+    /// What a device needs for it. That is nothing for just those of 32 bits.
+    #[inline]
+    pub(crate) const fn feature(self) -> Option<Feature> {
+        match self {
+            Self::F32 | Self::I32 | Self::U32 | Self::Bool => None,
+            Self::F16 => Some(Feature::F16),
+            Self::I64 | Self::U64 => Some(Feature::Int64),
+        }
     }
 
     pub(crate) const fn is_float(self) -> bool {
@@ -108,6 +138,7 @@ pub struct Field {
 
 impl Type {
     pub const F32: Self = Self::Scalar(Scalar::F32);
+    pub const F16: Self = Self::Scalar(Scalar::F16);
     pub const I32: Self = Self::Scalar(Scalar::I32);
     pub const U32: Self = Self::Scalar(Scalar::U32);
     pub const BOOL: Self = Self::Scalar(Scalar::Bool);
@@ -124,6 +155,12 @@ impl Type {
             Self::Matrix { .. } => Some(Scalar::F32),
             Self::Unit | Self::Array(..) | Self::Struct(_) => None,
         }
+    }
+
+    /// What a device needs for a scalar or a vector.
+    #[inline]
+    pub const fn feature(self) -> Option<Feature> {
+        if let Self::Scalar(scalar) | Self::Vector(scalar, _) = self { scalar.feature() } else { None }
     }
 
     /// The number of components of a vector, and one for anything else.

@@ -13,6 +13,7 @@
 //! | `access` | Fields, swizzles, methods, indices, and assigning to them |
 //! | `operators`, `builtins` | `a + b`; `sin(a)`, `a.sin()`, `vec3(..)` and `as` |
 //! | `control`, `call` | Branches, loops and iterators; functions and closures |
+//! | `features` | Subgroups, `f16` vectors and the rest that is not in the prelude |
 
 mod access;
 #[warn(missing_docs)]
@@ -20,6 +21,8 @@ pub mod builtins;
 mod call;
 mod control;
 mod enums;
+#[warn(missing_docs)]
+pub mod features;
 #[warn(missing_docs)]
 mod handles;
 mod host;

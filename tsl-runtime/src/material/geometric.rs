@@ -37,7 +37,9 @@ macro_rules! vectors {
         }
 
         #[diagnostic::do_not_recommend]
-        impl<S> Located for $vector<S> {}
+        impl<S> Located for $vector<S> {
+            type Distance = f32;
+        }
 
         #[diagnostic::do_not_recommend]
         impl<S> Mixes<$vector<S>> for f32 {

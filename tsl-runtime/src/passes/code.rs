@@ -46,6 +46,10 @@ pub struct Usage {
     pub written: Stages,
     pub sampled: bool,
     pub compared: bool,
+    /// Whether its length is asked for.
+    pub measured: bool,
+    /// Whether it is a texture with atomic operations.
+    pub atomic: bool,
 }
 
 /// A set of stages. A function that is compiled by itself is in the stage `None`.
@@ -106,13 +110,14 @@ impl fmt::Display for Usage {
 impl Usage {
     /// Whether it is bound with write access. WGSL demands that for atomics even if they are idle.
     pub fn is_writable(&self) -> bool {
-        !self.written.is_empty() || self.resource.kind().ty().contains(&|ty| matches!(ty, Type::Atomic(_)))
+        !self.written.is_empty()
+            || self.resource.types().any(|ty| ty.contains(&|ty| matches!(ty, Type::Atomic(_))))
     }
 
     pub fn note(&mut self, touch: Touch, stages: Stages) {
         self.stages.extend(stages);
         match touch {
-            Touch::Measure => {}
+            Touch::Measure => self.measured = true,
             Touch::Sample { compares: true } => self.compared = true,
             Touch::Sample { compares: false } => self.sampled = true,
             Touch::Look | Touch::Read => self.read.extend(stages),
@@ -246,10 +251,13 @@ impl Code {
                         written: none,
                         sampled: false,
                         compared: false,
+                        measured: false,
+                        atomic: false,
                     });
                 }
                 let usage = &mut self.resources[resources[id.index()]];
                 usage.note(touch, *stages);
+                usage.atomic |= action.needs == Some(Feature::TextureAtomics);
                 if usage.name.is_empty() {
                     usage.name = name;
                 }
@@ -257,9 +265,10 @@ impl Code {
         }
     }
 
-    pub fn has_barriers(&self) -> bool {
+    /// Whether some code needs all of such a team.
+    pub fn has(&self, team: Team) -> bool {
         let mut actions = self.routines.iter().flat_map(|routine| &routine.actions);
-        actions.any(|(action, _)| action.team == Some(Team::Workgroup))
+        actions.any(|(action, _)| action.team == Some(team))
     }
 
     /// A [`Shader`](crate::ErrorKind::Shader) error `at` a line of a routine. It names the calls by

@@ -148,7 +148,7 @@ pub(super) fn check_program(code: &Code) -> Result<()> {
         ));
     }
     for usage in &code.resources {
-        check_type(usage.resource.kind().ty(), RESOURCE_SCALARS, usage.at)?;
+        usage.resource.types().try_for_each(|ty| check_type(ty, RESOURCE_SCALARS, usage.at).map(drop))?;
     }
     let mut inlined: Vec<usize> = Vec::with_capacity(code.routines.len());
     for routine in &code.routines {

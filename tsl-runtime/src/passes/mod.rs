@@ -3,6 +3,7 @@
 mod code;
 pub mod derivative;
 mod discard;
+mod features;
 mod jumps;
 pub mod limits;
 mod prune;
@@ -10,7 +11,9 @@ mod stages;
 mod uniformity;
 
 pub use code::{Code, Routine, Stages, Usage};
+pub use features::{FirstUse, needs};
 pub use stages::refuse;
+pub use uniformity::check_subgroups_in;
 
 use crate::Result;
 

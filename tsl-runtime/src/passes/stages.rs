@@ -96,6 +96,9 @@ fn objection(code: &Code, routine: &Routine, action: Properties, stage: Stage) -
         if action.reach == Reach::Input(Input::ScreenSize) && stage == Compute {
             return Some("`screen_size` works only in a vertex or fragment shader".into());
         }
+        if action.needs == Some(Feature::Subgroups) && stage == Vertex {
+            return Some(format!("`{}` works only in a fragment or compute shader", snake_case(action.name)));
+        }
         return missing.map(|home| only(&format!("`{}`", snake_case(action.name)), home));
     };
     let usage = &code.resources[routine.resource(id)];

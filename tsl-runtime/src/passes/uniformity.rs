@@ -1,8 +1,11 @@
-//! Checks that all invocations of a workgroup reach each barrier together.
+//! Checks that all invocations of a workgroup reach each barrier together, and all of a subgroup each of
+//! its operations.
 //!
 //! This is the uniformity analysis of the WGSL specification, which browsers enforce
 //! and naga does not. Each function becomes a graph of what depends on what: the nodes are values
 //! and states of control flow. No barrier may depend on anything that differs between invocations.
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -13,12 +16,24 @@ use crate::Result;
 use crate::graph::*;
 
 pub fn check(code: &Code) -> Result<()> {
-    if !code.has_barriers() {
+    check_team(code, Team::Workgroup, false)?;
+    check_team(code, Team::Subgroup, code.roots.iter().any(|&(stage, _)| stage == Some(Stage::Fragment)))
+}
+
+/// For a function whose parameters differ between invocations.
+pub fn check_subgroups_in(function: Arc<Function>) -> Result<()> {
+    check_team(&Code::gather(&Entry::Function(function))?, Team::Subgroup, true)
+}
+
+/// `params_vary` is about those of the last root.
+fn check_team(code: &Code, team: Team, params_vary: bool) -> Result<()> {
+    if !code.has(team) {
         return Ok(());
     }
+    let root = code.roots.last().map(|&(_, root)| root).filter(|_| params_vary);
     let mut summaries = Vec::with_capacity(code.routines.len());
-    for routine in &code.routines {
-        let summary = Analysis::new(code, routine, &summaries).summarize()?;
+    for (position, routine) in code.routines.iter().enumerate() {
+        let summary = Analysis::new(code, team, routine, &summaries).summarize(root == Some(position))?;
         summaries.push(summary);
     }
     Ok(())
@@ -36,11 +51,16 @@ enum Divergence {
     /// A position in [`Code::resources`].
     Memory(usize),
     Call(&'static str),
+    /// An operation of a subgroup.
+    Exchange(&'static str),
 }
 
+/// Or an operation of a subgroup.
 #[derive(Clone, Copy)]
 struct Barrier {
     name: &'static str,
+    /// Whether it is the second operand that must be uniform, and not control flow.
+    is_operand: bool,
     at: Location,
 }
 
@@ -93,6 +113,7 @@ type Join = Vec<(VariableId, DependencyId)>;
 
 struct Analysis<'a> {
     code: &'a Code,
+    team: Team,
     routine: &'a Routine,
     summaries: &'a [Summary],
     nodes: Vec<Dependencies>,
@@ -110,10 +131,11 @@ struct Analysis<'a> {
 }
 
 impl<'a> Analysis<'a> {
-    fn new(code: &'a Code, routine: &'a Routine, summaries: &'a [Summary]) -> Self {
+    fn new(code: &'a Code, team: Team, routine: &'a Routine, summaries: &'a [Summary]) -> Self {
         let function = &*routine.function;
         Self {
             code,
+            team,
             routine,
             summaries,
             nodes: (0..=function.params.len() + 1).map(|_| Dependencies::default()).collect(),
@@ -127,11 +149,15 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    fn summarize(mut self) -> Result<Summary> {
+    fn summarize(mut self, params_vary: bool) -> Result<Summary> {
         let function = &*self.routine.function;
         for (node, param) in (1..).zip(&function.params) {
             match *param {
-                Param::Value(value) => self.values[value.index()] = node,
+                Param::Value(value) => {
+                    self.values[value.index()] = node;
+                    let name = function[value].name.unwrap_or("_");
+                    self.nodes[node].source = params_vary.then_some(Divergence::Input(name));
+                }
                 Param::Mut(variable) => {
                     self.variables[variable.index()] = Some(node);
                     let after = self.node(&[]);
@@ -140,7 +166,10 @@ impl<'a> Analysis<'a> {
             }
         }
         for (id, value) in function.values.iter().enumerate() {
-            if let Properties { reach: Reach::Input(_), varies: true, name, .. } = value.expr.properties() {
+            if let properties @ Properties { reach: Reach::Input(_), varies: true, name, .. } =
+                value.expr.properties()
+                && !self.agrees_on(properties)
+            {
                 self.values[id] = self.source(Divergence::Input(name));
             }
         }
@@ -168,6 +197,11 @@ impl<'a> Analysis<'a> {
         summary.outputs =
             outputs.iter().map(|&node| self.reach(node, &mut vec![false; self.nodes.len()])).collect();
         Ok(summary)
+    }
+
+    /// Whether the whole team gets the same, whatever its operands.
+    fn agrees_on(&self, properties: Properties) -> bool {
+        self.team == Team::Subgroup && properties.same_in_subgroup
     }
 
     fn reach(&self, from: DependencyId, visited: &mut [bool]) -> Origins {
@@ -201,11 +235,24 @@ impl<'a> Analysis<'a> {
             Divergence::Input(name) => format!("`{name}`"),
             Divergence::Memory(position) => self.code.resources[position].to_string(),
             Divergence::Call(name) => format!("the result of `{name}`"),
+            Divergence::Exchange(name) => format!("the result of `{}`", snake_case(name)),
         };
         let subject = branch.map_or("it".into(), |branch| format!("the branch at {branch}"));
+        let (team, advice) = match self.team {
+            Team::Subgroup if barrier.is_operand => {
+                return format!(
+                    "all invocations of a subgroup must give {barrier_name} the same second argument, but it \
+                     depends on {source}, which can differ between them; use `subgroup_shuffle`"
+                );
+            }
+            Team::Subgroup => {
+                ("subgroup", "move it out of the branch, and give it a neutral value where it is idle")
+            }
+            _ => ("workgroup", "move the barrier out of the branch, or make the condition uniform"),
+        };
         format!(
-            "all invocations of a workgroup must reach {barrier_name} together, but {subject} depends on {source}, \
-             which can differ between them; move the barrier out of the branch, or make the condition uniform"
+            "all invocations of a {team} must reach {barrier_name} together, but {subject} depends on {source}, \
+             which can differ between them; {advice}"
         )
     }
 
@@ -309,16 +356,32 @@ impl<'a> Analysis<'a> {
             return self.call(self.routine.callee(*callee), arguments, value.at);
         }
         let node = self.node(&[self.flow]);
-        let Properties { name, reach, team, varies, stage: _ } = value.expr.properties();
-        if team == Some(Team::Workgroup) {
-            self.demands.push((node, Barrier { name, at: value.at }, value.at));
+        let (properties @ Properties { name, reach, team, varies, .. }, at) =
+            (value.expr.properties(), value.at);
+        if team == Some(self.team) {
+            let needed = if self.team == Team::Workgroup { node } else { self.flow };
+            self.demands.push((needed, Barrier { name, is_operand: false, at }, at));
+            if let Expr::Op(
+                Op::SubgroupShuffleXor | Op::SubgroupShuffleUp | Op::SubgroupShuffleDown,
+                operands,
+            ) = &value.expr
+            {
+                self.demands.push((
+                    self.values[operands[1].index()],
+                    Barrier { name, is_operand: true, at },
+                    at,
+                ));
+            }
+        }
+        if self.agrees_on(properties) {
+            return node;
         }
         match reach {
             _ if !varies => {}
             Reach::Memory(Root::Variable(id), _) => self.nodes[node].on.extend(self.variables[id.index()]),
             Reach::Memory(Root::Resource(id), _) => self.read(node, id),
             Reach::Nothing | Reach::Input(_) | Reach::Outcome(_) | Reach::Callee(_) => {
-                self.nodes[node].source = Some(Divergence::Call(name));
+                self.nodes[node].source = Some(Divergence::Exchange(name));
             }
         }
         value.expr.operands(|operand| self.nodes[node].on.push(self.values[operand.index()]));

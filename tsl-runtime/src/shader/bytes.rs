@@ -1,7 +1,8 @@
 //! Buffers as the bytes that a shader reads, for whoever brings their own graphics API.
 
+use crate::lang::features::HeadedBuffer;
 use crate::lang::{Buffer, Value, check_tags};
-use crate::wgsl::{Layout, Memory};
+use crate::wgsl::{BufferLayout, Layout, Memory};
 use crate::{Error, ErrorKind, Result};
 
 impl<T: Value> Buffer<T> {
@@ -54,5 +55,17 @@ impl<T: Value> Buffer<T> {
             Err(_) => (ErrorKind::Limit, format!("hold more of `{ty}` than a `u32` counts")),
         };
         Err(Error::new(kind, format!("{size} bytes {problem}")).here())
+    }
+}
+
+impl<H: Value, T: Value> HeadedBuffer<H, T> {
+    /// Its contents as a shader reads them: laid out as a WGSL struct of an `H` and an `array<T>`, with
+    /// zeros for padding.
+    ///
+    /// It is an error if they are on a GPU alone.
+    #[track_caller]
+    pub fn bytes(&self) -> Result<Vec<u8>> {
+        let (words, length) = self.host_words()?;
+        Ok(BufferLayout::of(self.resource()).encode(&words, length).into_owned())
     }
 }

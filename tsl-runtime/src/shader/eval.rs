@@ -51,7 +51,12 @@ impl Cpu {
 
     /// Unchecked, with the default loop budget, and `dbg!` going to standard error.
     pub const fn new() -> Self {
-        let settings = RunSettings { loop_budget: Self::DEFAULT_LOOP_BUDGET, log: None, given: Vec::new() };
+        let settings = RunSettings {
+            loop_budget: Self::DEFAULT_LOOP_BUDGET,
+            subgroup_size: 32,
+            log: None,
+            given: Vec::new(),
+        };
         Self { settings, checks: Checks::None }
     }
 
@@ -82,6 +87,14 @@ impl Cpu {
     #[must_use]
     pub fn loop_budget(mut self, turns: u32) -> Self {
         self.settings.loop_budget = turns;
+        self
+    }
+
+    /// Runs with subgroups of this size, and not of 32. A GPU may have any power of two from 4 to 128, and
+    /// another number is an error here.
+    #[must_use]
+    pub fn subgroup_size(mut self, size: u32) -> Self {
+        self.settings.subgroup_size = size;
         self
     }
 

@@ -100,7 +100,7 @@ impl Staged {
     pub fn new(entry: Entry) -> Self {
         let sources = entry.roots().map(|(_, function)| function.clone()).collect();
         Self {
-            program: Program { entry, first_group: 0, part: None },
+            program: Program { entry, first_group: 0, part: None, dual_source: false },
             per_instance: SmallVec::new(),
             sources,
         }
@@ -197,6 +197,37 @@ impl RenderProgram {
             Ok(staged)
         }))
     }
+
+    /// Takes the two `Vec4`s that the fragment shader returns as the two sources of one colour target. Its
+    /// blend state reaches the second through the factors `Src1` and `Src1Alpha`.
+    ///
+    /// It needs a device with `DUAL_SOURCE_BLENDING`.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let glass = shader!(|uv: Vec2| (vec4(0.1), vec4(uv, 0.5, 1.0)));
+    /// assert!(RenderProgram::fullscreen(&glass).dual_source().wgsl()?.contains("@blend_src(1)"));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
+    #[must_use]
+    #[track_caller]
+    pub fn dual_source(self) -> Self {
+        let at = Location::caller();
+        Self(self.0.and_then(|mut staged| {
+            let result =
+                staged.program.entry.roots().nth(1).map_or(Type::Unit, |(_, fragment)| fragment.result);
+            if result.parts() != 2
+                || result.scalar().is_some()
+                || [0, 1].iter().any(|&part| result.part(part) != Vec4::TYPE)
+            {
+                let message =
+                    format!("for two sources, a fragment shader returns two `Vec4`s, not `{result}`");
+                return Err(Error::new(ErrorKind::Usage, message).at(at));
+            }
+            staged.program.dual_source = true;
+            Ok(staged)
+        }))
+    }
 }
 
 impl ComputeProgram {
@@ -258,6 +289,7 @@ impl<F: Signature> Shader<F> {
             entry: Entry::Function(self.function()?.clone()),
             first_group: 0,
             part: None,
+            dual_source: false,
         })
     }
 

@@ -1,5 +1,6 @@
 //! The public face of a compiled module.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::panic::Location;
 use std::sync::Arc;
@@ -24,6 +25,12 @@ impl Compiled {
     /// The whole module. Its entry points are `vs_main`, `fs_main` and `cs_main`.
     pub fn wgsl(&self) -> &str {
         &self.0.text
+    }
+
+    /// The module for naga, and so for wgpu outside a browser. It differs from [`wgsl`](Self::wgsl) only
+    /// with subgroups: WGSL demands `enable subgroups;`, and naga refuses that line.
+    pub fn wgsl_for_naga(&self) -> Cow<'_, str> {
+        super::directives::for_naga(self.wgsl(), &self.interface().features)
     }
 
     /// The entry points, bindings and memory layouts.

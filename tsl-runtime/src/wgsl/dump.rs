@@ -4,12 +4,16 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use super::Module;
+use crate::graph::Feature;
 use crate::{Error, ErrorKind, Result};
 
-/// Saves `text` in the folder that `TSL_DUMP_WGSL` names, if that is set.
-pub fn wgsl(text: &str) -> Result<()> {
+/// Saves `text` in the folder that `TSL_DUMP_WGSL` names, if that is set. A module with a feature that WebGPU
+/// does not have is a `.native-wgsl`.
+pub fn wgsl(text: &str, features: &[Feature]) -> Result<()> {
     static FOLDER: LazyLock<Option<PathBuf>> = LazyLock::new(|| folder("TSL_DUMP_WGSL"));
-    FOLDER.as_ref().map_or(Ok(()), |folder| save(&stem(folder, text), "wgsl", text.as_bytes()))
+    let is_standard = features.iter().all(|feature| feature.extension().is_some());
+    let extension = if is_standard { "wgsl" } else { "native-wgsl" };
+    FOLDER.as_ref().map_or(Ok(()), |folder| save(&stem(folder, text), extension, text.as_bytes()))
 }
 
 /// Saves the SPIR-V and GLSL of `module`, as far as those features are on, in the folder that
@@ -20,7 +24,12 @@ pub fn exports(module: &Module) -> Result<()> {
     let stem = stem(folder, &module.text);
     // Vulkan takes no module without an entry point.
     let is_program = !module.naga.entry_points.is_empty();
-    let spv = if is_program { "spv" } else { "library-spv" };
+    let spv = match (is_program, module.interface.features.contains(&Feature::Subgroups)) {
+        (true, false) => "spv",
+        (true, true) => "subgroup-spv",
+        (false, false) => "library-spv",
+        (false, true) => "subgroup-library-spv",
+    };
     if stem.with_extension(spv).exists() {
         return Ok(());
     }

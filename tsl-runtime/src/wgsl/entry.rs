@@ -6,7 +6,7 @@ use super::names::Names;
 use super::printer::Printer;
 use super::stored::without_bools;
 use super::text::digits;
-use super::types::{StructBody, spell_builtin};
+use super::types::{StructBody, spell_array, spell_builtin};
 use super::*;
 use crate::graph::*;
 use crate::passes::{Routine, Usage};
@@ -27,19 +27,24 @@ struct Leaf {
 
 impl Leaf {
     fn components(&self) -> Components {
-        Components { scalar: without_bools(self.ty).scalar().unwrap_or(Scalar::F32), count: self.ty.width() }
+        Components { scalar: crossing(self.ty).scalar().unwrap_or(Scalar::F32), count: self.ty.width() }
     }
 
     fn spelling(&self) -> &'static str {
-        spell_builtin(without_bools(self.ty))
+        spell_builtin(crossing(self.ty))
     }
 
     /// Its value in `whole`, ready to cross.
     fn sent(&self, whole: &str) -> String {
-        let is_bool = self.ty.scalar() == Some(Scalar::Bool);
-        let (open, close) = if is_bool { ([self.spelling(), "("], ")") } else { (["", ""], "") };
+        let (open, close) =
+            if crossing(self.ty) != self.ty { ([self.spelling(), "("], ")") } else { (["", ""], "") };
         [open[0], open[1], whole, &self.path, close].concat()
     }
+}
+
+/// The type that carries a scalar or a vector across. Vulkan lets a device have `f16`s and yet not pass them on.
+fn crossing(ty: Type) -> Type {
+    if ty.scalar() == Some(Scalar::F16) { Type::vector(Scalar::F32, ty.width()) } else { without_bools(ty) }
 }
 
 fn location(position: usize) -> String {
@@ -57,6 +62,8 @@ struct Shell {
 /// The struct that carries the clip position and the varyings.
 struct Varyings<'a> {
     name: String,
+    /// What the vertex stage gives: that struct, or one with clip distances after its members.
+    given: String,
     position: String,
     /// The member for each leaf: first those of the vertex function's result, then the handles'.
     members: Vec<String>,
@@ -149,7 +156,8 @@ impl<'a> Printer<'a> {
         let mut per_sample = false;
         for leaf in returned.iter().chain(handles.iter().flat_map(|(.., leaves)| leaves)) {
             let mut attributes = location(members.len());
-            let must_be_flat = leaf.ty.scalar() != Some(Scalar::F32) && !leaf.interpolate.starts_with("flat");
+            let must_be_flat =
+                leaf.components().scalar != Scalar::F32 && !leaf.interpolate.starts_with("flat");
             let interpolate = if must_be_flat { "flat" } else { leaf.interpolate };
             if !interpolate.is_empty() {
                 _ = write!(attributes, "@interpolate({interpolate}) ");
@@ -160,8 +168,15 @@ impl<'a> Printer<'a> {
             members.push(names[name].to_owned());
         }
         let name = self.global("VertexOutput");
+        let mut given = name.clone();
+        if let planes @ 1.. = self.bound.clip_planes {
+            let (mut clipped, member) = (declared.clone(), names.global("clip_distances"));
+            clipped.add("@builtin(clip_distances) ", &names[member], &spell_array("f32", planes));
+            given = self.global("ClippedVertexOutput");
+            clipped.declare(&given, &mut self.types);
+        }
         declared.declare(&name, &mut self.types);
-        Varyings { name, position: names[position].to_owned(), members, returned, handles, per_sample }
+        Varyings { name, given, position: names[position].to_owned(), members, returned, handles, per_sample }
     }
 
     fn vertex(&mut self, root: usize, varyings: &Varyings) {
@@ -192,10 +207,13 @@ impl<'a> Printer<'a> {
         for (variable, _, leaves) in &varyings.handles {
             sent.extend(leaves.iter().map(|leaf| leaf.sent(variable)));
         }
-        self.finish(&["@vertex\nfn ", VERTEX].concat(), root, shell, Some((&varyings.name, &out, sent)));
+        let clip_distances = self.bound.clip_planes;
+        sent.extend((clip_distances > 0).then(|| self.names[self.bound.clip_distances].to_owned()));
+        self.finish(&["@vertex\nfn ", VERTEX].concat(), root, shell, Some((&varyings.given, &out, sent)));
         self.names.close(scope);
         let varyings = varyings.members.len() as u32;
-        self.interface.vertex = Some(VertexStage { entry_point: VERTEX.into(), buffers, varyings });
+        self.interface.vertex =
+            Some(VertexStage { entry_point: VERTEX.into(), buffers, varyings, clip_distances });
     }
 
     /// Takes a value of type `ty` from a buffer of its own, and gives the expression for it.
@@ -245,12 +263,15 @@ impl<'a> Printer<'a> {
         let position = member(&varyings.position);
         self.pass_inputs(routine, &position, &mut shell);
 
-        let targets = self.leaves(function.result, "color");
+        let mut targets = self.leaves(function.result, "color");
+        let is_dual = self.interface.features.contains(&Feature::DualSourceBlending);
         let (mut declared, mut names) = (StructBody::default(), Names::for_fields());
         let mut sent = Vec::new();
         for (position, leaf) in targets.iter().enumerate() {
             let name = names.global(leaf.wish);
-            declared.add(&location(position), &names[name], leaf.spelling());
+            let attributes =
+                if is_dual { format!("@location(0) @blend_src({position}) ") } else { location(position) };
+            declared.add(&attributes, &names[name], leaf.spelling());
             sent.push(leaf.sent(&out));
         }
         let builtins = [
@@ -281,7 +302,15 @@ impl<'a> Printer<'a> {
         }
         self.names.close(scope);
 
-        let counted = [Input::FrontFacing, Input::SampleIndex, Input::SampleMask];
+        targets.truncate(if is_dual { 1 } else { usize::MAX });
+        let counted = [
+            Input::FrontFacing,
+            Input::SampleIndex,
+            Input::SampleMask,
+            Input::PrimitiveIndex,
+            Input::SubgroupSize,
+            Input::SubgroupInvocationId,
+        ];
         self.interface.fragment = Some(FragmentStage {
             entry_point: FRAGMENT.into(),
             targets: targets.iter().map(Leaf::components).collect(),
@@ -360,7 +389,7 @@ impl<'a> Printer<'a> {
     /// The reverse of [`Self::leaves`]: a value of type `ty` from what has crossed.
     fn assemble(&mut self, ty: Type, received: &mut dyn Iterator<Item = String>) -> String {
         let parts = match ty {
-            Type::Scalar(Scalar::Bool) | Type::Vector(Scalar::Bool, _) => received.take(1).collect(),
+            _ if crossing(ty) != ty => received.take(1).collect(),
             Type::Scalar(_) | Type::Vector(..) => return received.next().unwrap_or_default(),
             _ => (0..ty.parts()).map(|index| self.assemble(ty.part(index), received)).collect::<Vec<_>>(),
         };

@@ -1,7 +1,8 @@
 //! What a WGSL module expects from the pipeline that runs it, as plain data.
 
 use super::Layout;
-use crate::graph::{Location, Resource, Scalar, TextureType};
+use crate::graph::{Feature, Location, Resource, Scalar, TextureType};
+use crate::passes::FirstUse;
 
 /// The entry points, bindings and layouts of a program.
 ///
@@ -21,6 +22,10 @@ pub struct Interface {
     pub uniforms: Option<UniformBlock>,
     /// Buffers, textures and samplers, numbered from zero in one group.
     pub bindings: Vec<Binding>,
+    /// What a device must have beyond WebGPU's core, each once.
+    pub features: Vec<Feature>,
+    /// The first use of each.
+    pub(crate) needs: Vec<FirstUse>,
     /// Something that naga writes invalid SPIR-V for, as the user spells it.
     pub(crate) invalid_spirv: Option<(&'static str, Location)>,
 }
@@ -35,6 +40,8 @@ pub struct VertexStage {
     pub buffers: Vec<VertexBuffer>,
     /// How many locations its varyings take.
     pub varyings: u32,
+    /// How many clip distances it gives. Every four count as a varying against a device's limit.
+    pub clip_distances: u32,
 }
 
 /// A fragment entry point.
@@ -47,8 +54,8 @@ pub struct FragmentStage {
     pub targets: Vec<Components>,
     /// Whether it sets the fragment's depth.
     pub writes_depth: bool,
-    /// How many of `front_facing`, `sample_index` and `sample_mask` it reads. Each counts as a
-    /// varying against a device's limit.
+    /// How many of `front_facing`, `sample_index`, `sample_mask`, `primitive_index`, `subgroup_size` and
+    /// `subgroup_invocation_id` it reads. Each counts as a varying against a device's limit.
     pub builtin_varyings: u32,
     /// Whether it runs once for each sample, because it reads `sample_index` or interpolates there.
     pub per_sample: bool,
@@ -66,7 +73,7 @@ pub struct ComputeStage {
     pub workgroup_memory: u32,
 }
 
-/// The type of a scalar or a vector at a stage boundary. A `bool` crosses as a `u32`.
+/// The type of a scalar or a vector at a stage boundary. A `bool` crosses as a `u32`, and an `f16` as an `f32`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Components {
@@ -160,6 +167,12 @@ pub struct Binding {
     pub visibility: Visibility,
     /// What must be bound.
     pub kind: BindingKind,
+    /// The bytes before the first element of a buffer, which are its header.
+    pub header_size: u32,
+    /// The least size in bytes that can be bound, for a buffer.
+    pub least_size: u32,
+    /// Whether the program asks for its length or size.
+    pub(crate) measured: bool,
     /// For a sampler, the texture that brings it.
     pub(crate) resource: Resource,
     pub(crate) at: Location,
@@ -173,7 +186,7 @@ pub enum BindingKind {
     Buffer {
         /// `Read` or `ReadWrite`.
         access: Access,
-        /// The bytes from one element to the next, and so the least size that can be bound.
+        /// The bytes from one element to the next.
         stride: u32,
     },
     /// A texture of any kind.
@@ -202,4 +215,6 @@ pub enum Access {
     Write,
     /// It may do both.
     ReadWrite,
+    /// It may do both, and change the texels of a texture atomically.
+    Atomic,
 }

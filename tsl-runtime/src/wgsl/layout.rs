@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use crate::graph::{Struct, Type};
+use crate::graph::{Resource, Struct, Type};
 
 const WORD: usize = size_of::<u32>();
 
@@ -28,7 +28,7 @@ pub struct Extent {
 }
 
 impl Extent {
-    pub const EMPTY: Self = Self { size: 0, align: 4 };
+    pub const EMPTY: Self = Self { size: 0, align: 2 };
 
     /// Adds a member at the end, and gives its offset.
     pub fn append(&mut self, member: Self) -> u32 {
@@ -70,7 +70,7 @@ impl Memory {
                 for field in ty.fields {
                     whole.append(self.extent(field.ty));
                 }
-                Extent { size: whole.padded(4), ..whole }
+                Extent { size: whole.padded(self.unit()), ..whole }
             }
         }
     }
@@ -88,7 +88,11 @@ impl Memory {
 
     /// The least alignment of structs, arrays and elements.
     fn unit(self) -> u32 {
-        if self == Self::Uniform { 16 } else { 4 }
+        match self {
+            Self::Uniform => 16,
+            Self::Storage => 2,
+            Self::Vertex => 4,
+        }
     }
 }
 
@@ -102,6 +106,7 @@ pub struct Layout {
     runs: Vec<Run>,
 }
 
+/// Whole words, or the two bytes of one `f16`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Run {
     offset: usize,
@@ -135,8 +140,8 @@ impl Layout {
     pub fn write(&self, words: &[u32], bytes: &mut [u8]) {
         let mut source: &[u8] = bytemuck::cast_slice(words);
         for run in &self.runs {
-            let (taken, rest) = source.split_at(run.bytes);
-            bytes[run.offset..][..run.bytes].copy_from_slice(taken);
+            let (taken, rest) = source.split_at(run.bytes.max(WORD));
+            bytes[run.offset..][..run.bytes].copy_from_slice(&taken[..run.bytes]);
             source = rest;
         }
     }
@@ -165,15 +170,15 @@ impl Layout {
         }
         for element in bytes.chunks_exact(self.stride as usize) {
             for run in &self.runs {
-                let (filled, rest) = target.split_at_mut(run.bytes);
-                filled.copy_from_slice(&element[run.offset..][..run.bytes]);
+                let (filled, rest) = target.split_at_mut(run.bytes.max(WORD));
+                filled[..run.bytes].copy_from_slice(&element[run.offset..][..run.bytes]);
                 target = rest;
             }
         }
     }
 
     fn is_dense(&self) -> bool {
-        self.stride as usize == self.words * WORD
+        self.stride as usize == self.words * WORD && self.runs.iter().all(|run| run.bytes >= WORD)
     }
 
     fn add_runs(&mut self, ty: Type, memory: Memory, offset: usize) {
@@ -185,17 +190,77 @@ impl Layout {
                 }
                 return;
             }
-            _ if memory.extent(ty).size as usize == bytes => {
+            Type::Unit => return,
+            Type::F16 => return self.runs.push(Run { offset, bytes: 2 }),
+            _ if memory.extent(ty).size as usize == bytes && !ty.contains(&|part| part == Type::F16) => {
                 return match self.runs.last_mut() {
-                    Some(last) if last.offset + last.bytes == offset => last.bytes += bytes,
+                    Some(last) if last.bytes >= WORD && last.offset + last.bytes == offset => {
+                        last.bytes += bytes
+                    }
                     _ => self.runs.push(Run { offset, bytes }),
                 };
             }
             Type::Array(element, _) => memory.stride(*element),
-            _ => memory.extent(ty.part(0)).padded(4),
+            _ => memory.extent(ty.part(0)).padded(2),
         };
         for index in 0..ty.parts() as usize {
             self.add_runs(ty.part(0), memory, offset + index * step as usize);
         }
+    }
+}
+
+/// Where a whole storage buffer has its header, if any, and its elements.
+#[derive(Clone, Copy)]
+pub struct BufferLayout {
+    header: Type,
+    element: Type,
+    /// The bytes before the first element.
+    pub offset: u32,
+    pub stride: u32,
+    /// WGSL counts one element, and then pads as for any struct.
+    pub least_size: u32,
+}
+
+impl BufferLayout {
+    pub fn of(buffer: &Resource) -> Self {
+        let (header, element) = (buffer.header().unwrap_or(Type::Unit), buffer.kind().ty());
+        let (mut whole, stride) = (Memory::Storage.extent(header), Memory::Storage.stride(element));
+        let offset = whole.append(Extent { size: stride, ..Memory::Storage.extent(element) });
+        Self { header, element, offset, stride, least_size: whole.padded(2) }
+    }
+
+    /// The bytes that a device needs for so many elements. It binds and copies whole words only.
+    pub fn size(self, length: u32) -> u64 {
+        let least = if self.offset == 0 { 0 } else { self.least_size };
+        (u64::from(self.offset) + u64::from(length) * u64::from(self.stride))
+            .max(least.into())
+            .next_multiple_of(4)
+    }
+
+    /// What a shader takes for the length, since it counts any padding at the end as elements.
+    pub fn seen_length(self, length: u32) -> u64 {
+        (self.size(length) - u64::from(self.offset)) / u64::from(self.stride)
+    }
+
+    /// All [`Self::size`] bytes.
+    pub fn encode(self, words: &[u32], length: u32) -> Cow<'_, [u8]> {
+        let (header, elements) = words.split_at(self.header.words());
+        let elements = Layout::new(self.element, Memory::Storage).encode(elements);
+        let size = self.size(length) as usize;
+        if elements.len() == size {
+            return elements;
+        }
+        let mut bytes = vec![0; size];
+        Layout::new(self.header, Memory::Storage).write(header, &mut bytes);
+        bytes[self.offset as usize..][..elements.len()].copy_from_slice(&elements);
+        Cow::Owned(bytes)
+    }
+
+    /// The reverse of [`Self::encode`]. Padding at the end may add words.
+    pub fn decode(self, bytes: &[u8]) -> Vec<u32> {
+        let (mut words, header) = (Vec::new(), Layout::new(self.header, Memory::Storage));
+        header.decode(&bytes[..header.stride as usize], &mut words);
+        Layout::new(self.element, Memory::Storage).decode(&bytes[self.offset as usize..], &mut words);
+        words
     }
 }

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use half::f16;
+
 use super::printer::{Generated, Printer};
 use super::text::push_number;
 use super::types::stem;
@@ -12,6 +14,10 @@ pub fn has_literal(bits: u32) -> bool {
     f32::from_bits(bits).is_finite() && bits != (-0.0_f32).to_bits()
 }
 
+fn has_half_literal(bits: u32) -> bool {
+    has_literal(f16::from_bits(bits as u16).to_f32().to_bits())
+}
+
 impl Printer<'_> {
     pub fn push_constant(&mut self, ty: Type, words: &[u32]) {
         /// Longer arrays and structs are declared once, outside the functions.
@@ -20,8 +26,10 @@ impl Printer<'_> {
             return self.push_literal(ty, words);
         }
         let name = self.generate(Generated::Table(ty, words.into()), "TABLE", |this, name| {
-            let is_plain =
-                words.iter().all(|&word| has_literal(word)) || !ty.contains(&|part| part == Type::F32);
+            let has_literals = |float: Type, test: fn(u32) -> bool| {
+                !ty.contains(&|part| part == float) || words.iter().all(|&word| test(word))
+            };
+            let is_plain = has_literals(Type::F32, has_literal) && has_literals(Type::F16, has_half_literal);
             let is_const = is_plain && this.admits_numbers(words.len());
             let outer = std::mem::take(&mut this.out.string);
             this.push_literal(ty, words);
@@ -44,14 +52,14 @@ impl Printer<'_> {
 
     fn push_literal(&mut self, ty: Type, mut words: &[u32]) {
         if let Type::Scalar(scalar) = ty {
-            return self.push_scalar(scalar, words[0]);
+            return self.push_scalar(scalar, words);
         }
         self.push_type(ty);
         self.out.push("(");
         let is_uniform = words.iter().all(|&word| word == words[0]);
         match ty {
             // naga miscompiles an empty vector constructor inside another.
-            Type::Vector(scalar, _) if is_uniform => self.push_scalar(scalar, words[0]),
+            Type::Vector(scalar, _) if is_uniform => self.push_scalar(scalar, words),
             Type::Array(..) | Type::Struct(_) if is_uniform && words[0] == 0 => {}
             _ => {
                 let count = if let Type::Matrix { .. } = ty { words.len() as u32 } else { ty.parts() };
@@ -68,8 +76,8 @@ impl Printer<'_> {
     }
 
     /// Every literal has a suffix, because WGSL computes with the others at a higher precision.
-    pub fn push_scalar(&mut self, scalar: Scalar, bits: u32) {
-        let text = &mut self.out.string;
+    pub fn push_scalar(&mut self, scalar: Scalar, words: &[u32]) {
+        let (text, bits) = (&mut self.out.string, words[0]);
         match scalar {
             Scalar::Bool => text.push_str(if bits == 0 { "false" } else { "true" }),
             Scalar::U32 if bits > 0xff_ffff => _ = write!(text, "{bits:#x}u"),
@@ -88,6 +96,23 @@ impl Printer<'_> {
                 let runtime = self.runtime(Type::U32);
                 _ = write!(self.out.string, "bitcast<f32>({runtime}({bits:#x}u))");
             }
+            // All its digits, because WGSL may round any others either way.
+            Scalar::F16 if has_half_literal(bits) => {
+                _ = write!(text, "{:?}h", f16::from_bits(bits as u16).to_f64())
+            }
+            Scalar::F16 => {
+                text.push_str("f16(");
+                self.push_scalar(Scalar::F32, &[f16::from_bits(bits as u16).to_f32().to_bits()]);
+                self.out.push(")");
+            }
+            Scalar::I64 => match scalar.bits_in(words).cast_signed() {
+                i64::MIN => text.push_str("i64(-9223372036854775807 - 1)"),
+                number => _ = write!(text, "{number}li"),
+            },
+            Scalar::U64 => match scalar.bits_in(words) {
+                small @ ..=0xff_ffff => _ = write!(text, "{small}lu"),
+                large => _ = write!(text, "{large:#x}lu"),
+            },
         }
     }
 

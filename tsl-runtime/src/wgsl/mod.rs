@@ -1,6 +1,7 @@
 //! Turns a graph into WGSL text, and has naga parse and validate it.
 
 mod compiled;
+mod directives;
 mod dump;
 mod entry;
 #[cfg(any(feature = "spirv", feature = "msl", feature = "hlsl", feature = "glsl"))]
@@ -24,7 +25,7 @@ pub use compiled::Compiled;
 #[cfg(any(feature = "spirv", feature = "msl", feature = "hlsl", feature = "glsl"))]
 pub use export::Export;
 pub use interface::*;
-pub use layout::{Layout, Memory};
+pub use layout::{BufferLayout, Layout, Memory};
 
 use crate::graph::{Location, Program};
 use crate::{Error, ErrorKind, Result, passes};
@@ -46,7 +47,7 @@ pub struct Module {
     #[allow(dead_code, reason = "only the exports need it, and they are optional")]
     pub program: Program,
     pub text: String,
-    /// What naga parsed from `text`. Hand it to wgpu, under [`with_stack`], to spare a second parse.
+    /// What naga parsed from its form of `text`. Hand it to wgpu, under [`with_stack`], to spare a second parse.
     #[cfg_attr(not(feature = "wgpu"), allow(dead_code, reason = "the exports are optional too"))]
     pub naga: naga::Module,
     #[allow(dead_code, reason = "only the exports need it, and they are optional")]
@@ -62,21 +63,25 @@ pub fn compile(program: &Program, dialect: Dialect) -> Result<Module> {
         let mut code = passes::Code::gather(&program.entry)?;
         let imports = foreign::Imports::new(&mut code)?;
         passes::check(&code)?;
+        let needs = passes::needs(program, &code)?;
         let (text::Text { string: text, lines: source_map, .. }, interface) =
-            printer::print(program, &code, &imports, dialect)?;
+            printer::print(program, &code, &imports, needs, dialect)?;
         drop(code);
-        dump::wgsl(&text)?;
-        let (naga, info) = validate::run(&text).map_err(|problem| {
-            let message = format!(
-                "naga refuses the generated WGSL, which is a bug in tsl-runtime:\n{}",
-                problem.report
-            );
-            let error = Error::new(ErrorKind::Internal, message);
-            match problem.line.and_then(|line| *source_map.get(line - 1)?) {
-                Some(at) => error.at(at),
-                None => error,
-            }
-        })?;
+        dump::wgsl(&text, &interface.features)?;
+        let (naga, info) =
+            validate::run(&directives::for_naga(&text, &interface.features), &interface.features).map_err(
+                |problem| {
+                    let message = format!(
+                        "naga refuses the generated WGSL, which is a bug in tsl-runtime:\n{}",
+                        problem.report
+                    );
+                    let error = Error::new(ErrorKind::Internal, message);
+                    match problem.line.and_then(|line| *source_map.get(line - 1)?) {
+                        Some(at) => error.at(at),
+                        None => error,
+                    }
+                },
+            )?;
         let module = Module { program: program.clone(), text, naga, info, interface, source_map };
         if dialect == Dialect::Any {
             dump::exports(&module)?;

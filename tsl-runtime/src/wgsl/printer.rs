@@ -7,10 +7,10 @@ use super::names::{Name, Names};
 use super::resources::GlobalNames;
 use super::text::Text;
 use super::types::Structs;
-use super::{Dialect, Interface, Memory, foreign};
+use super::{Dialect, Interface, Memory, directives, foreign};
 use crate::Result;
-use crate::graph::{Program, Type, Words};
-use crate::passes::{Code, limits};
+use crate::graph::{Program, Team, Type, Words};
+use crate::passes::{Code, FirstUse, limits};
 
 pub struct Printer<'a> {
     pub code: &'a Code,
@@ -59,18 +59,23 @@ pub fn print(
     program: &Program,
     code: &Code,
     imports: &foreign::Imports,
+    needs: Vec<FirstUse>,
     dialect: Dialect,
 ) -> Result<(Text, Interface)> {
     let values: usize = code.routines.iter().map(|routine| routine.function.values.len() + 4).sum();
     let mut printer = Printer {
         code,
         dialect,
-        has_barriers: code.has_barriers(),
+        has_barriers: code.has(Team::Workgroup),
         names: Names::with_capacity(56),
         structs: Structs::default(),
         functions: Vec::new(),
         bound: GlobalNames::default(),
-        interface: Interface::default(),
+        interface: Interface {
+            features: needs.iter().map(|need| need.feature).collect(),
+            needs,
+            ..Interface::default()
+        },
         diverges: false,
         global_numbers: 0,
         table_functions: FxHashSet::default(),
@@ -100,11 +105,7 @@ pub fn print(
     limits::check_declarations(code, printer.structs.len() + printer.generated.len())?;
 
     let Printer { types, globals, helpers, out, interface, diverges, .. } = printer;
-    let mut directives = Text::default();
-    if diverges {
-        // GLSL allows this, and so do we. Tint refuses it unless told.
-        directives.declare(None, "diagnostic(off, derivative_uniformity);\n");
-    }
+    let directives = directives::print(&interface.features, diverges);
     Ok((Text::join([directives, types, globals, helpers, out]), interface))
 }
 

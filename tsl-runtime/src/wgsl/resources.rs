@@ -8,7 +8,7 @@ use super::text::digits;
 use super::types::{StructBody, spell_access, spell_texture};
 use super::*;
 use crate::graph::*;
-use crate::passes::{Stages, Usage};
+use crate::passes::{Code, Stages, Usage};
 
 /// The WGSL names of everything outside the functions.
 #[derive(Default)]
@@ -22,6 +22,9 @@ pub struct GlobalNames {
     pub part: String,
     pub frag_depth: Name,
     pub sample_mask: Name,
+    pub clip_distances: Name,
+    /// The length of that array.
+    pub clip_planes: u32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -68,6 +71,12 @@ impl Printer<'_> {
         if let Some((_, at)) = self.find(Reach::Outcome(Outcome::SampleMask)) {
             self.bound.sample_mask = self.unbound("private", "frag_mask", Type::U32, at).name;
             self.interface.invalid_spirv = Some(("set_sample_mask", at));
+        }
+        if let Some(need) = self.interface.needs.iter().find(|need| need.feature == Feature::ClipDistances) {
+            let (at, planes) = (need.at, clip_planes(code));
+            self.bound.clip_planes = planes;
+            self.bound.clip_distances =
+                self.unbound("private", "clip_distances", Type::Array(&Type::F32, planes), at).name;
         }
         if !self.globals.lines.is_empty() {
             self.globals.space();
@@ -146,10 +155,18 @@ impl Printer<'_> {
     fn bind_buffer(&mut self, usage: &Usage, element: Type, group: u32) -> Variables {
         let access = if usage.is_writable() { Access::ReadWrite } else { Access::Read };
         let space = format!("<storage, {}>", spell_access(access));
-        let ty = format!("array<{}>", self.spell_stored(element, Memory::Storage));
+        let mut ty = format!("array<{}>", self.spell_stored(element, Memory::Storage));
+        if let Some(header) = usage.resource.header() {
+            let mut members = StructBody::default();
+            members.add("", "header", &self.spell_stored(header, Memory::Storage));
+            members.add("", "tail", &ty);
+            ty = self.global("Headed");
+            members.declare(&ty, &mut self.types);
+        }
         let kind = BindingKind::Buffer { access, stride: Memory::Storage.stride(element) };
         let name = self.binding(usage, wish(usage, "buffer"), &space, &ty, kind, group);
-        Variables { name, converts: !Memory::Storage.takes(element), ..Variables::default() }
+        let converts = !usage.resource.types().all(|ty| Memory::Storage.takes(ty));
+        Variables { name, converts, ..Variables::default() }
     }
 
     fn bind_texture(&mut self, usage: &Usage, ty: TextureType, group: u32) -> Variables {
@@ -183,7 +200,20 @@ impl Printer<'_> {
         let (name, at) = (self.names[claimed].to_owned(), usage.at);
         self.globals.add(Some(at), &declaration(group, binding, space, &name, ty));
         let (visibility, resource) = (usage.stages.into(), usage.resource.clone());
-        self.interface.bindings.push(Binding { name, group, binding, visibility, kind, resource, at });
+        let layout = matches!(kind, BindingKind::Buffer { .. }).then(|| BufferLayout::of(&resource));
+        let (header_size, least_size) = layout.map_or((0, 0), |layout| (layout.offset, layout.least_size));
+        self.interface.bindings.push(Binding {
+            name,
+            group,
+            binding,
+            visibility,
+            kind,
+            header_size,
+            least_size,
+            measured: usage.measured,
+            resource,
+            at,
+        });
         claimed
     }
 
@@ -194,6 +224,17 @@ impl Printer<'_> {
     }
 }
 
+/// One more than the last plane that `code` sets a distance to.
+fn clip_planes(code: &Code) -> u32 {
+    let planes = code.routines.iter().map(|routine| &routine.function).flat_map(|function| {
+        function.values.iter().filter_map(|value| {
+            let Expr::Op(Op::SetClipDistance, operands) = &value.expr else { return None };
+            if let Expr::Const(plane) = &function[operands[1]].expr { Some(plane[0] + 1) } else { None }
+        })
+    });
+    planes.max().unwrap_or(1)
+}
+
 fn declaration(group: u32, binding: u32, space: &str, name: &str, ty: &str) -> String {
     ["@group(", &digits(group), ") @binding(", &digits(binding), ") var", space, " ", name, ": ", ty, ";\n"]
         .concat()
@@ -201,6 +242,7 @@ fn declaration(group: u32, binding: u32, space: &str, name: &str, ty: &str) -> S
 
 pub fn texture_access(usage: &Usage, ty: TextureType) -> Access {
     match (ty.class, usage.read.is_empty(), usage.written.is_empty()) {
+        _ if usage.atomic => Access::Atomic,
         (TextureClass::Storage { .. }, false, false) => Access::ReadWrite,
         // Every format can be written, and only some can be read; but a vertex shader may not write.
         (TextureClass::Storage { .. }, true, _) if !usage.stages.contains(Stage::Vertex) => Access::Write,

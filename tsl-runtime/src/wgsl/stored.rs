@@ -81,7 +81,7 @@ impl Printer<'_> {
         for (index, field) in (0..).zip(ty.fields) {
             let attribute = match (memory, previous) {
                 // This rounds the size of the whole up as well.
-                (Memory::Uniform, None) => "@align(16) ",
+                (Memory::Uniform, None) if memory.extent(field.ty).align <= 16 => "@align(16) ",
                 (Memory::Uniform, _) => uniform_alignment(previous, field.ty),
                 _ => "",
             };

@@ -102,6 +102,7 @@ impl Printer<'_> {
 }
 
 /// The inside of a struct declaration.
+#[derive(Clone)]
 pub struct StructBody(String);
 
 impl Default for StructBody {
@@ -134,11 +135,14 @@ pub fn stem(ty: Type) -> Cow<'static, str> {
     }
 }
 
-const VECTORS: [[&str; 4]; 4] = [
+const VECTORS: [[&str; 4]; 7] = [
     ["f32", "vec2f", "vec3f", "vec4f"],
     ["i32", "vec2i", "vec3i", "vec4i"],
     ["u32", "vec2u", "vec3u", "vec4u"],
     ["bool", "vec2<bool>", "vec3<bool>", "vec4<bool>"],
+    ["f16", "vec2h", "vec3h", "vec4h"],
+    ["i64", "vec2<i64>", "vec3<i64>", "vec4<i64>"],
+    ["u64", "vec2<u64>", "vec3<u64>", "vec4<u64>"],
 ];
 const MATRICES: [[&str; 3]; 3] =
     [["mat2x2f", "mat2x3f", "mat2x4f"], ["mat3x2f", "mat3x3f", "mat3x4f"], ["mat4x2f", "mat4x3f", "mat4x4f"]];
@@ -186,5 +190,6 @@ pub fn spell_access(access: super::Access) -> &'static str {
         super::Access::Read => "read",
         super::Access::Write => "write",
         super::Access::ReadWrite => "read_write",
+        super::Access::Atomic => "atomic",
     }
 }

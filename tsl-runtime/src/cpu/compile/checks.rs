@@ -90,9 +90,14 @@ impl Compiler {
             return self.check_finite(Some(op), operands, result, at);
         }
         self.check(at, move |registers, lane| {
-            registers.read(&operands[1].1, lane).contains(&0).then(|| {
-                format!("`{}` divides by zero", op.applied_to(&show_all(registers, &operands, lane)))
-            })
+            let (ty, divisor) = &operands[1];
+            registers
+                .read(divisor, lane)
+                .chunks(ty.part(0).words())
+                .any(|words| words.iter().all(|&word| word == 0))
+                .then(|| {
+                    format!("`{}` divides by zero", op.applied_to(&show_all(registers, &operands, lane)))
+                })
         });
     }
 

@@ -86,7 +86,12 @@ impl Compiler {
             }
         };
         let (slot, kind) = (self.slot(function, id), function[id].resource.kind());
+        let header = function[id].resource.header();
         let (element, steps) = match (kind, &place.path[..]) {
+            (_, [Step::Part(_), steps @ ..]) if let Some(header) = header => {
+                let (element, path) = (self.constant(0_u32), self.path(frame, header, steps, at)?);
+                return Ok(Address::Memory(Pointer { slot, element, stride: 0, path }));
+            }
             (ResourceKind::Buffer(_), [first, steps @ ..]) => {
                 let index = match *first {
                     Step::Index(index) => self.typed(frame, index)?,
@@ -103,7 +108,8 @@ impl Compiler {
                 return Ok(Address::Registers(self.code.resources[slot].regs.clone(), path));
             }
         };
-        let path = self.path(frame, kind.ty(), steps, at)?;
+        let mut path = self.path(frame, kind.ty(), steps, at)?;
+        path.fixed += header.map_or(0, Type::words);
         Ok(Address::Memory(Pointer { slot, element, stride: kind.ty().words(), path }))
     }
 
@@ -250,7 +256,7 @@ impl Compiler {
 }
 
 /// What an atomic holds after `op` with the operands `x`.
-fn updated(op: AtomicOp, old: u32, x: &[u32], signed: bool) -> u32 {
+pub(super) fn updated(op: AtomicOp, old: u32, x: &[u32], signed: bool) -> u32 {
     let order = |&word: &u32| if signed { i64::from(word as i32) } else { word.into() };
     match op {
         AtomicOp::Load => old,

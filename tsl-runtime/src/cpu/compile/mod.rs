@@ -8,7 +8,9 @@ mod memory;
 mod numbers;
 mod ops;
 mod steering;
+mod subgroup;
 mod texture;
+mod widths;
 
 use std::cell::LazyCell;
 use std::sync::Arc;
@@ -50,6 +52,9 @@ pub fn compile(function: &Function, checks: Checks) -> Result<Bytecode> {
         compiler.code.resources.push(UsedResource { used: used.clone(), regs, only_sampled });
     }
     let entry = compiler.function(function)?;
+    if compiler.code.uses_subgroups {
+        crate::passes::check_subgroups_in(Arc::new(function.clone()))?;
+    }
     Ok(Bytecode { params: entry.params.concat().into(), result: entry.result, ..compiler.code })
 }
 
@@ -167,9 +172,7 @@ impl Compiler {
             Expr::Op(op, ids) => {
                 let operands = self.values(frame, ids)?;
                 let types: Vec<_> = ids.iter().map(|&id| function[id].ty).collect();
-                let result = self.op(*op, &operands, &types, at);
-                self.check_op(*op, &operands, &types, (ty, &result), at);
-                result
+                self.checked_op(*op, &operands, &types, ty, at)?
             }
             Expr::Construct(parts) => self.values(frame, parts)?.concat().into(),
             Expr::Splat(part) => self.value(frame, *part)?.repeat(ty.parts() as usize).into(),
@@ -183,7 +186,12 @@ impl Compiler {
             }
             Expr::Swizzle(base, components) => {
                 let base = self.value(frame, *base)?;
-                components.iter().map(|&component| base[usize::from(component)]).collect()
+                let words = ty.part(0).words();
+                components
+                    .iter()
+                    .flat_map(|&component| &base[usize::from(component) * words..][..words])
+                    .copied()
+                    .collect()
             }
             Expr::Cast(source) => {
                 let regs = self.value(frame, *source)?;

@@ -180,9 +180,34 @@ impl Compiler {
             Op::DpdyCoarse => self.across_quad(op, &x[0], at, |_, coarse| coarse[1]),
             Op::FwidthCoarse => self.across_quad(op, &x[0], at, |_, [x, y]| x.abs() + y.abs()),
 
+            Op::SubgroupAll
+            | Op::SubgroupAny
+            | Op::SubgroupBallot
+            | Op::SubgroupAnd
+            | Op::SubgroupOr
+            | Op::SubgroupXor
+            | Op::SubgroupAdd
+            | Op::SubgroupMul
+            | Op::SubgroupMin
+            | Op::SubgroupMax
+            | Op::SubgroupBroadcast
+            | Op::SubgroupBroadcastFirst
+            | Op::SubgroupInclusiveAdd
+            | Op::SubgroupInclusiveMul
+            | Op::SubgroupExclusiveAdd
+            | Op::SubgroupExclusiveMul
+            | Op::SubgroupShuffle
+            | Op::SubgroupShuffleXor
+            | Op::SubgroupShuffleUp
+            | Op::SubgroupShuffleDown
+            | Op::QuadBroadcast
+            | Op::QuadSwapX
+            | Op::QuadSwapY
+            | Op::QuadSwapDiagonal => self.across_subgroup(op, x, scalar, at),
+
             Op::Discard => self.discard(at),
-            // An image has no depth, and one sample that the mask can drop.
-            Op::SetFragDepth => Regs::default(),
+            // An image has no triangles and no depth, and one sample that the mask can drop.
+            Op::SetFragDepth | Op::SetClipDistance => Regs::default(),
             Op::SetSampleMask => self.set_sample_mask(x[0][0]),
             Op::WorkgroupBarrier | Op::StorageBarrier | Op::TextureBarrier => self.barrier(op.name(), at),
         }
@@ -205,6 +230,7 @@ impl Compiler {
             [U32, F32] => self.each::<u32, _, _>(x, |[a]| a as f32),
             [I32 | U32, Bool] => self.each::<u32, _, _>(x, |[a]| a != 0),
             [I32 | U32 | Bool, I32 | U32] | [F32, F32] | [Bool, Bool] => value,
+            [F16 | I64 | U64, _] | [_, F16 | I64 | U64] => self.resize(value, from, to),
         }
     }
 

@@ -4,6 +4,7 @@ use glam::{IVec3, Vec3};
 
 use super::checks::{Typed, show};
 use super::fragment::{quad_corner, slopes};
+use super::memory::updated;
 use super::{Checks, Compiler, Frame};
 use crate::cpu::bindings::BoundTexture;
 use crate::cpu::machine::{Batch, Machine};
@@ -64,7 +65,7 @@ impl Compiler {
                 memory[access.slot].texture().and_then(|texture| access.run(texture, registers, *batch));
             machine.accessed(done, access.slot, access.at)
         };
-        if let TextureOp::Store(_) = call.op {
+        if let TextureOp::Store(_) | TextureOp::Atomic(..) = call.op {
             self.effect(act)
         } else {
             self.act(act)
@@ -95,10 +96,22 @@ impl TextureAccess {
                 });
             })?,
             TextureOp::Store(_) => texture.data.copies.edit(|levels| {
+                let has_one_channel = matches!(texture.data.storage_format, Some("r32uint" | "r32sint"));
                 for lane in registers.counting() {
                     if let Some((level, position)) = self.texel(extent, registers, lane) {
                         let words = std::array::from_fn(|k| registers[(self.extra[0].1[k], lane)]);
-                        levels[level].set(position, words);
+                        levels[level]
+                            .set(position, if has_one_channel { [words[0], 0, 0, 1] } else { words });
+                    }
+                }
+            })?,
+            TextureOp::Atomic(op, _) => texture.data.copies.edit(|levels| {
+                let (ty, operand) = &self.extra[0];
+                for lane in registers.counting() {
+                    if let Some((level, position)) = self.texel(extent, registers, lane) {
+                        let mut texel = levels[level].get(position);
+                        texel[0] = updated(op, texel[0], &[registers[(operand[0], lane)]], *ty == Type::I32);
+                        levels[level].set(position, texel);
                     }
                 }
             })?,
@@ -144,7 +157,7 @@ impl TextureAccess {
         match self.op {
             SampleCompare(_) | SampleCompareLevel(_) | GatherCompare(_) => Some(self.extra[0].1[0]),
             Sample | SampleBias(_) | SampleLevel(_) | SampleGrad(..) | Gather(_) => None,
-            Load(_) | Store(_) | Size(_) | Levels | Layers | Samples => None,
+            Load(_) | Store(_) | Atomic(..) | Size(_) | Levels | Layers | Samples => None,
         }
     }
 
@@ -178,7 +191,7 @@ impl TextureAccess {
                 extent.level(floats(registers, &self.coordinate.1, lane), [extra(0), extra(1)])
             }
             TextureOp::SampleCompareLevel(_) | TextureOp::Gather(_) | TextureOp::GatherCompare(_) => 0.0,
-            TextureOp::Load(_) | TextureOp::Store(_) | TextureOp::Size(_) => 0.0,
+            TextureOp::Load(_) | TextureOp::Store(_) | TextureOp::Atomic(..) | TextureOp::Size(_) => 0.0,
             TextureOp::Levels | TextureOp::Layers | TextureOp::Samples => 0.0,
         }
     }
@@ -202,7 +215,7 @@ impl TextureAccess {
     }
 
     fn check(&self, machine: &Machine<'_>) -> Result<()> {
-        let (true, TextureOp::Load(_) | TextureOp::Store(_), Some(texture)) =
+        let (true, TextureOp::Load(_) | TextureOp::Store(_) | TextureOp::Atomic(..), Some(texture)) =
             (self.checked, self.op, machine.memory[self.slot].texture())
         else {
             return Ok(());

@@ -33,6 +33,8 @@ pub(in crate::gpu) struct BindingSlot {
     binding: u32,
     /// Whether the program does nothing to its texels but sample them.
     only_samples: bool,
+    /// Whether the program asks for its length.
+    is_measured: bool,
     samplers: SmallVec<[(u32, SamplerBindingType); 2]>,
 }
 
@@ -62,7 +64,7 @@ impl Group {
         let Some(first) = bindings.first() else { return Ok(None) };
         let exact = LazyCell::new(|| read_exactly(program.entry.roots().map(|(_, function)| &**function)));
         let (mut entries, mut slots) = (Vec::new(), Vec::<BindingSlot>::new());
-        for &Binding { binding, visibility, kind, ref resource, .. } in bindings {
+        for &Binding { binding, visibility, kind, least_size, measured, ref resource, .. } in bindings {
             let handle = place(resource);
             let only_samples =
                 matches!(kind, BindingKind::Texture { sampled: true, .. }) && !exact.contains(resource);
@@ -73,12 +75,13 @@ impl Group {
                     ty,
                     binding,
                     only_samples,
+                    is_measured: measured,
                     samplers: SmallVec::new(),
                 });
                 ty
             };
             let ty = match kind {
-                BindingKind::Buffer { access, stride } => add(access, buffer_type(access, stride)),
+                BindingKind::Buffer { access, .. } => add(access, buffer_type(access, least_size)),
                 BindingKind::Texture { ty, access, sampled } => {
                     add(access, texture_type(ty, access, sampled && !unfilterable.contains(&handle)))
                 }
@@ -152,6 +155,9 @@ impl BindingSlot {
         let intent = if self.access == Access::Read { Intent::Read } else { Intent::Write };
         if let BindingType::Buffer { .. } = self.ty {
             let copy = gpu.buffer(resource, intent)?;
+            if self.is_measured {
+                copy.raw.check_length()?;
+            }
             return copy.raw.check_storage(&gpu.0.limits).map(|()| Bound::Buffer(copy));
         }
         let (copy, sampler) =
@@ -160,6 +166,9 @@ impl BindingSlot {
         match self.ty {
             BindingType::StorageTexture { format: stored, .. } if stored != format => {
                 return Err(usage(format!("the shader stores {stored:?}, but it is {format:?}")));
+            }
+            _ if self.access == Access::Atomic => {
+                check_usage(usages, TextureUsages::STORAGE_BINDING | TextureUsages::STORAGE_ATOMIC)?
             }
             BindingType::StorageTexture { .. } => check_usage(usages, TextureUsages::STORAGE_BINDING)?,
             _ => check_usage(usages, TextureUsages::TEXTURE_BINDING)?,
@@ -198,11 +207,11 @@ fn filters(ty: BindingType) -> bool {
     matches!(ty, BindingType::Texture { sample_type: TextureSampleType::Float { filterable: true }, .. })
 }
 
-fn buffer_type(access: Access, stride: u32) -> BindingType {
+fn buffer_type(access: Access, least_size: u32) -> BindingType {
     BindingType::Buffer {
         ty: wgpu::BufferBindingType::Storage { read_only: access == Access::Read },
         has_dynamic_offset: false,
-        min_binding_size: wgpu::BufferSize::new(stride.into()),
+        min_binding_size: wgpu::BufferSize::new(least_size.into()),
     }
 }
 
@@ -220,6 +229,7 @@ fn texture_type(ty: TextureType, access: Access, filterable: bool) -> BindingTyp
                 Access::Read => wgpu::StorageTextureAccess::ReadOnly,
                 Access::Write => wgpu::StorageTextureAccess::WriteOnly,
                 Access::ReadWrite => wgpu::StorageTextureAccess::ReadWrite,
+                Access::Atomic => wgpu::StorageTextureAccess::Atomic,
             };
             let format = storage_format(format).expect("the name is from the same table");
             return BindingType::StorageTexture { access, format, view_dimension };

@@ -34,7 +34,7 @@ pub(super) fn check(interface: &Interface, groups: u32, limits: &wgpu::Limits) -
         )?;
         within!(
             "the number of varyings",
-            vertex.varyings + builtins,
+            vertex.varyings + vertex.clip_distances.div_ceil(4) + builtins,
             limits.max_inter_stage_shader_variables
         )?;
     }

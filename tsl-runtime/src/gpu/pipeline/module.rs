@@ -30,6 +30,7 @@ pub(in crate::gpu) struct ModuleKey {
     workgroup_size: Option<[u32; 3]>,
     first_group: u32,
     in_parts: bool,
+    dual_source: bool,
 }
 
 /// It names resources by their place among [`Linked::handles`], and so keeps none alive.
@@ -111,6 +112,7 @@ impl Gpu {
             },
             first_group: program.first_group,
             in_parts: part.is_some(),
+            dual_source: program.dual_source,
         };
         // Compiling is slow, so it happens outside the lock.
         let known = lock(&self.0.modules).get(&key, sources);

@@ -112,9 +112,10 @@ fn relocate(custom: &Stream, packed: &Stream, limits: &wgpu::Limits) -> Result<S
 fn format(components: Components) -> VertexFormat {
     use VertexFormat::*;
     let formats = match components.scalar {
-        Scalar::F32 => [Float32, Float32x2, Float32x3, Float32x4],
-        Scalar::I32 => [Sint32, Sint32x2, Sint32x3, Sint32x4],
-        Scalar::U32 | Scalar::Bool => [Uint32, Uint32x2, Uint32x3, Uint32x4],
+        // An `f16` crosses as an `f32`, and a 64-bit integer not at all.
+        Scalar::F32 | Scalar::F16 => [Float32, Float32x2, Float32x3, Float32x4],
+        Scalar::I32 | Scalar::I64 => [Sint32, Sint32x2, Sint32x3, Sint32x4],
+        Scalar::U32 | Scalar::U64 | Scalar::Bool => [Uint32, Uint32x2, Uint32x3, Uint32x4],
     };
     formats[usize::from(components.count) - 1]
 }

@@ -10,8 +10,9 @@ use crate::gpu::Gpu;
 use crate::gpu::failure::{blame, usage, within};
 use crate::gpu::readback::Readback;
 use crate::graph::{BufferData, Contents, Places, Resource, Type};
+use crate::lang::features::HeadedBuffer;
 use crate::lang::{Buffer, Value, words_of_all};
-use crate::wgsl::{Layout, Memory};
+use crate::wgsl::{BufferLayout, Layout, Memory};
 use crate::{Error, Result};
 
 /// A stretch of a wgpu buffer.
@@ -22,12 +23,20 @@ pub(in crate::gpu) struct DeviceBuffer {
     pub object: ObjectId,
     /// The highest of its `u32`s, which holds while the host's copy that it was found in lives.
     highest: Option<(u32, Weak<Vec<u32>>)>,
+    /// Its length and the one that a shader sees, if padding makes them differ.
+    miscount: Option<[u64; 2]>,
 }
 
 impl DeviceBuffer {
     pub fn new(slice: wgpu::BufferSlice<'_>) -> Self {
         let range = slice.offset()..slice.offset() + slice.size();
-        Self { buffer: slice.buffer().clone(), range, object: ObjectId::of(slice.buffer()), highest: None }
+        Self {
+            buffer: slice.buffer().clone(),
+            range,
+            object: ObjectId::of(slice.buffer()),
+            highest: None,
+            miscount: None,
+        }
     }
 
     /// The last vertex that it names as an index buffer, if the host knows.
@@ -55,6 +64,15 @@ impl DeviceBuffer {
             )));
         }
         check_usage(self.buffer.usage(), needs)
+    }
+
+    /// Checks that `arrayLength` gives its length.
+    pub fn check_length(&self) -> Result<()> {
+        self.miscount.map_or(Ok(()), |[length, seen]| {
+            Err(usage(format!(
+                "a GPU pads its {length} elements to {seen}, which `len()` would count: give it {seen}, or pass its length in a uniform"
+            )))
+        })
     }
 
     pub fn check_storage(&self, limits: &wgpu::Limits) -> Result<()> {
@@ -93,27 +111,34 @@ impl Gpu {
         resource: &Resource,
         intent: Intent,
     ) -> Result<Arc<OnDevice<DeviceBuffer>>> {
-        self.buffer_in(&mut buffer_data(resource)?.copies.lock(), resource.kind().ty(), intent)
+        let data = buffer_data(resource)?;
+        self.buffer_in(&mut data.copies.lock(), resource, data.length, intent)
     }
 
     fn buffer_in(
         &self,
         places: &mut Places<Vec<u32>>,
-        element: Type,
+        resource: &Resource,
+        length: u32,
         intent: Intent,
     ) -> Result<Arc<OnDevice<DeviceBuffer>>> {
         self.copy_of(places, intent, |words| {
-            let layout = Layout::new(element, Memory::Storage);
-            let size = (words.len() / element.words()) as u64 * u64::from(layout.stride());
+            let (layout, element) = (BufferLayout::of(resource), resource.kind().ty());
+            let (size, lengths) = (layout.size(length), [length.into(), layout.seen_length(length)]);
             let mut roles = BufferUsages::STORAGE | BufferUsages::VERTEX | BufferUsages::INDEX;
             roles.set(BufferUsages::INDIRECT, self.0.downlevel.contains(DownlevelFlags::INDIRECT_EXECUTION));
-            let buffer =
-                self.create_filled_buffer(size, roles | BufferUsages::COPY_SRC, || layout.encode(words))?;
+            let buffer = self.create_filled_buffer(size, roles | BufferUsages::COPY_SRC, || {
+                layout.encode(words, length)
+            })?;
             // `u32::MAX` restarts a strip.
             let indices =
                 words.iter().take_while(|_| element == Type::U32).filter(|&&index| index != u32::MAX);
             let highest = indices.max().map(|&highest| (highest, Arc::downgrade(words)));
-            Ok(DeviceBuffer { highest, ..DeviceBuffer::new(buffer.slice(..)) })
+            Ok(DeviceBuffer {
+                highest,
+                miscount: (lengths[0] != lengths[1]).then_some(lengths),
+                ..DeviceBuffer::new(buffer.slice(..))
+            })
         })
     }
 
@@ -124,7 +149,9 @@ impl Gpu {
         buffer: &DeviceBuffer,
         stride: u32,
     ) -> Result<Vec<wgpu::Buffer>> {
-        let step = self.items_per_part(stride.into()) * u64::from(stride);
+        // A copy is of whole words, which takes two elements if they have an odd number of `f16`s.
+        let stride = u64::from(stride) * if stride.is_multiple_of(4) { 1 } else { 2 };
+        let step = self.items_per_part(stride) * stride;
         let parts = buffer.range.clone().step_by(step as usize).map(|start| {
             let part = self.staging_buffer(step.min(buffer.range.end - start))?;
             encoder.copy_buffer_to_buffer(&buffer.buffer, start, &part, 0, part.size());
@@ -184,11 +211,18 @@ impl<T: Value> Buffer<T> {
         }
         let words = words_of_all(values);
         let mut places = data.copies.lock();
-        let copy = gpu.buffer_in(&mut places, T::TYPE, Intent::Read)?;
+        let copy = gpu.buffer_in(&mut places, &self.resource, data.length, Intent::Read)?;
         copy.raw.check(BufferUsages::COPY_DST, 4)?;
         let layout = Layout::new(T::TYPE, Memory::Storage);
         let offset = copy.raw.range.start + first as u64 * u64::from(layout.stride());
-        gpu.checked(|_| gpu.0.queue.write_buffer(&copy.raw.buffer, offset, &layout.encode(&words)))?;
+        let mut bytes = layout.encode(&words);
+        if first + values.len() == data.length as usize && !bytes.len().is_multiple_of(4) {
+            bytes.to_mut().extend([0; 2]);
+        }
+        if !offset.is_multiple_of(4) || !bytes.len().is_multiple_of(4) {
+            return Err(usage("a GPU writes four bytes at a time, so start and end at even indices"));
+        }
+        gpu.checked(|_| gpu.0.queue.write_buffer(&copy.raw.buffer, offset, &bytes))?;
         if let Some(host) = &mut places.host {
             Arc::make_mut(host)[first * T::TYPE.words()..][..words.len()].copy_from_slice(&words);
             places.keep_only(&*copy);
@@ -213,7 +247,41 @@ impl<T: Value> Buffer<T> {
         copy.raw.check(BufferUsages::COPY_SRC, 4)?;
         let layout = Layout::new(T::TYPE, Memory::Storage);
         let parts = gpu.submit(|encoder| gpu.stage_buffer(encoder, &copy.raw, layout.stride()))?;
-        let count = copy.raw.size() / u64::from(layout.stride());
+        let count =
+            copy.raw.miscount.map_or(copy.raw.size() / u64::from(layout.stride()), |[length, _]| length);
         Ok(Readback::values(parts, layout, count as usize))
+    }
+}
+
+impl<H: Value, T: Value> HeadedBuffer<H, T> {
+    /// The wgpu buffer behind it now, which holds [`bytes`](Self::bytes): to draw or dispatch by arguments in
+    /// the header, for one. From here on the data is on this device alone, since the app may change it.
+    #[track_caller]
+    pub fn to_wgpu(&self, gpu: &Gpu) -> Result<wgpu::Buffer> {
+        blame(|| Ok(gpu.buffer(self.resource(), Intent::Write).map_err(about_buffer)?.raw.buffer.clone()))
+    }
+
+    /// Its header and its tail once all submitted work is done.
+    #[track_caller]
+    pub fn read(&self, gpu: &Gpu) -> Result<(H, Vec<T>)> {
+        gpu.read_back(&|| self.start_read(gpu).map_err(about_buffer))
+    }
+
+    /// [`read`](Self::read) without blocking.
+    #[track_caller]
+    pub fn read_async(&self, gpu: &Gpu) -> impl Future<Output = Result<(H, Vec<T>)>> + use<H, T> {
+        gpu.read_back_async(&|| self.start_read(gpu).map_err(about_buffer))
+    }
+
+    fn start_read(&self, gpu: &Gpu) -> Result<Readback<(H, Vec<T>)>> {
+        let (data, layout) = (buffer_data(self.resource())?, BufferLayout::of(self.resource()));
+        let length = data.length;
+        let copy = gpu.buffer_in(&mut data.copies.lock(), self.resource(), length, Intent::Read)?;
+        let parts = gpu.submit(|encoder| gpu.stage_buffer(encoder, &copy.raw, 4))?;
+        let decode = move |parts: Vec<wgpu::BufferView>| {
+            let bytes = Vec::from_iter(parts.iter().map(|part| &part[..])).concat();
+            Self::values(&layout.decode(&bytes), length)
+        };
+        Ok(Readback { parts, decode: Box::new(decode) })
     }
 }

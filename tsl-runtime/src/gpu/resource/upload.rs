@@ -27,12 +27,13 @@ impl Gpu {
         self.check_texture_size(dimension, size)?;
         self.require(format.required_features(), format_args!("the format {format:?}"))?;
         let copies = TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
+        let storage = TextureUsages::STORAGE_BINDING | TextureUsages::STORAGE_ATOMIC;
         let wanted = TextureUsages::TEXTURE_BINDING
             | match dimension {
                 _ if samples > 1 => TextureUsages::RENDER_ATTACHMENT,
                 // Only `generate_mipmaps` draws into a volume.
-                Dimension::D1 | Dimension::D3 if levels == 1 => copies | TextureUsages::STORAGE_BINDING,
-                _ => copies | TextureUsages::STORAGE_BINDING | TextureUsages::RENDER_ATTACHMENT,
+                Dimension::D1 | Dimension::D3 if levels == 1 => copies | storage,
+                _ => copies | storage | TextureUsages::RENDER_ATTACHMENT,
             };
         let descriptor = wgpu::TextureDescriptor {
             label: LABEL,
@@ -119,6 +120,9 @@ fn encode(texels: &Texels, format: TextureFormat) -> Cow<'_, [u8]> {
             .iter()
             .flat_map(|texel| ((f32::from_bits(texel[0]) * 65535.0).round() as u16).to_le_bytes())
             .collect(),
+        (Texels::Words(texels), TextureFormat::R32Uint | TextureFormat::R32Sint) => {
+            texels.iter().flat_map(|texel| texel[0].to_le_bytes()).collect()
+        }
         (Texels::Colors(texels), _) => bytemuck::cast_slice(texels).into(),
         (Texels::Words(texels), _) => bytemuck::cast_slice(texels).into(),
     }

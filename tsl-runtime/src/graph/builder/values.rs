@@ -16,6 +16,14 @@ impl Builder {
         self.constant(Type::Scalar(scalar), Words::from_slice(&[bits]))
     }
 
+    /// A whole number as a scalar of any type.
+    pub fn whole(&mut self, scalar: Scalar, number: i64) -> ValueId {
+        self.constant(
+            Type::Scalar(scalar),
+            scalar.words_of(Scalar::I64.convert(number.cast_unsigned(), scalar)),
+        )
+    }
+
     pub fn zero(&mut self, ty: Type) -> ValueId {
         self.constant(ty, Words::from_elem(0, ty.words()))
     }
@@ -135,7 +143,33 @@ impl Builder {
     /// Converts each component to `scalar` by value.
     pub fn cast(&mut self, value: ValueId, scalar: Scalar) -> ValueId {
         let ty = Type::vector(scalar, self.ty(value).width());
-        if self.ty(value) == ty { value } else { self.value(Expr::Cast(value), ty) }
+        match self.ty(value).scalar() {
+            _ if self.ty(value) == ty => value,
+            Some(from) if from.feature().or(scalar.feature()).is_some() => self.resize(value, from, scalar),
+            _ => self.value(Expr::Cast(value), ty),
+        }
+    }
+
+    /// A cast from or to a scalar that is not 32 bits wide.
+    fn resize(&mut self, value: ValueId, from: Scalar, to: Scalar) -> ValueId {
+        use Scalar::*;
+        let ty = Type::vector(to, self.ty(value).width());
+        if let Some(words) = self.foldable(value) {
+            let parts = words.chunks(Type::Scalar(from).words());
+            let words = parts.flat_map(|part| to.words_of(from.convert(from.bits_in(part), to))).collect();
+            return self.constant(ty, words);
+        }
+        // One step changes either the width or the sign: languages differ on which comes first.
+        let between = match (from, to) {
+            (I32, U64) => I64,
+            (U32, I64) => U64,
+            (I64, U32) => I32,
+            (U64, I32) | (Bool, I64 | U64) => U32,
+            (F16, I32 | U32 | I64 | U64) | (I64 | U64, F16) => F32,
+            _ => return self.value(Expr::Cast(value), ty),
+        };
+        let halfway = self.cast(value, between);
+        self.cast(halfway, to)
     }
 
     /// Reads the bits of each component as `scalar`.

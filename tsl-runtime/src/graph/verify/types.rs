@@ -63,6 +63,8 @@ pub fn check(function: &Function, &ValueData { ref expr, ty, .. }: &ValueData) -
             let takes = if let Expr::Cast(_) = expr { Takes::Any } else { Takes::Numbers };
             let fits =
                 takes.admits(of(source), ty) && takes.admits(ty, ty) && of(source).width() == ty.width();
+            let bits = |ty: Type| ty.scalar().map(Scalar::bits);
+            let fits = fits && (matches!(expr, Expr::Cast(_)) || bits(of(source)) == bits(ty));
             require!(fits, "a `{}` cannot become a `{ty}`", of(source));
             ty
         }
@@ -105,6 +107,9 @@ pub fn of_place(function: &Function, place: &Place) -> Checked<Type> {
             (ResourceKind::Buffer(element), &[Step::Index(index), ref path @ ..]) => {
                 integer("an index", function[index].ty)?;
                 (element, path)
+            }
+            (_, [Step::Part(0), path @ ..]) if let Some(header) = function[id].resource.header() => {
+                (header, path)
             }
             (ResourceKind::Workgroup(ty) | ResourceKind::Varying(ty), path) => (ty, path),
             _ => return Err(format!("{} is used as a place", function[id])),
@@ -178,6 +183,7 @@ fn of_texture_call(function: &Function, call: &TextureCall) -> Checked<Type> {
             at_texel && level.map_or(texel.is_some(), |level| is_integer(level) && texel.is_none())
         }
         Store(value) => at_texel && Some(of(value)) == texel,
+        Atomic(_, value) => at_texel && Some(of(value)) == texel.map(|texel| texel.part(0)),
         Size(level) => call.coordinate.is_none() && level.is_none_or(is_integer),
         Levels | Layers | Samples => call.coordinate.is_none(),
     };

@@ -3,6 +3,7 @@
 use glam::*;
 
 use crate::graph::{Expr, Place, Step, Type};
+use crate::lang::features::{F16Vec2, F16Vec3, F16Vec4, f16};
 use crate::lang::recorder::{mistake, record};
 use crate::lang::*;
 
@@ -37,6 +38,9 @@ indexable! {
     IVec2 IVec3 IVec4 => i32;
     UVec2 UVec3 UVec4 => u32;
     BVec2 BVec3 BVec4 => bool;
+    F16Vec2 F16Vec3 F16Vec4 => f16;
+    I64Vec2 I64Vec3 I64Vec4 => i64;
+    U64Vec2 U64Vec3 U64Vec4 => u64;
     Mat2 Mat3x2 Mat4x2 => Vec2;
     Mat2x3 Mat3 Mat4x3 => Vec3;
     Mat2x4 Mat3x4 Mat4 => Vec4;

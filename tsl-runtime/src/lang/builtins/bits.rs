@@ -4,7 +4,7 @@ use glam::{IVec4, UVec4, Vec2, Vec4};
 
 use crate::graph::{Op, Scalar};
 use crate::lang::operators::unsigned;
-use crate::lang::recorder::{apply, record};
+use crate::lang::recorder::{apply, mistake, record};
 use crate::lang::*;
 
 unary! { Integer:
@@ -93,5 +93,14 @@ builtins! {
 #[track_caller]
 pub fn bitcast<T: Numeric>(x: In<impl Numeric + SameWidth<T>>) -> Node<T> {
     let x = x.node().handle;
-    record(|recorder| recorder.value(x).map(|x| recorder.bitcast(x, T::TYPE.scalar().unwrap_or(Scalar::U32))))
+    record(|recorder| {
+        let (x, scalar) = (recorder.value(x)?, T::TYPE.scalar().unwrap_or(Scalar::U32));
+        match recorder.ty(x) {
+            from if from.scalar().map(Scalar::bits) == Some(scalar.bits()) => Ok(recorder.bitcast(x, scalar)),
+            from => Err(mistake(format!(
+                "`{from}` and `{}` differ in their number of bits: convert with `as`",
+                T::TYPE
+            ))),
+        }
+    })
 }

@@ -4,6 +4,7 @@ use glam::*;
 use smallvec::SmallVec;
 
 use crate::graph::{Scalar, Type};
+use crate::lang::features::{F16Vec2, F16Vec3, F16Vec4, f16};
 use crate::lang::recorder::{mistake, record};
 use crate::lang::*;
 
@@ -71,6 +72,9 @@ vector_parts! {
     i32 IVec2 IVec3 IVec4;
     u32 UVec2 UVec3 UVec4;
     bool BVec2 BVec3 BVec4;
+    f16 F16Vec2 F16Vec3 F16Vec4;
+    i64 I64Vec2 I64Vec3 I64Vec4;
+    u64 U64Vec2 U64Vec3 U64Vec4;
 }
 
 type F = f32;

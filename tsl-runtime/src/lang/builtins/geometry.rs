@@ -1,21 +1,21 @@
 //! Vectors and matrices.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
-use crate::graph::{Op, Type};
+use crate::graph::{Op, Scalar, Type};
 use crate::lang::recorder::{apply, record};
 use crate::lang::*;
 
 builtins! {
     /// The distance from the origin.
-    fn + method(Float) length[T](v: T) -> f32 where [T: FloatArrow] = Length;
+    fn length[T](v: T) -> T::Product where [T: FloatArrow] = Length;
 
     /// `dot(v, v)`.
     #[doc(alias = "lengthSq")]
     fn + method(Numeric) length_squared[T](v: T) -> T::Product where [T: Arrow] = { dot_product(T::TYPE, v, v) };
 
     /// `length(a - b)`.
-    fn + method(Float) distance[T, B](a: T, b: B) -> f32 where [B: With<T, Output: Located>] = Distance;
+    fn + method(AnyFloat) distance[T, B](a: T, b: B) -> <B::Output as Located>::Distance where [B: With<T, Output: Located>] = Distance;
 
     /// The sum of the products of the components.
     fn + method(Numeric) dot[T](a: T, b: impl Beside<T>) -> T::Product where [T: Arrow] = { dot_product(T::TYPE, a, b) };
@@ -24,10 +24,10 @@ builtins! {
     fn cross[T](a: T, b: impl Beside<T>) -> T::Free where [T: FloatArrow<Bare: Is<Vec3>>] = Cross;
 
     /// `v` scaled to length 1. It is undefined for a zero vector.
-    fn + method(Float) normalize[T](v: T) -> T::Unit where [T: FloatArrow] = { on_vectors(Op::Normalize, &[v], None) };
+    fn + method(AnyFloat) normalize[T](v: T) -> T::Unit where [T: FloatArrow] = { on_vectors(Op::Normalize, &[v], None) };
 
     /// `incident` mirrored in the plane with this unit `normal`.
-    fn + method(Float) reflect[T](incident: T, normal: T::Unit) -> T where [T: FloatArrow] = {
+    fn + method(AnyFloat) reflect[T](incident: T, normal: T::Unit) -> T where [T: FloatArrow] = {
         on_vectors(Op::Reflect, &[incident, normal], None)
     };
 
@@ -52,6 +52,11 @@ builtins! {
     fn + method(SquareMatrix) determinant[T](matrix: T) -> f32 where [T: SquareMatrix] = Determinant;
 }
 
+methods! {
+    /// The distance from the origin.
+    length[O](v: AnyFloat) -> O where [T: Measured<O>] = apply(Op::Length, &[v.handle]);
+}
+
 own_methods! {
     /// The vector at right angles to both, by the right-hand rule.
     cross(a: Vec3, b: In<Vec3>) -> Vec3 = cross::<Vec3>(&a, b);
@@ -67,12 +72,14 @@ fn dot_product<T>(ty: Type, a: Handle, b: Handle) -> Node<T> {
 fn on_vectors<T>(op: Op, vectors: &[Handle], scalar: Option<Handle>) -> Node<T> {
     record(|recorder| {
         let mut operands = recorder.values(vectors)?;
-        let is_scalar = recorder.ty(operands[0]) == Type::F32;
+        let ty = recorder.ty(operands[0]);
+        let (component, is_scalar) = (ty.scalar().unwrap_or(Scalar::F32), ty.width() == 1);
         for operand in operands.iter_mut().filter(|_| is_scalar) {
-            let zero = recorder.float(0.0);
-            *operand = recorder.construct(Vec2::TYPE, &[*operand, zero]);
+            let zero = recorder.zero(ty);
+            *operand = recorder.construct(Type::Vector(component, 2), &[*operand, zero]);
         }
-        operands.extend(scalar.map(|scalar| recorder.value(scalar)).transpose()?);
+        let scalar = scalar.map(|scalar| recorder.value(scalar)).transpose()?;
+        operands.extend(scalar.map(|scalar| recorder.cast(scalar, component)));
         let result = recorder.op(op, &operands);
         Ok(if is_scalar { recorder.part(result, 0) } else { result })
     })

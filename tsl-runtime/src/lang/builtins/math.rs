@@ -17,7 +17,7 @@ unary! { Signed:
     sign = Sign;
 }
 
-unary! { Float:
+unary! { AnyFloat:
     /// The greatest whole number that is not above `x`.
     floor = Floor;
     /// The least whole number that is not below `x`.
@@ -46,6 +46,9 @@ unary! { Float:
     acos = Acos;
     /// The angle with this tangent.
     atan = Atan;
+}
+
+unary! { Float:
     /// The hyperbolic sine.
     sinh = Sinh;
     /// The hyperbolic cosine.
@@ -58,6 +61,9 @@ unary! { Float:
     acosh = Acosh;
     /// The inverse of `tanh`.
     atanh = Atanh;
+}
+
+unary! { AnyFloat:
     /// e to the power of `x`.
     exp = Exp;
     /// 2 to the power of `x`.
@@ -71,6 +77,9 @@ unary! { Float:
     /// `1 / sqrt(x)`.
     #[doc(alias = "inverseSqrt")]
     inverse_sqrt = InverseSqrt;
+}
+
+unary! { Float:
     /// `x` rounded to the precision of a 16-bit float.
     #[doc(alias = "quantizeToF16")]
     quantize_to_f16 = QuantizeToF16;
@@ -79,7 +88,7 @@ unary! { Float:
 builtins! {
     /// `1 - x`.
     #[doc(alias = "oneMinus")]
-    fn + method(Float) one_minus[T](x: T) -> T where [T: Float] = { apply(Op::Sub, &[Handle::Literal(1), x]) };
+    fn + method(AnyFloat) one_minus[T](x: T) -> T where [T: AnyFloat] = { apply(Op::Sub, &[Handle::Literal(1), x]) };
 
     /// The lesser.
     fn + method(Numeric) min[T, B](a: T, b: B) -> Both<T, B> where [B: With<T, Output: Numeric>] = Min;
@@ -88,20 +97,20 @@ builtins! {
     fn + method(Numeric) max[T, B](a: T, b: B) -> Both<T, B> where [B: With<T, Output: Numeric>] = Max;
 
     /// `x` to the power of `exponent`. Unlike Rust's, it is undefined for a negative `x`.
-    fn + method(Float) pow[T, B](x: T, exponent: B) -> Both<T, B> where [B: With<T, Output: Float>] = Pow;
+    fn + method(AnyFloat) pow[T, B](x: T, exponent: B) -> Both<T, B> where [B: With<T, Output: AnyFloat>] = Pow;
 
     /// The angle of the point (`x`, `y`), in -π..=π.
     fn + method(Float) atan2[T, B](y: T, x: B) -> Both<T, B> where [B: With<T, Output: Float>] = Atan2;
 
     /// `x - y * floor(x / y)`, which has the sign of `y`, where `x % y` has that of `x`.
     #[doc(alias = "mod")]
-    fn + method(Float) modulo[T, B](x: T, y: B) -> Both<T, B> where [B: With<T, Output: Float>] = {
+    fn + method(AnyFloat) modulo[T, B](x: T, y: B) -> Both<T, B> where [B: With<T, Output: AnyFloat>] = {
         let whole: Node<()> = apply(Op::Floor, &[apply::<()>(Op::Div, &[x, y]).handle]);
         apply(Op::Sub, &[x, apply::<()>(Op::Mul, &[y, whole.handle]).handle])
     };
 
     /// 0 where `x` is below `edge`, and else 1.
-    fn step[A, B](edge: A, x: B) -> Both<A, B> where [B: With<A, Output: Float>] = Step;
+    fn step[A, B](edge: A, x: B) -> Both<A, B> where [B: With<A, Output: AnyFloat>] = Step;
 
     /// `min(max(x, low), high)`.
     fn + method(Numeric) clamp[T, B, C](x: T, low: B, high: C) -> C::Output
@@ -114,11 +123,11 @@ builtins! {
     /// 0 up to `low`, 1 from `high`, and a smooth curve between. The method is
     /// `x.smoothstep(low, high)`.
     fn smoothstep[A, B, C](low: A, high: B, x: C) -> C::Output
-        where [B: With<A>, C: With<Both<A, B>, Output: Float>] = Smoothstep;
+        where [B: With<A>, C: With<Both<A, B>, Output: AnyFloat>] = Smoothstep;
 
     /// `a * b + c`, perhaps with one rounding.
-    fn + method(Float) fma[T, B, C](a: T, b: B, c: C) -> C::Output
-        where [B: With<T>, C: With<Both<T, B>, Output: Float>] = Fma;
+    fn + method(AnyFloat) fma[T, B, C](a: T, b: B, c: C) -> C::Output
+        where [B: With<T>, C: With<Both<T, B>, Output: AnyFloat>] = Fma;
 
     /// `if_true` where `condition` holds, and else `if_false`. Unlike `if`, it evaluates both.
     fn select[A, B, C](if_false: A, if_true: B, condition: C) -> Both<A, B>

@@ -4,6 +4,7 @@ use glam::*;
 
 use super::*;
 use crate::graph::{Op, Scalar};
+use crate::lang::features::{F16Vec2, F16Vec3, F16Vec4, f16};
 use crate::lang::operators::unsigned;
 use crate::lang::recorder::{apply, record};
 use crate::lang::*;
@@ -20,6 +21,7 @@ methods! {
     /// `sign(self)`, except that a float zero gives 1 with its sign.
     signum(x: Signed) -> T = match T::TYPE.scalar() {
         Some(Scalar::F32) => with_sign(splat::<T>(constant(1.0_f32).retype::<T::Scalar>()).handle, x.handle),
+        Some(Scalar::F16) => converted(converted::<T::Floats>(x.handle).signum().handle),
         _ => x.sign(),
     };
     /// The remainder that is never negative.
@@ -37,7 +39,7 @@ methods! {
     /// `fract(self)`.
     fract_gl(x: Float) -> T = x.fract();
     /// `1 / self`.
-    recip(x: Float) -> T = apply(Op::Div, &[Handle::Literal(1), x.handle]);
+    recip(x: AnyFloat) -> T = apply(Op::Div, &[Handle::Literal(1), x.handle]);
     /// `pow(self, exponent)`.
     powf(x: Float, exponent: In<f32>) -> T = x.pow(exponent);
     /// `self` to a whole power that is known while the shader is recorded. Unlike `pow`, it takes a
@@ -104,11 +106,11 @@ methods! {
         apply(Op::Sub, &[kept, other])
     };
     /// `mix(self, other, t)`.
-    lerp[B, C](x: Float, other: In<B>, t: In<C>) -> C::Output
+    lerp[B, C](x: AnyFloat, other: In<B>, t: In<C>) -> C::Output
         where [B: With<T>, C: Mixes<B::Output>] = mix::<T, B, C>(&x, other, t);
     /// `smoothstep(low, high, self)`.
-    smoothstep[B, C](x: Float, low: In<B>, high: In<C>) -> C::Output
-        where [B: With<T>, C: With<B::Output, Output: Float>] =
+    smoothstep[B, C](x: AnyFloat, low: In<B>, high: In<C>) -> C::Output
+        where [B: With<T>, C: With<B::Output, Output: AnyFloat>] =
         apply(Op::Smoothstep, &[low.node().handle, high.node().handle, x.handle]);
     /// The bits of each component. `f32::from_bits` and `bitcast` go back.
     to_bits(x: Float) -> T::Uints = reinterpret(x.handle, Scalar::U32);
@@ -125,11 +127,11 @@ methods! {
     /// The product of the components.
     element_product(x: Numeric) -> T::Scalar = fold(Op::Mul, x.handle);
     /// `self + other`. Integers in a shader always wrap.
-    wrapping_add[B](x: Integer, other: In<B>) -> B::Output where [B: With<T, Output: Integer>] = binary(Op::Add, x, other);
+    wrapping_add[B](x: AnyInteger, other: In<B>) -> B::Output where [B: With<T, Output: AnyInteger>] = binary(Op::Add, x, other);
     /// `self - other`. Integers in a shader always wrap.
-    wrapping_sub[B](x: Integer, other: In<B>) -> B::Output where [B: With<T, Output: Integer>] = binary(Op::Sub, x, other);
+    wrapping_sub[B](x: AnyInteger, other: In<B>) -> B::Output where [B: With<T, Output: AnyInteger>] = binary(Op::Sub, x, other);
     /// `self * other`. Integers in a shader always wrap.
-    wrapping_mul[B](x: Integer, other: In<B>) -> B::Output where [B: With<T, Output: Integer>] = binary(Op::Mul, x, other);
+    wrapping_mul[B](x: AnyInteger, other: In<B>) -> B::Output where [B: With<T, Output: AnyInteger>] = binary(Op::Mul, x, other);
     /// `self == other`.
     cmpeq(x: Numeric, other: In<T>) -> T::Bools = binary(Op::Eq, x, other);
     /// `self != other`.
@@ -160,6 +162,18 @@ methods! {
     as_uvec3(x: Cast<UVec3>) -> UVec3 = cast(x);
     /// `self as UVec4`.
     as_uvec4(x: Cast<UVec4>) -> UVec4 = cast(x);
+    /// `self as I64Vec2`.
+    as_i64vec2(x: Cast<I64Vec2>) -> I64Vec2 = cast(x);
+    /// `self as I64Vec3`.
+    as_i64vec3(x: Cast<I64Vec3>) -> I64Vec3 = cast(x);
+    /// `self as I64Vec4`.
+    as_i64vec4(x: Cast<I64Vec4>) -> I64Vec4 = cast(x);
+    /// `self as U64Vec2`.
+    as_u64vec2(x: Cast<U64Vec2>) -> U64Vec2 = cast(x);
+    /// `self as U64Vec3`.
+    as_u64vec3(x: Cast<U64Vec3>) -> U64Vec3 = cast(x);
+    /// `self as U64Vec4`.
+    as_u64vec4(x: Cast<U64Vec4>) -> U64Vec4 = cast(x);
 }
 
 /// [`apply`], for a step whose type nothing needs.
@@ -179,6 +193,14 @@ fn within_i32(value: Handle, inwards: Op, [low_side, high_side]: [Op; 2], amount
     let low = op(inwards, &[Handle::Literal(i32::MIN.into()), op(low_side, &[amount, Handle::Literal(0)])]);
     let high = op(inwards, &[Handle::Literal(i32::MAX.into()), op(high_side, &[amount, Handle::Literal(0)])]);
     op(Op::Clamp, &[value, low, high])
+}
+
+/// A cast that no bound states.
+#[track_caller]
+fn converted<T: Value>(value: Handle) -> Node<T> {
+    record(|recorder| {
+        recorder.value(value).map(|value| recorder.cast(value, T::TYPE.scalar().unwrap_or(Scalar::F32)))
+    })
 }
 
 #[track_caller]
@@ -279,4 +301,7 @@ resizing! {
     f32: Vec2 Vec3 [0, 1], Vec3 Vec4 [0, 1, 2];
     i32: IVec2 IVec3 [0, 1], IVec3 IVec4 [0, 1, 2];
     u32: UVec2 UVec3 [0, 1], UVec3 UVec4 [0, 1, 2];
+    f16: F16Vec2 F16Vec3 [0, 1], F16Vec3 F16Vec4 [0, 1, 2];
+    i64: I64Vec2 I64Vec3 [0, 1], I64Vec3 I64Vec4 [0, 1, 2];
+    u64: U64Vec2 U64Vec3 [0, 1], U64Vec3 U64Vec4 [0, 1, 2];
 }

@@ -7,6 +7,8 @@ pub trait HoldsLarge {}
 
 impl HoldsLarge for f32 {}
 impl HoldsLarge for u32 {}
+impl HoldsLarge for i64 {}
+impl HoldsLarge for u64 {}
 
 macro_rules! literals {
     ($($(#[$doc:meta])* $name:ident [$($bound:tt)*];)*) => {$(

@@ -137,12 +137,12 @@ macro_rules! shift_counts {
 shift_counts!(IVec2 IVec3 IVec4 UVec2 UVec3 UVec4);
 
 #[track_caller]
-pub fn shl<A: Integer>(value: Node<A>, count: Node<impl ShiftCount<A>>) -> Node<A> {
+pub fn shl<A: AnyInteger>(value: Node<A>, count: Node<impl ShiftCount<A>>) -> Node<A> {
     apply(Op::Shl, &[value.handle, unsigned(count.handle)])
 }
 
 #[track_caller]
-pub fn shr<A: Integer>(value: Node<A>, count: Node<impl ShiftCount<A>>) -> Node<A> {
+pub fn shr<A: AnyInteger>(value: Node<A>, count: Node<impl ShiftCount<A>>) -> Node<A> {
     apply(Op::Shr, &[value.handle, unsigned(count.handle)])
 }
 

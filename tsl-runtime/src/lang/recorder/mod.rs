@@ -258,6 +258,10 @@ impl Recorder {
         let beside = self.value(*beside.unwrap_or(&Handle::Poison))?;
         Ok(match self.ty(beside).scalar() {
             Some(integer @ (Scalar::I32 | Scalar::U32)) => self.scalar(integer, literal as u32),
+            Some(Scalar::F16) if literal.abs() > 65_504 => {
+                return Err(mistake(format!("an `f16` cannot hold {literal}")));
+            }
+            Some(scalar @ (Scalar::F16 | Scalar::I64 | Scalar::U64)) => self.whole(scalar, literal),
             _ => self.float(literal as f32),
         })
     }

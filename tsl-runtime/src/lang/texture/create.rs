@@ -114,16 +114,7 @@ impl<S: Shape, T: Texel> Texture<S, T> {
     /// ```
     #[track_caller]
     pub fn from_texels(extent: S::Extent, texels: &[T::Value]) -> Result<Self> {
-        let size = full_size::<S>(extent);
-        check_size::<S>(size)?;
-        if T::SCALAR.is_none() && matches!(S::DIMENSION, Dimension::D1 | Dimension::D3) {
-            return Err(usage("a depth texture cannot be 1D or 3D".to_owned()));
-        }
-        let needed: u128 = size.into_iter().map(u128::from).product();
-        if needed != texels.len() as u128 {
-            let (extent, given) = (extent.as_ref(), texels.len());
-            return Err(usage(format!("a texture of size {extent:?} takes {needed} texels, not {given}")));
-        }
+        let size = Self::size_for(extent, texels.len())?;
         let words = texels.iter().map(|texel| {
             let mut words = Words::new();
             texel.write(&mut words);
@@ -138,6 +129,22 @@ impl<S: Shape, T: Texel> Texture<S, T> {
             }
         });
         Ok(Self::from_levels(size, vec![Texels::Words(words.collect())], Alpha::Data, Sampler::LINEAR))
+    }
+
+    /// The full size of a texture that the host fills with `given` texels.
+    #[track_caller]
+    pub(in crate::lang) fn size_for(extent: S::Extent, given: usize) -> Result<[u32; 3]> {
+        let size = full_size::<S>(extent);
+        check_size::<S>(size)?;
+        if T::SCALAR.is_none() && matches!(S::DIMENSION, Dimension::D1 | Dimension::D3) {
+            return Err(usage("a depth texture cannot be 1D or 3D".to_owned()));
+        }
+        let needed: u128 = size.into_iter().map(u128::from).product();
+        if needed != given as u128 {
+            let extent = extent.as_ref();
+            return Err(usage(format!("a texture of size {extent:?} takes {needed} texels, not {given}")));
+        }
+        Ok(size)
     }
 
     fn from_levels(size: [u32; 3], levels: Vec<Texels>, alpha: Alpha, sampler: Sampler) -> Self {

@@ -12,6 +12,7 @@ use std::sync::Arc;
 use glam::{Mat3, Vec4};
 
 pub use kinds::{Cube, CubeArray, D1, D2, D2Array, D3, Depth, Multisampled, Shape, Texel};
+pub(in crate::lang) use methods::TexelAt;
 
 use super::Uniform;
 pub use crate::graph::{Alpha, Compare, Filter, Sampler, Wrap};

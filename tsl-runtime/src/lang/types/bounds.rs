@@ -1,7 +1,9 @@
 //! The families of scalar and vector types, and which of them combine.
 
 use glam::*;
+use half::f16;
 
+use crate::lang::features::{F16Vec2, F16Vec3, F16Vec4};
 use crate::lang::{Is, Value};
 
 /// The types that go with a scalar or vector type.
@@ -22,7 +24,7 @@ pub trait Shape: Value + Sealed {
     type Uints: Integer + Shape<Scalar = u32, Bools = Self::Bools>;
 }
 
-/// `f32`, `i32`, `u32` or `bool`.
+/// A number or a `bool`.
 pub trait Element: Value + Sealed {
     type Vec2;
     type Vec3;
@@ -59,7 +61,7 @@ pub trait Vector:
 {
 }
 
-/// A scalar or vector of `f32`, `i32` or `u32`.
+/// A scalar or vector of floats or integers, of any width.
 #[diagnostic::on_unimplemented(
     message = "expected a number or a vector of numbers, found `{Self}`",
     label = "needs numbers",
@@ -67,7 +69,7 @@ pub trait Vector:
 )]
 pub trait Numeric: Vector {}
 
-/// A scalar or vector of `f32` or `i32`.
+/// A scalar or vector of floats, `i32` or `i64`.
 #[diagnostic::on_unimplemented(
     message = "expected `f32`, `i32` or a vector of those, found `{Self}`",
     label = "needs a signed type"
@@ -78,17 +80,33 @@ pub trait Signed: Numeric {}
 #[diagnostic::on_unimplemented(
     message = "expected a float or a vector of floats, found `{Self}`",
     label = "needs floats",
+    note = "convert integers and `f16`s with `as`, or write `1.0` for a float",
+    note = "`.to_vec3()` gives the `Vec3` of a `Position`, a `Direction` or a `Normal`, and their `new` takes one"
+)]
+pub trait Float: AnyFloat + Signed + Shape<Scalar = f32> {}
+
+/// A [`Float`], or a scalar or vector of `f16`.
+#[diagnostic::on_unimplemented(
+    message = "expected a float or a vector of floats, found `{Self}`",
+    label = "needs floats",
     note = "convert integers with `as`, or write `1.0` for a float",
     note = "`.to_vec3()` gives the `Vec3` of a `Position`, a `Direction` or a `Normal`, and their `new` takes one"
 )]
-pub trait Float: Signed + Shape<Scalar = f32> {}
+pub trait AnyFloat: Signed {}
 
 /// A scalar or vector of `i32` or `u32`.
 #[diagnostic::on_unimplemented(
     message = "expected an integer or a vector of integers, found `{Self}`",
+    label = "needs `i32`s or `u32`s"
+)]
+pub trait Integer: AnyInteger + Numeric + Bits {}
+
+/// An [`Integer`], or a scalar or vector of `i64` or `u64`.
+#[diagnostic::on_unimplemented(
+    message = "expected an integer or a vector of integers, found `{Self}`",
     label = "needs integers"
 )]
-pub trait Integer: Numeric + Bits {}
+pub trait AnyInteger: Numeric + Bits {}
 
 /// `bool`, `BVec2`, `BVec3` or `BVec4`.
 #[diagnostic::on_unimplemented(
@@ -247,8 +265,11 @@ macro_rules! families {
 }
 
 families! {
-    f32 Vec2 Vec3 Vec4: [Numeric Signed Float];
-    i32 IVec2 IVec3 IVec4: [Numeric Signed Integer Bits];
-    u32 UVec2 UVec3 UVec4: [Numeric Integer Bits];
+    f32 Vec2 Vec3 Vec4: [Numeric Signed AnyFloat Float];
+    i32 IVec2 IVec3 IVec4: [Numeric Signed AnyInteger Integer Bits];
+    u32 UVec2 UVec3 UVec4: [Numeric AnyInteger Integer Bits];
     bool BVec2 BVec3 BVec4: [Boolean Bits];
+    f16 F16Vec2 F16Vec3 F16Vec4: [Numeric Signed AnyFloat];
+    i64 I64Vec2 I64Vec3 I64Vec4: [Numeric Signed AnyInteger Bits];
+    u64 U64Vec2 U64Vec3 U64Vec4: [Numeric AnyInteger Bits];
 }

@@ -1,6 +1,6 @@
 //! What the geometric builtins take: bare vectors, and those that carry a coordinate space.
 
-use crate::lang::{Float, Numeric, Shape, Value, With};
+use crate::lang::{AnyFloat, Numeric, Shape, Value, With};
 
 /// The types that these builtins give. It covers more than they take, so that a mistake is one error.
 #[diagnostic::on_unimplemented(
@@ -47,7 +47,18 @@ impl<V: Numeric> Arrow for V {}
 pub trait FloatArrow: Geometric {}
 
 #[diagnostic::do_not_recommend]
-impl<V: Float> FloatArrow for V {}
+impl<V: AnyFloat> FloatArrow for V {}
+
+/// A [`FloatArrow`] whose length is an `O`. rustc would not find a method whose result is an associated type
+/// that the receiver lacks, and so not give the message.
+#[diagnostic::on_unimplemented(
+    message = "expected a float or a vector of floats, found `{Self}`",
+    label = "needs floats, a `Direction` or a `Normal`"
+)]
+pub trait Measured<O> {}
+
+#[diagnostic::do_not_recommend]
+impl<V: FloatArrow<Product = O>, O> Measured<O> for V {}
 
 /// A `T`, or another [`Arrow`] in the same space.
 #[diagnostic::on_unimplemented(
@@ -66,10 +77,14 @@ impl<T> Beside<T> for T {}
     message = "expected a float or a vector of floats, found `{Self}`",
     label = "needs floats, or vectors in one space"
 )]
-pub trait Located {}
+pub trait Located {
+    type Distance;
+}
 
 #[diagnostic::do_not_recommend]
-impl<V: Float> Located for V {}
+impl<V: AnyFloat> Located for V {
+    type Distance = V::Scalar;
+}
 
 /// A share of the way between two `V`s.
 #[diagnostic::on_unimplemented(
@@ -80,6 +95,6 @@ pub trait Mixes<V> {
     type Output;
 }
 
-impl<V, Share: With<V, Output: Float>> Mixes<V> for Share {
+impl<V, Share: With<V, Output: AnyFloat>> Mixes<V> for Share {
     type Output = Share::Output;
 }

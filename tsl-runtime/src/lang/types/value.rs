@@ -1,9 +1,11 @@
 //! The Rust types that shaders compute with.
 
 use glam::*;
+use half::f16;
 
 use crate::graph::{Field, Scalar, Struct, Type, Words};
 use crate::lang::Enums;
+use crate::lang::features::{F16Vec2, F16Vec3, F16Vec4};
 
 /// A type that is the same on the host and in a shader.
 ///
@@ -87,7 +89,27 @@ scalars! {
     i32 I32 i32::cast_unsigned, u32::cast_signed;
     u32 U32 u32::from, u32::from;
     bool Bool u32::from, |word| word != 0;
+    f16 F16 |half: f16| half.to_bits().into(), |word| f16::from_bits(word as u16);
 }
+
+macro_rules! long_integers {
+    ($($ty:ident $scalar:ident),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl Value for $ty {
+            const TYPE: Type = Type::Scalar(Scalar::$scalar);
+
+            fn write(&self, words: &mut Words) {
+                words.extend([*self as u32, (*self >> 32) as u32]);
+            }
+
+            fn read(words: &mut &[u32]) -> Self {
+                Scalar::$scalar.bits_in(&<[u32; 2]>::read(words)) as Self
+            }
+        }
+    )*};
+}
+
+long_integers!(i64 I64, u64 U64);
 
 macro_rules! vectors {
     ($($scalar:ident $element:ident: $($ty:ident $width:literal),*;)*) => {$($(
@@ -113,6 +135,9 @@ vectors! {
     I32 i32: IVec2 2, IVec3 3, IVec4 4;
     U32 u32: UVec2 2, UVec3 3, UVec4 4;
     Bool bool: BVec2 2, BVec3 3, BVec4 4;
+    F16 f16: F16Vec2 2, F16Vec3 3, F16Vec4 4;
+    I64 i64: I64Vec2 2, I64Vec3 3, I64Vec4 4;
+    U64 u64: U64Vec2 2, U64Vec3 3, U64Vec4 4;
 }
 
 macro_rules! square_matrices {

@@ -166,7 +166,7 @@ impl Flow {
 
 fn cells_of(ty: Type, float: &mut impl FnMut() -> FloatGroup) -> Vec<FloatGroup> {
     match ty {
-        Type::Scalar(Scalar::F32) => vec![float()],
+        Type::Scalar(scalar) if scalar.is_float() => vec![float()],
         Type::Scalar(_) | Type::Atomic(_) => vec![FLAT],
         Type::Array(element, _) => cells_of(*element, float),
         _ => (0..ty.parts()).flat_map(|index| cells_of(ty.part(index), float)).collect(),
@@ -177,6 +177,7 @@ fn cell_count(ty: Type) -> usize {
     match ty {
         Type::Array(element, _) => cell_count(*element),
         Type::Struct(ty) => ty.fields.iter().map(|field| cell_count(field.ty)).sum(),
+        Type::Scalar(_) | Type::Vector(..) => ty.width().into(),
         _ => ty.words(),
     }
 }
@@ -282,6 +283,8 @@ impl<'a> Reader<'a> {
             Expr::Const(_) | Expr::Param(_) | Expr::Input(_) | Expr::Uniform(_) | Expr::BufferLength(_) => {
                 return None;
             }
+            // Only floats have cells that anything flows into.
+            Expr::Cast(source) if ty.scalar().is_some_and(Scalar::is_float) => self.cells(*source),
             Expr::Counter | Expr::Cast(_) | Expr::Bitcast(_) | Expr::Atomic(..) | Expr::UniformLoad(_) => {
                 return None;
             }

@@ -112,6 +112,29 @@ pub fn rule(op: Op) -> Option<Rule> {
         FwidthCoarse => |p| width(p, [DpdxCoarse, DpdyCoarse]),
         FwidthFine => |p| width(p, [DpdxFine, DpdyFine]),
 
+        SubgroupAdd => |p| p.da.apply(SubgroupAdd),
+        SubgroupInclusiveAdd => |p| p.da.apply(SubgroupInclusiveAdd),
+        SubgroupExclusiveAdd => |p| p.da.apply(SubgroupExclusiveAdd),
+        SubgroupMul => |p| shared_product(p, SubgroupMul, SubgroupAdd),
+        SubgroupInclusiveMul => |p| shared_product(p, SubgroupInclusiveMul, SubgroupInclusiveAdd),
+        SubgroupExclusiveMul => |p| shared_product(p, SubgroupExclusiveMul, SubgroupExclusiveAdd),
+        // That of the first invocation that has the result.
+        SubgroupMin | SubgroupMax => |p| {
+            let has_it = p.a.op(Eq, [p.y]);
+            let is_first = has_it.to_float().apply(SubgroupExclusiveAdd).compare(Eq, 0.0);
+            p.da.only_if(has_it.op(And, [is_first])).apply(SubgroupAdd)
+        },
+        SubgroupBroadcast => |p| p.da.op(SubgroupBroadcast, [p.b]),
+        SubgroupBroadcastFirst => |p| p.da.apply(SubgroupBroadcastFirst),
+        SubgroupShuffle => |p| p.da.op(SubgroupShuffle, [p.b]),
+        SubgroupShuffleXor => |p| p.da.op(SubgroupShuffleXor, [p.b]),
+        SubgroupShuffleUp => |p| p.da.op(SubgroupShuffleUp, [p.b]),
+        SubgroupShuffleDown => |p| p.da.op(SubgroupShuffleDown, [p.b]),
+        QuadBroadcast => |p| p.da.op(QuadBroadcast, [p.b]),
+        QuadSwapX => |p| p.da.apply(QuadSwapX),
+        QuadSwapY => |p| p.da.apply(QuadSwapY),
+        QuadSwapDiagonal => |p| p.da.apply(QuadSwapDiagonal),
+
         // Steps.
         Sign | Floor | Ceil | Round | Trunc | Step => return None,
         // From or to integers and bools.
@@ -125,7 +148,9 @@ pub fn rule(op: Op) -> Option<Rule> {
         Pack4x8Snorm | Pack4x8Unorm | Pack2x16Snorm | Pack2x16Unorm | Pack2x16Float => return None,
         Unpack4x8Snorm | Unpack4x8Unorm | Unpack2x16Snorm | Unpack2x16Unorm | Unpack2x16Float => return None,
         Pack4xI8 | Pack4xU8 | Pack4xI8Clamp | Pack4xU8Clamp | Unpack4xI8 | Unpack4xU8 => return None,
+        SubgroupAll | SubgroupAny | SubgroupBallot | SubgroupAnd | SubgroupOr | SubgroupXor => return None,
         // No result.
+        SetClipDistance => return None,
         Discard | SetFragDepth | SetSampleMask | WorkgroupBarrier | StorageBarrier | TextureBarrier => {
             return None;
         }
@@ -229,6 +254,16 @@ fn determinant(p: Point<'_>) -> Term<'_> {
         });
         sum + matrix.apply(Op::Determinant).as_steep_as([p.da])
     })
+}
+
+/// The change of a `product` over the invocations that `sum` adds up. A factor of zero cannot be divided
+/// out, so those are set apart: one of them leaves the product of the rest, and two leave nothing.
+fn shared_product(p: Point<'_>, product: Op, sum: Op) -> Term<'_> {
+    let is_zero = p.a.is_zero();
+    let others = is_zero.choose(p.a.number(1.0), p.a);
+    let is_lone = is_zero.to_float().apply(sum).compare(Op::Eq, 1.0);
+    let by_zero = (p.da.only_if(is_zero).apply(sum) * others.apply(product)).only_if(is_lone);
+    p.da.over(p.a).steep().saturated().apply(sum).steep() * p.y + by_zero
 }
 
 fn width(p: Point<'_>, axes: [Op; 2]) -> Term<'_> {

@@ -203,6 +203,25 @@ impl<'b> Term<'b> {
         self.map(|builder, value| builder.cast(value, Scalar::F32))
     }
 
+    /// An `f16` as an `f32`, in which the rules are stated. Anything else stays.
+    pub fn widened(self) -> Self {
+        if self.ty().scalar() == Some(Scalar::F16) { self.to_float() } else { self }
+    }
+
+    /// A tangent as that of a value of type `ty`. For `f16`s it stops at the greatest of them.
+    pub fn narrowed(self, ty: Type) -> Self {
+        if ty.scalar() != Some(Scalar::F16) {
+            return self;
+        }
+        let greatest = half::f16::MAX.to_f32();
+        let within = if self.is_constant_and(|slope| slope.abs() <= greatest) {
+            self
+        } else {
+            self.op(Op::Clamp, [self.number(-greatest), self.number(greatest)])
+        };
+        Self::new(self.builder, within.value).map(|builder, value| builder.cast(value, Scalar::F16))
+    }
+
     /// `1 / self`, but zero at zero, and with no infinity on the way.
     pub fn finite_reciprocal(self) -> Self {
         let regular = self.compare(Op::Ne, 0.0);

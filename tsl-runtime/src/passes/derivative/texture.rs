@@ -9,9 +9,11 @@ pub fn smooth_operands(call: &TextureCall) -> [Option<ValueId>; 2] {
         TextureOp::SampleLevel(level) | TextureOp::SampleBias(level) => [call.coordinate, Some(level)],
         TextureOp::Sample | TextureOp::SampleGrad(..) => [call.coordinate, None],
         TextureOp::SampleCompare(_) | TextureOp::SampleCompareLevel(_) => [call.coordinate, None],
-        TextureOp::Gather(_) | TextureOp::GatherCompare(_) | TextureOp::Load(_) | TextureOp::Store(_) => {
-            [None; 2]
-        }
+        TextureOp::Gather(_)
+        | TextureOp::GatherCompare(_)
+        | TextureOp::Load(_)
+        | TextureOp::Store(_)
+        | TextureOp::Atomic(..) => [None; 2],
         TextureOp::Size(_) | TextureOp::Levels | TextureOp::Layers | TextureOp::Samples => [None; 2],
     }
 }

@@ -2,9 +2,9 @@
 
 use naga::back::glsl;
 
-use super::super::{BindingKind, Dialect, Interface, compile};
+use super::super::{Access, Binding, BindingKind, Dialect, Interface, compile};
 use super::{Compiled, Export, Module, bounds_checks, slots};
-use crate::graph::{Resource, ResourceKind, TextureClass, Type};
+use crate::graph::{Dimension, Resource, ResourceKind, TextureClass, Type};
 use crate::{Error, ErrorKind, Result};
 
 /// What naga asks for to compare with an array of cubes at a stated level, and needlessly to gather from one.
@@ -19,8 +19,8 @@ impl Compiled {
     /// `naga_vs_first_instance` to the draw's first instance.
     ///
     /// These are errors: a uniform that holds a matrix of two rows, such as a `Mat2`, which GLSL
-    /// would read from other offsets; reading a depth texture other than by comparing; and
-    /// `sample_compare_level` in an array of cubes.
+    /// would read from other offsets; reading a depth texture other than by comparing;
+    /// `sample_compare_level` in an array of cubes; `f16`; 64-bit integers; and atomics on an array of textures.
     pub fn glsl(&self, entry_point: &str) -> Result<String> {
         self.export().glsl(entry_point)
     }
@@ -37,6 +37,7 @@ impl Export<'_> {
         };
         check_std140(&interface)?;
         check_depth(&module, info.get_entry_point(position), &interface)?;
+        check_atomics(&interface)?;
 
         let mut writer_flags = glsl::WriterFlags::ADJUST_COORDINATE_SPACE;
         writer_flags.set(glsl::WriterFlags::FORCE_POINT_SIZE, self.points);
@@ -129,6 +130,19 @@ fn check_std140(interface: &Interface) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// naga 31 leaves no room for the layer in the coordinate of an atomic operation.
+fn check_atomics(interface: &Interface) -> Result<()> {
+    let is_layered = |bound: &&Binding| {
+        matches!(bound.kind,
+        BindingKind::Texture { ty, access: Access::Atomic, .. } if ty.dimension == Dimension::D2Array)
+    };
+    interface.bindings.iter().find(is_layered).map_or(Ok(()), |Binding { name, at, .. }| {
+        let message =
+            format!("naga cannot write atomics on `{name}`, an array of textures, as GLSL; use a 3D texture");
+        Err(Error::new(ErrorKind::Shader, message).at(at))
+    })
 }
 
 /// naga declares every depth texture as a shadow sampler, and GLSL can only compare with one of those.

@@ -5,13 +5,14 @@ use naga::back::hlsl;
 use super::super::{Dialect, UniformBlock, compile};
 use super::{Compiled, Export, Module};
 use crate::Result;
+use crate::graph::Feature;
 
 /// The register space of what naga adds. Its indices of samplers are there too.
 const EXTRA_SPACE: u8 = u8::MAX;
 
 impl Compiled {
     /// HLSL 2018 for shader model 5.1, with every entry point. Groups are register spaces, and bindings
-    /// are registers.
+    /// are registers. Subgroups and 64-bit integers take model 6.0, and `f16` takes 6.2.
     ///
     /// Samplers come from heaps of 2,048, as in wgpu's DirectX backend: plain ones at `s0, space0`, and
     /// those that compare at `s0, space1`. A buffer of `uint`s at `register(tGROUP, space255)` holds, at
@@ -30,6 +31,13 @@ impl Export<'_> {
     pub fn hlsl(self) -> Result<String> {
         let Module { naga: module, info, interface, .. } = compile(&self.module.program, Dialect::DirectX)?;
         let mut options = hlsl::Options::default();
+        options.shader_model = match interface.features[..] {
+            [Feature::F16, ..] => hlsl::ShaderModel::V6_2,
+            ref features if features.contains(&Feature::Int64) || features.contains(&Feature::Subgroups) => {
+                hlsl::ShaderModel::V6_0
+            }
+            _ => options.shader_model,
+        };
         // Unless it is asked to, naga does not keep an index into a uniform in range.
         options.binding_map.extend(interface.uniforms.map(|UniformBlock { group, binding, .. }| {
             let target = hlsl::BindTarget {

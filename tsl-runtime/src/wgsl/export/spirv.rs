@@ -6,10 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::super::{Access, BindingKind};
 use super::{Compiled, Export, Module, bounds_checks};
 use crate::Result;
-use crate::graph::TextureClass;
+use crate::graph::{Feature, TextureClass};
 
 impl Compiled {
-    /// SPIR-V 1.0 for Vulkan, with every entry point. Groups are descriptor sets.
+    /// SPIR-V 1.0 for Vulkan, with every entry point. Groups are descriptor sets. With subgroups it is 1.3.
     ///
     /// A vertex shader ends by negating y, which points down in Vulkan; [`Export`] gives the choice.
     pub fn spirv(&self) -> Result<Vec<u32>> {
@@ -24,6 +24,9 @@ impl Export<'_> {
         options.flags.set(spv::WriterFlags::ADJUST_COORDINATE_SPACE, self.flip_y);
         options.flags.set(spv::WriterFlags::FORCE_POINT_SIZE, self.points);
         let Module { naga, info, interface, .. } = self.module;
+        if interface.features.contains(&Feature::Subgroups) {
+            options.lang_version = (1, 3);
+        }
         let mut words = self.translate("SPIR-V", || spv::write_vec(naga, info, &options, None))?;
         if self.loads_bgra() {
             words.splice(HEADER..HEADER, [2 << 16 | CAPABILITY, STORAGE_IMAGE_READ_WITHOUT_FORMAT]);

@@ -69,7 +69,7 @@ impl Imports {
         let position =
             self.sources.iter().position(|source| source.text == *text).unwrap_or(self.sources.len());
         if position == self.sources.len() {
-            let (module, info) = validate::run(text).map_err(|problem| {
+            let (module, info) = validate::run(text, &[]).map_err(|problem| {
                 refuse_import(function, &format!("its WGSL is not valid:\n{}", problem.report))
             })?;
             self.sources.push(ForeignSource {
@@ -194,7 +194,7 @@ fn note_usage(code: &mut Code, position: usize, extras: &[(usize, Extra)]) {
         let (id, touch) = match extra {
             Extra::Texture(id, Access::Read) => (id, Touch::Read),
             Extra::Texture(id, Access::Write) => (id, Touch::Write),
-            Extra::Texture(id, Access::ReadWrite) => (id, Touch::Update),
+            Extra::Texture(id, Access::ReadWrite | Access::Atomic) => (id, Touch::Update),
             Extra::Sampler { texture, compares } => (texture, Touch::Sample { compares }),
         };
         code.resources[routine.resource(id)].note(touch, routine.stages);

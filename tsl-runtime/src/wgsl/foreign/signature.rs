@@ -91,7 +91,8 @@ impl Matcher<'_> {
     /// An error says more than `false` could: what differs inside a struct.
     fn fits(&mut self, ours: Type, theirs: Handle<naga::Type>) -> Result<bool, String> {
         let scalar = |ours: Scalar| {
-            [naga::Scalar::F32, naga::Scalar::I32, naga::Scalar::U32, naga::Scalar::BOOL][ours as usize]
+            use naga::Scalar as S;
+            [S::F32, S::I32, S::U32, S::BOOL, S::F16, S::I64, S::U64][ours as usize]
         };
         let theirs = &self.module.types[theirs];
         Ok(match (ours, &theirs.inner) {

@@ -6,7 +6,8 @@ use crate::graph::*;
 /// How far back from an operand we look. Values are shared, so the work could double at each step.
 const DEPTH: u32 = 4;
 
-/// The least and the greatest that a number can be. An `f64` holds every scalar exactly.
+/// The least and the greatest that a number can be. An `f64` holds each of 32 bits exactly, and of the others
+/// nothing is told.
 #[derive(Clone, Copy)]
 pub struct Bounds {
     pub low: f64,
@@ -51,7 +52,7 @@ impl Plan<'_> {
         let ValueData { ty, expr, .. } = &self.function[id];
         let (scalar, width) = (ty.scalar(), usize::from(ty.width()));
         let any = Bounds::of_type(scalar);
-        if depth == 0 || !matches!(ty, Type::Scalar(_) | Type::Vector(..)) {
+        if depth == 0 || ty.feature().is_some() || !matches!(ty, Type::Scalar(_) | Type::Vector(..)) {
             return any;
         }
         // A scalar stands for each component.

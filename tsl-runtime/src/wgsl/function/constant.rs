@@ -47,6 +47,9 @@ impl Plan<'_> {
 
     fn evaluate(&self, value: &ValueData) -> Option<Words> {
         let (Type::Scalar(scalar) | Type::Vector(scalar, _)) = value.ty else { return None };
+        if scalar.feature().is_some() {
+            return None;
+        }
         let width = usize::from(value.ty.width());
         let lanes: Words = match &value.expr {
             Expr::Const(words) => words.clone(),
@@ -85,10 +88,19 @@ impl Plan<'_> {
         let refuses = |at: usize, bad| self.may_clash(operands[at], operands[at + 1], bad);
         let scalar = value.ty.scalar();
         let (position, is_refused) = match op.trap() {
+            Some(Trap::ZeroDivisor)
+                if scalar.is_some_and(Scalar::is_long)
+                    && let Expr::Const(words) = &self.function[operands[1]].expr =>
+            {
+                (1, words.chunks(2).any(|halves| halves == [0, 0]))
+            }
             Some(Trap::ZeroDivisor) => {
                 (1, scalar.is_some_and(Scalar::is_integer) && self.may_show(operands[1], &|lane| lane == 0))
             }
-            Some(Trap::WideShift) => (1, self.may_show(operands[1], &|lane| lane >= 32)),
+            Some(Trap::WideShift) => {
+                (1, self.may_show(operands[1], &|lane| lane >= scalar.map_or(32, Scalar::bits)))
+            }
+            Some(Trap::FarInvocation) => (1, self.may_show(operands[1], &|lane| lane >= LARGEST_SUBGROUP)),
             Some(Trap::HugeExponent) => (1, self.may_show(operands[1], &|lane| lane.cast_signed() > 127)),
             // A guard takes these out of sight.
             Some(Trap::ReversedBounds | Trap::EqualEdges) => (0, false),

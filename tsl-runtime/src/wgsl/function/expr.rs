@@ -125,7 +125,7 @@ impl Body<'_, '_> {
             Expr::Uniform(_) | Expr::Part(..) | Expr::Index(..) => self.selection(id),
             Expr::BufferLength(buffer) => {
                 self.push("arrayLength(&");
-                self.module.push_name(self.resource(*buffer).name);
+                self.elements(*buffer);
                 self.push(")");
             }
             Expr::Load(place) => return self.load(place, *ty),

@@ -111,7 +111,7 @@ impl Body<'_, '_> {
             Op::Tanh if !plan.is_within(operands[0], -10.0, 10.0) => &TANH,
             Op::Asinh if !plan.is_within(operands[0], -1.0, f64::INFINITY) => &ASINH,
             Op::Atan2 if !pairs(0).all(|(y, x)| [y, x].iter().all(|a| a.low > 0.0 || a.high < 0.0)) => &ATAN2,
-            Op::Dot if *ty == Type::I32 => &SIGNED_DOT,
+            Op::Dot if matches!(ty, Type::Scalar(Scalar::I32 | Scalar::I64)) => &SIGNED_DOT,
             Op::Unpack4x8Snorm => &UNPACK_BYTES,
             Op::Unpack2x16Snorm => &UNPACK_HALVES,
             _ if !is_opengl => return None,
@@ -143,7 +143,12 @@ impl Body<'_, '_> {
                 params.join(", "),
                 guard.body.replace('\n', "\n    ")
             );
-            let unsigned = Type::vector(Scalar::U32, types[0].width());
+            let (function, unsigned) = match result.scalar() {
+                Some(Scalar::F16) => (function.replace(".0f", ".0h"), Scalar::U32),
+                Some(Scalar::I64) => (function, Scalar::U64),
+                _ => (function, Scalar::U32),
+            };
+            let unsigned = Type::vector(unsigned, types[0].width());
             let spelled = [("$T", result), ("$A", types[0]), ("$U", unsigned)]
                 .into_iter()
                 .fold(function, |text, (sign, ty)| text.replace(sign, spell_builtin(ty)));
@@ -154,19 +159,21 @@ impl Body<'_, '_> {
 
     /// Prints the right side of the operator that defines `id`.
     ///
-    /// WGSL takes the count of a shift modulo 32. naga leaves that out, and a larger count is undefined
+    /// WGSL takes the count of a shift modulo the number of bits. naga leaves that out, and a larger count is undefined
     /// in SPIR-V and GLSL.
     #[inline]
     pub fn right_side(&mut self, id: ValueId, op: Op, right: ValueId, fits: impl FnOnce(Precedence) -> bool) {
         let hidden = self.plan.hidden_operand(id) == Some(1);
-        if !matches!(op, Op::Shl | Op::Shr) || self.plan.is_within(right, 0.0, 31.0) {
+        let function = self.function;
+        let most = || function[id].ty.scalar().map_or(32, Scalar::bits) - 1;
+        if !matches!(op, Op::Shl | Op::Shr) || self.plan.is_within(right, 0.0, most().into()) {
             return self.operand(right, hidden, fits);
         }
         let ty = self.function[right].ty;
         self.push("(");
         self.operand(right, hidden, |precedence| precedence >= Precedence::Prefix);
         self.push(" & ");
-        self.module.push_constant(ty, &[31; 4][..ty.words()]);
+        self.module.push_constant(ty, &[most(); 4][..ty.words()]);
         self.push(")");
     }
 }

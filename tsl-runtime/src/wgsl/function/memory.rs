@@ -116,8 +116,17 @@ impl Body<'_, '_> {
         }
         self.push("[min(");
         self.unsigned(index);
-        let name = self.resource(buffer).name;
-        self.module.out.string.extend([", arrayLength(&", &self.module.names[name], ") - 1u)]"]);
+        self.push(", arrayLength(&");
+        self.elements(buffer);
+        self.push(") - 1u)]");
+    }
+
+    /// Prints the array in `buffer`.
+    pub fn elements(&mut self, buffer: ResourceId) {
+        self.module.push_name(self.resource(buffer).name);
+        if self.function[buffer].resource.header().is_some() {
+            self.push(".tail");
+        }
     }
 
     pub fn push_component(&mut self, component: u32) {
@@ -137,15 +146,22 @@ impl Body<'_, '_> {
                 self.module.out.string.extend([open, &self.module.names[local.name], close]);
                 self.function[id].ty
             }
-            Root::Resource(id) => {
-                self.module.push_name(self.resource(id).name);
-                let kind = self.function[id].resource.kind();
-                if let (ResourceKind::Buffer(element), [Step::Index(index), rest @ ..]) = (kind, path) {
+            Root::Resource(id) => match (self.function[id].resource.kind(), path) {
+                (ResourceKind::Buffer(element), [Step::Index(index), rest @ ..]) => {
+                    self.elements(id);
                     self.element(id, element, *index);
                     path = rest;
+                    element
                 }
-                kind.ty()
-            }
+                (kind, _) => {
+                    self.module.push_name(self.resource(id).name);
+                    self.function[id].resource.header().map_or(kind.ty(), |header| {
+                        self.push(".header");
+                        path = &path[1..];
+                        header
+                    })
+                }
+            },
         };
         for &step in path {
             self.step(ty, step);
@@ -224,6 +240,7 @@ impl Body<'_, '_> {
             GatherCompare(_) => ("textureGatherCompare(", Some(comparison)),
             Load(_) => ("textureLoad(", None),
             Store(_) => ("textureStore(", None),
+            Atomic(..) => ("textureAtomic", None),
             Size(_) => ("textureDimensions(", None),
             Levels => ("textureNumLevels(", None),
             Layers => ("textureNumLayers(", None),
@@ -233,6 +250,9 @@ impl Body<'_, '_> {
             self.module.interface.invalid_spirv = Some(("layers", at));
         }
         self.push(function);
+        if let Atomic(op, _) = call.op {
+            _ = write!(self.module.out.string, "{op:?}(");
+        }
         if let (Gather(component), TextureClass::Color { .. }) = (call.op, ty.class) {
             _ = write!(self.module.out.string, "{component}, ");
         }

@@ -46,6 +46,13 @@ impl Body<'_, '_> {
                 self.push(" = ");
                 self.value(first);
             }
+            Op::SetClipDistance => {
+                self.module.push_name(self.module.bound.clip_distances);
+                self.push("[");
+                self.value(operands[1]);
+                self.push("] = ");
+                self.value(first);
+            }
             _ => self.apply(op.name(), operands, hidden),
         }
         Precedence::Primary

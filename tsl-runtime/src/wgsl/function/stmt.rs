@@ -151,7 +151,7 @@ impl<'a> Body<'a, '_> {
             self.module.out.start(at, "case ");
             for (position, &bits) in case.selectors.iter().enumerate() {
                 self.push(if position == 0 { "" } else { ", " });
-                self.module.push_scalar(scalar, bits);
+                self.module.push_scalar(scalar, &[bits]);
             }
             self.braces(without_break(&case.body), at);
             self.push("\n");

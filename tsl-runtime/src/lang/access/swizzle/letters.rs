@@ -3,6 +3,7 @@
 use glam::*;
 
 use super::Within;
+use crate::lang::features::{F16Vec2, F16Vec3, F16Vec4};
 
 /// `x`, `r` or `s`, which everything has.
 pub struct First;
@@ -35,6 +36,20 @@ letters! {
     W HasW "`{Self}` has no component `w`": Vec4 IVec4 UVec4 BVec4;
     A HasA "`{Self}` has no component `a`": Vec4 IVec4 UVec4 BVec4;
     Q HasQ "`{Self}` has no component `q`": Vec4 IVec4 UVec4 BVec4;
+}
+
+macro_rules! components {
+    ($($($ty:ident)*: $letters:tt;)*) => {$($(components!($ty $letters);)*)*};
+    ($ty:ident [$($has:ident)*]) => {$(
+        #[diagnostic::do_not_recommend]
+        impl $has for $ty {}
+    )*};
+}
+
+components! {
+    F16Vec2 I64Vec2 U64Vec2: [HasY HasG HasT];
+    F16Vec3 I64Vec3 U64Vec3: [HasY HasG HasT HasZ HasB HasP];
+    F16Vec4 I64Vec4 U64Vec4: [HasY HasG HasT HasZ HasB HasP HasW HasA HasQ];
 }
 
 // For `{Self}`, rustc prints the whole path of a type that was imported with `*`. So each vector has

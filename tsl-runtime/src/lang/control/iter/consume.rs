@@ -47,11 +47,7 @@ impl<T> Iter<'_, T> {
     ) -> Node<B> {
         let start = record::<B>(|recorder| {
             let scalar = B::TYPE.scalar().unwrap_or(Scalar::F32);
-            let start = if scalar == Scalar::F32 {
-                recorder.float(start.into())
-            } else {
-                recorder.scalar(scalar, start.into())
-            };
+            let start = recorder.whole(scalar, start.into());
             Ok(recorder.splat(B::TYPE, start))
         });
         let result = declare(start, name);

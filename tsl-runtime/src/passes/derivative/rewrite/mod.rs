@@ -215,7 +215,7 @@ impl<'a> Rewriter<'a> {
             Stmt::Store { ref place, value, at } => {
                 let (copy, stored, ty) = (self.place(place), self.value(value), self.old[value].ty);
                 self.build_at(at).store(copy.clone(), stored);
-                if ty.contains(&|ty| ty == Type::F32) {
+                if ty.contains(&|ty| ty.scalar().is_some_and(Scalar::is_float)) {
                     for (direction, root) in self.tangent_roots(place.root).into_iter().enumerate() {
                         let tangent = self.tangent(value, direction).saturated().to_value(ty);
                         self.build().store(Place { root, ..copy.clone() }, tangent);

@@ -47,7 +47,9 @@ impl<'a> Rewriter<'a> {
         } else {
             let copy = self.value(id);
             let directions = self.directions(self.flow.value(id));
-            let tangents = self.of_square(id).or_else(|| self.through_exponentials(id, copy));
+            let is_f32 = ty.feature().is_none();
+            let tangents =
+                is_f32.then(|| self.of_square(id).or_else(|| self.through_exponentials(id, copy))).flatten();
             let by_rule = || directions.map(|direction| self.change(id, copy, direction)).collect();
             (copy, tangents.unwrap_or_else(by_rule))
         };
@@ -71,9 +73,10 @@ impl<'a> Rewriter<'a> {
         tangent: impl Fn(ValueId) -> Term<'a>,
     ) -> Term<'a> {
         let (operands, zero) = ([0, 1, 2].map(|position| operands.get(position).copied()), self.term(None));
-        let [a, b, c] = operands.map(|id| self.term(id.map(|id| self.value(id))));
-        let [da, db, dc] = operands.map(|id| id.map_or(zero, &tangent));
-        rule(op).map_or(zero, |rule| rule(Point { a, b, c, y: self.term(Some(result)), da, db, dc }))
+        let [a, b, c] = operands.map(|id| self.term(id.map(|id| self.value(id))).widened());
+        let [da, db, dc] = operands.map(|id| id.map_or(zero, &tangent).widened());
+        let y = self.term(Some(result));
+        rule(op).map_or(zero, |rule| rule(Point { a, b, c, y: y.widened(), da, db, dc }).narrowed(y.ty()))
     }
 
     /// The tangent of the active value `id`, whose copy is `result`.
@@ -114,13 +117,12 @@ impl<'a> Rewriter<'a> {
                     operands.map(tangent),
                 )
             }
+            Expr::Cast(source) => tangent(Some(source)).widened().narrowed(ty),
             // Flat, or given their tangents elsewhere.
             Expr::Const(_) | Expr::Param(_) | Expr::Input(_) | Expr::Uniform(_) | Expr::BufferLength(_) => {
                 zero
             }
-            Expr::Counter | Expr::Cast(_) | Expr::Bitcast(_) | Expr::Atomic(..) | Expr::UniformLoad(_) => {
-                zero
-            }
+            Expr::Counter | Expr::Bitcast(_) | Expr::Atomic(..) | Expr::UniformLoad(_) => zero,
             Expr::Call(..) => zero,
         }
     }
