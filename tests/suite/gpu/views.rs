@@ -167,6 +167,37 @@ fn a_view_that_cannot_be_or_cannot_be_drawn_into_is_refused() -> Result<()> {
 }
 
 #[test]
+fn the_renderer_draws_into_one_layer_even_where_a_pass_could_draw_into_all() -> Result<()> {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
+    let descriptor = wgpu::DeviceDescriptor {
+        required_features: adapter.features() & wgpu::Features::MULTIVIEW,
+        required_limits: adapter.limits(),
+        ..Default::default()
+    };
+    let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
+    let (gpu, scene) =
+        (&Gpu::from_wgpu(&device, &queue), Scene::new(Camera::orthographic(1.0, 1.0, 1.0, 2.0)));
+    let draw = |view: &wgpu::TextureView| {
+        let mut encoder = encoder(gpu);
+        let recorded = Renderer::new(gpu).render_into(&mut encoder, view, &scene);
+        queue.submit([encoder.finish()]);
+        recorded
+    };
+    let all = Texture2dArray::blank(gpu, [4, 4, 3], TextureFormat::Bgra8Unorm)?.view(gpu)?;
+    assert_error(draw(&all), ErrorKind::Usage, "one layer");
+    let from = |base_array_layer| TextureViewDescriptor { base_array_layer, ..Default::default() };
+    for (descriptor, is_one) in
+        [(from(0), false), (from(1), false), (from(2), true), (part(0, 1, TextureFormat::Bgra8Unorm), true)]
+    {
+        for view in [gpu.create_view(all.texture(), &descriptor)?, all.texture().create_view(&descriptor)] {
+            if is_one { draw(&view)? } else { assert_error(draw(&view), ErrorKind::Usage, "the target") }
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn the_renderer_refuses_a_format_that_cannot_be_resolved_and_a_foreign_encoder() -> Result<()> {
     let view = Texture2d::blank(gpu(), [1, 1], TextureFormat::R32Float)?.view(gpu())?;
     assert_error(render_into(&view, Vec4::ONE), ErrorKind::Usage, "cannot resolve several samples");

@@ -2,6 +2,7 @@
 //! and find it out for the others by trials that wgpu validates and that never run.
 
 use std::any::Any;
+use std::num::NonZero;
 use std::sync::{Mutex, Weak};
 
 use rustc_hash::FxHashMap;
@@ -160,9 +161,14 @@ impl Gpu {
             // Else the view's errors would go to another device, which does not catch them.
             self.check_ownership(None, Some(texture))?;
             let view = self.checked(|_| texture.create_view(descriptor))?;
-            // Only a view of one level and one layer can be drawn into.
-            let region =
-                Region::new(texture, Some(descriptor.base_mip_level), Some(descriptor.base_array_layer));
+            let layers = match descriptor.dimension {
+                Some(wgpu::TextureViewDimension::D2) => 1,
+                _ => texture.depth_or_array_layers().saturating_sub(descriptor.base_array_layer),
+            };
+            let layer =
+                (descriptor.array_layer_count.unwrap_or(layers) == 1).then_some(descriptor.base_array_layer);
+            // Only a view of one level can be drawn into.
+            let region = Region::new(texture, Some(descriptor.base_mip_level), layer);
             self.0.views.remember(
                 &view,
                 ViewContents { format: descriptor.format.or(Some(texture.format())), region },
@@ -177,10 +183,13 @@ impl Gpu {
         if texture.dimension() != TextureDimension::D2 {
             return Err(usage("the target must be a view of a 2D texture"));
         }
-        check_target(texture)
-            .and_then(|()| self.try_pass(view, |_| ()).unwrap_or(Ok(())))
-            .map_err(|error| error.about("the target"))?;
         let ViewContents { format, region } = self.shown_by(view);
+        if region.layers == Selection::All && texture.depth_or_array_layers() > 1 {
+            return Err(usage("the target must be a view of one layer, as that of a `slice` is"));
+        }
+        check_target(texture)
+            .and_then(|()| self.try_pass(view, None, |_| ()).unwrap_or(Ok(())))
+            .map_err(|error| error.about("the target"))?;
         Ok((region.size_in(texture).unwrap_or(size_at(texture, 0)), format.unwrap_or(texture.format())))
     }
 
@@ -188,7 +197,8 @@ impl Gpu {
     pub(in crate::gpu) fn shown_by(&self, view: &TextureView) -> ViewContents {
         self.0.views.recall(view).unwrap_or_else(|| {
             let levels = self.find_level(view).map_or(Selection::Unknown, Selection::One);
-            let region = Region::picking(view.texture(), levels, Selection::Unknown);
+            let layers = if self.is_multiview(view) { Selection::All } else { Selection::Unknown };
+            let region = Region::picking(view.texture(), levels, layers);
             let shown = ViewContents { format: self.find_format(view), region };
             self.0.views.remember(view, shown);
             shown
@@ -201,8 +211,18 @@ impl Gpu {
         (0..levels).find(|&level| {
             let [width, height] = size_at(view.texture(), level);
             levels == 1
-                || self.try_pass(view, |pass| pass.set_scissor_rect(0, 0, width, height)) == Some(Ok(()))
+                || self.try_pass(view, None, |pass| pass.set_scissor_rect(0, 0, width, height))
+                    == Some(Ok(()))
         })
+    }
+
+    /// Whether a pass can draw into several of its layers at once. Its mask may name only those of the view.
+    fn is_multiview(&self, view: &TextureView) -> bool {
+        // wgpu's check of a mask overflows at 32 layers.
+        let most = view.texture().depth_or_array_layers().min(self.0.limits.max_multiview_view_count).min(31);
+        self.0.features.contains(wgpu::Features::MULTIVIEW)
+            && (2..=most)
+                .any(|layers| self.try_pass(view, NonZero::new((1 << layers) - 1), |_| ()) == Some(Ok(())))
     }
 
     /// A bundle must have the format of the attachment, even if it is empty.
@@ -220,7 +240,7 @@ impl Gpu {
                 let empty = self.0.device.create_render_bundle_encoder(&bundle);
                 pass.execute_bundles([&empty.finish(&Default::default())]);
             };
-            self.try_pass(view, execute) == Some(Ok(()))
+            self.try_pass(view, None, execute) == Some(Ok(()))
         })
     }
 
@@ -228,6 +248,7 @@ impl Gpu {
     fn try_pass(
         &self,
         view: &TextureView,
+        multiview_mask: Option<NonZero<u32>>,
         record: impl FnOnce(&mut wgpu::RenderPass<'_>),
     ) -> Option<Result<()>> {
         if cfg!(target_family = "wasm") {
@@ -241,7 +262,8 @@ impl Gpu {
         let depth_slice = (view.texture().dimension() == TextureDimension::D3).then_some(0);
         let color =
             [Some(wgpu::RenderPassColorAttachment { view, depth_slice, resolve_target: None, ops: clear() })];
-        let mut descriptor = wgpu::RenderPassDescriptor { label: LABEL, ..Default::default() };
+        let mut descriptor =
+            wgpu::RenderPassDescriptor { label: LABEL, multiview_mask, ..Default::default() };
         if format.is_depth_stencil_format() {
             descriptor.depth_stencil_attachment = Some(wgpu::RenderPassDepthStencilAttachment {
                 view,
