@@ -91,13 +91,18 @@ fn check_backend(backend: wgpu::Backend) -> Result<()> {
     if backend == wgpu::Backend::Gl { Err(usage(message)) } else { Ok(()) }
 }
 
-/// Vulkan's drivers need not check SPIR-V, and may draw anything from `what`. Mesa's read it as it is meant.
+/// Vulkan's drivers need not check SPIR-V, and may draw anything from naga's faults. Mesa's read it as it is meant.
+pub(super) fn needs_valid_spirv(backend: wgpu::Backend, driver: &str) -> bool {
+    backend == wgpu::Backend::Vulkan && !driver.contains("Mesa")
+}
+
+/// Checks that the driver can run `what`, whose SPIR-V is invalid.
 pub(super) fn check_spirv(
     (what, at): (&str, &'static Location),
     backend: wgpu::Backend,
     driver: &str,
 ) -> Result<()> {
-    if backend == wgpu::Backend::Vulkan && !driver.contains("Mesa") {
+    if needs_valid_spirv(backend, driver) {
         let message = format!(
             "wgpu writes invalid SPIR-V for this `{what}`, so on Vulkan only Mesa's drivers can run it"
         );

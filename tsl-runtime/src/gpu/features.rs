@@ -5,7 +5,7 @@ use std::fmt::Display;
 use wgpu::{DownlevelFlags, Features, TextureFormat, TextureUsages};
 
 use super::Gpu;
-use super::failure::usage;
+use super::failure::{needs_valid_spirv, usage};
 use super::resource::storage_format;
 use crate::Result;
 use crate::graph::{Dimension, TextureClass};
@@ -66,6 +66,12 @@ impl Gpu {
             Some((name, _)) => Err(usage(format!("{what} needs `{name}`, which this adapter lacks"))),
             None => Ok(()),
         }
+    }
+
+    /// Whether a shader may read and set sample masks.
+    pub(crate) fn has_sample_masks(&self) -> bool {
+        let wgpu::AdapterInfo { backend, driver_info, .. } = self.0.device.adapter_info();
+        !needs_valid_spirv(backend, &driver_info)
     }
 
     /// What a texture of this format can be used for, both by WebGPU's rules and on this adapter.

@@ -11,7 +11,7 @@ use wgpu::{BlendState, Face, FrontFace};
 use super::order::{DrawBatch, batches};
 use super::{Camera, Object, usage};
 use crate::material::shading::inputs::INPUTS;
-use crate::material::shading::{Encoding, Purpose, Setup};
+use crate::material::shading::{Coverage, Encoding, Purpose, Setup};
 use crate::material::{BuiltMaterial, Features};
 use crate::{Draw, Gpu, RenderPipeline, RenderRecorder, RenderState, Result};
 
@@ -148,7 +148,8 @@ impl Pass<'_> {
         }
         // The shader covers samples itself. What is blended would lose its alpha twice.
         let covers = std::mem::take(&mut state.multisample.alpha_to_coverage_enabled) && !blends;
-        let coverage = covers.then_some(state.multisample.count);
+        let coverage =
+            covers.then(|| Coverage { samples: state.multisample.count, by_mask: gpu.has_sample_masks() });
         let setup = Setup { is_instanced: variant.is_instanced, purpose, coverage };
         gpu.render_pipeline(&object.material.program(&setup)?, &state)
     }

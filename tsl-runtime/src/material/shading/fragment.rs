@@ -67,8 +67,13 @@ shader! {
         let output = patched(lit, at, recipe, Slot::Output);
 
         // The device's alpha to coverage would store that alpha too, and needs a colour target.
-        if let Some(samples) = host!(setup.coverage.map(|samples| samples as f32)) {
-            set_sample_mask((1 << (saturate(output.a) * samples + 0.5) as u32) - 1);
+        if let Some(coverage) = host!(setup.coverage) {
+            let covered = (saturate(output.a) * host!(coverage.samples as f32) + 0.5) as u32;
+            if host!(coverage.by_mask) {
+                set_sample_mask((1 << covered) - 1);
+            } else if sample_index >= covered {
+                discard();
+            }
         }
         output
     }

@@ -26,8 +26,16 @@ use vertex::Interpolated;
 pub(crate) struct Setup {
     pub is_instanced: bool,
     pub purpose: Purpose,
-    /// The number of samples that alpha covers a share of, under alpha to coverage.
-    pub coverage: Option<u32>,
+    pub coverage: Option<Coverage>,
+}
+
+/// Alpha to coverage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Coverage {
+    /// How many samples alpha covers a share of.
+    pub samples: u32,
+    /// Whether the device takes a sample mask. If not, each sample is shaded, and stays or is discarded.
+    pub by_mask: bool,
 }
 
 /// What a pass is for.
