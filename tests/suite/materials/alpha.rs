@@ -1,6 +1,7 @@
 //! Blending: where alpha is straight, in which colour space it mixes, and in which order.
 
 use TextureFormat::*;
+use tsl_runtime::texture::Alpha;
 
 use super::*;
 use crate::support::scratch;
@@ -63,6 +64,17 @@ fn a_target_holds_premultiplied_alpha() -> Result<()> {
 }
 
 #[test]
+fn half_clear_white_is_white_again_from_a_canvas() -> Result<()> {
+    let (mut pane, mut backdrop) = (facing([wall(glass(Vec3::ONE))]), facing([]));
+    (pane.background, backdrop.background) = (Vec4::ZERO, vec4(1.0, 1.0, 1.0, 0.5));
+    for scene in [&pane, &backdrop] {
+        let image = draw_into(Renderer::new(gpu()), scene, Rgba8Unorm, 1)?;
+        assert_eq!(image.unpremultiplied().to_rgba8(), [255, 255, 255, 128]);
+    }
+    Ok(())
+}
+
+#[test]
 fn light_is_mixed_and_not_its_srgb_numbers() -> Result<()> {
     let (pane, glaring) = (facing([wall(glass(Vec3::ONE))]), facing([wall(glass(Vec3::splat(9.0)))]));
     for format in [Rgba8Unorm, Bgra8Unorm, Rgb10a2Unorm, Rgba8UnormSrgb] {
@@ -119,6 +131,33 @@ fn a_clear_texel_lends_no_colour_to_a_filter() -> Result<()> {
     // An opaque material shows what the texels hold.
     map.point_at(&Texture2d::from_linear(&white_and_clear));
     close(at(&draw(&facing([wall(Material::basic().map(Map::Color, &map))])), 0.9, 0.0), Vec3::ZERO);
+    Ok(())
+}
+
+#[test]
+fn each_material_filters_a_map_by_what_it_does_with_alpha() -> Result<()> {
+    let white_and_clear = Image::from_rgba8(2, 1, [[255; 4], [0; 4]].concat())?;
+    let tiled = Uniform::new(Mat3::from_scale(Vec2::splat(64.0)));
+    let (srgb, linear) = (Texture2d::from_srgb(&white_and_clear), Texture2d::from_linear(&white_and_clear));
+    for source in [srgb, linear] {
+        let levels = source.with_mipmaps()?;
+        for near in [Alpha::Straight, Alpha::Data].map(|alpha| levels.with_alpha(alpha)) {
+            let far = near.with_transform(&tiled);
+            // Where alpha is ignored, the black texel shows like any other.
+            close(at(&draw(&facing([wall(Material::basic().map(Map::Color, &near))])), 0.9, 0.0), Vec3::ZERO);
+            for opaque in [
+                Material::basic().map(Map::Color, &far),
+                Material::lambert().emissive(Vec3::ONE).map(Map::Emissive, &far),
+            ] {
+                assert!(color_of(opaque).abs_diff_eq(Vec3::splat(0.5), 0.01));
+            }
+            close(color_of(Material::basic().alpha_test(0.25).map(Map::Color, &far)), Vec3::ONE);
+            // A patch may do either, so there the texture decides.
+            let patch = Patch::new("any").color(shader!(|color: Vec4, _: Surface| color));
+            let mean = Vec3::splat(if source.alpha() == Alpha::Straight { 1.0 } else { 0.5 });
+            assert!(color_of(Material::basic().patch(patch).map(Map::Color, &far)).abs_diff_eq(mean, 0.01));
+        }
+    }
     Ok(())
 }
 

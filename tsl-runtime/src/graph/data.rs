@@ -25,6 +25,8 @@ pub struct TextureData {
     /// WGSL's name for its format, if a storage texture can have that.
     pub storage_format: Option<&'static str>,
     pub alpha: Alpha,
+    /// What it was when the host's mip levels were made.
+    pub alpha_in_levels: Alpha,
     /// On the host, the texels of each level.
     pub copies: Copies<Vec<Texels>>,
 }
@@ -39,8 +41,8 @@ pub struct Places<T> {
     devices: Vec<Kept>,
     /// What [`TextureData::for_filters`] made of the host's copy, once it has been asked.
     bled: Option<Option<Copies<T>>>,
-    /// Likewise for `Texture::as_cutout`.
-    pub cutout: Option<Option<Copies<T>>>,
+    /// Likewise for `Texture::filtered_as`, with each [`Alpha`].
+    pub filtered_as: [Option<Option<Copies<T>>>; 2],
 }
 
 /// A backend's copy of some data.
@@ -77,7 +79,15 @@ impl TextureData {
     pub(crate) fn on_host(size: [u32; 3], texels: Vec<Texels>) -> Self {
         let levels = texels.len() as u32;
         let copies = Copies::new(Some(texels));
-        Self { size, levels, samples: 1, storage_format: None, alpha: Alpha::Data, copies }
+        Self {
+            size,
+            levels,
+            samples: 1,
+            storage_format: None,
+            alpha: Alpha::Data,
+            alpha_in_levels: Alpha::Data,
+            copies,
+        }
     }
 
     /// Other texels for a shader that does nothing but sample them, if they are straight colours on the
@@ -128,7 +138,7 @@ impl<T: Clone> Copies<T> {
             host: host.map(Arc::new),
             devices: Vec::new(),
             bled: None,
-            cutout: None,
+            filtered_as: [None, None],
         })))
     }
 
@@ -139,10 +149,10 @@ impl<T: Clone> Copies<T> {
 
     /// Changes the data on the host, unless it exists on a device alone.
     pub fn edit<R>(&self, change: impl FnOnce(&mut T) -> R) -> Option<R> {
-        let Places { host, devices, bled, cutout } = &mut *self.lock();
+        let Places { host, devices, bled, filtered_as } = &mut *self.lock();
         let host = Arc::make_mut(host.as_mut()?);
         devices.clear();
-        (*bled, *cutout) = (None, None);
+        (*bled, *filtered_as) = Default::default();
         Some(change(host))
     }
 
@@ -168,7 +178,7 @@ impl<T> Places<T> {
     /// Drops all that was made from the host's copy but `copy`, which is about to change.
     pub fn keep_only<C: DeviceCopy>(&mut self, copy: &C) {
         self.retain(|other| std::ptr::eq(other, copy));
-        (self.bled, self.cutout) = (None, None);
+        (self.bled, self.filtered_as) = Default::default();
     }
 }
 

@@ -175,12 +175,24 @@ impl Material {
         shading::turns_normals(&self.0.recipe)
     }
 
-    /// Its colour map, if that map's alpha decides what shows. `covers` is alpha to coverage.
-    pub(crate) fn opacity_map(&self, covers: bool) -> Option<&crate::Texture2d> {
+    /// The maps whose alpha it is known to take for opacity, or to ignore. `covers` is alpha to coverage.
+    pub(crate) fn known_alphas(
+        &self,
+        covers: bool,
+    ) -> impl Iterator<Item = (&crate::Texture2d, crate::texture::Alpha)> {
+        use crate::texture::Alpha;
+        use patch::Slot;
+
         let recipe = &self.0.recipe;
-        let bound =
-            recipe.map(Map::Color).filter(|_| covers || recipe.features.blend || recipe.tests_alpha())?;
-        Some(&bound.texture)
+        let is_patched = |slot| recipe.steps(slot).next().is_some();
+        let (maps, alpha): (&[Map], _) = match covers || recipe.features.blend || recipe.tests_alpha() {
+            true => (&[Map::Color], Alpha::Straight),
+            false if [Slot::Keep, Slot::Color, Slot::Output].into_iter().any(is_patched) => {
+                (&[], Alpha::Data)
+            }
+            false => (&Map::ALL, Alpha::Data),
+        };
+        maps.iter().filter_map(move |&map| Some((&recipe.map(map)?.texture, alpha)))
     }
 
     pub(crate) fn discards_outside_keep(&self) -> bool {

@@ -75,10 +75,10 @@ impl Pipelines {
             let mut draw = recorder.pipeline(&variants[&run[0].variant].1);
             (pass.share)(draw.with(&INPUTS.camera, lens));
             let covers = pass.state.multisample.alpha_to_coverage_enabled;
-            if let Some(map) = run[0].object.material.opacity_map(covers)
-                && let Some(cutout) = map.as_cutout()
-            {
-                draw.with(map, &cutout);
+            for (map, alpha) in run[0].object.material.known_alphas(covers) {
+                if let Some(filtered) = map.filtered_as(alpha) {
+                    draw.with(map, &filtered);
+                }
             }
             run.iter().try_for_each(|job| job.record(&mut draw).map_err(|error| about(job, error)))?;
         }

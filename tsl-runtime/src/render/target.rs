@@ -65,7 +65,11 @@ impl Buffers {
             let picture = Texture2d::blank(gpu, plan.size, LIGHT)?;
             let encode = RenderProgram::fullscreen(&shader!(|| {
                 let color = unpremultiply_alpha(picture.load(frag_coord.xy as UVec2));
-                premultiply_alpha(color.setRGB(srgb_transfer_oetf(saturate(color.rgb))))
+                // By the alpha that a byte will hold, so that dividing by that gives the colour back.
+                premultiply_alpha(vec4(
+                    srgb_transfer_oetf(saturate(color.rgb)),
+                    round(color.a * 255.0) / 255.0,
+                ))
             }));
             Ok((picture.view(gpu)?, gpu.render_pipeline(&encode, &RenderState::new(plan.format))?))
         });
@@ -121,11 +125,11 @@ impl Background {
                 .eval((light, exposure))?,
         };
         self.0 = Some((given, shown));
-        let opaque = match encoding {
-            Encoding::Light => shown.extend(1.0),
-            Encoding::Clipped => shown.saturate().extend(1.0),
-            Encoding::Srgb => encode_srgb(shown.saturate().extend(1.0)),
-        };
-        Ok(opaque * scene.background.w.clamp(0.0, 1.0))
+        let alpha = scene.background.w.clamp(0.0, 1.0);
+        Ok(match encoding {
+            Encoding::Light => shown.extend(1.0) * alpha,
+            Encoding::Clipped => shown.saturate().extend(1.0) * alpha,
+            Encoding::Srgb => encode_srgb(shown.saturate().extend(1.0)) * ((alpha * 255.0).round() / 255.0),
+        })
     }
 }

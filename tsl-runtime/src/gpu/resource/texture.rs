@@ -129,6 +129,7 @@ impl Gpu {
             samples: texture.sample_count(),
             storage_format: storage_name(texture.format()),
             alpha: if texture.format().has_srgb_suffix() { Alpha::Straight } else { Alpha::Data },
+            alpha_in_levels: Alpha::Data,
             copies: self.sole_copy(self.views(texture.clone(), dimension, part)?),
         }))
     }

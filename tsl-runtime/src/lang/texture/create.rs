@@ -74,28 +74,31 @@ impl<S: Shape> Texture<S> {
 
 #[cfg(feature = "wgpu")]
 impl Texture2d {
-    /// What to sample in its place where its alpha is known to be opacity, whatever [`Alpha`] it has:
-    /// no filter of that shows the colour of a clear texel. None if it is opaque, or on a GPU alone.
-    pub(crate) fn as_cutout(&self) -> Option<Self> {
+    /// What to sample in its place where its fourth number is known to be `alpha`, whatever it says itself.
+    /// None if that changes nothing, or if it is on a GPU alone.
+    pub(crate) fn filtered_as(&self, alpha: Alpha) -> Option<Self> {
         use crate::graph::{Copies, bleed};
 
         let (data, sampler) = target(&self.resource);
+        if alpha == Alpha::Data && (data.levels == 1 || [data.alpha, data.alpha_in_levels] == [alpha; 2]) {
+            return None;
+        }
         let (size, places) = (data.size, &mut *data.copies.lock());
         let make = || {
             let host = places.host.as_ref()?;
             (0..size[0] as usize * size[1] as usize).find(|&index| host[0].alpha(index) != 1.0)?;
-            let mut levels = match data.alpha {
-                Alpha::Data if data.levels > 1 => {
-                    mipmaps::chain(host[0].clone(), size, Dimension::D2, Alpha::Straight)
-                }
-                _ => host.to_vec(),
+            let mut levels = match data.levels > 1 && data.alpha_in_levels != alpha {
+                true => mipmaps::chain(host[0].clone(), size, Dimension::D2, alpha),
+                false => host.to_vec(),
             };
-            if let Some(bled) = bleed(&levels, size, Dimension::D2, 0) {
+            if alpha == Alpha::Straight
+                && let Some(bled) = bleed(&levels, size, Dimension::D2, 0)
+            {
                 levels[0] = bled;
             }
             Some(Copies::new(Some(levels)))
         };
-        let copies = places.cutout.get_or_insert_with(make).clone()?;
+        let copies = places.filtered_as[alpha as usize].get_or_insert_with(make).clone()?;
         Some(Self::from_data(Arc::new(TextureData { alpha: Alpha::Data, copies, ..*data }), sampler))
     }
 }
@@ -156,7 +159,12 @@ impl<S: Shape, T: Texel> Texture<S, T> {
             _ => None,
         };
         Self::from_data(
-            Arc::new(TextureData { storage_format, alpha, ..TextureData::on_host(size, levels) }),
+            Arc::new(TextureData {
+                storage_format,
+                alpha,
+                alpha_in_levels: alpha,
+                ..TextureData::on_host(size, levels)
+            }),
             sampler,
         )
     }
