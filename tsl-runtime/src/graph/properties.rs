@@ -110,7 +110,7 @@ impl Properties {
     /// Whether its operands alone decide what it gives, and that is all it does.
     #[inline]
     pub fn is_pure(&self) -> bool {
-        self.reach == Reach::Nothing && self.team.is_none() && self.stage.is_none()
+        matches!(self.reach, Reach::Nothing) && self.team.is_none() && self.stage.is_none()
     }
 
     #[inline]
@@ -125,7 +125,7 @@ impl Properties {
     }
 
     /// In `function`, and with those of a callee.
-    #[inline]
+    #[inline(always)]
     pub fn effects(&self, function: &Function) -> Effects {
         let none = Effects::default();
         let effects = match self.reach {
@@ -176,7 +176,13 @@ impl Effects {
 }
 
 impl Expr {
+    /// Most are, and every pass asks. Alone, the question compiles to far less than all of the properties do.
     #[inline]
+    pub fn is_pure(&self) -> bool {
+        self.properties().is_pure()
+    }
+
+    #[inline(always)]
     pub fn properties(&self) -> Properties {
         let touching = Properties::touching;
         match *self {
@@ -234,7 +240,7 @@ impl TextureCall {
 
 impl Stmt {
     /// As [`Expr::properties`], and without those of its blocks.
-    #[inline]
+    #[inline(always)]
     pub fn properties(&self, function: &Function) -> Properties {
         match *self {
             Self::Let(value) => function[value].expr.properties(),

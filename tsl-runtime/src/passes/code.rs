@@ -132,6 +132,9 @@ impl Usage {
 fn list_actions(function: &Function) -> Vec<(Properties, Location)> {
     fn list(function: &Function, block: &Block, actions: &mut Vec<(Properties, Location)>) {
         for stmt in block {
+            if matches!(*stmt, Stmt::Let(value) if function[value].expr.is_pure()) {
+                continue;
+            }
             let properties = stmt.properties(function);
             if properties.is_pure() {
                 stmt.blocks().for_each(|block| list(function, block, actions));
@@ -145,9 +148,9 @@ fn list_actions(function: &Function) -> Vec<(Properties, Location)> {
         let measure = |id| Properties::touching(Root::Resource(ResourceId(id)), Touch::Measure);
         return (0..).zip(&function.resources).map(|(id, used)| (measure(id), used.at)).collect();
     }
-    let leaves = function.values.iter().filter(|value| value.uses > 0 && value.expr.is_leaf());
-    let leaves = leaves.map(|value| (value.expr.properties(), value.at));
-    let mut actions = leaves.filter(|(properties, _)| !properties.is_pure()).collect();
+    let is_action = |value: &&ValueData| value.uses > 0 && value.expr.is_leaf() && !value.expr.is_pure();
+    let leaves = function.values.iter().filter(is_action);
+    let mut actions = leaves.map(|value| (value.expr.properties(), value.at)).collect();
     list(function, &function.body, &mut actions);
     actions
 }

@@ -85,16 +85,21 @@ struct Postponer {
 
 impl Postponer {
     fn order(&mut self, function: &Function) -> Result<EffectOrder> {
+        // Neither imported WGSL nor `discard` is in a function that writes nothing.
+        if !function.effects.writes {
+            return Ok(EffectOrder { compares: function.effects.needs_neighbours, ..EffectOrder::default() });
+        }
         if let Some(&order) = self.orders.get(&std::ptr::from_ref(function)) {
             return Ok(order);
         }
         limits::check_recorded_nesting(function)?;
-        function.callees.iter().try_for_each(|callee| self.order(callee).map(drop))?;
+        for callee in &function.callees {
+            let order = self.order(callee)?;
+            self.orders.insert(Arc::as_ptr(callee), order);
+        }
         // We cannot see whether imported WGSL samples.
         let start = EffectOrder { compares: function.foreign.is_some(), ..EffectOrder::default() };
-        let order = function.body.iter().fold(start, |order, stmt| order.then(self.order_of(function, stmt)));
-        self.orders.insert(function, order);
-        Ok(order)
+        Ok(function.body.iter().fold(start, |order, stmt| order.then(self.order_of(function, stmt))))
     }
 
     fn order_of(&self, function: &Function, stmt: &Stmt) -> EffectOrder {

@@ -64,7 +64,7 @@ pub(super) fn check_recorded_nesting(function: &Function) -> Result<()> {
 
 /// `budget` is in Tint's units, of which it grants a function 127.
 fn check_nesting(block: &Block, budget: u32) -> Result<()> {
-    for stmt in block {
+    for stmt in block.iter().filter(|stmt| !matches!(stmt, Stmt::Let(_))) {
         let (cost, at) = match *stmt {
             Stmt::If { at, .. } | Stmt::Loop { at, .. } => (2, at),
             Stmt::Switch { at, ref cases, .. } => {
@@ -119,7 +119,8 @@ pub(super) fn check_function(function: &Function, checked: &mut FxHashSet<*const
     for param in &function.params {
         check(function.param_type(*param), at)?;
     }
-    for value in function.values.iter().filter(|value| value.uses > 0) {
+    let may_fail = |ty: Type| matches!(ty, Type::Struct(_) | Type::Array(..) | Type::Atomic(_));
+    for value in function.values.iter().filter(|value| may_fail(value.ty) && value.uses > 0) {
         check(value.ty, value.at)?;
         match &value.expr {
             Expr::Const(words) => check_listed(value.ty, words, value.at)?,

@@ -78,13 +78,18 @@ impl<'a> Marker<'a> {
         for stmt in block {
             let site = self.sites.len() as u32;
             self.sites.push(NumberedStmt { stmt, parent, live: false });
+            if let Stmt::Let(value) = *stmt {
+                self.definitions[value.index()] = site;
+                if self.function[value].expr.is_pure() {
+                    continue;
+                }
+            }
             let properties = stmt.properties(self.function);
             if properties.effects(self.function).writes || matches!(stmt, Stmt::Return(_)) {
                 self.need(site);
             }
             match *stmt {
                 Stmt::Let(value) => {
-                    self.definitions[value.index()] = site;
                     self.function[value].expr.lent().for_each(|id| self.link(Owner::Variable(id), site));
                 }
                 Stmt::Break(label) | Stmt::Continue(label) => self.link(Owner::Label(label), site),

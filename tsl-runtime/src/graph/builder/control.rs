@@ -71,13 +71,14 @@ impl Builder {
 
     /// Ends the innermost block that was opened, as if it never had been.
     pub fn dissolve(&mut self) {
-        let Closed { statements, ended } = self.close();
-        for stmt in statements {
-            if let Stmt::Let(value) = stmt {
-                self.origins[value.index()].block = self.block().id;
+        let Closed { mut statements, ended } = self.close();
+        let outer = self.block().id;
+        for stmt in &statements {
+            if let Stmt::Let(value) = *stmt {
+                self.origins[value.index()].block = outer;
             }
-            self.push(stmt);
         }
+        self.block_mut().statements.append(&mut statements);
         self.block_mut().ended = ended;
     }
 

@@ -14,7 +14,7 @@ impl Builder {
         self.function.body = body;
         for position in 0..self.function.values.len() {
             let value = &self.function.values[position];
-            if value.uses > 0 && value.expr.is_leaf() {
+            if value.uses > 0 && value.expr.is_leaf() && !value.expr.is_pure() {
                 self.note(value.expr.properties());
             }
         }
@@ -68,23 +68,20 @@ impl Builder {
     }
 
     fn keep_value(&mut self, value: ValueId) -> bool {
-        let effects = self.effects(&self.function[value].expr);
-        if self.function[value].uses == 0 && !effects.writes && !effects.debugs {
+        let ValueData { expr, uses, .. } = &self.function[value];
+        if *uses == 0 && matches!(self.effects(expr), Effects { writes: false, debugs: false, .. }) {
             return false;
         }
         let (earlier, rest) = self.function.values.split_at_mut(value.index());
         rest[0].expr.operands(|operand| earlier[operand.index()].uses += 1);
-        let properties = rest[0].expr.properties();
-        self.note(properties);
+        if !rest[0].expr.is_pure() {
+            self.note(self.function[value].expr.properties());
+        }
         true
     }
 
     /// Adds what one needed value or statement does to the function's summaries.
-    #[inline]
     fn note(&mut self, properties: Properties) {
-        if properties.is_pure() {
-            return;
-        }
         self.function.effects.extend(properties.effects(&self.function));
         match properties.reach {
             Reach::Nothing | Reach::Outcome(_) | Reach::Memory(Root::Variable(_), _) => {}

@@ -156,7 +156,7 @@ impl Builder {
     pub fn value(&mut self, expr: Expr, ty: Type) -> ValueId {
         use std::hash::BuildHasher;
 
-        let effects = self.effects(&expr);
+        let effects = if expr.is_pure() { Effects::default() } else { self.effects(&expr) };
         if effects.writes || effects.debugs {
             self.epoch += u32::from(effects.writes);
             let value = self.fresh(expr, ty, self.block().id);
@@ -183,7 +183,6 @@ impl Builder {
     }
 
     /// With what it does to variables.
-    #[inline]
     fn effects(&self, expr: &Expr) -> Effects {
         let properties = expr.properties();
         let mut effects = properties.effects(&self.function);

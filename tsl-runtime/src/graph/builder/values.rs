@@ -49,7 +49,10 @@ impl Builder {
 
     /// As [`Self::op`].
     pub fn apply(&mut self, op: Op, mut operands: Operands) -> ValueId {
-        if let Some(width @ 2..) = operands.iter().map(|&operand| self.ty(operand).width()).max() {
+        if let [first, _, ..] = op.takes()
+            && first.widens()
+            && let Some(width @ 2..) = operands.iter().map(|&operand| self.ty(operand).width()).max()
+        {
             for (operand, takes) in operands.iter_mut().zip(op.takes()) {
                 if let Type::Scalar(scalar) = self.ty(*operand)
                     && takes.widens()

@@ -8,6 +8,7 @@
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::{SmallVec, smallvec};
 
 use super::rules::rule;
 use crate::graph::*;
@@ -47,7 +48,7 @@ pub struct Flow {
     params: Vec<Cells>,
     result: Cells,
     /// For each node, the nodes that it flows into and the parameters that flow into it.
-    targets: Vec<Vec<FloatGroup>>,
+    targets: Vec<SmallVec<[FloatGroup; 4]>>,
     sources: Vec<Sources>,
     /// Each call's callee, and the cells of its arguments.
     calls: Vec<(usize, Vec<FloatGroup>)>,
@@ -122,14 +123,14 @@ impl Flow {
     }
 
     fn node(&mut self) -> FloatGroup {
-        self.targets.push(Vec::new());
+        self.targets.push(SmallVec::new());
         self.sources.push(0);
         self.sources.len() as FloatGroup - 1
     }
 
     /// A new node for each float of `ty`.
     fn fresh(&mut self, ty: Type) -> Cells {
-        cells_of(ty, &mut || self.node()).into()
+        cells_of(ty, &mut || self.node())[..].into()
     }
 
     fn connect(&mut self, from: &[FloatGroup], to: &[FloatGroup]) {
@@ -142,7 +143,7 @@ impl Flow {
     fn merged(&mut self, ty: Type, nodes: &[FloatGroup]) -> Cells {
         let node = self.node();
         nodes.iter().for_each(|&from| self.connect(&[from], &[node]));
-        cells_of(ty, &mut || node).into()
+        cells_of(ty, &mut || node)[..].into()
     }
 
     fn propagate(&mut self) {
@@ -164,10 +165,13 @@ impl Flow {
     }
 }
 
-fn cells_of(ty: Type, float: &mut impl FnMut() -> FloatGroup) -> Vec<FloatGroup> {
+fn cells_of(ty: Type, float: &mut impl FnMut() -> FloatGroup) -> SmallVec<[FloatGroup; 8]> {
     match ty {
-        Type::Scalar(scalar) if scalar.is_float() => vec![float()],
-        Type::Scalar(_) | Type::Atomic(_) => vec![FLAT],
+        Type::Scalar(scalar) if scalar.is_float() => smallvec![float()],
+        Type::Scalar(_) | Type::Atomic(_) => smallvec![FLAT],
+        Type::Vector(scalar, width) => {
+            (0..width).map(|_| if scalar.is_float() { float() } else { FLAT }).collect()
+        }
         Type::Array(element, _) => cells_of(*element, float),
         _ => (0..ty.parts()).flat_map(|index| cells_of(ty.part(index), float)).collect(),
     }
@@ -183,8 +187,8 @@ fn cell_count(ty: Type) -> usize {
 }
 
 /// The cells of each part of `whole` that `path` may lead to.
-fn reached<'c>(whole: &'c [FloatGroup], mut ty: Type, path: &[Step]) -> Vec<&'c [FloatGroup]> {
-    let mut parts = vec![whole];
+fn reached<'c>(whole: &'c [FloatGroup], mut ty: Type, path: &[Step]) -> SmallVec<[&'c [FloatGroup]; 4]> {
+    let mut parts: SmallVec<[_; 4]> = smallvec![whole];
     for step in path {
         let (skipped, part) = match (ty, *step) {
             (Type::Array(element, _), _) => (0, *element),
@@ -230,13 +234,16 @@ impl<'a> Reader<'a> {
     }
 
     fn cells(&self, id: ValueId) -> Cells {
-        let flat = || vec![FLAT; cell_count(self.function[id].ty)].into();
+        let flat = || std::iter::repeat_n(FLAT, cell_count(self.function[id].ty)).collect();
         self.flow.values[id.index()].clone().unwrap_or_else(flat)
     }
 
-    fn all_cells(&self, expr: &Expr) -> Vec<FloatGroup> {
-        let mut nodes = Vec::new();
-        expr.operands(|id| nodes.extend_from_slice(&self.cells(id)));
+    fn all_cells(&self, expr: &Expr) -> SmallVec<[FloatGroup; 16]> {
+        let mut nodes = SmallVec::new();
+        expr.operands(|id| match &self.flow.values[id.index()] {
+            Some(cells) => nodes.extend_from_slice(cells),
+            None => nodes.resize(nodes.len() + cell_count(self.function[id].ty), FLAT),
+        });
         nodes
     }
 
@@ -296,7 +303,7 @@ impl<'a> Reader<'a> {
                 let parts: Vec<_> = parts.iter().map(|&part| self.cells(part)).collect();
                 self.either(ty, parts.iter().map(|part| &**part).collect())
             }
-            Expr::Construct(_) => self.all_cells(expr).into(),
+            Expr::Construct(_) => self.all_cells(expr)[..].into(),
             Expr::Splat(part) => self.cells(*part).repeat(ty.width().into()).into(),
             Expr::Part(base, index) => {
                 self.either(ty, reached(&self.cells(*base), function[*base].ty, &[Step::Part(*index)]))
@@ -329,7 +336,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The cells of a value of type `ty` that is one of `choices`.
-    fn either(&mut self, ty: Type, choices: Vec<&[FloatGroup]>) -> Cells {
+    fn either(&mut self, ty: Type, choices: SmallVec<[&[FloatGroup]; 4]>) -> Cells {
         if let [only] = choices[..] {
             return only.into();
         }

@@ -61,13 +61,13 @@ impl Body<'_, '_> {
     /// The operator between the operands, unless `op` is a function.
     pub fn infix(&self, op: Op, operands: &[ValueId]) -> Option<(&'static str, Precedence)> {
         let &[left, right] = operands else { return None };
-        let is_lazy = self.plan.deferred(right).is_none() || !self.plan.tree(right).eager;
+        let is_lazy = || self.plan.deferred(right).is_none() || !self.plan.tree(right).eager;
         let ty = self.function[left].ty;
         Some(match op {
             Op::Add | Op::Sub => (op.name(), Precedence::Sum),
             Op::Mul | Op::Div | Op::Rem => (op.name(), Precedence::Product),
-            Op::And if ty == Type::BOOL && is_lazy => ("&&", Precedence::Logical),
-            Op::Or if ty == Type::BOOL && is_lazy => ("||", Precedence::Logical),
+            Op::And if ty == Type::BOOL && is_lazy() => ("&&", Precedence::Logical),
+            Op::Or if ty == Type::BOOL && is_lazy() => ("||", Precedence::Logical),
             Op::Xor if ty.scalar() == Some(Scalar::Bool) => ("!=", Precedence::Comparison),
             Op::And | Op::Or | Op::Xor | Op::Shl | Op::Shr => (op.name(), Precedence::Bits),
             Op::Eq | Op::Ne | Op::Lt | Op::Le | Op::Gt | Op::Ge => (op.name(), Precedence::Comparison),

@@ -168,11 +168,7 @@ impl<'a> Plan<'a> {
             expr if expr.is_leaf() => return,
             expr => {
                 expr.operands(|operand| self.absorb(operand, &mut tree));
-                let (reads, writes) = self.memory(expr);
-                self.touch(reads, writes);
-                tree.reads |= reads;
-                tree.writes |= writes;
-                tree.eager |= writes != 0 || self.needs_neighbours(expr);
+                let reads = if expr.is_pure() { 0 } else { self.note_effects(expr, &mut tree) };
                 match expr {
                     Expr::Part(..) | Expr::Swizzle(..) | Expr::Index(..) => Some(true),
                     Expr::Splat(_) => Some(matches!(value.ty, Type::Vector(..))),
@@ -213,13 +209,19 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// The classes that `expr` itself reads and writes.
-    fn memory(&self, expr: &Expr) -> (u32, u32) {
+    /// Adds what `expr` itself does to `tree`, and gives the classes that it reads.
+    fn note_effects(&mut self, expr: &Expr, tree: &mut Tree) -> u32 {
         let resources = |touched| if touched { RESOURCES } else { 0 };
         let (properties, class) = (expr.properties(), |variable| class(Root::Variable(variable)));
-        let Effects { reads, writes, .. } = properties.effects(self.function);
+        let effects = properties.effects(self.function);
         let lent = expr.lent().fold(0, |set, variable| set | class(variable));
-        (lent | resources(reads) | properties.variable().map_or(0, class), lent | resources(writes))
+        let reads = lent | resources(effects.reads) | properties.variable().map_or(0, class);
+        let writes = lent | resources(effects.writes);
+        self.touch(reads, writes);
+        tree.reads |= reads;
+        tree.writes |= writes;
+        tree.eager |= writes != 0 || effects.needs_neighbours;
+        reads
     }
 
     fn touch(&mut self, reads: u32, writes: u32) {
