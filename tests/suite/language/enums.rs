@@ -136,6 +136,27 @@ twice! {
         (things[at].shape.summary(), things[1].weight.unwrap(), things[1].sides[1] as i32)
     }
 
+    pub fn in_pairs(n: u32) -> ((u32, Vec2, Vec2), Option<f32>) {
+        let (mut shape, mut weight) = (Shape::nth(n), (n > 6).then_some(2.0));
+        match (&mut shape, n % 2, &mut weight) {
+            (Round(_, radius), 0, Some(weight)) => (*radius, *weight) = (*weight, *radius),
+            (Shape::Rect { turns, .. }, odd, ..) => *turns += odd,
+            (.., none @ None) => *none = Some(1.0),
+            _ => {}
+        }
+        (shape.summary(), weight)
+    }
+
+    pub fn as_functions(n: u32) -> f32 {
+        let side = (n > 0).then_some(Side::nth(n));
+        let either: Result<Shape, Coded> = side.map(Shape::Edge).ok_or(n as f32).map_err(Coded::Small);
+        match either.map(Some) {
+            Ok(Some(Shape::Edge(side))) => side as i32 as f32,
+            Err(Coded::Small(x)) => x + 0.5,
+            _ => -1.0,
+        }
+    }
+
     pub fn generic(n: u32) -> f32 {
         let inner = if n % 2 == 0 { Either::A(n as f32) } else { Either::B(Shape::nth(n)) };
         let outer = match n % 3 { 0 => Either::A(inner), 1 => Either::B(()), _ => Either::Neither };
@@ -167,11 +188,13 @@ fn variants_are_built_and_matched() {
     agree!(areas, 0..20);
     agree!(patterns, 0..120);
     agree!(coded, 0..3);
+    agree!(as_functions, 0..4);
 }
 
 #[test]
 fn patterns_reach_through_mut() {
     agree!(through_references, 0..40);
+    agree!(in_pairs, 0..20);
 }
 
 #[test]

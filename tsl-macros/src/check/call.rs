@@ -43,8 +43,9 @@ impl Checker {
             [name] if self.scope.has(name) => {}
             // `Rgb` is spelled as only a struct is, but `RGB` and `F_Schlick` are not.
             [.., last] if last.starts_with(char::is_uppercase) => {
-                let is_camel_case = last.contains(char::is_lowercase) && !last.contains('_');
-                if is_camel_case || arguments.list.iter().any(|(argument, _)| argument.marker().is_some()) {
+                if is_camel_case(last)
+                    || arguments.list.iter().any(|(argument, _)| argument.marker().is_some())
+                {
                     let numbered = |(index, value): (u32, Expr)| {
                         (Member::Unnamed(syn::Index { index, span: value.span }), value)
                     };

@@ -20,22 +20,30 @@ impl Checker {
     }
 
     /// What `shapes` are matched against. Through a `&mut`, their names become `&mut`s of its parts, and it
-    /// becomes a [`Kind::Lend`] if there is any such name.
+    /// becomes a [`Kind::Lend`] if there is any such name. Each part of a tuple is matched on its own.
     pub(super) fn scrutinee(&mut self, value: &mut Expr, mut shapes: Vec<&mut Shape>) {
         let (mut place, is_lent) = match value.take().kind {
             Kind::Lend(place) => (place, true),
             Kind::Method(place, name, None, Arguments { list, .. })
-                if name == "as_mut" && list.is_empty() =>
+                if name == "as_mut" && list.is_empty() && shapes.iter().any(|shape| shape.has(is_of_std)) =>
             {
                 (place, true)
             }
             Kind::Read(place) => (place, false),
+            Kind::Tuple(mut parts) => {
+                let count = parts.len();
+                for (position, part) in parts.iter_mut().enumerate() {
+                    let own = shapes.iter_mut().flat_map(|shape| in_tuple(shape, position, count));
+                    self.scrutinee(part, own.collect());
+                }
+                return value.kind = Kind::Tuple(parts);
+            }
             kind => {
                 value.kind = kind;
                 if let Some(shape) = shapes.into_iter().find(|shape| shape.lends()) {
                     refuse(shape, "`ref mut` needs a place, and this is a temporary value; write `mut`");
                 }
-                return self.value(value);
+                return self.expected(value);
             }
         };
         let is_reference = place.is_whole()
@@ -78,6 +86,28 @@ impl Checker {
         if let Some((ident, storage)) = shape.kind.name() {
             self.scope.declare(ident, Some(storage));
         }
+    }
+}
+
+/// Whether it shows that `as_mut` is std's, and no method of the user's.
+fn is_of_std(kind: &ShapeKind) -> bool {
+    matches!(kind, ShapeKind::Parts(Some(syn::Pat::TupleStruct(own)), _) if is_std_variant(&own.path))
+}
+
+/// What `shape` has for the part at `position`, of a tuple of `count`.
+fn in_tuple(shape: &mut Shape, position: usize, count: usize) -> Vec<&mut Shape> {
+    let is_there = |part: &Part| match part {
+        Part::Field(member) => member_name(member) == position.to_string(),
+        Part::FieldFromEnd(_, after) => position + 1 + after == count,
+        _ => false,
+    };
+    match &mut shape.kind {
+        ShapeKind::Parts(_, parts) => {
+            parts.iter_mut().filter(|(part, _)| is_there(part)).map(|(_, own)| own).collect()
+        }
+        ShapeKind::Or(cases) => cases.iter_mut().flat_map(|case| in_tuple(case, position, count)).collect(),
+        ShapeKind::Binding { inner: Some(inner), .. } => in_tuple(inner, position, count),
+        _ => Vec::new(),
     }
 }
 

@@ -8,7 +8,9 @@ use super::Emitter;
 use super::masks::method_fallback;
 use super::place::{Access, is_plain, source};
 use super::whole::{self, Wholes};
-use crate::tree::{Arguments, Callee, Constructor, Expr, Kind, Literal, Place, Root, Storage};
+use crate::tree::{
+    Arguments, Callee, Constructor, Expr, Kind, Literal, Place, Root, Storage, is_camel_case, last_name,
+};
 
 impl Emitter<'_> {
     pub(super) fn call(&mut self, span: Span, callee: &Callee, arguments: &Arguments) -> TokenStream {
@@ -167,6 +169,11 @@ impl Emitter<'_> {
             Root::Path(_) | Root::Host(_) if is_borrowed && place.steps.is_empty() => {
                 let (source, name) = source(&place.root);
                 quote_spanned!(span=> __tsl::captured(&&#source, #name))
+            }
+            // Only types can tell the `Some` of `.map(Some)` from the `None` of `.or(None)`.
+            Root::Path(path) if place.is_whole() && is_camel_case(&last_name(&path.path)) => {
+                let name = last_name(&path.path);
+                quote_spanned!(span=> __tsl::captured(__tsl::may_build(&#path, __tsl::TupleStruct).function(), #name))
             }
             Root::Path(_) | Root::Host(_) if place.indices().next().is_none() => {
                 let captured = self.captured(place, Access::Read);

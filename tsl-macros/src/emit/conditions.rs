@@ -14,6 +14,11 @@ impl Emitter<'_> {
     pub(super) fn scrutinee(&mut self, value: &Expr) -> TokenStream {
         match &value.kind {
             Kind::Lend(place) => self.written(place),
+            // The graph finds the place of a part of it again.
+            Kind::Tuple(parts) if !parts.is_empty() => {
+                let parts = parts.iter().map(|part| self.scrutinee(part));
+                quote_spanned!(value.span=> __tsl::tuple((#(#parts,)*)))
+            }
             _ => self.expr(value),
         }
     }

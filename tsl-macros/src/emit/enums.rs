@@ -19,7 +19,8 @@ pub fn emit(runtime: &Runtime, declared: &Enum) -> TokenStream {
         let payloads = fields(variant).map(|(member, ty)| {
             let (name, member) = (member_name(&member), wgsl_name(variant, &member));
             let held = if is_marker(ty) { quote!(()) } else { quote!(#ty) };
-            quote_spanned!(ty.span()=> __tsl::Payload::of::<#held>(#name, #member))
+            let value = quote_spanned!(ty.span()=> <#held as __tsl::Value>);
+            quote!(__tsl::Payload { name: #name, member: #member, ty: #value::TYPE, enums: #value::ENUMS })
         });
         descriptions.push(
             quote!(__tsl::EnumVariant { name: #full_name, tag: tags[#position], fields: &const { [#(#payloads),*] } }),

@@ -91,7 +91,7 @@ impl Emitter<'_> {
             }
             Kind::Question(value) => {
                 let call = call_ident();
-                call!(value => question(#value, &#call))
+                call!(value => question(&#call, #value))
             }
             Kind::Block(block) => self.block(block, expr.diverges),
             Kind::If(branches, otherwise) => self.branches(expr, branches, otherwise.as_deref()),

@@ -8,7 +8,7 @@ use syn::{
     Ident, Member, Pat, PatIdent, PatStruct, PatTupleStruct, RangeLimits, parse_quote, parse_quote_spanned,
 };
 
-use crate::tree::{Binder, Error, PICKED, Part, Pattern, Shape, ShapeKind, is_capitalized};
+use crate::tree::{Binder, Error, PICKED, Part, Pattern, Shape, ShapeKind, is_capitalized, is_std_variant};
 
 /// That of a `let`, a `for` or a parameter, in which every name is a binding.
 pub fn irrefutable(pattern: &Pat) -> Pattern {
@@ -36,7 +36,7 @@ fn is_plain(binding: &PatIdent) -> bool {
 #[derive(Clone, Copy)]
 struct Names {
     can_be_constants: bool,
-    /// Whether `Name(..)` can be. `Enum::Name(..)` always can.
+    /// Whether `Name(..)` can be. `Enum::Name(..)` and `Some(..)` always can.
     can_be_variants: bool,
 }
 
@@ -106,7 +106,9 @@ impl Names {
         let may_be_variant = match pattern {
             Pat::Struct(PatStruct { path, .. }) | Pat::TupleStruct(PatTupleStruct { path, .. }) => {
                 let owner = path.segments.iter().nth_back(1);
-                self.can_be_variants || owner.is_some_and(|owner| is_capitalized(&owner.ident))
+                self.can_be_variants
+                    || is_std_variant(path)
+                    || owner.is_some_and(|owner| is_capitalized(&owner.ident))
             }
             _ => false,
         };

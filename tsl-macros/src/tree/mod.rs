@@ -75,6 +75,11 @@ pub fn in_shader(function: &Ident) -> Ident {
 }
 
 /// Whether it is spelled as a type is, and not as a module or a function.
+/// Whether it is spelled as only a type or a variant is.
+pub fn is_camel_case(name: &str) -> bool {
+    name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase) && !name.contains('_')
+}
+
 pub fn is_capitalized(name: &Ident) -> bool {
     name.unraw().to_string().starts_with(char::is_uppercase)
 }

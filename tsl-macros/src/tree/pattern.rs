@@ -86,6 +86,10 @@ pub enum Part {
     Elements(Pat, u32),
 }
 
+pub fn is_std_variant(path: &syn::Path) -> bool {
+    ["Some", "Ok", "Err"].iter().any(|name| super::ends_in(path, &[name]))
+}
+
 impl ShapeKind {
     /// The name that it binds itself.
     pub fn name(&self) -> Option<(&Ident, Storage)> {

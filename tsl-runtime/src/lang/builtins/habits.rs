@@ -58,6 +58,14 @@ habits! { [T] T:
     map(F) "a shader has no `map`; write a loop, as in `for i in 0..a.len() {{ b[i] = f(a[i]); }}`";
 }
 
+habits! { [T] Option<T>:
+    as_mut() "in a shader, `as_mut()` can only be matched: write `if let Some(x) = option.as_mut()`";
+}
+
+habits! { [T, E] Result<T, E>:
+    as_mut() "in a shader, `as_mut()` can only be matched: write `if let Ok(x) = result.as_mut()`";
+}
+
 habits! { [S, T] StorageTexture<S, T>:
     sample(C) "a storage texture cannot be sampled: `load` a texel, or capture the `Texture` itself";
     sample_level(C, L) "a storage texture cannot be sampled: `load` a texel, or capture the `Texture` itself";

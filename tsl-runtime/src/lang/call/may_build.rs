@@ -40,10 +40,10 @@ macro_rules! builds {
             R: Built<Kind>,
             $($name: Value,)*
         {
-            type InShader = fn($(In<$name>),*) -> Node<R>;
+            type InShader = &'static fn($(In<$name>),*) -> Node<R>;
 
             #[allow(non_snake_case)]
-            const IN_SHADER: Self::InShader = |$($name),*| build(type_name::<Function>(), &[$($name.node().handle),*]);
+            const IN_SHADER: Self::InShader = &((|$($name),*| build(type_name::<Function>(), &[$($name.node().handle),*])) as fn($(In<$name>),*) -> Node<R>);
         }
     };
 }

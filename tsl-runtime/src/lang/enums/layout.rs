@@ -4,7 +4,6 @@
 //! nth member of that type, so variants share what they can, and a float stays a float for derivatives.
 
 use crate::graph::{Field, Struct, Type};
-use crate::lang::Value;
 
 /// Where the enums are in a value, which its [`Type`] does not tell.
 #[derive(Clone, Copy)]
@@ -62,12 +61,6 @@ impl Enums {
     /// Empty unless it is an enum itself.
     pub const fn variants(self) -> &'static [EnumVariant] {
         if let Self::Whole(variants) = self { variants } else { &[] }
-    }
-}
-
-impl Payload {
-    pub const fn of<T: Value>(name: &'static str, member: &'static str) -> Self {
-        Self { name, member, ty: T::TYPE, enums: T::ENUMS }
     }
 }
 

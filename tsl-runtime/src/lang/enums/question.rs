@@ -39,6 +39,6 @@ fn return_if<R>(condition: Node<bool>, call: &Call<R>, result: impl FnOnce() -> 
 
 /// `node?` in the body of `call`.
 #[track_caller]
-pub fn question<F: Fallible<T, R>, T, R>(node: Node<F>, call: &Call<R>) -> Node<T> {
+pub fn question<F: Fallible<T, R>, T, R>(call: &Call<R>, node: Node<F>) -> Node<T> {
     F::question(node, call)
 }

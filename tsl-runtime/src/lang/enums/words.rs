@@ -80,7 +80,7 @@ macro_rules! std_enum {
                 [$(EnumVariant {
                     name: concat!(stringify!($name), "::", stringify!($variant)),
                     tag: $position,
-                    fields: &const { [$(Payload::of::<$field>("0", $member))?] },
+                    fields: &const { [$(Payload { name: "0", member: $member, ty: $field::TYPE, enums: $field::ENUMS })?] },
                 }),*]
             });
 
