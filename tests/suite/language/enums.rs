@@ -27,7 +27,7 @@ macro_rules! agree {
 }
 
 twice! {
-    #[derive(Clone, Copy, Debug, Default, PartialEq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
     pub enum Side { Left = -2, #[default] Middle = 5, Right, Far = 1 << 20 }
 
     #[derive(Clone, Copy, Debug, PartialEq)]
@@ -101,6 +101,11 @@ twice! {
     pub fn casts(n: u32) -> (u32, i32, bool) {
         let side = Side::nth(n);
         (side as u32, side as i32 + Side::Right as i32, matches!(side, Side::Left | Side::Far))
+    }
+
+    pub fn order(n: u32) -> [bool; 5] {
+        let (a, b) = (Side::nth(n), Side::nth(n / 4));
+        [a < b, a <= b, a > b, a >= b, a > Side::Left]
     }
 
     pub fn areas(n: u32) -> f32 { Shape::nth(n).area() }
@@ -179,6 +184,7 @@ use shaded::{Coded, Either, Shape, Side, Thing};
 #[test]
 fn an_enum_with_no_payloads_is_its_discriminant() {
     agree!(casts, 0..4);
+    agree!(order, 0..16);
     let wgsl = shader!(|side: Side| side as u32).wgsl().unwrap();
     assert!(!wgsl.contains("struct Side") && wgsl.contains("side: u32"), "{wgsl}");
 }

@@ -59,26 +59,38 @@ pub fn emit(runtime: &Runtime, declared: &Enum) -> TokenStream {
             match position { #(#reads,)* }
         }
     };
-    let (generics, arguments, bounds) = item.generics.split_for_impl();
-    let casts = declared.can_be_cast.then(|| {
-        quote! {
-            const _: () = {
-                use #runtime as __tsl;
-                #[diagnostic::do_not_recommend]
-                impl #generics __tsl::Cast<u32> for #ident #arguments #bounds {
-                    const SCALAR: ::core::option::Option<__tsl::graph::Scalar> = <u32 as __tsl::Value>::TYPE.scalar();
-                }
-                #[diagnostic::do_not_recommend]
-                impl #generics __tsl::Cast<i32> for #ident #arguments #bounds {
-                    const SCALAR: ::core::option::Option<__tsl::graph::Scalar> = <i32 as __tsl::Value>::TYPE.scalar();
-                }
-            };
-        }
-    });
+    let casts = declared.can_be_cast.then(|| as_number(runtime, declared));
     let declared =
         Declared { ident, visibility: &item.vis, generics: &item.generics, types, value, members: quote!() };
     let declared = declare(runtime, declared);
     quote!(#item #declared #casts)
+}
+
+/// `as`, and `<` and its kin, for an enum that is just its tag.
+fn as_number(runtime: &Runtime, declared: &Enum) -> TokenStream {
+    let (ident, (generics, arguments, bounds)) =
+        (&declared.item.ident, declared.item.generics.split_for_impl());
+    let casts = [quote!(u32), quote!(i32)].map(|ty| quote! {
+        #[diagnostic::do_not_recommend]
+        impl #generics __tsl::Cast<#ty> for #ident #arguments #bounds {
+            const SCALAR: ::core::option::Option<__tsl::graph::Scalar> = <#ty as __tsl::Value>::TYPE.scalar();
+        }
+    });
+    let order = declared.derives_order.then(|| {
+        let (names, discriminants) = (["lt", "le", "gt", "ge"].map(|name| format_ident!("{name}")), discriminants(declared));
+        let ops = ["Lt", "Le", "Gt", "Ge"].map(|op| format_ident!("{op}"));
+        let discriminants = quote!(&[#(#discriminants),*]);
+        quote! {
+            #[automatically_derived]
+            #[diagnostic::do_not_recommend]
+            impl #generics __tsl::operators::Ordered<Self, bool> for #ident #arguments #bounds {#(
+                fn #names(left: __tsl::Node<Self>, right: __tsl::Node<Self>) -> __tsl::Node<bool> {
+                    __tsl::compare_tags(__tsl::graph::Op::#ops, [left, right].map(__tsl::handle), #discriminants)
+                }
+            )*}
+        }
+    });
+    quote!(const _: () = { use #runtime as __tsl; #(#casts)* #order };)
 }
 
 fn fields(variant: &Variant) -> impl Iterator<Item = (Member, &Type)> {

@@ -42,7 +42,8 @@ impl Emitter<'_> {
         let checked =
             matched.arms.iter().map(|Arm { attributes, pattern: Pattern { shape, rust }, guard, .. }| {
                 let guard = guard.as_ref().map(|_| quote_spanned!(shape.span=> if true));
-                quote_spanned!(shape.span=> #(#attributes)* #rust #guard => (),)
+                let unit = quote_spanned!(matched.end=> ());
+                quote_spanned!(shape.span=> #(#attributes)* #rust #guard => #unit,)
             });
         let checked = quote_spanned!(matched.braces=> { #(#checked)* });
         quote_spanned!(span=> {

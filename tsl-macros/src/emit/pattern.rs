@@ -113,7 +113,7 @@ impl Emitter<'_> {
             return apart.bindings(attributes);
         }
         let bindings = self.apart(shape, &whole).bindings(attributes);
-        quote_spanned!(shape.span=> let #whole = #source; __tsl::check_patterns(#whole, |#whole| { let (#rust) = #whole; }); #bindings)
+        quote_spanned!(shape.span=> let #whole = #source; __tsl::check_patterns(#whole, |#whole| { let #rust = #whole; }); #bindings)
     }
 
     /// `shape` as it is matched against the node `whole`.

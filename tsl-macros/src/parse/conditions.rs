@@ -36,7 +36,8 @@ impl Parser {
             let arm = |guard, body| Arm { attributes: Vec::new(), pattern: any(), guard, body };
             let arms = vec![arm(Some(self.tests(&first.cond)), then), arm(None, otherwise)];
             let scrutinee = self.expr(&parse_quote_spanned!(span=> true));
-            let matched = Match { braces: span, scrutinee, arms, is_test: true, runs_host_code: false };
+            let matched =
+                Match { braces: span, end: span, scrutinee, arms, is_test: true, runs_host_code: false };
             return Kind::Match(Box::new(matched));
         }
         let nest = |then: tree::Expr, operand: &&Expr| {

@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{BinOp, Expr, ExprForLoop, ExprIf, ExprMatch, ExprWhile, Label, Pat, parse_quote_spanned};
 
-use super::expr::{anchor, bare};
+use super::expr::{anchor, bare, last_token};
 use super::macros::{host, is_host};
 use super::{Parser, conditions, pattern};
 use crate::tree::{self, Arm, Branch, Error, HostIf, Kind, Loop, Match, Turns};
@@ -48,7 +48,7 @@ impl Parser {
         let (allow, any) =
             (parse_quote_spanned!(span=> #[allow(unreachable_patterns)]), parse_quote_spanned!(span=> _));
         let arms = vec![(Vec::new(), case, then), (vec![allow], (&any, None), otherwise)];
-        self.choice(span, value, arms, true)
+        self.choice([span; 2], value, arms, true)
     }
 
     pub(super) fn matched(&mut self, matched: &ExprMatch) -> Kind {
@@ -59,10 +59,12 @@ impl Parser {
             pattern => (arm.attrs.clone(), (pattern, None), self.expr(&arm.body)),
         });
         let arms = arms.collect();
-        self.choice(matched.brace_token.span.join(), &matched.expr, arms, false)
+        let braces = matched.brace_token.span.join();
+        let end = matched.arms.last().map_or(braces, |last| last_token(&last.body));
+        self.choice([braces, end], &matched.expr, arms, false)
     }
 
-    fn choice(&mut self, braces: Span, value: &Expr, arms: Vec<Case>, is_test: bool) -> Kind {
+    fn choice(&mut self, [braces, end]: [Span; 2], value: &Expr, arms: Vec<Case>, is_test: bool) -> Kind {
         if let Some(code) = host(value) {
             let in_rust =
                 |guard| host(guard).map_or_else(|| Error::new(anchor(guard), HOST_GUARD).0, |host| host.code);
@@ -84,6 +86,7 @@ impl Parser {
             arms: arms.collect(),
             scrutinee: self.expr(value),
             braces,
+            end,
             is_test,
             runs_host_code: false,
         }))

@@ -32,9 +32,11 @@ impl Parser {
             return Item::Rust(item.into_token_stream());
         }
         let repr = listed(&item.attrs, "repr").find(|path| INTEGERS.contains(&&*last_name(path)));
+        let derives_order = listed(&item.attrs, "derive").any(|path| last_name(&path) == "PartialOrd");
         Item::Enum(Box::new(Enum {
             discriminant: repr.map_or_else(|| quote!(isize), ToTokens::into_token_stream),
             can_be_cast: item.variants.iter().all(|variant| matches!(variant.fields, Fields::Unit)),
+            derives_order,
             item,
         }))
     }

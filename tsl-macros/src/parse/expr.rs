@@ -233,9 +233,10 @@ fn first_token(expr: &Expr) -> Span {
     }
 }
 
-fn last_token(expr: &Expr) -> Span {
+pub fn last_token(expr: &Expr) -> Span {
     match expr {
         Expr::Binary(binary) => last_token(&binary.right),
+        Expr::Block(block) => block.block.brace_token.span.join(),
         Expr::Call(syn::ExprCall { paren_token, .. })
         | Expr::MethodCall(syn::ExprMethodCall { paren_token, .. }) => paren_token.span.join(),
         Expr::Path(_) | Expr::Field(_) | Expr::Index(_) | Expr::Lit(_) => anchor(expr),

@@ -60,6 +60,8 @@ pub struct Branch {
 /// `if let` and `matches!` are one too.
 pub struct Match {
     pub braces: Span,
+    /// The last token of the last arm, after which rustc suggests those that are missing.
+    pub end: Span,
     pub scrutinee: Expr,
     pub arms: Vec<Arm<Pattern, Vec<Test>>>,
     /// Whether it was not written as a `match`.

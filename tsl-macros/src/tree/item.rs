@@ -116,6 +116,7 @@ pub struct Enum {
     pub discriminant: TokenStream,
     /// Whether `as` gives its discriminant.
     pub can_be_cast: bool,
+    pub derives_order: bool,
 }
 
 pub struct Impl {

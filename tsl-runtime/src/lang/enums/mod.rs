@@ -13,5 +13,5 @@ mod words;
 pub use layout::*;
 pub use option::*;
 pub use question::*;
-pub(in crate::lang) use variants::*;
+pub use variants::*;
 pub use words::*;

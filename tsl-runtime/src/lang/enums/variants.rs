@@ -75,6 +75,18 @@ pub(in crate::lang) fn first_field<E: Value, F>(node: Node<E>, position: usize) 
     Node::new(field.unwrap_or(Handle::Poison))
 }
 
+/// Orders two values of an enum with no payloads and these `discriminants`, as `derive(PartialOrd)` does.
+#[track_caller]
+pub fn compare_tags(op: Op, sides: [Handle; 2], discriminants: &[i128]) -> Node<bool> {
+    let scalar =
+        if discriminants.iter().any(|&discriminant| discriminant < 0) { Scalar::I32 } else { Scalar::U32 };
+    record(|recorder| {
+        let sides = recorder.values(&sides)?;
+        let sides = [sides[0], sides[1]].map(|tag| recorder.cast(tag, scalar));
+        Ok(recorder.op(op, &sides))
+    })
+}
+
 /// Whether two values of one type are equal, as `derive(PartialEq)` has it. Of an enum, only the members
 /// that its variant uses count.
 pub(in crate::lang) fn derived_equal(
