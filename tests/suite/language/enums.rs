@@ -302,6 +302,13 @@ fn a_tag_that_is_no_variant_is_an_error_when_read_back() {
 }
 
 #[test]
+fn plain_rust_calls_methods_of_enums() {
+    let mut shape = Shape::nth(0);
+    shape.grow(2.0);
+    assert_eq!((shape, shape.area()), (Shape::Circle(Vec2::ZERO, 2.0), 12.0));
+}
+
+#[test]
 fn derivatives_flow_through_payloads() {
     let area = shader!(|x: f32| {
         let mut shape = if x > 0.0 { Shape::Circle(Vec2::ZERO, x) } else { Shape::Point };

@@ -109,6 +109,9 @@ impl EitherCall {
     /// The next value of the output. For a shader there is none, which reads as zeros.
     fn take<T: Value>(&mut self) -> T {
         let mut rest = &self.output[self.taken..];
+        if let Err(error) = check_tags::<T>(rest.get(..T::TYPE.words()).unwrap_or_default()) {
+            panic!("{error}");
+        }
         let value = T::read(&mut rest);
         self.taken = self.output.len() - rest.len();
         value

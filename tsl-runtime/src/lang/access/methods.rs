@@ -7,9 +7,9 @@ use std::ops::Deref;
 
 use crate::lang::{Members, Node, Value};
 
-/// A struct declared in `shader!`.
+/// A struct or an enum declared in `shader!`, an `Option` or a `Result`.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a struct declared in `shader!`",
+    message = "`{Self}` is not a struct or an enum of shader values, declared in `shader!`",
     label = "a shader cannot build this",
     note = "build vectors and matrices with `vec3(..)` or `mat3(..)`, and Rust values with `host!(..)`"
 )]

@@ -205,7 +205,7 @@ fn fill(ty: Type, given: &[(&str, Handle)], base: Option<Handle>) -> Node<()> {
 #[diagnostic::on_unimplemented(
     message = "cannot cast `{Self}` to `{T}`",
     label = "`as` converts each component to `f32`, `i32` or `u32`, and keeps their number",
-    note = "for a vector, name a vector type, as in `v as IVec3`; for a `bool`, compare, as in `n != 0` or `x != 0.0`",
+    note = "for a vector, name a vector type, as in `v as IVec3`; for a `bool`, compare, as in `n != 0` or `x != 0.0`; an enum with no payloads gives a `u32` or an `i32`",
     note = "`.to_vec3()` gives the `Vec3` of a `Position`, a `Direction` or a `Normal`, and their `new` takes one"
 )]
 pub trait Cast<T> {
