@@ -8,7 +8,7 @@ fn main() {
     shader!(|n: i32| { let 1 = n else {}; });
     shader!(|| 1.0_f64);
     shader!(|| "text");
-    shader!(|x: f32| x * 10_000_000_000);
+    shader!(|x: u32| x * 10_000_000_000);
     shader!(|| []);
     shader!(|x: f32| x?);
     shader!(|| unsafe { 1.0 });

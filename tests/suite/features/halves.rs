@@ -167,3 +167,79 @@ fn derivatives_flow_through_halves() -> Result<()> {
     with(Feature::F16, |gpu| gpu.map(&slopes, &[point]).map(|found| assert_eq!(found, [expected])));
     Ok(())
 }
+
+#[test]
+fn each_builtin_agrees_with_that_of_f32s() -> Result<()> {
+    macro_rules! each {
+        ($vector:ty, $scalar:ty) => {
+            shader!(|point: Vec2| {
+                let (v, t) = (point as $vector, 0.75 as $scalar);
+                let (w, unit) = (<$vector>::splat(t), normalize(v));
+                [
+                    [
+                        sign(v),
+                        ceil(v),
+                        round(v),
+                        trunc(v),
+                        fract(v),
+                        saturate(v * 2),
+                        radians(v),
+                        degrees(v / 64),
+                    ],
+                    [cos(v), tan(v), asin(v), acos(v), atan(v), exp(v), exp2(v), log(v)],
+                    [
+                        log2(v),
+                        inverse_sqrt(v),
+                        one_minus(v),
+                        modulo(w, v),
+                        step(t / 2, v),
+                        fma(v, v, w),
+                        v.recip(),
+                        v.lerp(w, t),
+                    ],
+                    [
+                        reflect(w, unit),
+                        refract(-unit, unit, 0.5),
+                        face_forward(v, w, v),
+                        clamp(w, v, w * 2),
+                        smoothstep(w, v / 2, v),
+                        w * distance(v, w),
+                        sqrt(w) / w,
+                        select(v, w, v < w / 2),
+                    ],
+                ]
+            })
+        };
+    }
+    let (halves, point) = (each!(F16Vec2, f16), vec2(0.3125, 0.625));
+    let expected = each!(Vec2, f32).eval(point)?;
+    let check = |found: [[F16Vec2; 8]; 4]| {
+        for (k, (found, expected)) in found.as_flattened().iter().zip(expected.as_flattened()).enumerate() {
+            assert!(found.as_vec2().abs_diff_eq(*expected, 1.0 / 64.0), "{k}: {found:?} is not {expected}");
+        }
+    };
+    check(halves.eval(point)?);
+    with(Feature::F16, |gpu| gpu.map(&halves, &[point]).map(|found| check(found[0])));
+    Ok(())
+}
+
+#[test]
+fn tables_and_workgroup_memory_hold_halves() -> Result<()> {
+    let table: [f16; 20] = std::array::from_fn(|i| if i == 7 { f16::INFINITY } else { h(i as f32 / 3.0) });
+    let (tile, out) = (Workgroup::<[f16; 20]>::new(), Buffer::<f16>::zeroed(20));
+    let reverse = shader!(|| {
+        tile[19 - local_invocation_index] = table[local_invocation_index];
+        workgroup_barrier();
+        out[local_invocation_index] = tile[local_invocation_index];
+    });
+    let (program, expected) =
+        (ComputeProgram::new(&reverse, [20, 1, 1]), Vec::from_iter(table.into_iter().rev()));
+    Cpu::new().dispatch(&program, [1, 1, 1])?;
+    assert_eq!(out.get()?, expected);
+    with(Feature::F16, |gpu| {
+        out.point_at(&Buffer::zeroed(20));
+        dispatch(gpu, &program)?;
+        out.read(gpu).map(|found| assert_eq!(found, expected))
+    });
+    Ok(())
+}

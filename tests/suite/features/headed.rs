@@ -74,3 +74,23 @@ fn headers_of_different_types_do_not_share_a_pipeline() -> Result<()> {
     assert_eq!((first([1_u32; 3])?, first(2_u32)?), (vec![5], vec![5]));
     Ok(())
 }
+
+#[test]
+fn the_header_can_be_lent_and_the_tail_walked() -> Result<()> {
+    shader! {
+        fn grow(range: &mut Vec2, x: f32) {
+            *range = vec2(range.x.min(x), range.y.max(x));
+        }
+    }
+    let samples = HeadedBuffer::new(Vec2::ZERO, &[3.0_f32, -2.0, 1.0]);
+    let measure = shader!(|| {
+        for x in samples.tail.iter() {
+            grow(&mut samples.header, *x);
+        }
+        samples.header
+    });
+    assert_eq!(measure.eval(())?, vec2(-2.0, 3.0));
+    samples.set(Vec2::ZERO, &[5.0, -1.0]);
+    assert_eq!(gpu().map(&measure, &[()])?, [vec2(-1.0, 5.0)]);
+    Ok(())
+}

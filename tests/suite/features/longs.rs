@@ -56,6 +56,7 @@ fn casts_extend_and_cut_as_in_rust() {
         u64::from(a as u32),
         (a < 0) as u64
     ));
+    assert_eq!(shader!(|x: f32| x * 10_000_000_000).eval(2.0).unwrap(), 2e10);
     same!(Int64, SIGNED, |a: i64| (
         a as u64,
         a as i32,

@@ -215,3 +215,46 @@ fn what_subgroups_cannot_do_is_an_error() -> Result<()> {
     assert!(error.message().contains("power of two"), "{error}");
     Ok(())
 }
+
+#[test]
+fn a_workgroup_adds_up_in_two_rounds() -> Result<()> {
+    let (sums, total) = (Workgroup::<[u32; 32]>::new(), Buffer::<u32>::zeroed(1));
+    let add_up = shader!(|| {
+        let (mut sum, mut left) = (subgroup_add(local_invocation_index), num_subgroups);
+        while left > 1 {
+            sums[subgroup_id] = sum;
+            workgroup_barrier();
+            let own = subgroup_id * subgroup_size + subgroup_invocation_id;
+            sum = subgroup_add(if own < left { sums[own] } else { 0 });
+            workgroup_barrier();
+            left = left.div_ceil(subgroup_size);
+        }
+        if subgroup_id == 0 && subgroup_elect() {
+            total[0] = sum;
+        }
+    });
+    let program = ComputeProgram::new(&add_up, [128, 1, 1]);
+    Cpu::new().subgroup_size(4).dispatch(&program, [1, 1, 1])?;
+    assert_eq!(total.get()?, [127 * 64]);
+    with(Feature::Subgroups, |gpu| {
+        total.set(&[0]);
+        dispatch(gpu, &program)?;
+        total.read(gpu).map(|found| assert_eq!(found, [127 * 64]))
+    });
+    Ok(())
+}
+
+#[test]
+fn a_discarded_pixel_stays_for_its_quad() -> Result<()> {
+    let halved = shader!(|_uv: Vec2| {
+        if frag_coord.x < 1.0 {
+            discard();
+        }
+        vec4(quad_swap_x(frag_coord.x), 0.0, 0.0, 1.0)
+    });
+    let check =
+        |image: Image| assert_eq!([0, 1].map(|x| image.pixel(x, 0)), [Vec4::ZERO, vec4(0.5, 0.0, 0.0, 1.0)]);
+    check(Cpu::new().render(&halved, 2, 2)?);
+    with(Feature::Subgroups, |gpu| gpu.render(&halved, 2, 2).map(check));
+    Ok(())
+}

@@ -144,11 +144,10 @@ impl Checker {
         let Some((sign, literal)) = integer(operand).filter(follows) else {
             return self.value(operand);
         };
-        let (span, value) =
-            (literal.span(), literal.base10_parse::<u32>().map(|value| sign * i64::from(value)));
+        let (span, value) = (literal.span(), literal.base10_parse::<i64>().map(|value| sign * value));
         match value {
             Ok(value) if value >= i32::MIN.into() => *operand = Expr::new(span, Kind::Whole(value)),
-            // Only a 64-bit integer holds it, and rustc infers which.
+            // Only one of the 64-bit integers holds it, and rustc infers which.
             _ => self.value(operand),
         }
     }

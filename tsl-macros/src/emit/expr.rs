@@ -29,6 +29,9 @@ impl Emitter<'_> {
             Kind::Whole(value @ ..=0x7fff_ffff) => {
                 call!(=> operators::literal::<__tsl::operators::IntegerLiteral>(#value))
             }
+            Kind::Whole(value @ 0x1_0000_0000..) => {
+                call!(=> operators::literal::<__tsl::operators::LiteralBeyond32Bits>(#value))
+            }
             Kind::Whole(value) => call!(=> operators::literal::<__tsl::operators::LargeLiteral>(#value)),
             Kind::Constant(value, Some(ty)) => call!(=> constant::<#ty>(#value)),
             Kind::Constant(value, None) => call!(=> constant(#value)),

@@ -1,6 +1,6 @@
 //! The values that the GPU hands to a stage.
 
-use super::{Feature, Properties, Reach, Scalar, Stage, Type};
+use super::{Feature, Properties, Reach, Scalar, Stage, Type, Varies};
 
 macro_rules! inputs {
     ($($(#[$doc:meta])* $variant:ident $name:literal $stage:ident $varies:ident $ty:expr;)*) => {
@@ -24,8 +24,7 @@ macro_rules! inputs {
                     $(Self::$variant => ($stage, $varies),)*
                 };
                 let (name, reach, needs) = (self.name(), Reach::Input(self), self.feature());
-                let same_in_subgroup = matches!(self, Self::SubgroupId);
-                Properties { name, reach, stage, team: None, varies, same_in_subgroup, needs }
+                Properties { name, reach, stage, team: None, varies, needs }
             }
 
             pub const fn ty(self) -> Type {
@@ -41,8 +40,9 @@ const VERTEX: Option<Stage> = Some(Stage::Vertex);
 const FRAGMENT: Option<Stage> = Some(Stage::Fragment);
 const COMPUTE: Option<Stage> = Some(Stage::Compute);
 const SEVERAL: Option<Stage> = None;
-const VARIES: bool = true;
-const UNIFORM: bool = false;
+const VARIES: Varies = Varies::ByInvocation;
+const BY_SUBGROUP: Varies = Varies::BySubgroup;
+const UNIFORM: Varies = Varies::WithOperands;
 const UVEC3: Type = Type::Vector(Scalar::U32, 3);
 
 inputs! {
@@ -64,7 +64,7 @@ inputs! {
     PrimitiveIndex "primitive_index" FRAGMENT VARIES Type::U32;
     SubgroupSize "subgroup_size" SEVERAL UNIFORM Type::U32;
     SubgroupInvocationId "subgroup_invocation_id" SEVERAL VARIES Type::U32;
-    SubgroupId "subgroup_id" COMPUTE VARIES Type::U32;
+    SubgroupId "subgroup_id" COMPUTE BY_SUBGROUP Type::U32;
     NumSubgroups "num_subgroups" COMPUTE UNIFORM Type::U32;
 }
 

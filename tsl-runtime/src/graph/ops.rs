@@ -3,7 +3,7 @@
 //! A row has the operation's name in WGSL, its [operands](Takes), its [result](Gives), and any [`Trap`]. Its
 //! section says what else it does. The builder, the verifier and every pass read that here.
 
-use super::{Feature, Gives, Outcome, Properties, Scalar, Stage, Takes, Type};
+use super::{Feature, Gives, Outcome, Properties, Scalar, Stage, Takes, Type, Varies};
 
 /// Values of its operands for which an operation is an error, to a WGSL compiler that sees them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -210,7 +210,7 @@ operations! {
         TextureBarrier "textureBarrier" () -> Just(Type::Unit);
     }
 
-    Properties { same_in_subgroup: true, ..Properties::ACROSS_SUBGROUP } => {
+    Properties { varies: Varies::BySubgroup, ..Properties::ACROSS_SUBGROUP } => {
         SubgroupAll "subgroupAll" (Exactly(Type::BOOL)) -> First;
         SubgroupAny "subgroupAny" (Exactly(Type::BOOL)) -> First;
         SubgroupBallot "subgroupBallot" (Exactly(Type::BOOL)) -> Just(UVEC4);

@@ -15,13 +15,20 @@ pub struct Properties {
     pub stage: Option<Stage>,
     /// The invocations that must all get here together.
     pub team: Option<Team>,
-    /// Whether its result can differ between invocations of a workgroup that agree on its operands. For
-    /// memory, that holds only if the program writes there.
-    pub varies: bool,
-    /// Whether all invocations of one subgroup get the same result, whatever their operands.
-    pub same_in_subgroup: bool,
+    pub varies: Varies,
     /// What a device needs for it, apart from its types.
     pub needs: Option<Feature>,
+}
+
+/// Where a result can differ within a workgroup.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Varies {
+    /// Only where its operands do.
+    WithOperands,
+    /// Each subgroup gets one result, whatever its operands.
+    BySubgroup,
+    /// For memory, that holds only if the program writes there.
+    ByInvocation,
 }
 
 /// What an expression reaches beyond its operands.
@@ -90,21 +97,25 @@ impl Properties {
         reach: Reach::Nothing,
         stage: None,
         team: None,
-        varies: false,
-        same_in_subgroup: false,
+        varies: Varies::WithOperands,
         needs: None,
     };
     pub const ACROSS_QUAD: Self = Self { stage: Some(Stage::Fragment), team: Some(Team::Quad), ..Self::PURE };
     pub const BARRIER: Self = Self { stage: Some(Stage::Compute), team: Some(Team::Workgroup), ..Self::PURE };
-    pub const ACROSS_SUBGROUP: Self =
-        Self { team: Some(Team::Subgroup), varies: true, needs: Some(Feature::Subgroups), ..Self::PURE };
+    pub const ACROSS_SUBGROUP: Self = Self {
+        team: Some(Team::Subgroup),
+        varies: Varies::ByInvocation,
+        needs: Some(Feature::Subgroups),
+        ..Self::PURE
+    };
 
     pub const fn deciding(outcome: Outcome) -> Self {
         Self { reach: Reach::Outcome(outcome), stage: Some(Stage::Fragment), ..Self::PURE }
     }
 
     pub const fn touching(root: Root, touch: Touch) -> Self {
-        Self { reach: Reach::Memory(root, touch), varies: touch.reads(), ..Self::PURE }
+        let varies = if touch.reads() { Varies::ByInvocation } else { Varies::WithOperands };
+        Self { reach: Reach::Memory(root, touch), varies, ..Self::PURE }
     }
 
     /// Whether its operands alone decide what it gives, and that is all it does.

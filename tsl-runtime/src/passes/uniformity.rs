@@ -166,9 +166,9 @@ impl<'a> Analysis<'a> {
             }
         }
         for (id, value) in function.values.iter().enumerate() {
-            if let properties @ Properties { reach: Reach::Input(_), varies: true, name, .. } =
-                value.expr.properties()
-                && !self.agrees_on(properties)
+            if let Properties { reach: Reach::Input(_), varies, name, .. } = value.expr.properties()
+                && varies != Varies::WithOperands
+                && !self.agrees_on(varies)
             {
                 self.values[id] = self.source(Divergence::Input(name));
             }
@@ -200,8 +200,8 @@ impl<'a> Analysis<'a> {
     }
 
     /// Whether the whole team gets the same, whatever its operands.
-    fn agrees_on(&self, properties: Properties) -> bool {
-        self.team == Team::Subgroup && properties.same_in_subgroup
+    fn agrees_on(&self, varies: Varies) -> bool {
+        self.team == Team::Subgroup && varies == Varies::BySubgroup
     }
 
     fn reach(&self, from: DependencyId, visited: &mut [bool]) -> Origins {
@@ -356,8 +356,7 @@ impl<'a> Analysis<'a> {
             return self.call(self.routine.callee(*callee), arguments, value.at);
         }
         let node = self.node(&[self.flow]);
-        let (properties @ Properties { name, reach, team, varies, .. }, at) =
-            (value.expr.properties(), value.at);
+        let (Properties { name, reach, team, varies, .. }, at) = (value.expr.properties(), value.at);
         if team == Some(self.team) {
             let needed = if self.team == Team::Workgroup { node } else { self.flow };
             self.demands.push((needed, Barrier { name, is_operand: false, at }, at));
@@ -373,11 +372,11 @@ impl<'a> Analysis<'a> {
                 ));
             }
         }
-        if self.agrees_on(properties) {
+        if self.agrees_on(varies) {
             return node;
         }
         match reach {
-            _ if !varies => {}
+            _ if varies == Varies::WithOperands => {}
             Reach::Memory(Root::Variable(id), _) => self.nodes[node].on.extend(self.variables[id.index()]),
             Reach::Memory(Root::Resource(id), _) => self.read(node, id),
             Reach::Nothing | Reach::Input(_) | Reach::Outcome(_) | Reach::Callee(_) => {

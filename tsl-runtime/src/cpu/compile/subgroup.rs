@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Compiler;
 use crate::cpu::machine::Batch;
 use crate::cpu::registers::{Reg, Registers, Regs};
-use crate::graph::{Location, Op, Scalar};
+use crate::graph::{Location, Op, Scalar, Varies};
 
 /// One subgroup.
 struct Peers<'a> {
@@ -90,7 +90,7 @@ impl Peers<'_> {
                 _ => total.unwrap_or(0),
             };
         }
-        if op.properties().same_in_subgroup {
+        if op.properties().varies == Varies::BySubgroup {
             self.registers[out][self.lanes.clone()].fill(total.unwrap_or(0));
         }
     }

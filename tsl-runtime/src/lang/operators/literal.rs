@@ -10,6 +10,13 @@ impl HoldsLarge for u32 {}
 impl HoldsLarge for i64 {}
 impl HoldsLarge for u64 {}
 
+/// What can hold a literal that needs more than 32 bits.
+pub trait HoldsHuge {}
+
+impl HoldsHuge for f32 {}
+impl HoldsHuge for i64 {}
+impl HoldsHuge for u64 {}
+
 macro_rules! literals {
     ($($(#[$doc:meta])* $name:ident [$($bound:tt)*];)*) => {$(
         $(#[$doc])*
@@ -34,6 +41,7 @@ literals! {
     IntegerLiteral [Numeric];
     NegativeLiteral [Signed];
     LargeLiteral [Numeric + Shape<Scalar: HoldsLarge>];
+    LiteralBeyond32Bits [Numeric + Shape<Scalar: HoldsHuge>];
 }
 
 #[inline]
