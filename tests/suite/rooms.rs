@@ -11,7 +11,7 @@ const LEAVES: [&str; 3] = ["error", "image", "macros"];
 const CORE: &[&str] = &["graph", "wgsl", "lang", "shader", "reflect", "prelude"];
 
 /// Each room, those that it may import from, and those of which it may use only what the crate exports.
-const ROOMS: [(&str, &[&str], &[&str]); 12] = [
+const ROOMS: [(&str, &[&str], &[&str]); 13] = [
     ("error", &[], &[]),
     ("image", &[], &[]),
     ("graph", &[], &[]),
@@ -21,6 +21,7 @@ const ROOMS: [(&str, &[&str], &[&str]); 12] = [
     ("lang", &["graph", "passes"], &[]),
     ("shader", &["graph", "passes", "wgsl", "cpu", "lang"], &[]),
     ("library", &[], CORE),
+    ("methods", &["graph", "lang", "library"], CORE),
     // `shader` for its `reflect` alone: materials ask which handles a patch uses.
     ("material", &["library", "shader"], CORE),
     ("gpu", &["graph", "passes", "wgsl", "lang", "shader"], &["reflect"]),

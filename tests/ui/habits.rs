@@ -5,8 +5,8 @@ fn main() {
     shader!(|v: Vec3| { let w = v.toVar(); w.x });
     shader!(|v: Vec3| v.mix(v, 0.5) * 2.0);
     shader!(|c: bool| c.select(1.0, 2.0));
-    shader!(|m: Mat3| m.inverse());
-    shader!(|v: Vec3| Vec3::select(v > 0.0, v, -v));
+    shader!(|v: Vec3| v.inverse());
+    shader!(|v: Vec3| v.step(v));
     shader!(|n: i32| f32(n));
     shader!(|n: i32| bool(n));
     shader!(|x: f32| { var y = x; y *= 2.0; y });

@@ -46,6 +46,7 @@ mod lang;
 pub mod library;
 mod macros;
 pub mod material;
+mod methods;
 mod passes;
 pub mod prelude;
 #[cfg(feature = "wgpu")]
@@ -60,7 +61,7 @@ pub use gpu::*;
 // Here, their paths are shortest in compile errors.
 #[doc(no_inline)]
 pub use glam::{
-    BVec2, BVec3, BVec4, IVec2, IVec3, IVec4, Mat2, Mat3, Mat4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec4,
+    BVec2, BVec3, BVec4, IVec2, IVec3, IVec4, Mat2, Mat3, Mat4, Quat, UVec2, UVec3, UVec4, Vec2, Vec3, Vec4,
 };
 pub use graph::Fingerprint;
 pub use image::Image;
@@ -106,6 +107,7 @@ pub mod __private {
             MutableReceiver as _, OtherCallee as _, OtherFunction as _, OtherItem as _, OverloadedSides as _,
             Parameter as _, Unchanging as _, Unfinished as _,
         };
+        pub use crate::methods::QuatFunctions as _;
         pub use crate::shader::{EitherParameter as _, EitherResult as _};
     }
 

@@ -35,6 +35,7 @@ mod conditions;
 mod control;
 mod enums;
 mod functions;
+mod glam_methods;
 mod hints;
 mod host;
 mod iterators;

@@ -8,15 +8,10 @@ use super::place::{Purpose, overlap};
 use crate::tree::*;
 
 /// The constructors of glam's that the runtime has on `Node`.
-const TRANSFORMS: [&str; 7] = [
-    "from_angle",
-    "from_rotation_x",
-    "from_rotation_y",
-    "from_rotation_z",
-    "from_scale",
-    "from_diagonal",
-    "from_translation",
-];
+const TRANSFORMS: &str = "from_angle from_array from_axis_angle from_cols_array from_cols_array_2d from_diagonal \
+    from_euler from_homogeneous from_mat2 from_mat3 from_mat3_translation from_quat from_rotation_translation \
+    from_rotation_x from_rotation_y from_rotation_z from_rows from_rows_array from_scale from_scale_angle \
+    from_scale_angle_translation from_scale_rotation_translation from_translation";
 
 impl Checker {
     /// Makes a call by a path what that path stands for.
@@ -165,12 +160,11 @@ fn associated(call: &mut Expr, mut path: Path) -> Result<(), Error> {
         ("from_bits", [_]) => call.kind = Kind::Build(Constructor::FromBits(ty), values(arguments)),
         ("from_mat4", [_]) => call.kind = Kind::Build(Constructor::FromMat4(ty), values(arguments)),
         ("select", _) => {
-            return Err(Error::new(
-                call.span,
-                "write `select(if_false, if_true, condition)`, in WGSL's order",
-            ));
+            *callee = Callee::Transform(ty, Ident::new("from_mask", function.ident.span()).into())
         }
-        _ if TRANSFORMS.contains(&&*name) => *callee = Callee::Transform(ty, function),
+        _ if TRANSFORMS.split_ascii_whitespace().any(|known| known == name) => {
+            *callee = Callee::Transform(ty, function)
+        }
         (_, [_, ..]) if !name.starts_with("from_") => {
             *callee = Callee::Method(ty, function, Box::new(arguments.list.remove(0).0))
         }

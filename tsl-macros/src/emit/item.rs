@@ -33,6 +33,11 @@ pub fn emit(runtime: &Runtime, item: &Item) -> TokenStream {
 /// A `fn` is two in Rust: one that records its body, and one under its own name.
 fn function(runtime: &Runtime, function: &Function) -> TokenStream {
     let Function { attributes, visibility, ident, .. } = function;
+    // The runtime's methods need no second one.
+    if attributes.iter().any(|attribute| attribute.path().is_ident("__only_in_shaders")) {
+        let (recorded, allowances) = (recording(runtime, function, ident), allowances());
+        return quote!(#allowances #[inline] #recorded);
+    }
     let name = if function.is_member { in_shader(ident) } else { Ident::new("__in_shader", ident.span()) };
     let recorded = recording(runtime, function, &name);
     if !function.is_member {

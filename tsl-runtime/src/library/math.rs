@@ -62,7 +62,7 @@ shader! {
 }
 
 /// Each function's bounds as one trait of its last parameter, so that a wrong type is one error.
-mod operands {
+pub(super) mod operands {
     use crate::With;
     use crate::prelude::*;
 

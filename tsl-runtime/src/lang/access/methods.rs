@@ -1,7 +1,7 @@
 //! Finding methods.
 //!
 //! As in Rust, a type's own come first: those of a struct, or the builtins of its family. Then come
-//! those of the user's traits, and last those of [`Fallback`].
+//! those of the user's traits, then those of [`Library`], and last those of [`Fallback`].
 
 use std::ops::Deref;
 
@@ -23,7 +23,7 @@ pub trait Record: Value + Members<()> {
 /// Has every builtin method and every habit, whatever `T` is, so that rustc shows the message of the
 /// bound that fails. It also serves generic code that meets a method's bounds without naming its family.
 ///
-/// A node dereferences to it, which is the last place where rustc looks.
+/// It is the last place where rustc looks.
 #[doc(hidden)]
 pub trait Fallback<T> {
     fn __receiver(&self) -> Node<T>;
@@ -35,8 +35,23 @@ impl<T> Fallback<T> for Node<T> {
     }
 }
 
+/// Has the methods that are written in `shader!`. A node dereferences to it.
+#[doc(hidden)]
+pub trait Library<T>: Fallback<T> {}
+
+impl<T> Library<T> for Node<T> {}
+
 #[doc(hidden)]
 impl<T: 'static> Deref for Node<T> {
+    type Target = dyn Library<T>;
+
+    fn deref(&self) -> &Self::Target {
+        self
+    }
+}
+
+#[doc(hidden)]
+impl<T: 'static> Deref for dyn Library<T> {
     type Target = dyn Fallback<T>;
 
     fn deref(&self) -> &Self::Target {

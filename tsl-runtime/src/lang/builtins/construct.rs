@@ -3,7 +3,7 @@
 use glam::*;
 use smallvec::SmallVec;
 
-use crate::graph::{Scalar, Type};
+use crate::graph::{Builder, Scalar, Type, ValueId};
 use crate::lang::features::{F16Vec2, F16Vec3, F16Vec4, f16};
 use crate::lang::recorder::{mistake, record};
 use crate::lang::*;
@@ -137,6 +137,36 @@ pub(crate) fn assemble(ty: Type, parts: &[Handle]) -> Node<()> {
             }
             _ => recorder.construct(ty, &parts),
         })
+    })
+}
+
+/// The scalars of `value`, in their order, as another vector, matrix or array with as many.
+#[track_caller]
+pub(crate) fn reshape<T, O: Value>(value: In<T>) -> Node<O> {
+    reshape_handle(value.node().handle, O::TYPE).retype()
+}
+
+#[track_caller]
+fn reshape_handle(value: Handle, ty: Type) -> Node<()> {
+    fn take_apart(builder: &mut Builder, value: ValueId, scalars: &mut Vec<ValueId>) {
+        let parts = builder.ty(value).parts();
+        scalars.extend((parts == 0).then_some(value));
+        for position in 0..parts {
+            let part = builder.part(value, position);
+            take_apart(builder, part, scalars);
+        }
+    }
+
+    fn build(builder: &mut Builder, ty: Type, scalars: &[ValueId]) -> ValueId {
+        let Some(each) = scalars.len().checked_div(ty.parts() as usize) else { return scalars[0] };
+        let parts: Vec<_> = scalars.chunks(each).map(|part| build(builder, ty.part(0), part)).collect();
+        builder.construct(ty, &parts)
+    }
+
+    record(|recorder| {
+        let (value, mut scalars) = (recorder.value(value)?, Vec::new());
+        take_apart(recorder, value, &mut scalars);
+        Ok(build(recorder, ty, &scalars))
     })
 }
 

@@ -50,9 +50,9 @@ habits! { [T] T:
     divAssign(B) "write `a /= b`";
     element(I) "write `a[i]`";
     mix(B, C) "`mix` is a function: write `mix(a, b, t)` or `a.lerp(b, t)`";
-    step(B) "`step` is a function: write `step(edge, x)`";
+    step(B) "glam and TSL give the method `step` opposite meanings: write `step(edge, x)`";
     select(B, C) "write `if condition {{ a }} else {{ b }}` or `select(if_false, if_true, condition)`";
-    inverse() "`inverse` is a function: write `inverse(matrix)`";
+    inverse() "only a `Mat2`, a `Mat3`, a `Mat4` and a `Quat` have an `inverse`; for `1 / x`, write `x.recip()`";
     get() "a shader reads a uniform by its name alone: remove `.get()`";
     iter() "in a shader, `.iter()` must follow `for .. in`, or have another method after it";
     map(F) "a shader has no `map`; write a loop, as in `for i in 0..a.len() {{ b[i] = f(a[i]); }}`";

@@ -9,7 +9,7 @@ use crate::lang::features::{F16Vec2, F16Vec3, F16Vec4};
 
 /// A type that is the same on the host and in a shader.
 ///
-/// These are `f32`, `i32`, `u32` and `bool`, their vectors, the matrices, structs and enums declared in
+/// These are `f32`, `i32`, `u32` and `bool`, their vectors, the matrices, `Quat`, structs and enums declared in
 /// [`shader!`](crate::shader!), and arrays, tuples, `Option`s and `Result`s of all those. Do not implement it by hand.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a shader value",
@@ -131,7 +131,7 @@ macro_rules! vectors {
 }
 
 vectors! {
-    F32 f32: Vec2 2, Vec3 3, Vec4 4;
+    F32 f32: Vec2 2, Vec3 3, Vec4 4, Quat 4;
     I32 i32: IVec2 2, IVec3 3, IVec4 4;
     U32 u32: UVec2 2, UVec3 3, UVec4 4;
     Bool bool: BVec2 2, BVec3 3, BVec4 4;
