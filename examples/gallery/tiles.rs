@@ -30,6 +30,7 @@ pub fn sections() -> Result<Vec<(&'static str, Named)>> {
         ("Tone mapping", tone_mapping()),
         ("Coordinates", coordinates()),
         ("Noise", noise()),
+        ("MaterialX", materialx()),
         ("Normals", normals()),
         ("Sampling", sampling()?),
         ("Light, depth", lighting()),
@@ -76,6 +77,7 @@ fn color() -> Named {
         cdl: cdl(vec4(landscape(uv), 1.0), vec3(1.3, 0.9, 0.6), vec3(0.0, 0.02, 0.08), vec3(1.3), 0.9).rgb,
         srgb_transfer_eotf: plot(uv, UNIT, UNIT, |x: f32| vec3(srgb_transfer_eotf(x))),
         srgb_transfer_oetf: plot(uv, UNIT, UNIT, |x: f32| vec3(srgb_transfer_oetf(x))),
+        hex_color: hex_color([0x264653, 0x2a9d8f, 0xe9c46a, 0xf4a261, 0xe76f51][min(uv.x * 5, 4) as u32]),
         mx_hsvtorgb: srgb_transfer_eotf(mx_hsvtorgb(vec3(uv, 1.0))),
         mx_rgbtohsv: pow2(mx_rgbtohsv(landscape(uv))),
         dither: dither(landscape(uv), 2.0, bayer(pixel(uv) / 2.0)),
@@ -138,6 +140,49 @@ fn noise() -> Named {
         mx_worley_noise_vec2: heat(sqrt(dot(sqrt(mx_worley_noise_vec2(centered(uv) * 3.0, 1.0)), SIGNED))),
         mx_fractal_noise_float: heat(0.5 + mx_fractal_noise_float(centered(uv) * 1.5, 6, 2.0, 0.55, 0.6)),
         mx_fractal_noise_vec3: pow2(0.5 + mx_fractal_noise_vec3(centered(uv) * 1.5, 6, 2.0, 0.55, 0.6)),
+        mx_noise_vec4: heat(0.5 + 0.6 * mx_noise_vec4(centered(uv) * 2.5).w),
+        mx_fractal_noise_float_2d: heat(0.5 + mx_fractal_noise_float_2d(centered(uv) * 1.5, 6, 2, 0.55, 0.5)),
+        mx_fractal_noise_vec2: chart(uv + mx_fractal_noise_vec2(centered(uv), 3, 2, 0.5, 0.15)),
+        mx_fractal_noise_vec4: heat(0.5 + mx_fractal_noise_vec4(centered(uv) * 1.5, 6, 2, 0.55, 0.6).w),
+        mx_worley_noise_vec3: mx_worley_noise_vec3(centered(uv) * 3, 1) * 0.6,
+        mx_worley_noise_vec3_style: pow2(mx_worley_noise_vec3_style(centered(uv) * 3, 1, 1)),
+        mx_worley_noise_float_2d: heat(mx_worley_noise_float_2d(centered(uv) * 3, 1, 0)),
+        mx_worley_noise_float_3d: ball(uv, |normal: Vec3| heat(mx_worley_noise_float_3d(normal * 3, 1, 1))),
+        mx_unifiednoise2d: heat(mx_unifiednoise2d((uv.x * 4) as i32, uv, vec2(10), vec2(0), 1, 0, 1, true, 3, 2, 0.5, 0)),
+        mx_unifiednoise3d: ball(uv, |normal: Vec3| {
+            heat(mx_unifiednoise3d((uv.y * 4) as i32, normal, vec3(5), vec3(0), 1, 0, 1, true, 3, 2, 0.5, 0))
+        }),
+    }
+}
+
+fn materialx() -> Named {
+    const SOME: Vec3 = vec3(0.5, 0.8, 2.0);
+    tiles! { |uv|
+        mx_add: plot(uv, SIGNED, THREE, |x: f32| mx_add(SOME, x)),
+        mx_subtract: plot(uv, SIGNED, THREE, |x: f32| mx_subtract(SOME, x)),
+        mx_multiply: plot(uv, SIGNED, SIGNED, |x: f32| mx_multiply(SOME, x)),
+        mx_divide: plot(uv, vec2(0.1, 4), THREE, |x: f32| mx_divide(SOME, x)),
+        mx_modulo: plot(uv, THREE, THREE, |x: f32| mx_modulo(vec3(x), SOME)),
+        mx_power: plot(uv, vec2(0.05, 1), UNIT, |x: f32| mx_power(vec3(x), SOME)),
+        mx_safepower: plot(uv, SIGNED, SIGNED, |x: f32| mx_safepower(vec3(x), SOME)),
+        mx_atan2: heat(0.5 + mx_atan2(centered(uv).y, centered(uv).x) / TAU),
+        mx_invert: mx_invert(landscape(uv), 1),
+        mx_contrast: mx_contrast(landscape(uv), uv.x * 2, 0.18),
+        mx_smoothstep: plot(uv, THREE, UNIT, |x: f32| mx_smoothstep(vec3(x), vec3(0.5), SOME)),
+        mx_ifgreater: mx_ifgreater(uv.x, uv.y, TEAL, AMBER),
+        mx_ifgreatereq: mx_ifgreatereq(floor(uv.x * 5), floor(uv.y * 5), TEAL, AMBER),
+        mx_ifequal: mx_ifequal(floor(uv.x * 5), floor(uv.y * 5), TEAL, AMBER),
+        mx_ramplr: mx_ramplr(TEAL, AMBER, uv),
+        mx_ramptb: mx_ramptb(TEAL, AMBER, uv.flipT()),
+        mx_ramp4: mx_ramp4(TEAL, AMBER, NIGHT, Vec3::ONE, uv.flipT()),
+        mx_aastep: vec3(mx_aastep(0.7, length(centered(uv)))),
+        mx_splitlr: mx_splitlr(TEAL, AMBER, 0.3, uv),
+        mx_splittb: mx_splittb(TEAL, AMBER, 0.3, uv.flipT()),
+        mx_transform_uv: chart(mx_transform_uv(vec2(2, 1.2), vec2(-0.5, -0.1), uv)),
+        mx_rotate2d: chart(mx_rotate2d(centered(uv), 20) * 0.4 + 0.5),
+        mx_rotate3d: ball(uv, |normal: Vec3| pow2(pack_normal_to_rgb(mx_rotate3d(normal, 120, Vec3::ONE)))),
+        mx_place2d: chart(mx_place2d(uv, vec2(0.5), vec2(0.5, 0.8), 20, vec2(0.2, 0), 1)),
+        mx_srgb_texture_to_lin_rec709: mx_srgb_texture_to_lin_rec709(vec3(uv, 0.5)),
     }
 }
 

@@ -46,6 +46,7 @@ mod lang;
 pub mod library;
 mod macros;
 pub mod material;
+#[allow(missing_docs, reason = "glam and `std` document them")]
 mod methods;
 mod passes;
 pub mod prelude;

@@ -53,8 +53,9 @@ fn vectors() -> Vec<(Vec3, Vec3, f32)> {
 }
 
 fn rotations() -> Vec<(Quat, Quat, Vec3, f32)> {
-    let turn =
-        |(a, b, t)| (Quat::from_scaled_axis(a * 2.0), Quat::from_scaled_axis(b * 2.1), a.lerp(b, 0.3), t);
+    let turn = |(a, b, t): (Vec3, Vec3, f32)| {
+        (Quat::from_scaled_axis(a * 2.0), Quat::from_scaled_axis(b * 2.1), a.lerp(b, 0.3), t)
+    };
     let q = Quat::from_rotation_y(1.0);
     let special =
         [(q, q), (Quat::IDENTITY, Quat::IDENTITY), (Quat::IDENTITY, -q)].map(|(a, b)| (a, b, Vec3::Z, 0.5));
@@ -62,6 +63,7 @@ fn rotations() -> Vec<(Quat, Quat, Vec3, f32)> {
 }
 
 #[test]
+#[rustfmt::skip]
 fn vectors_have_the_methods_of_glam() {
     table!(vectors(), |(a, b, t): (Vec3, Vec3, f32)|
         [
@@ -80,50 +82,32 @@ fn vectors_have_the_methods_of_glam() {
             a.normalize().any_orthonormal_pair(), a.to_homogeneous(), Vec3::from_homogeneous(a.extend(t)),
         ]
     );
-    table!(vectors().into_iter().map(|(a, b, t)| (a.truncate(), b.truncate(), t)), |(a, b, t): (
-        Vec2,
-        Vec2,
-        f32
-    )| [
-        a.to_angle(),
-        a.angle_to(b),
-        a.rotate(b),
-        a.rotate_angle(t),
-        a.rotate_towards(b, t),
-        a.max_position(),
-        a.extend(t).extend(3.0).project(),
-        a.extend(t).extend(0.5).min_position(),
-        a.midpoint(b),
-        a.to_array(),
-    ]);
+    table!(vectors().into_iter().map(|(a, b, t)| (a.truncate(), b.truncate(), t)), |(a, b, t): (Vec2, Vec2, f32)|
+        [
+            a.to_angle(), a.angle_to(b), a.rotate(b), a.rotate_angle(t), a.rotate_towards(b, t), a.max_position(),
+            a.try_normalize(), (a * 0.0).try_normalize(),
+        ]
+        [
+            a.map(|x| x * x + t), a.extend(t).extend(3.0).project(), a.extend(t).extend(0.5).min_position(), a.midpoint(b), a.to_array(),
+        ]
+    );
 }
 
 #[test]
+#[rustfmt::skip]
 fn floats_have_the_methods_of_std() {
-    table!(vectors().into_iter().map(|(a, b, t)| (a.x, b.y + 0.125, t)), |(a, b, t): (f32, f32, f32)| [
-        a.exp_m1(),
-        (a * 1e-6).exp_m1() * 1e6,
-        (a * 0.4).ln_1p(),
-        (a * 1e-6).ln_1p() * 1e6,
-        a.cbrt(),
-        a.div_euclid(b),
-        (a * 2.5).round_ties_even(),
-        a.midpoint(b),
-        a.move_towards(b, t),
-        a.remap(-1.0, 3.0, b, t),
-        f32::inverse_lerp(a, b, t),
-        a.lerp_monotonic(b, t),
-    ]);
-    let bits =
-        [0.0, -0.0, 1.0, -1e-40, f32::MIN_POSITIVE, f32::MAX, f32::NEG_INFINITY, f32::NAN].map(f32::to_bits);
+    table!(vectors().into_iter().map(|(a, b, t)| (a.x, b.y + 0.125, t)), |(a, b, t): (f32, f32, f32)|
+        [
+            a.exp_m1(), (a * 1e-6).exp_m1() * 1e6, (a * 0.4).ln_1p(), (a * 1e-6).ln_1p() * 1e6, a.cbrt(), a.div_euclid(b),
+            (a * 2.5).round_ties_even(), a.midpoint(b), a.move_towards(b, t), a.remap(-1.0, 3.0, b, t),
+            f32::inverse_lerp(a, b, t), a.lerp_monotonic(b, t),
+        ]
+    );
+    let bits = [0.0, -0.0, 1.0, -1e-40, f32::MIN_POSITIVE, f32::MAX, f32::NEG_INFINITY, f32::NAN].map(f32::to_bits);
     table!(bits, |n: u32| [
-        f32::from_bits(n).is_infinite(),
-        f32::from_bits(n).is_normal(),
-        f32::from_bits(n).is_sign_negative(),
-        f32::from_bits(n).is_sign_positive(),
-        vec2(f32::from_bits(n), 1.0).is_nan_mask(),
-        vec2(1.0, f32::from_bits(n)).is_finite_mask(),
-        Mat2::from_diagonal(vec2(1.0, f32::from_bits(n))).is_nan(),
+        f32::from_bits(n).is_infinite(), f32::from_bits(n).is_normal(), f32::from_bits(n).is_sign_negative(),
+        f32::from_bits(n).is_sign_positive(), vec2(f32::from_bits(n), 1.0).is_nan_mask(),
+        vec2(1.0, f32::from_bits(n)).is_finite_mask(), Mat2::from_diagonal(vec2(1.0, f32::from_bits(n))).is_nan(),
         Mat2::from_diagonal(vec2(1.0, f32::from_bits(n))).is_finite(),
     ]);
 }
@@ -153,6 +137,7 @@ fn integers() -> Vec<(u32, u32)> {
 }
 
 #[test]
+#[rustfmt::skip]
 fn integers_have_the_methods_of_std() {
     macro_rules! of_both {
         ($ty:ident) => {
@@ -165,6 +150,10 @@ fn integers_have_the_methods_of_std() {
                 [
                     a.overflowing_add(b), a.overflowing_sub(b), a.overflowing_mul(b), a.saturating_mul(b), a.midpoint(b),
                     a.wrapping_pow(n), a.overflowing_pow(n), a.saturating_pow(n), (a % 9).pow(n % 10), a.max(0).isqrt(),
+                ]
+                [
+                    a.checked_add(b), a.checked_sub(b), a.checked_mul(b), a.checked_div(b), a.checked_rem(b), a.checked_neg(),
+                    a.checked_shl(n), a.checked_shr(n), a.checked_pow(n), a.checked_ilog2(), (a as i32).checked_abs(),
                 ]
             );
             table!(all().filter(|&(a, b, _)| a.checked_div(b).is_some()), |(a, b, n): ($ty, $ty, u32)| [
@@ -187,30 +176,17 @@ fn integers_have_the_methods_of_std() {
     );
     let small = vectors().into_iter().map(|(a, b, _)| ((a * 9.0).as_ivec3(), (b * 9.0).as_ivec3() | 1));
     table!(small, |(a, b): (IVec3, IVec3)| [
-        a.cross(b),
-        a.manhattan_distance(b),
-        a.chebyshev_distance(b),
-        a.div_euclid(b),
-        a.truncate().perp(),
-        a.truncate().perp_dot(b.truncate()),
-        a.truncate().rotate(b.truncate()),
-        (a << 20_u32).saturating_mul(b << 7_u32),
-        a.is_negative_bitmask(),
-        a.min_position(),
-        a.abs().as_uvec3().cross(UVec3::ZERO),
-        a.to_array(),
+        a.cross(b), a.manhattan_distance(b), a.chebyshev_distance(b), a.div_euclid(b), a.truncate().perp(),
+        a.truncate().perp_dot(b.truncate()), a.truncate().rotate(b.truncate()), (a << 20_u32).saturating_mul(b << 7_u32),
+        a.is_negative_bitmask(), a.min_position(), a.abs().as_uvec3().cross(UVec3::ZERO), a.to_array(),
     ]);
 }
 
 #[test]
+#[rustfmt::skip]
 fn matrices_have_the_methods_of_glam() {
     let placed = |(a, b, v, t): (Quat, Quat, Vec3, f32)| {
-        (
-            Mat4::from_scale_rotation_translation(vec3(t.signum(), 2.0, 0.5), a, v),
-            Mat3::from_quat(b) * 1.5,
-            v,
-            t,
-        )
+        (Mat4::from_scale_rotation_translation(vec3(t.signum(), 2.0, 0.5), a, v), Mat3::from_quat(b) * 1.5, v, t)
     };
     table!(rotations().into_iter().map(placed), |(big, m, v, t): (Mat4, Mat3, Vec3, f32)|
         [
@@ -226,12 +202,13 @@ fn matrices_have_the_methods_of_glam() {
             Mat2::from_mat3(m), Mat2::from_scale_angle(v.truncate(), t), Mat3::from_mat2(Mat2::from_angle(t)),
             Mat3::from_axis_angle(v.normalize(), t), Mat4::from_axis_angle(v.normalize(), t), Mat4::from_mat3(m),
             Mat3::from_scale_angle_translation(v.truncate(), t, m.y_axis.truncate()), Mat4::from_mat3_translation(m, v),
-            Mat3::from_euler(EulerRot::YXZ, v.x, v.y, t), Mat4::from_euler(EulerRot::ZXZEx, v.x, v.y, t),
+            m.try_inverse(), (m * 0.0).try_inverse(), Mat3::from_euler(EulerRot::YXZ, v.x, v.y, t), Mat4::from_euler(EulerRot::ZXZEx, v.x, v.y, t),
         ]
     );
 }
 
 #[test]
+#[rustfmt::skip]
 fn a_quat_has_the_operators_and_methods_of_glam() {
     table!(rotations(), |(a, b, v, t): (Quat, Quat, Vec3, f32)|
         [a * b, a * v, (a * t) * v, a + b, a - b, -a, a / t, a.w, a.xyz(), a.to_array(), a.inverse(), a.conjugate()]
@@ -251,8 +228,7 @@ fn a_quat_has_the_operators_and_methods_of_glam() {
         ]
     );
     table!(vectors().into_iter().map(|(a, b, _)| (a.normalize(), b.normalize())), |(a, b): (Vec3, Vec3)| [
-        Quat::from_rotation_arc(a, b),
-        Quat::from_rotation_arc_colinear(a, b),
+        Quat::from_rotation_arc(a, b), Quat::from_rotation_arc_colinear(a, b),
         Quat::from_rotation_arc_2d(a.truncate().normalize(), b.truncate().normalize()),
     ]);
 }
@@ -326,4 +302,23 @@ fn library_functions_are_methods() {
     });
     let color = vec3(0.2, 0.7, 0.4);
     assert_eq!(methods.eval(color).unwrap(), functions.eval(color).unwrap());
+}
+
+#[test]
+fn a_trait_comes_before_a_method_of_the_library() {
+    trait Own: Sized {
+        fn luminance(self) -> Self {
+            self
+        }
+        fn remap(&self) -> Self
+        where
+            Self: Copy,
+        {
+            *self
+        }
+    }
+
+    impl Own for tsl_runtime::Node<Vec3> {}
+
+    gives(&shader!(|color: Vec3| color.luminance().remap()), &[(Vec3::X, Vec3::X)]);
 }

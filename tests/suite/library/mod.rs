@@ -8,6 +8,7 @@ mod color;
 mod derivatives;
 mod distance;
 mod gallery;
+mod materialx;
 mod math;
 mod noise;
 mod recorded;

@@ -37,7 +37,7 @@ shader! {
     #[derive(Debug, Default)]
     pub struct Slot { pub tag: u32, pub columns: [Vec4; 4], pub integers: UVec4 }
 
-    trait Stored: Value {
+    pub trait Stored: Value {
         fn load(slot: Slot) -> Self;
         fn store(slot: &mut Slot, value: Self);
     }

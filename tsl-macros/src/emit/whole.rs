@@ -11,7 +11,8 @@ use crate::tree::{Arguments, Expr, Kind, Literal, last_name};
 
 /// The generic functions of the prelude that take only floats.
 const OF_FLOATS: &str = "acos acosh asin asinh atan atan2 atanh cbrt cos cosh degrees difference distance exp \
-    exp2 fma inverse_sqrt log log2 mix modulo pow pow2 pow3 pow4 radians reciprocal remap remap_clamp sin sinh \
+    exp2 fma inverse_sqrt log log2 mix modulo mx_add mx_atan2 mx_contrast mx_divide mx_invert \
+    mx_modulo mx_multiply mx_power mx_safepower mx_smoothstep mx_subtract pow pow2 pow3 pow4 radians reciprocal remap remap_clamp sin sinh \
     smoothstep sqrt step tan tanh";
 
 /// Those that take any numbers of one kind.

@@ -69,6 +69,12 @@ shader! {
         select(curve, color * 12.92, color <= 0.0031308)
     }
 
+    /// The linear colour that CSS writes as `#rrggbb`, for `0xrrggbb`. Higher bits are ignored.
+    #[doc(alias = "color")]
+    pub fn hex_color(hex: u32) -> Vec3 {
+        srgb_transfer_eotf(unpack4x8unorm(hex).bgr)
+    }
+
     /// The colour with this hue, saturation and value. The hue is in turns from red, and wraps.
     ///
     /// By Alvy Ray Smith's hexcone model (1978).

@@ -19,6 +19,8 @@ shader! {
     pub trait Lattice: Float {
         /// The same point in space.
         fn in_space(position: Self) -> Vec3;
+        /// As many components of a point in space as it has.
+        fn from_space(position: Vec3) -> Self;
         /// The hash of the cell around a point.
         fn cell_hash(position: Self) -> u32;
         /// Three hashes of the cell around a point.
@@ -35,6 +37,11 @@ shader! {
         #[inline(always)]
         fn in_space(position: Vec2) -> Vec3 {
             vec3(position, 0.0)
+        }
+
+        #[inline(always)]
+        fn from_space(position: Vec3) -> Vec2 {
+            position.xy
         }
 
         #[inline(always)]
@@ -82,6 +89,11 @@ shader! {
     impl Lattice for Vec3 {
         #[inline(always)]
         fn in_space(position: Vec3) -> Vec3 {
+            position
+        }
+
+        #[inline(always)]
+        fn from_space(position: Vec3) -> Vec3 {
             position
         }
 

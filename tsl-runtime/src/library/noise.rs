@@ -86,9 +86,9 @@ shader! {
     }
 
     #[inline(always)]
-    fn layers<V: Float>(
-        noise: impl Fn(Vec3) -> V,
-        position: Vec3,
+    pub(super) fn layers<P: Float, V: Float>(
+        noise: impl Fn(P) -> V,
+        position: P,
         octaves: i32,
         lacunarity: f32,
         diminish: f32,

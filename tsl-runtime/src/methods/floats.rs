@@ -12,7 +12,7 @@ shader! {
 
     /// Whether a vector with this squared length can be normalised.
     #[inline(always)]
-    pub(super) fn has_direction(squared: f32) -> bool { (squared >= f32::MIN_POSITIVE) & squared.is_finite() }
+    fn has_direction(squared: f32) -> bool { (squared >= f32::MIN_POSITIVE) & squared.is_finite() }
 }
 
 methods! {
@@ -27,6 +27,7 @@ methods! {
         is_normalized(v) -> bool = abs(length_squared(v) - 1.0) <= 2e-4;
         normalize_and_length(v) -> (V, f32) =
             if has_direction(length_squared(v)) { (normalize(v), length(v)) } else { (V::splat(0.0).with_x(1.0), 0.0) };
+        try_normalize(v) -> Option<V> = if has_direction(length_squared(v)) { Some(normalize(v)) } else { None };
         reject_from(v, other: V) -> V = v - v.project_onto(other);
         project_onto_normalized(v, unit: V) -> V = unit * dot(v, unit);
         reject_from_normalized(v, unit: V) -> V = v - unit * dot(v, unit);

@@ -15,6 +15,13 @@ shader! {
         (room as V, (a.unsigned_abs() > room / max(b.unsigned_abs(), 1)) & (b != 0))
     }
 
+    #[inline(always)]
+    fn unless<V: Value>((value, has_failed): (V, bool)) -> Option<V> { if has_failed { None } else { Some(value) } }
+
+    /// False for a divisor of 0, and for `i32::MIN / -1`.
+    #[inline(always)]
+    fn divides<V: Integer>(n: V, divisor: V) -> bool { !any((divisor == 0) | (abs(n) < 0) & (divisor + 1 == 0)) }
+
     /// `base` to the power of `exponent`, wrapped, and whether it did wrap. By squaring.
     fn power<N: Integer>(mut base: N, mut exponent: u32) -> (N, bool) {
         let (mut product, mut wrapped) = (base * 0 + 1, false);
@@ -54,6 +61,15 @@ methods! {
         overflowing_add(a, b: V) -> (V, bool) = (a + b, any((a + b < a) ^ (b < 0)));
         overflowing_sub(a, b: V) -> (V, bool) = (a - b, any((a - b > a) ^ (b < 0)));
         overflowing_mul(a, b: V) -> (V, bool) = (a * b, any(product_limit(a, b).1));
+        checked_add(a, b: V) -> Option<V> = unless(a.overflowing_add(b));
+        checked_sub(a, b: V) -> Option<V> = unless(a.overflowing_sub(b));
+        checked_mul(a, b: V) -> Option<V> = unless(a.overflowing_mul(b));
+        checked_div(n, divisor: V) -> Option<V> = if divides(n, divisor) { Some(n / divisor) } else { None };
+        checked_rem(n, divisor: V) -> Option<V> = if divides(n, divisor) { Some(n % divisor) } else { None };
+        checked_neg(n) -> Option<V> = (n * 0).checked_sub(n);
+        checked_abs(n) -> Option<V> = unless((abs(n), any(abs(n) < 0)));
+        checked_shl(n, count: u32) -> Option<V> = if count < 32 { Some(n << count) } else { None };
+        checked_shr(n, count: u32) -> Option<V> = if count < 32 { Some(n >> count) } else { None };
         saturating_mul(a, b: V) -> V = {
             let (limit, is_beyond) = product_limit(a, b);
             select(a * b, limit, is_beyond)
@@ -108,6 +124,8 @@ macro_rules! scalars {
             pow(base, exponent: u32) -> $ty = power(base, exponent).0;
             wrapping_pow(base, exponent: u32) -> $ty = power(base, exponent).0;
             overflowing_pow(base, exponent: u32) -> ($ty, bool) = power(base, exponent);
+            checked_pow(base, exponent: u32) -> Option<$ty> = unless(power(base, exponent));
+            checked_ilog2(n) -> Option<u32> = if n > 0 { Some(n.ilog2()) } else { None };
             saturating_pow(base, exponent: u32) -> $ty = {
                 let (product, wrapped) = power(base, exponent);
                 select(product, select(<$ty>::MAX, <$ty>::MIN, (base < 0) & (exponent & 1 != 0)), wrapped)

@@ -24,6 +24,7 @@ macro_rules! squares {
                 is_nan(m) -> bool = $(m.$axis.is_nan())|*;
                 abs_diff_eq(a, b: $matrix, tolerance: f32) -> bool = $(a.$axis.abs_diff_eq(b.$axis, tolerance))&*;
                 inverse_or_zero(m) -> $matrix = if is_invertible(determinant(m)) { m.inverse() } else { $matrix::ZERO };
+                try_inverse(m) -> Option<$matrix> = if is_invertible(determinant(m)) { Some(m.inverse()) } else { None };
                 to_cols_array(m) -> [f32; $size * $size] = reshape::<_, [f32; $size * $size]>(m);
                 to_cols_array_2d(m) -> [[f32; $size]; $size] = reshape::<_, [[f32; $size]; $size]>(m);
                 to_rows_array(m) -> [f32; $size * $size] = reshape::<_, [f32; $size * $size]>(transpose(m));

@@ -1,7 +1,9 @@
 //! Vectors of one length, and arrays of their components.
 
+use std::array::from_fn;
+
 use super::*;
-use crate::lang::{Boolean, Shape};
+use crate::lang::{Boolean, InFn, Shape, assemble, handle, swizzle};
 use crate::library::rotate;
 
 /// 1, 2, 4 and 8, or as many of them as a `V` holds.
@@ -128,6 +130,15 @@ macro_rules! arrays {
             #[inline]
             pub fn to_array(&self) -> Node<[$scalar; $width]> {
                 reshape(&self.__receiver())
+            }
+
+            #[must_use]
+            #[track_caller]
+            #[inline]
+            pub fn map(&self, function: InFn<fn($scalar) -> $scalar>) -> Node<$vector> {
+                let (v, function) = (self.__receiver(), function.callable());
+                let mapped = from_fn::<_, $width, _>(|axis| returned(function(&swizzle::<_, $scalar>(v, &[axis as u8]))));
+                assemble(<$vector>::TYPE, &mapped.map(handle)).retype()
             }
         }
 
