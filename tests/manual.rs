@@ -21,6 +21,7 @@ pages! {
     language
     library
     materials
+    methods
     rendering
     resources
     swizzles

@@ -50,7 +50,7 @@ impl Wholes {
         };
         (arguments.list.iter().any(|(argument, _)| is_whole(argument)) && is_known()).then(|| Self {
             callee: quote_spanned!(method.span()=> __tsl::MethodOf(#receiver)),
-            follows_others: false,
+            follows_others: OF_NUMBERS.contains(&&*name),
         })
     }
 }

@@ -61,14 +61,14 @@ methods! {
     }
 
     impl[V: Signed] V {
-        is_negative_mask(x) -> V::Bools = bitcast::<V::Ints>(x) < 0;
+        is_negative_mask(x) -> V::Bools = x.signum() < 0;
         is_negative_bitmask(x) -> u32 = x.is_negative_mask().bitmask();
     }
 
     impl[V: Numeric] V {
         div_euclid(x, divisor: V) -> V = {
             let exact = x / divisor;
-            let whole = if host!(V::TYPE.scalar() == f32::TYPE.scalar()) { trunc(exact as V::Floats) as V } else { exact };
+            let whole = if host!(matches!(V::TYPE.scalar(), Some(Scalar::F32 | Scalar::F16))) { trunc(exact as V::Floats) as V } else { exact };
             select(whole, select(whole - 1, whole + 1, divisor < 0), x % divisor < 0)
         };
     }

@@ -1,7 +1,6 @@
 //! Integers, and vectors of them.
 
 use super::*;
-use crate::graph::Scalar;
 
 /// The bits of the greatest component that a `V` can have.
 const fn greatest<V: Value>() -> u32 {

@@ -69,6 +69,7 @@ use std::f32::consts::PI;
 use glam::*;
 pub use quat::QuatFunctions;
 
+use crate::graph::Scalar;
 use crate::lang::builtins::*;
 use crate::lang::{
     Counter, Float, Handle, In, Integer, Library, Node, Numeric, Signed, Value, reshape, returned,
