@@ -18,6 +18,7 @@ pages! {
     derivatives
     enums
     features
+    iterators
     language
     library
     materials

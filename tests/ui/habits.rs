@@ -15,8 +15,6 @@ fn main() {
     shader!(|x: f32| assert!(x > 0.0, "{} and {}", x));
     shader!(|v: Vec2| v.with_z(1.0));
     shader!(|a: [f32; 4]| { let each = a.iter(); });
-    shader!(|a: [f32; 4]| a.map(|x: f32| x * x));
-    shader!(|x: f32| (0.0..1.0).contains(&x));
     shader!(|p: Vec3| if p.x > 0.0 { discard() } else { p });
     shader!(|p: Vec3| { if p.x > 0.0 { return discard(); } p });
     shader!(|t: (i32, i32)| { let y; if t.0 > 0 { y = 1; } y });

@@ -12,7 +12,7 @@ shader! {
     const fn early() {}
     fn bodiless(x: f32) -> f32;
     fn precise() -> f64 { loop {} }
-    fn counted(_count: usize) {}
+    fn counted(_count: u8) {}
     fn lends(x: &mut f32) -> &mut f32 { *x }
 
     trait Area { fn area(self) -> f32; }

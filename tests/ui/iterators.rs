@@ -13,5 +13,7 @@ fn main() {
     shader!(|mut a: [f32; 4]| for x in a.iter() { *x = 1.0; });
     shader!(|mut n: u32| { n += 1; (0..4).map(move |i| i + n).sum::<u32>() });
     shader!(|n: u32| (0..n).flat_map(|i| { if i == 2 { return 0; } 0..i }).count());
+    shader!(|a: [f32; 4]| a.iter().min());
+    shader!(|n: u32| { let mut odd = (1..n).step_by(2); odd.next() });
     shader!(|x: f32| x.iter().count());
 }

@@ -19,7 +19,6 @@ fn main() {
     shader!(|mut x: f32| (&mut x, 1.0));
     shader!(|| for _ in ..4 {});
     shader!(|| for _ in (0..4).cycle() {});
-    shader!(|mut a: [f32; 2]| for _ in &mut a {});
     shader!(|| while host!(true) {});
     shader!(|x: f32| for _ in host!(0..4) { if x > 0.0 { break; } });
     shader!(|| break);

@@ -97,6 +97,7 @@ pub mod __private {
 
     pub use crate::lang::*;
     pub use crate::prelude;
+    pub use crate::shader::forms::*;
     pub use crate::shader::{EitherCall, EitherParameter, EitherResult, Parameters, TakesHost};
     pub use crate::shader::{Takes, TakesMut};
 

@@ -85,6 +85,45 @@ fn consumers() {
 }
 
 #[test]
+fn searches() {
+    as_in_rust!(ARRAYS, |a: [i32; 5]| {
+        let (mut calls, n) = (0, a[0].max(0) as usize);
+        let first = a.iter().copied().find(|&x| {
+            calls += 1;
+            x < 0
+        });
+        let place = a
+            .iter()
+            .position(|&x| {
+                calls += 10;
+                x > 3
+            })
+            .map(|i| i as u32);
+        let halves = a.iter().filter_map(|&x| if x % 2 == 0 { Some(x / 2) } else { None });
+        (
+            (first, place, calls, halves.last()),
+            a.iter().find_map(|&x| (x > 3).then_some(x * 2)),
+            (a.into_iter().take(n).min(), a.into_iter().skip(n).max(), a.into_iter().nth(n + 2)),
+            a.into_iter().take(n).reduce(|s, x| s * 3 - x),
+            a.into_iter().map_while(|x| (x != 4).then_some(x + 1)).sum::<i32>(),
+            a.into_iter().enumerate().min_by_key(|(_, x)| x.abs()).map(|(i, _)| i as u32),
+            a.into_iter().enumerate().max_by_key(|&(_, x)| -x).map(|(i, _)| i as u32),
+            a.into_iter().zip(0..).max_by(|x, y| x.0.cmp(&y.0).reverse()),
+        )
+    });
+    as_in_rust!([[2.0, -3.0, -1.0, -3.0], [0.5, 7.0, 7.0, 1.0]], |a: [f32; 4]| (
+        a.into_iter().min_by(f32::total_cmp),
+        a.into_iter().zip(0..).min_by(|x, y| x.0.total_cmp(&y.0)),
+        a.into_iter().zip(0..).max_by(|x, y| x.0.partial_cmp(&y.0).unwrap()),
+        match a[0].total_cmp(&a[1]) {
+            std::cmp::Ordering::Less => 1,
+            std::cmp::Ordering::Equal => 2,
+            std::cmp::Ordering::Greater => 3,
+        },
+    ));
+}
+
+#[test]
 fn jumps_leave_and_continue_the_whole_chain() {
     as_in_rust!(COUNTS, |n: u32| {
         let mut sum = 0;

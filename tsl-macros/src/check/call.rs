@@ -24,6 +24,9 @@ impl Checker {
             return Err(Error::new(path_span(&root.path), message).using(&local.ident));
         }
         let Callee::Path(function) = callee else { return Ok(()) };
+        if let Some(first) = function.path.segments.first_mut().filter(|first| first.ident == "usize") {
+            first.ident = Ident::new("u32", first.ident.span());
+        }
         let (span, path) = (expr.span, unqualified(function));
         let names: Vec<_> = path.segments.iter().map(|segment| segment.ident.to_string()).collect();
         let names: Vec<_> = names.iter().map(String::as_str).collect();
@@ -36,6 +39,10 @@ impl Checker {
                 *callee = Callee::Default(function.to_token_stream());
             }
             [name] if self.scope.has(name) => {}
+            ["std" | "core", "mem", "swap" | "replace" | "take"]
+            | ["mem", "swap" | "replace" | "take"]
+            | ["std" | "core", "array", "from_fn"]
+            | ["array", "from_fn"] => *callee = Callee::Std(path),
             // `Rgb` is spelled as only a struct is, but `RGB` and `F_Schlick` are not.
             [.., last] if last.starts_with(char::is_uppercase) => {
                 if is_camel_case(last)
@@ -71,6 +78,8 @@ impl Checker {
     pub(super) fn callee(&mut self, callee: &mut Callee) {
         match callee {
             Callee::Host(_) | Callee::Part { is_indexed: true, .. } => self.note(HostCode::Chooses),
+            Callee::Std(path) if ends_in(path, &["take"]) => self.note(HostCode::Computes),
+            Callee::Std(_) => {}
             Callee::Default(_) => self.note(HostCode::Computes),
             Callee::Method(.., receiver) => self.value(receiver),
             Callee::Path(_) | Callee::Part { .. } | Callee::Transform(..) | Callee::MayBuild(..) => {}

@@ -10,9 +10,9 @@ impl Checker {
             Source::Range { start, end, .. } => {
                 [start].into_iter().chain(end).for_each(|bound| self.value(bound))
             }
-            Source::Elements(Expr { kind: Kind::Read(place), .. }) => self.place(place, Purpose::Pass),
-            Source::Elements(whole) => self.value(whole),
-            Source::Places(place) => self.place(place, Purpose::PassMut),
+            Source::Elements(whole) => self.whole(whole),
+            // Only its type can tell whether a local that is not `mut` holds a buffer.
+            Source::Places(place) => self.place(place, Purpose::LendElements),
             Source::Named(_) => {}
         }
         for operand in chain.links.iter_mut().flat_map(|link| &mut link.operands) {
@@ -27,6 +27,14 @@ impl Checker {
                 }
                 Operand::Rest => {}
             }
+        }
+    }
+
+    /// An array, a slice or a buffer, or a `&mut` of one.
+    pub(super) fn whole(&mut self, whole: &mut Expr) {
+        match &mut whole.kind {
+            Kind::Read(place) => self.place(place, Purpose::Pass),
+            _ => self.value(whole),
         }
     }
 

@@ -88,6 +88,8 @@ impl Checker {
             }
             Kind::Chain(chain) => self.chain(chain),
             Kind::LentItem(_) => {}
+            Kind::Bounds(ends, _) => ends.iter_mut().flatten().for_each(|end| self.value(end)),
+            Kind::AsSlice(whole, _) => self.whole(whole),
             Kind::Contains(parts, _) => parts.iter_mut().for_each(|part| self.value(part)),
             Kind::Assert(assertion) => {
                 self.value(&mut assertion.condition);
@@ -162,7 +164,7 @@ fn integer(expr: &Expr) -> Option<(i64, &syn::LitInt)> {
 /// Refuses a literal that is not of a shader's type.
 fn number(literal: &Lit) -> Result<(), Error> {
     let message = match (literal, literal.suffix()) {
-        (Lit::Bool(_), _) | (Lit::Int(_) | Lit::Float(_), "" | "f32" | "i32" | "u32" | "i64" | "u64") => {
+        (Lit::Bool(_), _) | (Lit::Int(_) | Lit::Float(_), "" | "f32" | "i32" | "u32" | "usize" | "i64" | "u64") => {
             return Ok(());
         }
         (Lit::Int(_) | Lit::Float(_), _) => {

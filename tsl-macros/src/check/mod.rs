@@ -13,7 +13,7 @@ mod scope;
 use syn::spanned::Spanned;
 use syn::{Ident, Type, parse_quote};
 
-use crate::tree::{Body, Error, Function, HostCode, Item, Role, Tree, ends_in};
+use crate::tree::{Body, Error, Form, Function, HostCode, Item, Role, Tree, ends_in};
 
 const MAX_SHADER_PARAMS: usize = 12;
 
@@ -64,7 +64,11 @@ fn item(checked: &mut Item) {
 }
 
 fn shader_params(closure: &Function) -> Result<(), Error> {
-    let (param, message) = match closure.params.iter().find(|param| param.role != Role::Value) {
+    let (param, message) = match closure
+        .params
+        .iter()
+        .find(|param| param.role != Role::Value || matches!(param.form, Form::Slice(_)))
+    {
         Some(param) => {
             (param, "the parameters of a `Shader` are plain values; capture anything else, or declare a `fn`")
         }

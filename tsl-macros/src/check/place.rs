@@ -17,6 +17,8 @@ pub enum Purpose {
     Lend,
     /// As `Lend`, but for an argument.
     PassMut,
+    /// `iter_mut` is called on it.
+    LendElements,
 }
 
 impl Checker {
@@ -72,18 +74,21 @@ fn refusal(place: &Place, name: &str, purpose: Purpose) -> Option<String> {
     };
     Some(match local.storage {
         Storage::Reference if place.is_whole() => match purpose {
-            Purpose::Pass | Purpose::PassMut => return None,
+            Purpose::Pass | Purpose::PassMut | Purpose::LendElements => return None,
             _ => format!("`{name}` is a `&mut`: write `*{name}`"),
         },
         _ if !changes => return None,
-        Storage::Value if name == "self" => "cannot change `self`: take `&mut self` or `mut self`".to_owned(),
         // A buffer needs no `mut`, and only its type can tell that it is one.
         Storage::Value
             if place.is_in_element()
-                || place.steps.is_empty() && matches!(purpose, Purpose::Lend | Purpose::PassMut) =>
+                || purpose == Purpose::LendElements
+                || place.steps.is_empty()
+                    && name != "self"
+                    && matches!(purpose, Purpose::Lend | Purpose::PassMut) =>
         {
             return None;
         }
+        Storage::Value if name == "self" => "cannot change `self`: take `&mut self` or `mut self`".to_owned(),
         Storage::Value => format!("cannot change `{name}`, which is not `mut`: declare it as `mut {name}`"),
         _ => return None,
     })

@@ -28,6 +28,7 @@ impl Emitter<'_> {
             Callee::Default(function) => {
                 return quote_spanned!(span=> __tsl::defaulted(__tsl::announced(&#function)()));
             }
+            Callee::Std(path) => std_function(span, path),
             Callee::Transform(ty, function) => quote_spanned!(span=> __tsl::Node::<#ty>::#function),
             Callee::Method(ty, method, receiver) => {
                 let (receiver, wholes) =
@@ -48,7 +49,7 @@ impl Emitter<'_> {
         };
         let arguments = self.arguments(arguments, None);
         match callee {
-            Callee::Transform(..) => quote_spanned!(span=> #function #arguments),
+            Callee::Std(_) | Callee::Transform(..) => quote_spanned!(span=> #function #arguments),
             _ => quote_spanned!(span=> __tsl::Called(#function #arguments).returned()),
         }
     }
@@ -182,4 +183,19 @@ impl Emitter<'_> {
             _ => self.read(place),
         }
     }
+}
+
+/// The runtime's function for one of `std`'s, whose `use` stays in use.
+fn std_function(span: Span, path: &syn::Path) -> TokenStream {
+    let mut named = path.clone();
+    let function = named.segments.last_mut().map(|last| {
+        let arguments = match std::mem::take(&mut last.arguments) {
+            // The third of `from_fn` is the type of its closure.
+            syn::PathArguments::AngleBracketed(list) => Vec::from_iter(list.args.into_iter().take(2)),
+            _ => Vec::new(),
+        };
+        let name = &last.ident;
+        quote_spanned!(span=> #name::<#(#arguments),*>)
+    });
+    quote_spanned!(span=> ({ #[allow(unused_imports)] use #named as _; __tsl::std_functions::#function }))
 }

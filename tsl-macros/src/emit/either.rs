@@ -12,7 +12,7 @@ use syn::{Attribute, Ident, Type};
 use super::function::{declaration, declared};
 use super::item::{generic_arguments, signature};
 use super::{Runtime, allowances};
-use crate::tree::{Binder, Body, Caller, Function, Param, Role, type_path};
+use crate::tree::{Binder, Body, Caller, Form, Function, Param, Role, type_path};
 
 /// `inside` is the first of its body, and `recorded` is the path of the function that records.
 pub fn emit(
@@ -24,15 +24,29 @@ pub fn emit(
     let Function { visibility, ident, params, result, type_params, .. } = function;
     let attributes = function.attributes.iter().filter(|attribute| is_outside(attribute, function));
     let declarations = params.iter().map(|param| parameter(runtime, function, param));
-    let signature = signature(function, ident, declarations, result, None);
+    let signature =
+        signature(function, ident, declarations, function.wide_result.as_ref().unwrap_or(result), None);
     if let Body::None = function.body {
         return quote!(#(#attributes)* #signature;);
     }
     let [call, value] = ["__tsl_call", "__tsl_result"].map(|name| Ident::new(name, Span::mixed_site()));
-    let (mut arguments, mut updates) = (Vec::new(), Vec::new());
+    let (mut arguments, mut lendings, mut updates) = (Vec::new(), Vec::new(), Vec::new());
     for param @ Param { ty, .. } in params {
         let (name, span) = (name(param), ty.span());
         arguments.push(match param.role {
+            Role::Value if let Form::Wide(wide) = &param.form => {
+                quote!(&__tsl::TakesSize::<#wide>::pass(&#name, &mut #call))
+            }
+            Role::Value if let Form::Slice(element) = &param.form => {
+                quote!(&__tsl::TakesSlice::<#element>::pass(&#name, &mut #call))
+            }
+            Role::InOut if let Form::Slice(element) = &param.form => {
+                let lent = quote::format_ident!("__tsl_lent{}", lendings.len(), span = Span::mixed_site());
+                lendings
+                    .push(quote!(let #lent = __tsl::TakesMutSlice::<#element>::lend(&#name, &mut #call);));
+                updates.push(quote!(__tsl::TakesMutSlice::update(#name, #lent.1);));
+                quote!(&#lent.0)
+            }
             Role::Value if function.caller == Caller::Either && !is_receiver(param) => {
                 quote!(&__tsl::Takes::pass(&#name, &mut #call))
             }
@@ -55,12 +69,16 @@ pub fn emit(
         false => quote!(new(#recorded #generics as *const ())),
     };
     let result = declared(type_params, result, "EitherResult", span);
-    let finish = quote_spanned!(span=> #result::shader_result(#value, &mut #call));
+    let mut finish = quote_spanned!(span=> #result::shader_result(#value, &mut #call));
+    if let Some(wide) = &function.wide_result {
+        finish = quote_spanned!(span=> <#wide as __tsl::Narrow>::widen(#finish));
+    }
     let body = quote! {
         #[allow(unused_imports)]
         use #runtime::{self as __tsl, EitherParameter as _, EitherResult as _};
         #inside
         let mut #call = __tsl::EitherCall::#begin;
+        #(#lendings)*
         let #value = #recorded #generics(#(#arguments),*);
         let #value = #finish;
         #(#updates)*
@@ -88,6 +106,16 @@ fn name(param: &Param) -> TokenStream {
 fn parameter(runtime: &Runtime, function: &Function, param: &Param) -> TokenStream {
     let (Param { ident, ty, .. }, reference) = (param, param.is_borrowed.then(|| quote!(&)));
     match (param.role, function.caller) {
+        (role, caller) if let Form::Slice(element) = &param.form => match (role, caller) {
+            (Role::InOut, Caller::Either) => quote!(#ident: impl #runtime::TakesMutSlice<#element>),
+            (Role::InOut, Caller::Rust) => quote!(#ident: &mut [#element]),
+            (_, Caller::Either) => quote!(#ident: impl #runtime::TakesSlice<#element>),
+            (_, Caller::Rust) => quote!(#ident: &[#element]),
+        },
+        (_, Caller::Either) if let Form::Wide(wide) = &param.form => {
+            quote!(#ident: impl #runtime::TakesSize<#wide>)
+        }
+        (_, Caller::Rust) if let Form::Wide(wide) = &param.form => quote!(#ident: #reference #wide),
         (Role::Value, _) if is_receiver(param) => quote!(#reference self),
         (Role::InOut, _) if is_receiver(param) => quote!(&mut self),
         (Role::Value, Caller::Either) => quote!(#ident: impl #runtime::Takes<#ty>),

@@ -7,8 +7,8 @@ use syn::spanned::Spanned;
 use syn::{Member, Type, Variant};
 
 use super::Runtime;
-use super::structure::{Declared, declare};
-use crate::tree::{Enum, is_marker, member_name};
+use super::structure::{Declared, as_value, declare};
+use crate::tree::{Enum, is_marker, is_wide, member_name};
 
 pub fn emit(runtime: &Runtime, declared: &Enum) -> TokenStream {
     let item = &declared.item;
@@ -18,7 +18,13 @@ pub fn emit(runtime: &Runtime, declared: &Enum) -> TokenStream {
         let (own, full_name) = (&variant.ident, format!("{name}::{}", variant.ident.unraw()));
         let payloads = fields(variant).map(|(member, ty)| {
             let (name, member) = (member_name(&member), wgsl_name(variant, &member));
-            let held = if is_marker(ty) { quote!(()) } else { quote!(#ty) };
+            let held = if is_marker(ty) {
+                quote!(())
+            } else if is_wide(ty) {
+                quote!(<#ty as __tsl::Narrow>::InShader)
+            } else {
+                quote!(#ty)
+            };
             let value = quote_spanned!(ty.span()=> <#held as __tsl::Value>);
             quote!(__tsl::Payload { name: #name, member: #member, ty: #value::TYPE, enums: #value::ENUMS })
         });
@@ -28,7 +34,7 @@ pub fn emit(runtime: &Runtime, declared: &Enum) -> TokenStream {
         let markers = fields(variant).filter(|(_, ty)| is_marker(ty)).map(|(member, _)| member);
         let (members, values): (Vec<_>, Vec<_>) = fields(variant)
             .filter(|(_, ty)| !is_marker(ty))
-            .map(|(member, ty)| (member, quote_spanned!(ty.span()=> <#ty as __tsl::Value>)))
+            .map(|(member, ty)| (member, as_value(ty)))
             .unzip();
         let names = Vec::from_iter((0..members.len()).map(|index| format_ident!("__field{index}")));
         writes.push(quote!(Self::#own { #(#members: #names,)* .. } => { #(#values::write(#names, words);)* #position }));

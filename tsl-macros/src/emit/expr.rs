@@ -75,6 +75,14 @@ impl Emitter<'_> {
             Kind::Method(receiver, method, turbofish, arguments) => {
                 self.method_call(receiver, method, turbofish.as_ref(), arguments)
             }
+            Kind::Bounds(ends, is_inclusive) => {
+                let [start, end] = ends.each_ref().map(|end| match end {
+                    Some(end) => call!(end => bound(#end)),
+                    None => quote!(::core::option::Option::None),
+                });
+                call!(=> Bounds(#start, #end, #is_inclusive))
+            }
+            Kind::AsSlice(whole, element) => call!(whole => expect_slice::<#element>(#whole)),
             Kind::Chain(chain) => self.chain(chain),
             Kind::LentItem(name) => call!(=> lend(#name)),
             Kind::Contains(parts, is_inclusive) => {
@@ -132,14 +140,15 @@ impl Emitter<'_> {
 
     fn structure(&mut self, path: &Path, fields: &[(Member, Expr)], base: Option<&Expr>) -> TokenStream {
         let (mut values, mut checked, mut given) = (TokenStream::new(), TokenStream::new(), Vec::new());
+        let kind = Ident::new("__tsl_kind", Span::mixed_site());
         let mut evaluate = |expr: &Expr| {
             let (span, value, temporary) = (expr.span, self.expr(expr), self.temporary(expr.span));
             values.extend(quote_spanned!(span=> let #temporary = #value;));
-            let stand_in = Ident::new(
-                if let Kind::Panic(..) = expr.kind { "inferred_stand_in" } else { "stand_in" },
-                span,
-            );
-            (quote_spanned!(span=> __tsl::#stand_in(#temporary)), quote!(__tsl::handle(#temporary)))
+            let stand_in = match expr.kind {
+                Kind::Panic(..) => quote_spanned!(span=> __tsl::inferred_stand_in(#temporary)),
+                _ => quote_spanned!(span=> __tsl::stand_in(#kind, #temporary)),
+            };
+            (stand_in, quote!(__tsl::handle(#temporary)))
         };
         for (member, expr) in fields {
             if let Some(marker) = expr.marker() {
@@ -157,7 +166,7 @@ impl Emitter<'_> {
             }
             None => quote!(::core::option::Option::None),
         };
-        quote_spanned!(path_span(path)=> { #values __tsl::structure(|| #path { #checked }, &[#(#given),*], #base).0 })
+        quote_spanned!(path_span(path)=> { #values __tsl::structure(|#kind| #path { #checked }, &[#(#given),*], #base).0 })
     }
 
     pub(super) fn assertion(
@@ -185,6 +194,10 @@ pub fn typed(Literal { minus, token }: &Literal) -> TokenStream {
             let typed =
                 LitFloat::new(&format!("{}f32", float.base10_digits().trim_end_matches('.')), float.span());
             quote!(#minus #typed)
+        }
+        Lit::Int(size) if size.suffix() == "usize" => {
+            let narrow = syn::LitInt::new(&format!("{}u32", size.base10_digits()), size.span());
+            quote!(#minus #narrow)
         }
         _ => quote!(#minus #token),
     }

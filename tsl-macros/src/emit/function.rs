@@ -7,11 +7,13 @@ use syn::spanned::Spanned;
 use syn::{Ident, Type};
 
 use super::{Emitter, Runtime, call_ident};
-use crate::tree::{Binder, Body, Function, Param, Role, ShapeKind, Storage, type_path};
+use crate::tree::{Binder, Body, Form, Function, Param, Role, ShapeKind, Storage, type_path};
 
 /// How a Rust function or closure declares `param`.
-pub fn declaration(runtime: &Runtime, Param { ident, ty, role, .. }: &Param) -> TokenStream {
+pub fn declaration(runtime: &Runtime, Param { ident, ty, role, form, .. }: &Param) -> TokenStream {
     match role {
+        Role::Value if let Form::Slice(element) = form => quote!(#ident: #runtime::InSlice<'_, #element>),
+        Role::InOut if let Form::Slice(element) = form => quote!(#ident: #runtime::InOutSlice<'_, #element>),
         Role::Value => quote!(#ident: #runtime::In<'_, #ty>),
         Role::InOut => quote!(#ident: #runtime::InOut<'_, #ty>),
         Role::Host => quote!(#ident: #runtime::Host<'_, #ty>),
@@ -58,8 +60,13 @@ impl Emitter<'_> {
     /// Records a function that other shader code calls, and gives its result.
     pub(super) fn call_of(&mut self, function: &Function, has_identity: bool) -> TokenStream {
         let (call, mut passed, mut bindings) = (call_ident(), Vec::new(), TokenStream::new());
+        let mut slices = TokenStream::new();
         for param @ Param { ident, name, ty, .. } in &function.params {
             let (position, span) = (passed.len(), ty.span());
+            if let Form::Slice(_) = param.form {
+                let kind = if param.role == Role::InOut { quote!(InOut) } else { quote!(In) };
+                slices.extend(quote!(let #ident: __tsl::#kind<'_, #ty> = &#ident.slice();));
+            }
             let ty = declared(self.type_params, ty, "DeclaredParameter", span);
             let source = match param.role {
                 Role::Host => quote!(#ident.value()),
@@ -90,7 +97,7 @@ impl Emitter<'_> {
         let callee = quote!(__tsl::Callee { name: #name, identity: #identity, host_code: __tsl::HostCode::#host_code, inline: #inline });
         let result = declared(self.type_params, &function.result, "DeclaredResult", span);
         let enter = quote_spanned!(span=> #result::shader_call(#callee, &[#(#passed),*]));
-        quote!(let #call = #enter; #recorded)
+        quote!(#slices let #call = #enter; #recorded)
     }
 
     fn body(&mut self, function: &Function) -> Option<TokenStream> {

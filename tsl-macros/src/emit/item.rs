@@ -16,6 +16,7 @@ pub fn all(runtime: &Runtime, items: &[Item]) -> TokenStream {
 pub fn emit(runtime: &Runtime, item: &Item) -> TokenStream {
     match item {
         Item::Function(defined) => function(runtime, defined),
+        Item::Struct(declared) if declared.is_group => super::group::emit(runtime, declared),
         Item::Struct(declared) => structure::emit(runtime, declared),
         Item::Enum(declared) => super::enums::emit(runtime, declared),
         Item::Impl(methods) => implementation(runtime, methods),

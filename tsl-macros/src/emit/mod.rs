@@ -13,6 +13,7 @@ mod either;
 mod enums;
 mod expr;
 mod function;
+mod group;
 mod item;
 mod masks;
 mod matching;

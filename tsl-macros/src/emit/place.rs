@@ -60,7 +60,10 @@ impl Emitter<'_> {
                 Step::Index(span, index) => {
                     let position = indices.next().unwrap_or_else(|| self.expr(index));
                     let is_literal = matches!(index.kind, Kind::Literal(..));
-                    quote_spanned!(*span=> __tsl::Indexable::index(#node, #position, #is_literal))
+                    match index.kind {
+                        Kind::Bounds(..) => quote_spanned!(*span=> __tsl::sub_slice(#node, #position)),
+                        _ => quote_spanned!(*span=> __tsl::Indexable::index(#node, #position, #is_literal)),
+                    }
                 }
             };
         }

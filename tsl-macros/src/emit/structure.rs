@@ -8,19 +8,26 @@ use syn::spanned::Spanned;
 use syn::{Ident, Token, parse_quote};
 
 use super::Runtime;
-use crate::tree::{Field, Struct, member_name};
+use crate::tree::{Field, Struct, is_wide, member_name};
 
 /// The hidden struct that has a struct's methods as shaders call them.
 pub fn proxy_name(name: &Ident) -> Ident {
     format_ident!("{name}InShader", span = name.span())
 }
 
-pub fn emit(runtime: &Runtime, Struct { item, fields, markers, is_transparent }: &Struct) -> TokenStream {
+/// What has the items of the runtime's `Value` for a field of this type.
+pub fn as_value(ty: &syn::Type) -> TokenStream {
+    match is_wide(ty) {
+        true => quote_spanned!(ty.span()=> __tsl::Narrowed::<#ty>),
+        false => quote_spanned!(ty.span()=> <#ty as __tsl::Value>),
+    }
+}
+
+pub fn emit(runtime: &Runtime, Struct { item, fields, markers, is_transparent, .. }: &Struct) -> TokenStream {
     let name = item.ident.unraw().to_string();
     let members: Vec<_> = fields.iter().map(|field| &field.member).collect();
     // All three uses of a field's type have its span, so that rustc reports a bad one once.
-    let values: Vec<_> =
-        fields.iter().map(|Field { ty, .. }| quote_spanned!(ty.span()=> <#ty as __tsl::Value>)).collect();
+    let values: Vec<_> = fields.iter().map(|Field { ty, .. }| as_value(ty)).collect();
     let descriptions = fields.iter().zip(&values).map(|(Field { member, interpolation, .. }, value)| {
         let name = member_name(member);
         quote!(__tsl::graph::Field { name: #name, ty: __tsl::stored(#value::TYPE), interpolate: #interpolation })
@@ -83,13 +90,43 @@ pub fn declare(
     runtime: &Runtime,
     Declared { ident, visibility, generics: own, types, value, members }: Declared,
 ) -> TokenStream {
-    let (proxy, mut generics) = (proxy_name(ident), own.clone());
+    let (kind, mut generics) = (
+        if types.iter().any(|ty| is_wide(ty)) { quote!(NarrowedFields) } else { quote!(Fields) },
+        own.clone(),
+    );
     if !generics.params.is_empty() {
+        let traits = types.iter().map(|ty| if is_wide(ty) { quote!(Narrow) } else { quote!(Value) });
         let bounds: Punctuated<syn::WherePredicate, Token![,]> =
-            parse_quote!(Self: Copy + Send + Sync + 'static, #(#types: __tsl::Value),*);
+            parse_quote!(Self: Copy + Send + Sync + 'static, #(#types: __tsl::#traits),*);
         generics.make_where_clause().predicates.extend(bounds);
     }
     let (impl_generics, arguments, bounds) = generics.split_for_impl();
+    let value = quote! {
+        #[automatically_derived]
+        #[diagnostic::do_not_recommend]
+        impl #impl_generics __tsl::Value for #ident #arguments #bounds {
+            #value
+        }
+    };
+    with_proxy(
+        runtime,
+        (ident, visibility),
+        [own, &generics],
+        quote!(type Kind = __tsl::#kind; #members),
+        value,
+    )
+}
+
+/// The proxy of a type, and its `impls` with those that give it fields and methods. `generics` adds to its `own`
+/// the bounds that those need.
+pub fn with_proxy(
+    runtime: &Runtime,
+    (ident, visibility): (&Ident, &syn::Visibility),
+    [own, generics]: [&syn::Generics; 2],
+    members: TokenStream,
+    impls: TokenStream,
+) -> TokenStream {
+    let (proxy, (impl_generics, arguments, bounds)) = (proxy_name(ident), generics.split_for_impl());
     let own_bounds = &own.where_clause;
     let mut extended = own.clone();
     extended.params.insert(0, parse_quote!(__Extra));
@@ -103,17 +140,12 @@ pub fn declare(
         const _: () = {
             use #runtime as __tsl;
 
-            #[automatically_derived]
-            #[diagnostic::do_not_recommend]
-            impl #impl_generics __tsl::Value for #ident #arguments #bounds {
-                #value
-            }
+            #impls
 
             #[automatically_derived]
             #[diagnostic::do_not_recommend]
             impl #extended __tsl::Members<__Extra> for #ident #arguments #own_bounds {
                 type View = Self;
-                type Kind = __tsl::Fields;
                 #members
             }
 

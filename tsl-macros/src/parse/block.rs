@@ -129,6 +129,13 @@ impl Parser {
             }
             _ => Binder::Pattern(parsed),
         };
-        with(binder, ty.map(|ty| self.ty(value_type(ty))), self.expr(init))
+        match ty.and_then(|ty| self.slice_element(ty)) {
+            // What a `&mut` refers to has all the methods of a slice already.
+            Some(_) if matches!(binder, Binder::Reference(_)) => with(binder, None, self.expr(init)),
+            Some(element) => {
+                with(binder, None, Expr::new(anchor(init), Kind::AsSlice(self.boxed(init), element)))
+            }
+            None => with(binder, ty.map(|ty| self.ty(value_type(ty))), self.expr(init)),
+        }
     }
 }

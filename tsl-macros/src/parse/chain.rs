@@ -30,7 +30,7 @@ fn adapter(name: &str) -> Option<&'static [Takes]> {
         "step_by" | "skip" | "take" => &[Takes::Value],
         "zip" | "chain" => &[Takes::Iterator],
         "filter" | "take_while" | "skip_while" | "inspect" => &[Takes::Test(1)],
-        "map" => &[Takes::Function(1)],
+        "map" | "filter_map" | "map_while" => &[Takes::Function(1)],
         "flat_map" => &[Takes::Nested],
         _ => return None,
     })
@@ -38,8 +38,11 @@ fn adapter(name: &str) -> Option<&'static [Takes]> {
 
 fn consumer(name: &str) -> Option<&'static [Takes]> {
     Some(match name {
-        "sum" | "product" | "count" | "len" => &[],
-        "for_each" | "any" | "all" => &[Takes::Function(1)],
+        "sum" | "product" | "count" | "len" | "min" | "max" | "last" | "next" => &[],
+        "nth" => &[Takes::Value],
+        "find" | "min_by_key" | "max_by_key" => &[Takes::Test(1)],
+        "reduce" | "min_by" | "max_by" => &[Takes::Test(2)],
+        "for_each" | "any" | "all" | "find_map" | "position" => &[Takes::Function(1)],
         "fold" => &[Takes::Value, Takes::Function(2)],
         _ => return None,
     })
@@ -184,6 +187,9 @@ impl Parser {
             ));
         }
         let message = match (consumer(&name), &*name) {
+            (_, "next") if matches!(bare(&call.receiver), Expr::Path(_)) => {
+                "an iterator in a shader is used once and whole; write a `for` loop"
+            }
             (Some(takes), _) => {
                 let (mut chain, mut lent) = self.chain(&call.receiver)?;
                 chain.links.push(self.link(call, takes, &mut lent)?);

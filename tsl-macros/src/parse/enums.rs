@@ -13,7 +13,7 @@ const INTEGERS: [&str; 12] =
 impl Parser {
     pub(super) fn enumeration(&mut self, mut item: ItemEnum) -> Item {
         for field in item.variants.iter_mut().flat_map(|variant| &mut variant.fields) {
-            field.ty = self.ty(&field.ty);
+            field.ty = self.field_type(&field.ty);
         }
         derive_copy(&mut item.attrs);
         let refusal = match item.generics.lifetimes().next() {

@@ -3,7 +3,7 @@
 use proc_macro2::Span;
 use quote::{ToTokens, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{BinOp, Expr, ExprBinary, ExprUnary, Ident, Lit, UnOp, parse_quote_spanned};
+use syn::{BinOp, Expr, ExprBinary, ExprUnary, Ident, Lit, UnOp};
 
 use super::Parser;
 use super::macros::{host, is_host};
@@ -117,6 +117,13 @@ impl Parser {
         };
         let steps = path.into_iter().rev().filter_map(|step| match step {
             Expr::Field(field) => Some(Step::Field(field.member.clone())),
+            Expr::Index(index)
+                if let Expr::Range(syn::ExprRange { start, end, limits, .. }) = bare(&index.index) =>
+            {
+                let ends = [start, end].map(|end| end.as_ref().map(|end| self.boxed(end)));
+                let bounds = Kind::Bounds(ends, matches!(limits, syn::RangeLimits::Closed(_)));
+                Some(Step::Index(anchor(step), tree::Expr::new(anchor(&index.index), bounds)))
+            }
             Expr::Index(index) => Some(Step::Index(anchor(step), self.expr(&index.index))),
             _ => None,
         });
@@ -136,11 +143,10 @@ impl Parser {
 
     fn cast(&mut self, cast: &syn::ExprCast) -> Kind {
         let is = |name| type_path(&cast.ty).is_some_and(|path| path.is_ident(name));
-        // Habit writes `a[i as usize]`, and a shader's index is a `u32`.
-        let ty = if is("usize") { parse_quote_spanned!(cast.as_token.span=> u32) } else { self.ty(&cast.ty) };
+        let ty = self.ty(&cast.ty);
         match bare(&cast.expr) {
             Expr::Lit(syn::ExprLit { lit: Lit::Int(literal), .. })
-                if literal.suffix().is_empty() && ["u32", "i32", "u64", "i64"].into_iter().any(is) =>
+                if literal.suffix().is_empty() && ["u32", "usize", "i32", "u64", "i64"].into_iter().any(is) =>
             {
                 Kind::Constant(literal.to_token_stream(), Some(ty))
             }

@@ -15,7 +15,8 @@ use super::types::{
 };
 use super::{Parser, pattern};
 use crate::tree::{
-    Binder, Body, Caller, Error, Expr, Function, HostCode, Item, Kind, Param, Role, Storage, Turns,
+    Binder, Body, Caller, Error, Expr, Form, Function, HostCode, Item, Kind, Param, Role, Storage, Turns,
+    is_wide,
 };
 
 impl Parser {
@@ -59,7 +60,18 @@ impl Parser {
         make_static(&mut generics);
         let (type_params, result) =
             (type_params(&generics).collect(), self.result(&output).unwrap_or_else(|| parse_quote!(())));
-        Function { attributes, visibility, generics, type_params, ..bodiless(ident, params, result) }
+        let wide_result = match &output {
+            ReturnType::Type(_, ty) => Some(value_type(ty)).filter(|ty| is_wide(ty)).cloned(),
+            ReturnType::Default => None,
+        };
+        Function {
+            attributes,
+            visibility,
+            generics,
+            type_params,
+            wide_result,
+            ..bodiless(ident, params, result)
+        }
     }
 
     /// Gives `function` this `block`, or the WGSL that an attribute names.
@@ -122,7 +134,17 @@ impl Parser {
     fn param(&mut self, position: usize, typed: &syn::PatType, generics: &Generics) -> Param {
         let (pattern, mut attributes) = (&*typed.pat, typed.attrs.clone());
         let is_host = attributes.extract_if(.., |attribute| attribute.path().is_ident("host")).count() > 0;
-        let ty = if is_host { (*typed.ty).clone() } else { self.ty(&typed.ty) };
+        let (mut ty, mut form) = ((*typed.ty).clone(), Form::Same);
+        if !is_host && let Some(element) = self.slice_element(&ty) {
+            let mutability = mutable_reference(&ty).map(|reference| reference.mutability);
+            ty = syn::parse_quote_spanned!(element.span()=> &#mutability __tsl::Slice<#element>);
+            form = Form::Slice(element);
+        } else if !is_host {
+            if is_wide(value_type(&ty)) && mutable_reference(&ty).is_none() {
+                form = Form::Wide(value_type(&ty).clone());
+            }
+            ty = self.ty(&ty);
+        }
         let (role, binder, ty) = match (function_type(&ty, generics), mutable_reference(&ty)) {
             _ if is_host => (Role::Host, Binder::Rust(pattern.clone()), ty),
             (Some(function), _) => (Role::Function, Binder::Rust(pattern.clone()), function),
@@ -134,7 +156,7 @@ impl Parser {
             _ => (format_ident!("argument{position}", span = Span::mixed_site()), "argument".to_owned()),
         };
         let is_borrowed = is_reference(&typed.ty);
-        Param { ident, name, binder, role, ty, is_borrowed, attributes }
+        Param { ident, name, binder, role, ty, form, is_borrowed, attributes }
     }
 
     /// `self`, which WGSL knows by the name of its type.
@@ -151,7 +173,16 @@ impl Parser {
         let (ident, name) = (Ident::new("this", Span::mixed_site()), owner.to_lowercase());
         let binder = Binder::Receiver(ident.clone(), storage);
         let is_borrowed = matches!(receiver.kind, ReceiverKind::Reference(..));
-        Param { ident, name, binder, role, ty: parse_quote!(Self), is_borrowed, attributes: Vec::new() }
+        Param {
+            ident,
+            name,
+            binder,
+            role,
+            ty: parse_quote!(Self),
+            form: Form::Same,
+            is_borrowed,
+            attributes: Vec::new(),
+        }
     }
 
     fn result(&mut self, output: &ReturnType) -> Option<Type> {
@@ -172,6 +203,7 @@ fn bodiless(ident: Ident, params: Vec<Param>, result: Type) -> Function {
         type_params: Vec::new(),
         params,
         result,
+        wide_result: None,
         body: Body::None,
         is_inline: false,
         is_member: false,

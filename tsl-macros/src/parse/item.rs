@@ -9,7 +9,7 @@ use syn::{
 };
 
 use super::Parser;
-use crate::tree::{Error, Field, Item, Struct, constructed, ends_in, is_marker};
+use crate::tree::{Error, Field, Item, Struct, constructed, ends_in, is_marker, type_path};
 
 /// The errors of `item`, and then the item.
 pub fn parse(item: syn::Item) -> impl Iterator<Item = Item> {
@@ -67,14 +67,18 @@ impl Parser {
     fn structure(&mut self, mut item: ItemStruct) -> Item {
         let (mut fields, mut markers) = (Vec::new(), Vec::new());
         for (member, field) in Vec::from_iter(item.fields.members()).into_iter().zip(&mut item.fields) {
-            field.ty = self.ty(&field.ty);
+            field.ty = self.field_type(&field.ty);
             let interpolation = interpolation(field, self);
             match is_marker(&field.ty) {
                 true => markers.push(member),
                 false => fields.push(Field { member, ty: field.ty.clone(), interpolation }),
             }
         }
-        derive_copy(&mut item.attrs);
+        let is_copy = listed(&item.attrs, "derive").any(|path| ends_in(&path, &["Copy"]));
+        let is_group = !is_copy && fields.iter().any(|field| is_resource(&field.ty));
+        if !is_group {
+            derive_copy(&mut item.attrs);
+        }
 
         if fields.is_empty() {
             self.refuse(
@@ -90,7 +94,19 @@ impl Parser {
             return Item::Rust(item.into_token_stream());
         }
         let is_transparent = listed(&item.attrs, "repr").any(|path| path.is_ident("transparent"));
-        Item::Struct(Box::new(Struct { item, fields, markers, is_transparent }))
+        Item::Struct(Box::new(Struct { item, fields, markers, is_transparent, is_group }))
+    }
+}
+
+/// Whether it is spelled as a resource is.
+fn is_resource(ty: &syn::Type) -> bool {
+    let Some(last) = type_path(ty).and_then(|path| path.segments.last()) else { return false };
+    match last.ident.to_string().as_str() {
+        "Buffer" | "Uniform" | "Workgroup" | "Texture" => !last.arguments.is_none(),
+        "StorageTexture" | "Texture2d" | "Texture2dArray" | "Texture3d" | "TextureCube" | "DepthTexture" => {
+            true
+        }
+        _ => false,
     }
 }
 

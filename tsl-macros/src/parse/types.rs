@@ -6,7 +6,7 @@ use syn::{GenericArgument, GenericParam, Generics, Ident, PathArguments, ReturnT
 use syn::{TypeParamBound, WherePredicate, parse_quote};
 
 use super::Parser;
-use crate::tree::{Error, is_builtin_type, last_name, type_path};
+use crate::tree::{Error, ends_in, is_builtin_type, is_wide, last_name, type_path};
 
 impl Parser {
     /// `ty`, with an error for each part that shaders plainly lack. The nearest type that they have takes
@@ -15,6 +15,18 @@ impl Parser {
         let mut ty = ty.clone();
         Nearest(self).visit_type_mut(&mut ty);
         ty
+    }
+
+    /// The same for a field, which keeps a `usize` where the runtime converts it.
+    pub(super) fn field_type(&mut self, written: &Type) -> Type {
+        let ty = self.ty(written);
+        if is_wide(written) { written.clone() } else { ty }
+    }
+
+    /// The `T` of `&[T]` or `&mut [T]`.
+    pub(super) fn slice_element(&mut self, ty: &Type) -> Option<Type> {
+        let Type::Slice(slice) = value_type(ty) else { return None };
+        is_reference(ty).then(|| self.ty(&slice.elem))
     }
 }
 
@@ -25,13 +37,28 @@ impl VisitMut for Nearest<'_> {
         visit_mut::visit_type_mut(self, ty);
         match ty {
             Type::Slice(syn::TypeSlice { bracket_token, elem, .. }) => {
-                let message = "shaders have no slices: write `[T; N]` or `Buffer<T>`";
+                let message =
+                    "in a shader, only a parameter or a `let` can be a slice: write `[T; N]` or `Buffer<T>`";
                 self.0.refuse(bracket_token.span.join(), message);
                 *ty = parse_quote!([#elem; 1]);
             }
+            Type::Path(named) if let Some(size) = named.path.get_ident().filter(|name| *name == "usize") => {
+                named.path = Ident::new("u32", size.span()).into();
+            }
+            Type::Path(named) if ends_in(&named.path, &["Option"]) || ends_in(&named.path, &["Result"]) => {
+                if let Some(PathArguments::AngleBracketed(held)) =
+                    named.path.segments.last_mut().map(|last| &mut last.arguments)
+                {
+                    for argument in &mut held.args {
+                        if let GenericArgument::Type(held) = argument {
+                            *held = self.0.ty(value_type(held));
+                        }
+                    }
+                }
+            }
             Type::Path(named) if let Some(name) = named.path.get_ident() => {
                 let nearest = match name.to_string().as_str() {
-                    "usize" | "u8" | "u16" | "u128" => "u32",
+                    "u8" | "u16" | "u128" => "u32",
                     "isize" | "i8" | "i16" | "i128" => "i32",
                     "f64" => "f32",
                     _ => return,
@@ -134,11 +161,14 @@ fn bounded_function<'a>(bounds: impl IntoIterator<Item = &'a TypeParamBound>) ->
 
 fn pointer_type<'a>(inputs: impl Iterator<Item = &'a Type>, output: &ReturnType) -> Type {
     let message = "a function that is passed cannot take `&mut`; have it return the new value";
+    // Any mistake in these is one for the function that is passed to have.
+    let narrow = |ty| Parser::default().ty(value_type(ty));
     let inputs = inputs.map(|input| match mutable_reference(input) {
         Some(reference) => Error::new(reference.and_token.span, message).0,
-        None => value_type(input).to_token_stream(),
+        None => narrow(input).to_token_stream(),
     });
-    Type::Verbatim(quote!(fn(#(#inputs),*) #output))
+    let output = if let ReturnType::Type(_, ty) = output { Some(narrow(ty)) } else { None }.into_iter();
+    Type::Verbatim(quote!(fn(#(#inputs),*) #(-> #output)*))
 }
 
 /// Drops each `F: Fn(..)`, whose parameters have a type of ours instead.

@@ -48,6 +48,10 @@ pub enum Kind {
     Build(Constructor, Vec<Expr>),
     Call(Callee, Arguments),
     Method(Place, Ident, Option<syn::AngleBracketedGenericArguments>, Arguments),
+    /// A range between brackets, and whether that is `..=`.
+    Bounds([Option<Box<Expr>>; 2], bool),
+    /// The value of `let name: &[T]`, with `T`.
+    AsSlice(Box<Expr>, Type),
     Chain(Box<Chain>),
     /// An item of `iter_mut` by its name, as the `&mut` that it is.
     LentItem(Ident),
@@ -140,7 +144,7 @@ pub enum Constructor {
     FromMat4(Type),
 }
 
-/// `check` tells the last four from a `Path`.
+/// `check` tells the last five from a `Path`.
 pub enum Callee {
     Path(ExprPath),
     /// `(root.field)`, or `root[index]` with an index that Rust computes.
@@ -152,6 +156,8 @@ pub enum Callee {
     Host(Host),
     /// Rust's `Default`, or a shader function of that name.
     Default(TokenStream),
+    /// A function of `std::mem` or `std::array`.
+    Std(Path),
     /// One of glam's constructors, such as `Mat2::from_angle`.
     Transform(Type, PathSegment),
     /// `Vec3::dot(a, b)`, with `a`.
@@ -219,8 +225,8 @@ impl Place {
         self.steps.iter().filter_map(|step| if let Step::Index(_, index) = step { Some(index) } else { None })
     }
 
-    /// Whether it is an element of its root, or inside one.
+    /// Whether it is an element of something, or inside one.
     pub fn is_in_element(&self) -> bool {
-        matches!(self.steps.first(), Some(Step::Index(..)))
+        self.indices().next().is_some()
     }
 }

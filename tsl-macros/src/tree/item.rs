@@ -27,6 +27,8 @@ pub struct Function {
     pub params: Vec<Param>,
     /// `_` if a closure leaves it out.
     pub result: Type,
+    /// That of plain Rust, if it has a `usize` there.
+    pub wide_result: Option<Type>,
     pub body: Body,
     pub is_inline: bool,
     /// Whether it is in an `impl` or a trait.
@@ -79,9 +81,19 @@ pub struct Param {
     pub binder: Binder,
     pub role: Role,
     pub ty: Type,
+    pub form: Form,
     /// Whether it is written as `&ty`.
     pub is_borrowed: bool,
     pub attributes: Vec<Attribute>,
+}
+
+/// How the type that a parameter is written with differs from the one that it has in the shader.
+pub enum Form {
+    Same,
+    /// With the type of its elements.
+    Slice(Type),
+    /// It has a `usize`, and this is what plain Rust passes.
+    Wide(Type),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -100,6 +112,8 @@ pub struct Struct {
     /// The fields of `PhantomData`, which shaders do not store.
     pub markers: Vec<Member>,
     pub is_transparent: bool,
+    /// Whether it holds resources.
+    pub is_group: bool,
 }
 
 pub struct Field {

@@ -117,3 +117,22 @@ pub fn type_path(ty: &Type) -> Option<&Path> {
 pub fn is_marker(ty: &Type) -> bool {
     type_path(ty).is_some_and(|path| ends_in(path, &["PhantomData"]))
 }
+
+/// Whether the runtime converts between `ty` and the same with `u32` for `usize`.
+pub fn is_wide(ty: &Type) -> bool {
+    let is_size = |ty: &Type| type_path(ty).is_some_and(|path| path.is_ident("usize"));
+    let is_size_or_pair = |ty: &Type| match ty {
+        Type::Tuple(pair) if pair.elems.len() == 2 => {
+            pair.elems.iter().any(is_size) && pair.elems.iter().all(|part| is_size(part) || !is_wide(part))
+        }
+        ty => is_size(ty),
+    };
+    match (ty, type_path(ty).and_then(|path| path.segments.last())) {
+        (Type::Array(array), _) => is_size(&array.elem),
+        (_, Some(syn::PathSegment { ident, arguments: syn::PathArguments::AngleBracketed(held) })) => {
+            ident == "Option"
+                && matches!(held.args.first(), Some(syn::GenericArgument::Type(held)) if is_size_or_pair(held))
+        }
+        _ => is_size_or_pair(ty),
+    }
+}

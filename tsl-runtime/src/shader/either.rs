@@ -82,7 +82,7 @@ impl EitherCall {
         self.rust().takes_only_values = false;
     }
 
-    fn pass<T: Passable>(&mut self, argument: &T) -> Node<T> {
+    pub(super) fn pass<T: Passable>(&mut self, argument: &T) -> Node<T> {
         Node::new(match argument.as_value(&mut self.rust().input) {
             Some(ty) => self.rust().outermost.param(ty),
             None => {

@@ -5,6 +5,8 @@ mod derivative;
 #[allow(missing_docs, reason = "public only through `__private`")]
 mod either;
 mod eval;
+#[allow(missing_docs, reason = "public only through `__private`")]
+pub(crate) mod forms;
 mod graphviz;
 mod program;
 pub(crate) mod reflect;

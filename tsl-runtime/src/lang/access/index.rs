@@ -9,7 +9,7 @@ use crate::lang::*;
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be indexed",
-    label = "not an array, a buffer, a vector or a matrix"
+    label = "not an array, a slice, a buffer, a vector or a matrix"
 )]
 pub trait Indexable<O>: Sized {
     /// As in Rust, a literal position must be in range.
@@ -50,6 +50,10 @@ indexable! {
 fn index_handle(base: Handle, position: Handle, is_literal: bool) -> Node<()> {
     record(|recorder| {
         let position = recorder.value(position)?;
+        // Other calls of a function may give it a longer slice.
+        let (extent, is_literal) =
+            (Extent::of(recorder, base)?, is_literal && !matches!(base, Handle::Group { .. }));
+        let (base, position) = (extent.whole, extent.locate(recorder, position));
         if let Handle::Resource { .. } = base {
             let buffer = Place::from(recorder.resource_id(base)?);
             return Ok(recorder.load(buffer.then(Step::Index(position))));

@@ -9,7 +9,7 @@ use std::marker::PhantomData;
 use glam::*;
 
 use crate::graph::Type;
-use crate::lang::recorder::{mistake, record};
+use crate::lang::recorder::{mistake, record, step};
 use crate::lang::*;
 
 /// One `.name` in the source. `L` is the expansion's struct of masks, and `Use` is [`Inspected`] or [`Changed`].
@@ -101,6 +101,9 @@ where
 
 #[track_caller]
 fn field(base: Handle, name: &str) -> Node<()> {
+    if let Handle::Group { .. } = base {
+        return Node::new(step(|recorder| group_field(recorder, base, name)).unwrap_or(Handle::Poison));
+    }
     record(|recorder| {
         let base = recorder.value(base)?;
         let ty = recorder.ty(base);
@@ -115,5 +118,13 @@ pub(in crate::lang) fn field_position(ty: Type, name: &str) -> Option<usize> {
         Type::Struct(ty) => ty.fields.iter().position(|field| field.name == name),
         Type::Vector(..) => ["x", "y", "z", "w"].iter().position(|component| *component == name),
         _ => ["x_axis", "y_axis", "z_axis", "w_axis"].iter().position(|axis| *axis == name),
+    }
+}
+
+impl<T> Node<T> {
+    /// The part at `position` of a tuple.
+    #[track_caller]
+    pub(in crate::lang) fn part<P>(self, position: u32) -> Node<P> {
+        record(|recorder| recorder.value(self.handle).map(|whole| recorder.part(whole, position)))
     }
 }

@@ -5,7 +5,7 @@
 
 use std::ops::Deref;
 
-use crate::lang::{Members, Node, Value};
+use crate::lang::{Members, Node};
 
 /// A struct or an enum declared in `shader!`, an `Option` or a `Result`.
 #[diagnostic::on_unimplemented(
@@ -13,7 +13,7 @@ use crate::lang::{Members, Node, Value};
     label = "a shader cannot build this",
     note = "build vectors and matrices with `vec3(..)` or `mat3(..)`, and Rust values with `host!(..)`"
 )]
-pub trait Record: Value + Members<()> {
+pub trait Record: Sized + Members<()> {
     /// What its methods are called on. `Access` is [`Mutable`] or [`Immutable`].
     type Methods<Access>;
 

@@ -229,7 +229,7 @@ fn declare_handle(handle: Handle, name: &'static str) -> Handle {
 #[diagnostic::on_unimplemented(
     message = "cannot change this `{Self}`, which is not `mut`",
     label = "declare it with `mut`",
-    note = "only a `Buffer` can be changed without `mut`"
+    note = "only a `Buffer`, also in a struct of resources, can be changed without `mut`"
 )]
 pub trait NeedsNoMut {}
 
@@ -251,7 +251,11 @@ pub fn lend<T>(place: Node<T>) -> Var<T> {
 
 #[track_caller]
 fn lend_handle(place: Handle) -> Handle {
-    let Handle::Value { .. } = place else { return place };
+    match place {
+        Handle::Value { .. } => {}
+        Handle::Group { .. } => return super::slice_of(place, true),
+        _ => return place,
+    }
     step(|recorder| recorder.target(place).map(|target| recorder.frame.add_target(target)))
         .unwrap_or(Handle::Poison)
 }

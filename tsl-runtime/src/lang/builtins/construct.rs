@@ -1,5 +1,7 @@
 //! Putting values together, and converting them.
 
+use std::marker::PhantomData;
+
 use glam::*;
 use smallvec::SmallVec;
 
@@ -183,26 +185,36 @@ pub fn upper_left(matrix: Node<impl Is<Mat4>>) -> Node<Mat3> {
     })
 }
 
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a struct of values declared in `shader!`",
+    label = "a shader cannot build this",
+    note = "build vectors and matrices with `vec3(..)` or `mat3(..)`, and Rust values with `host!(..)`"
+)]
+pub trait Constructible: Record + Value {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Record + Value> Constructible for T {}
+
 /// A struct or a variant, inside its proxy: if `T` has none, then rustc says nothing more about it.
 /// `literal` is the same literal in Rust, for rustc to check. It runs only to tell the variant.
 #[track_caller]
-pub fn structure<T: Record>(
-    literal: impl FnOnce() -> T,
+pub fn structure<T: Constructible>(
+    literal: impl FnOnce(PhantomData<T::Kind>) -> T,
     fields: &[(&str, Handle)],
     base: Option<Handle>,
 ) -> T::Methods<()> {
     T::methods(match (fields, base) {
         (&[(_, only)], _) | (&[], Some(only)) if T::IS_TRANSPARENT => Node::new(only),
         _ if const { !T::ENUMS.variants().is_empty() } => {
-            variant(T::TYPE, T::ENUMS, words_of(&literal())[0], fields).retype()
+            variant(T::TYPE, T::ENUMS, words_of(&literal(PhantomData))[0], fields).retype()
         }
         _ => fill(T::TYPE, fields, base).retype(),
     })
 }
 
 /// The Rust value that such a literal has in place of a node.
-pub fn stand_in<T: Passable>(_: Node<impl Is<T>>) -> T {
-    T::blank()
+pub fn stand_in<K: Holds<T>, T>(_: PhantomData<K>, _: Node<impl Is<K::InShader>>) -> T {
+    K::blank()
 }
 
 #[track_caller]

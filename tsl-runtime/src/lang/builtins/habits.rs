@@ -55,7 +55,6 @@ habits! { [T] T:
     inverse() "only a `Mat2`, a `Mat3`, a `Mat4` and a `Quat` have an `inverse`; for `1 / x`, write `x.recip()`";
     get() "a shader reads a uniform by its name alone: remove `.get()`";
     iter() "in a shader, `.iter()` must follow `for .. in`, or have another method after it";
-    map(F) "a shader has no `map`; write a loop, as in `for i in 0..a.len() {{ b[i] = f(a[i]); }}`";
 }
 
 habits! { [T] Option<T>:

@@ -46,7 +46,7 @@ pub(super) fn take_handed_back() -> Option<Handle> {
     inspect(|recorder| recorder.handed_back.take())?
 }
 
-pub(super) fn handed_back() -> Handle {
+pub(in crate::lang) fn handed_back() -> Handle {
     take_handed_back().unwrap_or_else(|| {
         let advice = "declare it in `shader!`, or write `host!(..)` around the call";
         let error = mistake(format!("this is a Rust function, which a shader cannot call; {advice}"));

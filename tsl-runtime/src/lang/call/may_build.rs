@@ -13,7 +13,7 @@ pub struct VectorOrMatrix;
 /// A value of this kind.
 pub trait Built<Kind>: Value {}
 
-impl<T: Record> Built<TupleStruct> for T {}
+impl<T: Record + Value> Built<TupleStruct> for T {}
 impl<T: Value> Built<VectorOrMatrix> for T where (): Parts<T> {}
 
 /// A Rust function from values to such a value.

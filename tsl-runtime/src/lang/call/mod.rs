@@ -18,6 +18,7 @@ use std::sync::Arc;
 
 pub(super) use depth::Underway;
 pub use function_arg::*;
+pub(super) use hand_back::handed_back;
 pub use hand_back::*;
 pub(super) use known::{CallKey, Known, borrow_from_rust};
 pub use may_build::*;
@@ -196,19 +197,26 @@ impl OpenCall {
         let mut targets: SmallVec<[Target; 2]> = SmallVec::new();
         let mut key = callee.identity.map(|identity| (identity, SmallVec::new()));
         for &(name, handle) in arguments {
+            let mut parts = SmallVec::new();
             match (handle, &mut key) {
                 (Handle::Resource { index, .. }, Some((_, resources))) => resources.push(index),
-                (Handle::Target { .. }, _) => {
-                    let target = recorder.target(handle)?;
-                    if targets.iter().any(|other| other.overlaps(&target)) {
-                        return Err(mistake(format!(
-                            "`{name}` overlaps another `&mut` argument of this call"
-                        )));
-                    }
-                    key = key.filter(|_| !target.is_shared(recorder.function()));
-                    targets.push(target);
+                (Handle::Target { .. }, _) => parts.push(handle),
+                (Handle::Group { .. }, key) if let Some(group) = recorder.group(handle)? => {
+                    recorder.flatten(
+                        &group,
+                        &mut parts,
+                        key.as_mut().map_or(&mut SmallVec::new(), |key| &mut key.1),
+                    )?;
                 }
-                _ => {}
+                _ => continue,
+            }
+            for lent in parts.into_iter().filter(|part| matches!(part, Handle::Target { .. })) {
+                let target = recorder.target(lent)?;
+                if targets.iter().any(|other| other.overlaps(&target)) {
+                    return Err(mistake(format!("`{name}` overlaps another `&mut` argument of this call")));
+                }
+                key = key.filter(|_| !target.is_shared(recorder.function()));
+                targets.push(target);
             }
         }
         let &Callee { name, host_code, .. } = callee;

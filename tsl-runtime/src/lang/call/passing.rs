@@ -21,12 +21,20 @@ impl Passed {
     pub fn add(
         &mut self,
         caller: &mut Recorder,
-        callee: Option<&mut OpenFunction>,
+        mut callee: Option<&mut OpenFunction>,
         name: &'static str,
         handle: Handle,
     ) -> Result<Handle> {
         let mut target = match handle {
             Handle::Resource { .. } => return Ok(handle),
+            Handle::Group { .. } if let Some(group) = caller.group(handle)? => {
+                let mut parts = Vec::with_capacity(group.len());
+                for &(field, part) in group.iter() {
+                    let name = if field.is_empty() { name } else { field };
+                    parts.push((field, self.add(caller, callee.as_deref_mut(), name, part)?));
+                }
+                return Ok(caller.add_group(parts));
+            }
             Handle::Target { .. } => caller.target(handle)?,
             _ => {
                 let value = caller.value(handle)?;

@@ -42,7 +42,11 @@ fn has_variant(whole: Handle, variant: Option<&EnumVariant>) -> Node<bool> {
 
 /// The part of `node` that `pick` gives.
 #[track_caller]
-pub fn picked<T: Value + Members<()>, F>(node: Node<T>, pick: fn(T) -> Option<F>, at: FieldAt) -> Node<F> {
+pub fn picked<T: Value + Members<(), Kind: Holds<F, InShader = O>>, F, O>(
+    node: Node<T>,
+    pick: fn(T) -> Option<F>,
+    at: FieldAt,
+) -> Node<O> {
     if T::IS_TRANSPARENT {
         return node.retype();
     }

@@ -1,12 +1,15 @@
 //! Handles to what lives outside a shader. A shader that captures one refers to it.
 
 mod atomic;
+#[allow(missing_docs, reason = "public only through `__private`")]
+mod group;
 
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
 pub use atomic::*;
+pub use group::*;
 
 use super::{Value, check_tags, part_type, words_of, words_of_all};
 use crate::graph::{BufferData, Contents, Resource, ResourceKind};

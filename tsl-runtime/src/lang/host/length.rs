@@ -45,6 +45,7 @@ impl<S: Length> Capture<AsLength> for Item<'_, S> {
         let length: usize = (*self.0).into();
         Node::new(record_at(at, &mut |recorder| match u32::try_from(length) {
             Ok(length) => Ok(recorder.scalar(Scalar::U32, length)),
+            Err(_) if length == usize::MAX => Ok(recorder.scalar(Scalar::U32, u32::MAX)),
             Err(_) => Err(mistake(format!("`{name}` is {length}, which does not fit in a `u32`"))),
         }))
     }

@@ -3,12 +3,14 @@
 
 mod capture;
 mod length;
+mod sizes;
 mod stage_input;
 mod undecided;
 mod whole;
 
 pub use capture::*;
 pub use length::*;
+pub use sizes::*;
 pub use stage_input::*;
 pub use undecided::*;
 pub use whole::*;

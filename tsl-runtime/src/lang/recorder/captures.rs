@@ -120,6 +120,9 @@ impl Recorder {
 
     /// Has the innermost function read `handle` where it is, since it may change.
     pub(in crate::lang) fn share(&mut self, handle: Handle) -> Result<()> {
+        if let Some(group) = self.group(handle)? {
+            return group.iter().try_for_each(|&(_, part)| self.share(part));
+        }
         self.outer_variable(handle).map_or(Ok(()), |outer| self.point_to(outer).map(drop))
     }
 

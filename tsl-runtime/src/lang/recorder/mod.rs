@@ -1,6 +1,7 @@
 //! The state of the shader that this thread is recording.
 
 mod captures;
+mod groups;
 pub(super) mod node;
 
 use std::cell::{Cell, RefCell};
@@ -37,6 +38,7 @@ pub(crate) struct Recorder {
     pub(super) announced: Option<Announcement>,
     resources: Vec<(View, &'static str)>,
     resource_indices: FxHashMap<View, u32>,
+    groups: Vec<groups::Group>,
     root: u32,
     steps: u32,
     /// The first one. Nothing is recorded after it.
@@ -177,6 +179,7 @@ impl Recorder {
             announced: None,
             resources: Vec::new(),
             resource_indices: FxHashMap::default(),
+            groups: Vec::new(),
             steps: 0,
             error: None,
         })
@@ -231,7 +234,9 @@ impl Recorder {
         let owner = match handle {
             Handle::Value { frame, .. } | Handle::Target { frame, .. } => frame,
             Handle::Unit => return Err(mistake("`()` cannot be stored or passed in a shader")),
-            Handle::Resource { .. } | Handle::Literal(_) | Handle::Poison => return Err(escaped()),
+            Handle::Resource { .. } | Handle::Group { .. } | Handle::Literal(_) | Handle::Poison => {
+                return Err(escaped());
+            }
         };
         match handle {
             _ if owner != self.frame.id => self.read_outside(owner, handle),

@@ -32,6 +32,11 @@ pub enum Handle {
         frame: u32,
         index: u32,
     },
+    /// A slice, or a struct of resources. It belongs to the outermost frame, and its parts to any.
+    Group {
+        frame: u32,
+        index: u32,
+    },
     /// An integer literal that takes the type of the other operand.
     Literal(i64),
     Unit,

@@ -89,7 +89,7 @@ impl<T> Iter<'_, T> {
 
     /// Stops at the first item for which `test` gives a condition that holds, with what it gives beside that.
     #[track_caller]
-    fn search<R: Value>(
+    pub(super) fn search<R: Value>(
         self,
         otherwise: Node<R>,
         test: impl Fn(Node<T>) -> (Node<bool>, Node<R>),
@@ -121,7 +121,7 @@ impl<T> Iter<'_, T> {
 
 /// The value of `result`, which takes the name of a `let` that binds this.
 #[track_caller]
-fn outcome<T>(result: &Var<T>) -> Node<T> {
+pub(in crate::lang) fn outcome<T>(result: &Var<T>) -> Node<T> {
     let node = result.get();
     step(|recorder| {
         let value = recorder.value(node.handle)?;

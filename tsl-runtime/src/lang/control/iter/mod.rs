@@ -1,9 +1,11 @@
 //! Iterators, which exist only while a shader is recorded.
 //!
-//! The adapters here describe a chain as a `source`. Once something consumes it (`consume`), `turns`
+//! The adapters here describe a chain as a `source`. Once something consumes it (`consume`, `search`), `turns`
 //! records it as one loop, and calls each closure once, inside that.
 
 mod consume;
+mod ordering;
+mod search;
 mod source;
 mod turns;
 mod view;
@@ -11,8 +13,10 @@ mod view;
 use std::marker::PhantomData;
 
 pub use consume::*;
+pub use ordering::Total;
 use source::{Function, Source};
 use view::View;
+pub(in crate::lang) use view::{arithmetic, convert};
 
 use super::{Condition, Counter, Loop, Span};
 use crate::Result;

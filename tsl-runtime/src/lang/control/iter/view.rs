@@ -2,9 +2,9 @@
 
 use super::{Span, scalar_of};
 use crate::Result;
-use crate::graph::{Expr, Op, Place, Scalar, Step, Type, ValueId};
-use crate::lang::Handle;
+use crate::graph::{Op, Place, Scalar, Step, Type, ValueId};
 use crate::lang::recorder::Recorder;
+use crate::lang::{Extent, Handle};
 
 pub enum View {
     Counter,
@@ -20,24 +20,20 @@ pub enum View {
 }
 
 impl View {
-    /// The positions and the elements of an array or a buffer.
+    /// The positions and the elements of an array, a slice or a buffer.
     pub fn of(recorder: &mut Recorder, whole: Handle, is_lent: bool) -> Result<(Span, Self)> {
-        let (count, view) = if let Handle::Resource { .. } = whole {
-            let buffer = recorder.resource_id(whole)?;
-            (
-                recorder.frame.builder.value(Expr::BufferLength(buffer), Type::U32),
-                Self::Stored(buffer.into(), is_lent),
-            )
-        } else {
-            let array = recorder.value(whole)?;
-            let view = if is_lent {
-                Self::Stored(recorder.target(whole)?.place, true)
-            } else {
-                Self::Element(array)
-            };
-            let count = recorder.ty(array).parts();
-            (recorder.scalar(Scalar::U32, count), view)
-        };
+        let extent = Extent::of(recorder, whole)?;
+        let (count, mut view) = (
+            extent.length(recorder)?,
+            match extent.whole {
+                Handle::Resource { .. } => Self::Stored(recorder.resource_id(extent.whole)?.into(), is_lent),
+                array if is_lent => Self::Stored(recorder.target(array)?.place, true),
+                array => Self::Element(recorder.value(array)?),
+            },
+        );
+        if let Some([start, _]) = extent.window {
+            view = Self::From(start, Box::new(view));
+        }
         let zero = recorder.scalar(Scalar::U32, 0);
         Ok((Span::new(recorder, zero, count, false), view))
     }
