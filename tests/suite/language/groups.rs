@@ -55,7 +55,7 @@ fn its_buffers_can_be_changed() {
         job.count[0].load()
     });
     assert_eq!(
-        (gpu().map(&all, &[()]).unwrap(), gpu().read(&job.results).unwrap()),
+        (gpu().map(&all, &[()]).unwrap(), job.results.read(gpu()).unwrap()),
         (vec![3], vec![5.5, 1.5, 2.5])
     );
 }

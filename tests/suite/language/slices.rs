@@ -55,12 +55,14 @@ twice! {
         stack[..depth].iter().map(|&i| (i, xs[i])).min_by_key(|pair| pair.1)
     }
 
+    const NONE: usize = 0;
+
     pub fn runs(a: [i32; 5]) -> (i32, u32) {
         let mut run = Run { first: 1, counts: [a.len() - 3, 0], next: deepest(&a, 2).map(|found| found.0), weight: 0.5 };
         run.counts[1] += run.first;
         let Run { first, next, .. } = Run { first: usize::min(2, run.counts[1] + 4), ..run };
         let step = if a[0] > 0 { Step::Skip(first + next.unwrap_or(usize::MAX)) } else { Step::Stop };
-        (run.total(&a, 1), match step { Step::Skip(n) => n as u32, Step::Stop => 0 })
+        (run.total(&a, 1usize) + run.total(&a, NONE), match step { Step::Skip(n) => n as u32, Step::Stop => 0 })
     }
 }
 

@@ -164,7 +164,8 @@ fn integer(expr: &Expr) -> Option<(i64, &syn::LitInt)> {
 /// Refuses a literal that is not of a shader's type.
 fn number(literal: &Lit) -> Result<(), Error> {
     let message = match (literal, literal.suffix()) {
-        (Lit::Bool(_), _) | (Lit::Int(_) | Lit::Float(_), "" | "f32" | "i32" | "u32" | "usize" | "i64" | "u64") => {
+        (Lit::Bool(_), _)
+        | (Lit::Int(_) | Lit::Float(_), "" | "f32" | "i32" | "u32" | "usize" | "i64" | "u64") => {
             return Ok(());
         }
         (Lit::Int(_) | Lit::Float(_), _) => {

@@ -142,6 +142,9 @@ impl Emitter<'_> {
     fn argument(&mut self, argument: &Expr, precedes_effect: bool) -> TokenStream {
         let span = argument.span;
         let (place, is_borrowed) = match &argument.kind {
+            Kind::Literal(Literal { minus: None, token }) if token.suffix() == "usize" => {
+                return quote_spanned!(span=> __tsl::captured(&__tsl::Item(&#token), "this"));
+            }
             Kind::Literal(Literal { minus, token }) => {
                 return quote_spanned!(span=> __tsl::Literal(#minus #token));
             }

@@ -73,12 +73,8 @@ impl Emitter<'_> {
     fn captured_node(&mut self, place: &Place, access: Access) -> TokenStream {
         let span = place.root_span;
         let Some(last) = leading_fields(place).last() else {
-            let (function, (source, name)) = (suffixed("capture", access, span), source(&place.root));
-            let is_item = matches!(place.root, Root::Path(_)) && name.starts_with(char::is_uppercase);
-            let source = match is_item && access != Access::Write {
-                true => quote_spanned!(span=> __tsl::Item(&#source).source()),
-                false => quote_spanned!(span=> &#source),
-            };
+            let (function, (source, name)) =
+                (suffixed("capture", access, span), borrowed_source(place, access));
             return quote_spanned!(span=> __tsl::#function(#source, #name));
         };
         let (captured, finish) = (self.captured(place, access), suffixed("finish", access, last.span()));
@@ -87,8 +83,8 @@ impl Emitter<'_> {
 
     /// The root of `place` and its leading fields, as something whose role types will decide.
     pub(super) fn captured(&mut self, place: &Place, access: Access) -> TokenStream {
-        let (mut span, (source, name)) = (place.root_span, source(&place.root));
-        let mut captured = quote_spanned!(span=> __tsl::captured(&#source, #name));
+        let (mut span, (source, name)) = (place.root_span, borrowed_source(place, access));
+        let mut captured = quote_spanned!(span=> __tsl::captured(#source, #name));
         for member in leading_fields(place) {
             let subject = suffixed("subject", access, std::mem::replace(&mut span, member.span()));
             let arguments = self.masks.arguments(member, access == Access::Write);
@@ -119,6 +115,16 @@ pub fn source(root: &Root) -> (TokenStream, String) {
         Root::Path(path) => (path.to_token_stream(), last_name(&path.path)),
         Root::Host(host) => (host.code.clone(), host.name.clone()),
         Root::Local(_) | Root::Temporary(_) => Default::default(),
+    }
+}
+
+/// The [`source`] of `place` behind a reference. What is spelled like a constant may be a `usize`.
+fn borrowed_source(place: &Place, access: Access) -> (TokenStream, String) {
+    let (span, (source, name)) = (place.root_span, source(&place.root));
+    let is_item = matches!(place.root, Root::Path(_)) && name.starts_with(char::is_uppercase);
+    match is_item && access != Access::Write && leading_fields(place).next().is_none() {
+        true => (quote_spanned!(span=> __tsl::Item(&#source).source()), name),
+        false => (quote_spanned!(span=> &#source), name),
     }
 }
 

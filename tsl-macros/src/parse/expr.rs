@@ -146,7 +146,8 @@ impl Parser {
         let ty = self.ty(&cast.ty);
         match bare(&cast.expr) {
             Expr::Lit(syn::ExprLit { lit: Lit::Int(literal), .. })
-                if literal.suffix().is_empty() && ["u32", "usize", "i32", "u64", "i64"].into_iter().any(is) =>
+                if literal.suffix().is_empty()
+                    && ["u32", "usize", "i32", "u64", "i64"].into_iter().any(is) =>
             {
                 Kind::Constant(literal.to_token_stream(), Some(ty))
             }

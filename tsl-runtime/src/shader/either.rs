@@ -285,6 +285,13 @@ from_shaders! { host:
     [] Captured<'_, T, ()>;
 }
 
+#[diagnostic::do_not_recommend]
+impl TakesHost<usize> for &Captured<'_, Item<'_, usize>, ()> {
+    fn value(self, _: &mut EitherCall) -> Taken<usize> {
+        Taken(HostArg::value(self), usize::clone)
+    }
+}
+
 /// The expansion calls these on the types that a signature declares, as it does those of
 /// [`DeclaredParameter`], so that one that shaders lack is reported once.
 pub trait EitherParameter: Passable + Sized {

@@ -115,6 +115,7 @@ from_shaders! {
     [A] Node<A>;
     [A] Var<A>;
     [A] Literal<A>;
+    [A, P] Whole<A, P>;
     [A] Subject<A>;
     [S, How] Captured<'s, S, How>;
 }

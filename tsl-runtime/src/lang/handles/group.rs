@@ -51,7 +51,7 @@ grouped! {
     [S: Shape, T: Texel] StorageTexture<S, T> => Self, |this, name, at| this.capture(name, at);
 }
 
-impl<F: Grouped, T> Pick<T, GroupFields, F::Output> for F {
+impl<F: Grouped, T, Use> Pick<T, GroupFields, F::Output, Use> for F {
     const IS_MASK: bool = false;
 }
 

@@ -2,7 +2,7 @@
 
 use crate::graph::{Location, Scalar};
 use crate::lang::recorder::{mistake, record_at};
-use crate::lang::{Capture, Node};
+use crate::lang::{Capture, Captured, HostArg, Node};
 
 pub struct AsLength;
 
@@ -48,5 +48,11 @@ impl<S: Length> Capture<AsLength> for Item<'_, S> {
             Err(_) if length == usize::MAX => Ok(recorder.scalar(Scalar::U32, u32::MAX)),
             Err(_) => Err(mistake(format!("`{name}` is {length}, which does not fit in a `u32`"))),
         }))
+    }
+}
+
+impl HostArg<usize> for Captured<'_, Item<'_, usize>, ()> {
+    fn value(&self) -> usize {
+        *self.source.0
     }
 }

@@ -87,7 +87,7 @@ impl<F: Narrow> Narrowed<F> {
 /// a tuple could be a `usize` too, and rustc would not infer its type.
 pub struct NarrowedFields;
 
-impl<F: Narrow, T> Pick<T, NarrowedFields, F::InShader> for F {
+impl<F: Narrow, T, Use> Pick<T, NarrowedFields, F::InShader, Use> for F {
     const IS_MASK: bool = false;
 }
 
