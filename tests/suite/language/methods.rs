@@ -75,17 +75,17 @@ mod extended {
             let (m, a, pair, ball) = (mat2(x, x, x, x), [x; 3], (x, x), Ball { radius: x });
             (
                 [m.length(), m.min(), m.map(), m.clamp(), m.unwrap(), m.load(), m.len()],
-                [a.length(), a.min(), a.map(), a.clamp(), a.sin(), a.add(), a.get()],
+                [a.length(), a.min(), a.load(), a.clamp(), a.sin(), a.add(), a.store()],
                 [pair.length(), ball.length(), ball.map(), ball.get(), (x > 0.0).min(), (x as u32).sin()],
-                [x.map(), x.add(), photo.length(), photo.store(), numbers.min(), numbers.get()],
+                [x.map(), x.add(), photo.length(), photo.store(), numbers.min(), numbers.unwrap()],
                 of_any(x),
             )
         });
         let numbers = (
             [1, 2, 3, 4, 5, 6, 7],
-            [1, 2, 3, 4, 8, 9, 10],
+            [1, 2, 6, 4, 8, 9, 11],
             [1, 1, 3, 10, 2, 8],
-            [3, 9, 1, 11, 2, 10],
+            [3, 9, 1, 11, 2, 5],
             [1, 2, 3, 8],
         );
         gives(&reached, &[(1.0, numbers)]);
