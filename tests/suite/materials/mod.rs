@@ -9,6 +9,7 @@ mod features;
 mod keys;
 mod lights;
 mod matrix;
+mod patch_set;
 mod renderer;
 mod shadows;
 mod spaces;

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use super::patch::{PatchFunction, Slot};
 use super::recipe::Recipe;
 use super::settings::Features;
-use super::{Key, Map, Patch};
+use super::{Key, Map, Patch, PatchSet};
 use crate::shader::reflect::HandleKind;
 
 pub(super) struct Explanation<'a>(pub &'a Recipe, pub Key);
@@ -20,34 +20,45 @@ impl Display for Explanation<'_> {
             (alpha_test, "alpha test"),
             (blend, "blended"),
         ];
-        write!(f, "{} material", recipe.model)?;
+        write!(f, "{} material", recipe.patches.model)?;
         features.iter().filter(|(is_on, _)| *is_on).try_for_each(|(_, name)| write!(f, ", {name}"))?;
         writeln!(f, "\nkey {key}")?;
-
-        for &slot in Slot::ALL.iter().filter(|&&slot| recipe.model.has(slot)) {
-            writeln!(f, "{}", slot.name())?;
-            if recipe.owns(slot) {
-                own_part(f, recipe, slot)?;
-            }
-            recipe.steps(slot).try_for_each(|(patch, step)| patch_part(f, patch, step))?;
-        }
-        for patch in recipe.patches.iter().filter(|patch| !patch.exposed.is_empty()) {
-            let names: Vec<_> = patch.exposed.iter().map(|(name, _)| format!("{name:?}")).collect();
-            writeln!(f, "patch {:?} exposes {}", patch.id, names.join(", "))?;
-        }
-        Ok(())
+        slots(f, &recipe.patches, |f, slot| own_part(f, recipe, slot))
     }
+}
+
+/// `own` adds what the material's own part of a slot uses.
+pub(super) fn slots(
+    f: &mut fmt::Formatter<'_>,
+    set: &PatchSet,
+    own: impl Fn(&mut fmt::Formatter<'_>, Slot) -> fmt::Result,
+) -> fmt::Result {
+    for &slot in Slot::ALL.iter().filter(|&&slot| set.model.has(slot)) {
+        writeln!(f, "{}", slot.name())?;
+        if set.owns(slot) {
+            write!(f, "    material")?;
+            own(f, slot)?;
+            writeln!(f)?;
+        }
+        set.steps(slot).try_for_each(|(patch, step)| patch_part(f, patch, step))?;
+    }
+    for patch in set.patches.iter().filter(|patch| !patch.exposed.is_empty()) {
+        let names: Vec<_> = patch.exposed.iter().map(|(name, _)| format!("{name:?}")).collect();
+        writeln!(f, "patch {:?} exposes {}", patch.id, names.join(", "))?;
+    }
+    Ok(())
 }
 
 fn own_part(f: &mut fmt::Formatter<'_>, recipe: &Recipe, slot: Slot) -> fmt::Result {
     let map = Map::ALL.into_iter().filter(|map| map.slot() == slot).find_map(|map| recipe.map(map));
     let is_idle = (slot == Slot::Keep && !recipe.tests_alpha()) || (slot == Slot::Normal && map.is_none());
-    let values =
-        recipe.values.named(recipe.model).into_iter().filter(|&(_, owner, _)| owner == slot && !is_idle);
-    write!(f, "    material")?;
+    let values = recipe
+        .values
+        .named(recipe.patches.model)
+        .into_iter()
+        .filter(|&(_, owner, _)| owner == slot && !is_idle);
     list(f, "uniforms", values.map(|(name, ..)| name))?;
-    list(f, "map on", map.map(|map| if map.on_uv1 { "uv1" } else { "uv" }).into_iter())?;
-    writeln!(f)
+    list(f, "map on", map.map(|map| if map.on_uv1 { "uv1" } else { "uv" }).into_iter())
 }
 
 fn patch_part(f: &mut fmt::Formatter<'_>, patch: &Patch, step: &PatchFunction) -> fmt::Result {

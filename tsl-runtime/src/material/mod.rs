@@ -1,6 +1,7 @@
 //! Materials, and patches that change them without getting in each other's way.
 //!
-//! Start at [`Material`] and [`Patch`]. The `render` module draws them.
+//! Start at [`Material`] and [`Patch`]. The `render` module draws them. A [`PatchSet`] takes patches to the
+//! shading of another engine.
 
 mod builder;
 mod context;
@@ -10,6 +11,7 @@ mod order;
 mod patch;
 pub mod patches;
 mod recipe;
+mod set;
 mod settings;
 pub(crate) mod shading;
 mod spaces;
@@ -20,8 +22,10 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
 
 pub use builder::MaterialBuilder;
 pub use context::{Surface, Vertex};
-pub use patch::Patch;
+pub use patch::{Patch, Slot};
+pub use set::PatchSet;
 pub use settings::{Map, Model};
+pub use shading::{Displaced, Shading};
 pub use spaces::{Direction, Local, Normal, Position, Space, Transform, World};
 #[cfg(feature = "wgpu")]
 pub(crate) use {crate::shader::reflect::AnyHandle, recipe::MeshInput, settings::Features};
@@ -97,12 +101,13 @@ impl Material {
     fn new(recipe: Recipe) -> Result<Self> {
         let setup = Setup::plain();
         let (program, code) = shading::record(&recipe, &setup)?;
-        let patches = recipe.patches.iter().map(|patch| {
+        let patches = recipe.patches.patches.iter().map(|patch| {
             let steps =
                 patch.steps.iter().map(|step| (step.slot, step.replaces, step.code.fingerprint().ok()));
             (&patch.id, patch.version, patch.keeps_normals, steps.collect::<Vec<_>>())
         });
-        let key = Key(Fingerprint::of(&(recipe.model, recipe.features, patches.collect::<Vec<_>>(), code)));
+        let key =
+            Key(Fingerprint::of(&(recipe.patches.model, recipe.features, patches.collect::<Vec<_>>(), code)));
         let (wgsl, needs) = (validated(key, &program)?, recipe.needs());
         Ok(Self(Arc::new(BuiltMaterial {
             recipe,
@@ -115,7 +120,7 @@ impl Material {
 
     /// Its shading model.
     pub fn model(&self) -> Model {
-        self.0.recipe.model
+        self.0.recipe.patches.model
     }
 
     /// Its cache key.
@@ -125,7 +130,7 @@ impl Material {
 
     /// The ids of its patches, in their final order.
     pub fn patches(&self) -> impl Iterator<Item = &str> {
-        self.0.recipe.patches.iter().map(Patch::id)
+        self.0.recipe.patches.ids()
     }
 
     /// Its validated WGSL, for a plain mesh under ambient light and one directional light.
@@ -144,17 +149,7 @@ impl Material {
     /// [exposes](Patch::expose).
     #[track_caller]
     pub fn uniform<T: Value>(&self, name: &str) -> Result<Uniform<T>> {
-        let names = &self.0.recipe.names;
-        let message = match names.get(name).map(|(_, uniform)| uniform.downcast_ref::<Uniform<T>>()) {
-            Some(Some(uniform)) => return Ok(uniform.clone()),
-            Some(None) => format!("the uniform {name:?} does not hold a `{}`", std::any::type_name::<T>()),
-            None => {
-                let mut known: Vec<_> = names.keys().collect();
-                known.sort();
-                format!("the material has no uniform named {name:?}, only {known:?}")
-            }
-        };
-        Err(Error::new(ErrorKind::Usage, message).here())
+        self.0.recipe.patches.uniform(name)
     }
 
     /// A builder with its patches and its present values. Whatever becomes of that, this material
@@ -172,7 +167,7 @@ impl Material {
     }
 
     pub(crate) fn turns_normals(&self) -> bool {
-        shading::turns_normals(&self.0.recipe)
+        shading::turns_normals(&self.0.recipe.patches)
     }
 
     /// The maps whose alpha it is known to take for opacity, or to ignore. `covers` is alpha to coverage.
@@ -181,10 +176,9 @@ impl Material {
         covers: bool,
     ) -> impl Iterator<Item = (&crate::Texture2d, crate::texture::Alpha)> {
         use crate::texture::Alpha;
-        use patch::Slot;
 
         let recipe = &self.0.recipe;
-        let is_patched = |slot| recipe.steps(slot).next().is_some();
+        let is_patched = |slot| recipe.patches.user_of(slot).is_some();
         let (maps, alpha): (&[Map], _) = match covers || recipe.features.blend || recipe.tests_alpha() {
             true => (&[Map::Color], Alpha::Straight),
             false if [Slot::Keep, Slot::Color, Slot::Output].into_iter().any(is_patched) => {
@@ -196,7 +190,7 @@ impl Material {
     }
 
     pub(crate) fn discards_outside_keep(&self) -> bool {
-        self.0.recipe.discards_outside_keep()
+        self.0.recipe.patches.discards_outside_keep()
     }
 
     pub(crate) fn program(&self, setup: &Setup) -> Result<RenderProgram> {
@@ -226,7 +220,7 @@ impl fmt::Debug for Material {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Material")
             .field("model", &self.model())
-            .field("patches", &self.0.recipe.patches)
+            .field("patches", &self.0.recipe.patches.patches)
             .finish()
     }
 }

@@ -59,15 +59,17 @@ pub(super) struct Constraint {
 
 macro_rules! slots {
     ($($(#[$doc:meta])* $slot:ident: $append:ident, $(#[$start:meta])* $replace:ident ($value:ty, $context:ty);)*) => {
-        /// In the order in which they run.
+        /// A place in a material where patches run. Slots compare in the order in which they run.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub(super) enum Slot {
-            $($slot,)*
+        #[non_exhaustive]
+        pub enum Slot {
+            $($(#[$doc])* $slot,)*
         }
 
         impl Slot {
-            pub const ALL: &[Self] = &[$(Self::$slot),*];
+            pub(super) const ALL: &[Self] = &[$(Self::$slot),*];
 
+            /// The name of its method of [`Patch`].
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$slot => stringify!($append),)*
@@ -138,7 +140,7 @@ slots! {
 }
 
 impl Slot {
-    pub fn moves_vertices(self) -> bool {
+    pub(super) fn moves_vertices(self) -> bool {
         self <= Self::DisplaceWorld
     }
 }

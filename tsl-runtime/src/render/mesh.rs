@@ -5,9 +5,10 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::{slopes, usage};
+use super::{triangles, usage};
 use crate::material::AnyHandle;
 use crate::material::shading::inputs::{INPUTS, MeshVertex, Slopes};
+use crate::material::shading::slopes::fit;
 use crate::{Attribute, Buffer, Draw, Result, Value};
 
 /// Indexed triangles whose front is counter-clockwise. It needs no device, and is cheap to clone.
@@ -105,8 +106,8 @@ impl<'a> MeshBuilder<'a> {
             .here());
         };
 
-        let computed = std::cell::LazyCell::new(|| slopes::smooth_normals(positions, &indices));
-        let changing = slopes::changing_uvs(count, uvs, &indices);
+        let computed = std::cell::LazyCell::new(|| triangles::smooth_normals(positions, &indices));
+        let changing = triangles::changing_uvs(count, uvs, &indices);
         let vertex = |(index, &position): (usize, &Vec3)| {
             let normal =
                 normals.and_then(|normals| normals[index].try_normalize()).unwrap_or_else(|| computed[index]);
@@ -161,8 +162,7 @@ impl Mesh {
             draw.attribute(&INPUTS.vertex_color, colors);
         }
         if needs_slopes {
-            let slopes =
-                slopes.get_or_init(|| Ok(Buffer::new(&slopes::fit(&vertices.get()?, &indices.get()?))));
+            let slopes = slopes.get_or_init(|| Ok(Buffer::new(&fit(&vertices.get()?, &indices.get()?))));
             draw.attribute(&INPUTS.slopes, slopes.as_ref().map_err(Clone::clone)?);
         }
         self.streams.feed(draw);

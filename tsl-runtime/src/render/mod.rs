@@ -27,8 +27,8 @@ mod preview;
 mod renderer;
 mod scene;
 mod shapes;
-mod slopes;
 mod target;
+mod triangles;
 pub mod verify;
 
 pub use crate::material::shading::ToneMapping;

@@ -8,7 +8,7 @@ use super::{ColorPass, Encoding, Setup, lights};
 use crate::material::patch::Slot;
 use crate::material::recipe::Recipe;
 use crate::material::spaces::unit_or;
-use crate::material::{Map, Model};
+use crate::material::{Map, Model, PatchSet};
 use crate::prelude::*;
 
 /// Less than this rounds to nothing in 8 bits.
@@ -57,14 +57,14 @@ shader! {
         }
 
         let dark = host!(ColorPass::default());
-        let lit = if host!(recipe.model != Model::Basic && recipe.owns(Slot::Output)) {
+        let lit = if host!(recipe.patches.model != Model::Basic && recipe.patches.owns(Slot::Output)) {
             // The slots that lighting reads run in any pass, since they may discard.
             let rgb = light(base.rgb, geometry.normal, at, recipe, host!(pass.unwrap_or(&dark)));
             if host!(pass.is_some()) { base.setRGB(rgb) } else { base }
         } else {
             base
         };
-        let output = patched(lit, at, recipe, Slot::Output);
+        let output = patched(lit, at, host!(&recipe.patches), Slot::Output);
 
         // The device's alpha to coverage would store that alpha too, and needs a colour target.
         if let Some(coverage) = host!(setup.coverage) {
@@ -79,13 +79,19 @@ shader! {
     }
 
     #[inline(always)]
-    fn patched<T: Value>(own: T, at: Surface, #[host] recipe: &Recipe, #[host] slot: Slot) -> T {
-        if host!(recipe.steps(slot).next().is_none()) { return own; }
+    pub(super) fn patched<T: Value>(own: T, at: Surface, #[host] patches: &PatchSet, #[host] slot: Slot) -> T {
+        if host!(patches.steps(slot).next().is_none()) { return own; }
         let mut value = own;
-        for step in host!(recipe.steps(slot).map(|(_, step)| step.code.shader::<fn(T, Surface) -> T>())) {
+        for step in host!(patches.steps(slot).map(|(_, step)| step.code.shader::<fn(T, Surface) -> T>())) {
             value = step(value, at);
         }
         value
+    }
+
+    #[inline(always)]
+    pub(super) fn patched_normal(own: Normal<World>, at: Surface, #[host] patches: &PatchSet) -> Normal<World> {
+        // Imported WGSL is only taken at its word that it returns unit length.
+        Normal::<World>::of_unit(unit_or(patched(own, at, patches, Slot::Normal).to_vec3(), at.normal.to_vec3()))
     }
 
     /// White where the material has no such map.
@@ -117,7 +123,7 @@ shader! {
     #[inline(always)]
     fn kept(alpha: f32, at: Surface, #[host] recipe: &Recipe) -> bool {
         let own = if host!(recipe.tests_alpha()) { alpha >= recipe.values.alpha_test } else { true };
-        patched(own, at, recipe, Slot::Keep)
+        patched(own, at, host!(&recipe.patches), Slot::Keep)
     }
 
     #[inline(always)]
@@ -139,10 +145,8 @@ shader! {
         } else {
             at.normal
         };
-        if host!(recipe.steps(Slot::Normal).next().is_some()) {
-            // Imported WGSL is only taken at its word that it returns unit length.
-            let normal = unit_or(patched(own, at, recipe, Slot::Normal).to_vec3(), at.normal.to_vec3());
-            Surface { normal: Normal::<World>::of_unit(normal), ..at }
+        if host!(recipe.patches.steps(Slot::Normal).next().is_some()) {
+            Surface { normal: patched_normal(own, at, host!(&recipe.patches)), ..at }
         } else if host!(recipe.map(Map::Normal).is_some()) {
             Surface { normal: own, ..at }
         } else {
@@ -152,19 +156,19 @@ shader! {
 
     #[inline(always)]
     fn base_color(tint: Vec4, at: Surface, #[host] recipe: &Recipe) -> Vec4 {
-        let own = if host!(recipe.owns(Slot::Color)) {
+        let own = if host!(recipe.patches.owns(Slot::Color)) {
             vec4(recipe.values.color, recipe.values.opacity) * tint * texel(at, recipe, Map::Color)
         } else {
             Vec4::ONE
         };
-        patched(own, at, recipe, Slot::Color)
+        patched(own, at, host!(&recipe.patches), Slot::Color)
     }
 
     #[inline(always)]
     fn finish(base: Vec3, geometric: Normal<World>, at: Surface, #[host] recipe: &Recipe) -> Finish {
         let values = host!(&recipe.values);
-        let roughness = if host!(recipe.owns(Slot::Roughness)) { values.roughness * texel(at, recipe, Map::Roughness).g } else { 1.0 };
-        let metalness = if host!(recipe.owns(Slot::Metalness)) { values.metalness * texel(at, recipe, Map::Metalness).b } else { 0.0 };
+        let roughness = if host!(recipe.patches.owns(Slot::Roughness)) { values.roughness * texel(at, recipe, Map::Roughness).g } else { 1.0 };
+        let metalness = if host!(recipe.patches.owns(Slot::Metalness)) { values.metalness * texel(at, recipe, Map::Metalness).b } else { 0.0 };
 
         // A highlight thinner than a pixel would flicker, so curvature on screen counts as roughness.
         let camera = host!(&INPUTS.camera);
@@ -172,8 +176,8 @@ shader! {
         let turn = max(abs(dpdx(seen)), abs(dpdy(seen)));
         Finish {
             base,
-            roughness: patched(roughness, at, recipe, Slot::Roughness),
-            metalness: saturate(patched(metalness, at, recipe, Slot::Metalness)),
+            roughness: patched(roughness, at, host!(&recipe.patches), Slot::Roughness),
+            metalness: saturate(patched(metalness, at, host!(&recipe.patches), Slot::Metalness)),
             curvature: max(max(turn.x, turn.y), turn.z),
         }
     }
@@ -183,10 +187,10 @@ shader! {
     fn light(base: Vec3, geometric: Normal<World>, at: Surface, #[host] recipe: &Recipe, #[host] pass: &ColorPass) -> Vec3 {
         let values = host!(&recipe.values);
         let ambient = host!(&INPUTS.ambient);
-        let own = if host!(recipe.owns(Slot::Emissive)) { values.emissive * texel(at, recipe, Map::Emissive).rgb } else { Vec3::ZERO };
-        let emissive = patched(own, at, recipe, Slot::Emissive);
+        let own = if host!(recipe.patches.owns(Slot::Emissive)) { values.emissive * texel(at, recipe, Map::Emissive).rgb } else { Vec3::ZERO };
+        let emissive = patched(own, at, host!(&recipe.patches), Slot::Emissive);
         let (normal, view) = (at.normal.to_vec3(), at.view.to_vec3());
-        match host!(recipe.model) {
+        match host!(recipe.patches.model) {
             Model::Basic | Model::Lambert => {
                 emissive + brdf_lambert(base) * (ambient + lights::gather(|_: Vec3| Vec3::ONE, at, pass))
             }

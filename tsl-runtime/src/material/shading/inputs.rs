@@ -21,6 +21,7 @@ shader! {
 
     /// How a vertex's data changes along the surface: first along `tangent`, then along
     /// `cross(normal, tangent)`.
+    #[derive(Default)]
     pub struct Slopes {
         pub tangent: Vec3,
         pub uvs: Mat2x4,

@@ -1,13 +1,16 @@
 //! The shaders of a material: its own part of each slot, and the patches after it.
 
 mod dfg;
+pub(super) mod engine;
 mod fragment;
 pub(crate) mod inputs;
 mod lights;
 mod reflectance;
+pub(crate) mod slopes;
 mod tone;
 mod vertex;
 
+pub use engine::{Displaced, Shading};
 pub use tone::ToneMapping;
 #[cfg(feature = "wgpu")]
 pub(crate) use tone::tone_map;
@@ -96,8 +99,8 @@ impl Setup {
     fn runs_all_slots(&self, recipe: &Recipe) -> bool {
         match self.purpose {
             Purpose::Color(_) => true,
-            Purpose::Depth => recipe.discards_outside_keep() || self.coverage.is_some(),
-            Purpose::Shadow => recipe.discards_outside_keep() || recipe.features.blend,
+            Purpose::Depth => recipe.patches.discards_outside_keep() || self.coverage.is_some(),
+            Purpose::Shadow => recipe.patches.discards_outside_keep() || recipe.features.blend,
             Purpose::KeepShadow => false,
         }
     }

@@ -6,9 +6,9 @@
 
 use super::inputs::{INPUTS, MeshVertex, Slopes};
 use crate::Result;
-use crate::material::Space;
 use crate::material::recipe::Recipe;
 use crate::material::spaces::{handedness, transform_normal, unit_or};
+use crate::material::{PatchSet, Space};
 use crate::prelude::*;
 
 type Move<S> = Shader<fn(Position<S>, Vertex) -> Position<S>>;
@@ -36,9 +36,9 @@ impl<S: Space> Displacement<S> {
     }
 }
 
-pub(in crate::material) fn turns_normals(recipe: &Recipe) -> bool {
-    recipe.local.iter().any(|step| step.carries.is_some())
-        || recipe.world.iter().any(|step| step.carries.is_some())
+pub(in crate::material) fn turns_normals(patches: &PatchSet) -> bool {
+    patches.local.iter().any(|step| step.carries.is_some())
+        || patches.world.iter().any(|step| step.carries.is_some())
 }
 
 shader! {
@@ -63,7 +63,6 @@ shader! {
     ) -> (Vec4, Interpolated) {
         let inputs = host!(&*INPUTS);
         let to_world = if host!(is_instanced) { inputs.to_world * inputs.instance.transform } else { inputs.to_world };
-        let linear = Mat3::from_mat4(to_world);
         let at = Vertex {
             position: Position::<Local>::new(vertex.position.xyz),
             normal: Normal::<Local>::of_unit(vertex.normal),
@@ -73,31 +72,47 @@ shader! {
             instance: instance_index,
         };
 
-        let carries = host!(needs_normal && turns_normals(recipe));
-        let flat = host!(Mat2x3::default());
-        let rest = if host!(carries) { rest_tangents(vertex.normal, inputs.slopes.tangent) } else { flat };
-        let (local, tangents) = displace(vertex.position.xyz, rest, at, host!(&recipe.local[..]), carries);
-        let placed = (to_world * vec4(local, 1.0)).xyz;
-        let (position, tangents) = displace(placed, linear * tangents, at, host!(&recipe.world[..]), carries);
-
-        // A normal that a flat scale takes away leaves it to the other corners of its triangles.
-        let mut normal = unit_or(transform_normal(linear, vertex.normal), Vec3::ZERO);
-        if host!(carries) {
-            let across = cross(tangents[0], tangents[1]) * handedness(linear);
-            // Where a displacement pinches the surface to a line, it has no normal of its own.
-            normal = unit_or(across, normal);
-        }
+        let carries = host!(needs_normal && turns_normals(&recipe.patches));
+        let (position, normal, _) = moved(at, || inputs.slopes, host!(&recipe.patches), carries);
 
         let mut color = Vec4::ONE;
         if host!(recipe.has_vertex_colors()) { color *= inputs.vertex_color; }
         let mut clip = inputs.camera.to_clip * vec4(position, 1.0);
         if host!(is_instanced) {
             color *= inputs.instance.color;
-            if handedness(linear) == inputs.skipped { clip = vec4(2.0, 2.0, 2.0, 1.0); }
+            if handedness(Mat3::from_mat4(to_world)) == inputs.skipped { clip = vec4(2.0, 2.0, 2.0, 1.0); }
         }
         let set = host!(u32::from(recipe.map(Map::Normal).is_some_and(|bound| bound.on_uv1)));
         let local = vec4(vertex.position.xyz, (vertex.position.w as u32 >> set & 1) as f32);
         (clip, Interpolated { position, local, normal, uvs: vertex.uvs, color, instance: at.instance })
+    }
+
+    /// A vertex's position and normal in the world. If it `carries` them, also what becomes of its
+    /// [`rest_tangents`].
+    #[inline(always)]
+    pub(super) fn moved(
+        at: Vertex,
+        slopes: impl Fn() -> Slopes,
+        #[host] patches: &PatchSet,
+        #[host] carries: bool,
+    ) -> (Vec3, Vec3, Mat2x3) {
+        let to_world = at.to_world.to_mat4();
+        let linear = Mat3::from_mat4(to_world);
+        let slopes = if host!(carries) { slopes() } else { host!(Slopes::default()) };
+        let flat = host!(Mat2x3::default());
+        let rest = if host!(carries) { rest_tangents(at.normal.to_vec3(), slopes.tangent) } else { flat };
+        let (local, tangents) = displace(at.position.to_vec3(), rest, at, slopes, host!(&patches.local[..]), carries);
+        let placed = (to_world * vec4(local, 1.0)).xyz;
+        let (position, tangents) = displace(placed, linear * tangents, at, slopes, host!(&patches.world[..]), carries);
+
+        // A normal that a flat scale takes away leaves it to the other corners of its triangles.
+        let mut normal = unit_or(transform_normal(linear, at.normal.to_vec3()), Vec3::ZERO);
+        if host!(carries) {
+            let across = cross(tangents[0], tangents[1]) * handedness(linear);
+            // Where a displacement pinches the surface to a line, it has no normal of its own.
+            normal = unit_or(across, normal);
+        }
+        (position, normal, tangents)
     }
 
     #[inline(always)]
@@ -105,13 +120,13 @@ shader! {
         point: Vec3,
         tangents: Mat2x3,
         at: Vertex,
+        slopes: Slopes,
         #[host] steps: &[Displacement<S>],
         #[host] carries: bool,
     ) -> (Vec3, Mat2x3) {
         let (mut point, mut tangents) = (point, tangents);
         for step in host!(steps) {
             if let Some(carry) = host!(step.carries.as_ref().filter(|_| carries)) {
-                let slopes = host!(&INPUTS.slopes);
                 (point, tangents) = carry(point, tangents, at, slopes);
             } else {
                 point = (step.moves)(Position::<S>::new(point), at).to_vec3();
@@ -121,7 +136,7 @@ shader! {
     }
 
     #[inline(always)]
-    fn rest_tangents(normal: Vec3, tangent: Vec3) -> Mat2x3 {
+    pub(super) fn rest_tangents(normal: Vec3, tangent: Vec3) -> Mat2x3 {
         Mat2x3::from_cols(tangent, cross(normal, tangent))
     }
 
