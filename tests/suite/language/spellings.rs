@@ -220,7 +220,9 @@ fn a_usize_constant_is_a_u32() {
         }
     }
     gives(&shader!(|i: u32| (mean(WEIGHTS), WEIGHTS[TAPS - 1], i < TAPS)), &[(2, (4.0, 9.0, true))]);
-    fails(&shader!(|| usize::MAX), ErrorKind::Shader, "does not fit in a `u32`", "usize::MAX");
+    const HUGE: usize = 1 << 32;
+    fails(&shader!(|| HUGE), ErrorKind::Shader, "does not fit in a `u32`", "|| HUGE");
+    gives(&shader!(|i: usize| i == usize::MAX), &[(u32::MAX, true), (0, false)]);
 }
 
 #[test]

@@ -19,11 +19,9 @@ impl Compiler {
     ) -> Result<Regs> {
         let result = match types.first().and_then(|ty| ty.scalar()) {
             Some(Scalar::F16) => return Ok(self.half_op(op, x, types, ty, at)),
-            Some(scalar @ (Scalar::I64 | Scalar::U64)) => {
-                self.long_op(op, scalar, x, types, ty).ok_or_else(|| {
-                    Error::new(ErrorKind::Internal, format!("there is no `{}` of 64 bits", op.name())).at(at)
-                })?
-            }
+            Some(Scalar::I64 | Scalar::U64) => self.long_op(op, x, types, ty).ok_or_else(|| {
+                Error::new(ErrorKind::Internal, format!("there is no `{}` of 64 bits", op.name())).at(at)
+            })?,
             _ => self.op(op, x, types, at),
         };
         self.check_op(op, x, types, (ty, &result), at);
@@ -43,7 +41,7 @@ impl Compiler {
         result
     }
 
-    fn long_op(&mut self, op: Op, scalar: Scalar, x: &[Regs], types: &[Type], ty: Type) -> Option<Regs> {
+    fn long_op(&mut self, op: Op, x: &[Regs], types: &[Type], ty: Type) -> Option<Regs> {
         // On the numbers themselves. The result is then cut to its type, which is how it wraps.
         let compute: fn([i128; 3]) -> i128 = match op {
             Op::Add => |[a, b, _]| a + b,
@@ -71,11 +69,11 @@ impl Compiler {
             Op::Max => |[a, b, _]| a.max(b),
             Op::Clamp => |[a, low, high]| a.max(low).min(high),
             Op::Dot => {
-                let products = self.long_op(Op::Mul, scalar, x, types, types[0])?;
+                let products = self.long_op(Op::Mul, x, types, types[0])?;
                 let mut products = products.chunks(2).map(Regs::from);
                 let first = products.next()?;
                 return products
-                    .try_fold(first, |sum, next| self.long_op(Op::Add, scalar, &[sum, next], &[ty; 2], ty));
+                    .try_fold(first, |sum, next| self.long_op(Op::Add, &[sum, next], &[ty; 2], ty));
             }
             _ => return None,
         };
