@@ -26,6 +26,7 @@ pages! {
     rendering
     resources
     swizzles
+    traits
     tsl
     wgpu
 }

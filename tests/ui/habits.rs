@@ -19,5 +19,4 @@ fn main() {
     shader!(|p: Vec3| { if p.x > 0.0 { return discard(); } p });
     shader!(|t: (i32, i32)| { let y; if t.0 > 0 { y = 1; } y });
     shader!(|t: (i32, i32)| { let y; y = t.0; y = t.1; y });
-    shader!(|| -> Vec3 { Default::default() });
 }

@@ -14,12 +14,6 @@ shader! {
     fn precise() -> f64 { loop {} }
     fn counted(_count: u8) {}
     fn lends(x: &mut f32) -> &mut f32 { *x }
-
-    trait Area { fn area(self) -> f32; }
-
-    impl std::ops::AddAssign for Smooth {
-        fn add_assign(&mut self, other: Self) { self.x += other.x; }
-    }
 }
 
 mod shapes {

@@ -97,13 +97,16 @@ pub mod __private {
 
     pub use crate::lang::*;
     pub use crate::prelude;
+    pub use crate::shader::callers::*;
     pub use crate::shader::forms::*;
     pub use crate::shader::{EitherCall, EitherParameter, EitherResult, Parameters, TakesHost};
     pub use crate::shader::{Takes, TakesMut};
 
     /// Traits whose methods stand in where an inherent one of that name does not apply.
     pub mod fallbacks {
-        pub use crate::lang::{BuiltByFunction as _, OtherResult as _, aliases::*};
+        pub use crate::lang::operators::{FromInShader as _, OtherConversion as _, OtherSides as _};
+        pub use crate::lang::operators::{PlainUpdate as _, WholeSides as _};
+        pub use crate::lang::{BuiltByFunction as _, BuiltinIndexing as _, OtherResult as _, aliases::*};
         pub use crate::lang::{
             BuiltinMethods as _, DeclaredParameter as _, DeclaredResult as _, HostSubject as _,
             MutableReceiver as _, OtherCallee as _, OtherFunction as _, OtherItem as _, OverloadedSides as _,
@@ -111,6 +114,12 @@ pub mod __private {
         };
         pub use crate::methods::QuatFunctions as _;
         pub use crate::shader::{EitherParameter as _, EitherResult as _};
+    }
+
+    /// What an `impl` of one of std's traits implements for shaders.
+    pub mod standard {
+        pub use crate::lang::IndexInShader;
+        pub use crate::lang::operators::*;
     }
 
     /// What constructors such as `vec3` build.

@@ -24,10 +24,16 @@ macro_rules! twice {
         shader! { $($item)* }
 
         mod rust {
-            use tsl_runtime::glam::*;
+            #[allow(unused_imports)]
+            use {crate::language::bounds::*, tsl_runtime::glam::*};
             $($item)*
         }
     };
+}
+
+/// What plain Rust makes of the one bound that it does not need.
+mod bounds {
+    pub use std::marker::Copy as Value;
 }
 
 mod closures;
@@ -50,6 +56,8 @@ mod plain;
 mod recording;
 mod slices;
 mod spellings;
+mod standard_traits;
+mod traits;
 mod values;
 mod wholes;
 

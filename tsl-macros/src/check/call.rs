@@ -32,8 +32,9 @@ impl Checker {
         let names: Vec<_> = names.iter().map(String::as_str).collect();
         let refuse = |message: &str| Err(Error::new(span, message));
         match names[..] {
-            [.., "Default", "default"] if function.qself.is_none() => {
-                return refuse("name the type, as in `Vec3::default()`");
+            [.., "Default", "default"] if function.qself.is_none() && arguments.list.is_empty() => {
+                self.note(HostCode::Computes);
+                expr.kind = Kind::Build(Constructor::Default, Vec::new());
             }
             [.., "default"] if arguments.list.is_empty() && (function.qself.is_some() || names.len() > 1) => {
                 *callee = Callee::Default(function.to_token_stream());
@@ -164,7 +165,8 @@ fn associated(call: &mut Expr, mut path: Path) -> Result<(), Error> {
         ("from" | "from_array", [(Expr { kind: Kind::Tuple(parts) | Kind::Array(parts), .. }, _)]) => {
             call.kind = Kind::Build(Constructor::Parts(ty), std::mem::take(parts));
         }
-        ("from" | "from_f32", [(only, _)]) => call.kind = Kind::Cast(Box::new(only.take()), ty),
+        ("from_f32", [(only, _)]) => call.kind = Kind::Cast(Box::new(only.take()), ty),
+        ("from", [_]) => call.kind = Kind::Build(Constructor::From(ty), values(arguments)),
         ("splat", [_]) => call.kind = Kind::Build(Constructor::Splat(ty), values(arguments)),
         ("from_bits", [_]) => call.kind = Kind::Build(Constructor::FromBits(ty), values(arguments)),
         ("from_mat4", [_]) => call.kind = Kind::Build(Constructor::FromMat4(ty), values(arguments)),

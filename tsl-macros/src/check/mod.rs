@@ -54,13 +54,15 @@ pub fn check(tree: &mut Tree) {
 
 fn item(checked: &mut Item) {
     match checked {
-        Item::Function(function) => {
-            Checker { type_params: function.type_params.clone(), ..Checker::default() }.function(function)
-        }
+        Item::Function(checked) => function(checked),
         Item::Impl(implementation) => implementation.members.iter_mut().for_each(item),
-        Item::Trait(_, members) => members.iter_mut().for_each(item),
+        Item::Trait(declared) => declared.functions.iter_mut().for_each(function),
         Item::Struct(_) | Item::Enum(_) | Item::Rust(_) => {}
     }
+}
+
+fn function(checked: &mut Function) {
+    Checker { type_params: checked.type_params.clone(), ..Checker::default() }.function(checked);
 }
 
 fn shader_params(closure: &Function) -> Result<(), Error> {

@@ -97,6 +97,7 @@ impl Scope {
         ident.set_span(ident.span().located_at(used.span()));
         Some(Local {
             ident,
+            declared_at: declared.ident.span(),
             storage: declared.storage?,
             closures,
             is_borrowed: declared.is_borrowed,

@@ -3,12 +3,12 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{BinOp, Member};
+use syn::{BinOp, Ident, Member};
 
 use super::Emitter;
 use super::expr::apply;
 use super::place::Access;
-use crate::tree::{Assignee, Expr, Kind, Place, Root, Storage};
+use crate::tree::{Assignee, Constructor, Expr, Kind, Place, Root, Storage};
 
 /// How far it matters when an expression is evaluated.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,11 +46,12 @@ impl Emitter<'_> {
     /// types, afterwards, so where it matters the indices stand on both sides of the value.
     pub(super) fn update(&mut self, place: &Place, op: BinOp, value: &Expr) -> TokenStream {
         let (span, effects) = (op.span(), [most(place.indices()), effect(value)]);
+        let whole = if let Kind::Whole(whole) = value.kind { Some(whole) } else { None };
         let ([right, left], value) = ([(); 2].map(|()| self.temporary(span)), self.expr(value));
-        let result = apply(op, &left, &right);
+        let updated = updated(op, &left, &right, whole);
         if !effects.contains(&Effect::Changes) || effects.contains(&Effect::None) {
             let place = self.written(place);
-            return quote_spanned!(span=> { let #right = #value; let #left = #place; __tsl::assign(#left, #result) });
+            return quote_spanned!(span=> { let #right = #value; let #left = #place; #updated });
         }
         let [order, early] = [(); 2].map(|()| self.temporary(span));
         let (names, indices) = self.indices(place);
@@ -62,8 +63,34 @@ impl Emitter<'_> {
             let (#(#names,)*) = if let ::core::option::Option::Some(#early) = #early { #early } else { #indices };
             let #left = #place;
             #order.is(__tsl::Sides(#left, #right).order());
-            __tsl::assign(#left, #result)
+            #updated
         })
+    }
+}
+
+/// `left op= right`, where `right` may be the literal `whole`.
+fn updated(op: BinOp, left: &Ident, right: &Ident, whole: Option<i64>) -> TokenStream {
+    let span = op.span();
+    let method = match op {
+        BinOp::AddAssign(_) => "plus",
+        BinOp::SubAssign(_) => "minus",
+        BinOp::MulAssign(_) => "times",
+        BinOp::DivAssign(_) => "over",
+        BinOp::RemAssign(_) => "modulo",
+        BinOp::BitAndAssign(_) => "and",
+        BinOp::BitOrAssign(_) => "or",
+        BinOp::BitXorAssign(_) => "xor",
+        _ => {
+            let shifted = apply(op, left, right);
+            return quote_spanned!(span=> __tsl::assign(#left, #shifted));
+        }
+    };
+    let method = Ident::new(method, span);
+    match whole.map(|whole| proc_macro2::Literal::i64_unsuffixed(whole.signum())) {
+        Some(sign) => {
+            quote_spanned!(span=> __tsl::operators::update_by_whole(#left, #right, #sign).#method())
+        }
+        None => quote_spanned!(span=> __tsl::operators::update(#left, #right).#method()),
     }
 }
 
@@ -72,6 +99,7 @@ fn effect(expr: &Expr) -> Effect {
         Kind::Literal(..) | Kind::Whole(_) | Kind::Constant(..) => Effect::None,
         Kind::Borrow(inner) | Kind::Negate(inner) | Kind::Not(inner) | Kind::Cast(inner, _) => effect(inner),
         Kind::Operators(first, rest) => effect(first).max(most(rest.iter().map(|(_, right)| right))),
+        Kind::Build(Constructor::Default | Constructor::From(_), _) => Effect::Changes,
         Kind::Build(_, parts) => most(parts.iter()),
         Kind::Read(place) => most(place.indices()).max(match &place.root {
             // An element may be in a buffer.

@@ -9,7 +9,8 @@ use super::masks::method_fallback;
 use super::place::{Access, is_plain, source};
 use super::whole::{self, Wholes};
 use crate::tree::{
-    Arguments, Callee, Constructor, Expr, Kind, Literal, Place, Root, Storage, is_camel_case, last_name,
+    Arguments, Callee, Constructor, Expr, Kind, Literal, Place, Root, Storage, in_shader, is_camel_case,
+    last_name,
 };
 
 impl Emitter<'_> {
@@ -67,6 +68,10 @@ impl Emitter<'_> {
             }
             Constructor::Parts(ty) => quote_spanned!(span=> __tsl::construct::<#ty>((#(#parts,)*))),
             Constructor::Splat(ty) => quote_spanned!(span=> __tsl::splat::<#ty>(#(#parts)*)),
+            Constructor::From(ty) => {
+                quote_spanned!(span=> __tsl::operators::conversion::<#ty, _>(#(#parts)*).converted())
+            }
+            Constructor::Default => quote_spanned!(span=> __tsl::operators::expected_default()),
             Constructor::FromBits(ty) => {
                 quote_spanned!(span=> __tsl::bitcast::<#ty>(&__tsl::expect::<u32>(#(#parts)*)))
             }
@@ -100,6 +105,14 @@ impl Emitter<'_> {
             Root::Temporary(_) => quote_spanned!(span=> __tsl::Immutable),
             _ => quote_spanned!(span=> __tsl::Mutable),
         };
+        // With the place where rustc should ask for a `mut`.
+        let unchanging = match &receiver.root {
+            Root::Local(local) if local.storage == Storage::Value && !receiver.is_in_element() => {
+                Some((format_ident!("__{}", local.ident, span = span), local.declared_at))
+            }
+            Root::Temporary(_) => Some((Ident::new("__temporary", span), receiver.root_span)),
+            _ => None,
+        };
         let (mut receiver, named) =
             (self.access(receiver, Access::Receiver), Ident::new("__tsl_receiver", span));
         let wholes = Wholes::of_method(method, &named, arguments);
@@ -109,9 +122,22 @@ impl Emitter<'_> {
             quote_spanned!(span=> let #named = #receiver;)
         });
         self.fallbacks.truncate(outside);
-        let called = quote_spanned!(span=> __tsl::Receiver(#receiver, #access).methods().#method #turbofish #arguments);
-        if fallback.is_some() || before.is_some() {
-            quote_spanned!(span=> { #fallback #before #called })
+        let method = if method == "into" { &in_shader(method) } else { method };
+        let methods = quote_spanned!(span=> __tsl::Receiver(#receiver, #access).methods());
+        // A trait's method can take `&mut self` of any temporary, but not of a `let`.
+        let (held, methods) = match unchanging {
+            Some((name, at)) => {
+                let declared = format_ident!("{name}", span = span.located_at(at));
+                (
+                    Some(quote_spanned!(span=> #[allow(non_snake_case)] let #declared = #methods;)),
+                    name.into_token_stream(),
+                )
+            }
+            None => (None, methods),
+        };
+        let called = quote_spanned!(span=> #methods.#method #turbofish #arguments);
+        if fallback.is_some() || before.is_some() || held.is_some() {
+            quote_spanned!(span=> { #fallback #before #held #called })
         } else {
             called
         }

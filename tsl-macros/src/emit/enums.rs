@@ -66,8 +66,8 @@ pub fn emit(runtime: &Runtime, declared: &Enum) -> TokenStream {
         }
     };
     let casts = declared.can_be_cast.then(|| as_number(runtime, declared));
-    let declared =
-        Declared { ident, visibility: &item.vis, generics: &item.generics, types, value, members: quote!() };
+    let (visibility, generics, attributes) = (&item.vis, &item.generics, &item.attrs);
+    let declared = Declared { ident, visibility, generics, attributes, types, value, members: quote!() };
     let declared = declare(runtime, declared);
     quote!(#item #declared #casts)
 }

@@ -1,13 +1,13 @@
 //! The code that records a `Shader`, a function or a closure.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Ident, Type};
 
 use super::{Emitter, Runtime, call_ident};
-use crate::tree::{Binder, Body, Form, Function, Param, Role, ShapeKind, Storage, type_path};
+use crate::tree::{Binder, Body, Form, Function, Owner, Param, Role, ShapeKind, Storage, type_path};
 
 /// How a Rust function or closure declares `param`.
 pub fn declaration(runtime: &Runtime, Param { ident, ty, role, form, .. }: &Param) -> TokenStream {
@@ -91,6 +91,11 @@ impl Emitter<'_> {
         };
         let (span, name, inline) =
             (function.ident.span(), function.ident.unraw().to_string(), function.is_inline);
+        let name = match &function.owner {
+            Some(Owner::Named(owner)) => format!("{owner}::{name}").into_token_stream(),
+            Some(Owner::Unknown) => quote!(__tsl::method_name::<Self>(#name)),
+            None => quote!(#name),
+        };
         let identity =
             if has_identity { quote!(__tsl::identity(|| ())) } else { quote!(::core::option::Option::None) };
         let host_code = format_ident!("{}", format!("{:?}", function.host_code));

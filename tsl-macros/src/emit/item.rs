@@ -3,10 +3,10 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{GenericParam, Generics, Ident, ItemImpl, PathArguments, TraitItem, parse_quote};
+use syn::{GenericParam, Generics, Ident, ItemImpl, PathArguments, parse_quote};
 
 use super::function::declaration;
-use super::{Emitter, Runtime, allowances, either, structure};
+use super::{Emitter, Runtime, allowances, either, structure, traits};
 use crate::tree::{Body, Function, Impl, Item, OperatorImpl, Role, in_shader, type_path};
 
 pub fn all(runtime: &Runtime, items: &[Item]) -> TokenStream {
@@ -20,42 +20,48 @@ pub fn emit(runtime: &Runtime, item: &Item) -> TokenStream {
         Item::Struct(declared) => structure::emit(runtime, declared),
         Item::Enum(declared) => super::enums::emit(runtime, declared),
         Item::Impl(methods) => implementation(runtime, methods),
-        Item::Trait(header, members) => {
-            let item = syn::ItemTrait {
-                items: vec![TraitItem::Verbatim(all(runtime, members))],
-                ..(**header).clone()
-            };
-            quote!(#item)
-        }
+        Item::Trait(declared) => traits::emit(runtime, declared),
         Item::Rust(tokens) => tokens.clone(),
     }
 }
 
 /// A `fn` is two in Rust: one that records its body, and one under its own name.
-fn function(runtime: &Runtime, function: &Function) -> TokenStream {
-    let Function { attributes, visibility, ident, .. } = function;
+pub fn function(runtime: &Runtime, function: &Function) -> TokenStream {
     // The runtime's methods need no second one.
-    if attributes.iter().any(|attribute| attribute.path().is_ident("__only_in_shaders")) {
-        let (recorded, allowances) = (recording(runtime, function, ident), allowances());
+    if function.attributes.iter().any(|attribute| attribute.path().is_ident("__only_in_shaders")) {
+        let (recorded, allowances) = (recording(runtime, function, &function.ident), allowances());
         return quote!(#allowances #[inline] #recorded);
     }
-    let name = if function.is_member { in_shader(ident) } else { Ident::new("__in_shader", ident.span()) };
-    let recorded = recording(runtime, function, &name);
-    if !function.is_member {
-        return either::emit(runtime, function, recorded, quote!(#name));
+    if function.owner.is_some() {
+        let named = either::emit(runtime, function, quote!(), recorded_path(function), None);
+        return [named, member(runtime, function, &in_shader(&function.ident))].into_iter().collect();
     }
-    let attributes = attributes.iter().filter(|attribute| !attribute.path().is_ident("doc"));
-    let of_trait = function.of_trait.iter();
-    let path = quote!(<Self #(as #of_trait)*>::#name);
-    let (named, allowances) = (either::emit(runtime, function, quote!(), path), allowances());
-    quote!(#named #allowances #(#attributes)* #[doc(hidden)] #visibility #recorded)
+    let name = Ident::new("__in_shader", function.ident.span());
+    either::emit(runtime, function, recording(runtime, function, &name), quote!(#name), None)
+}
+
+/// The function of a type that records the body of `function`.
+fn member(runtime: &Runtime, function: &Function, name: &Ident) -> TokenStream {
+    let (attributes, allowances, visibility) =
+        (recorded_attributes(function), allowances(), &function.visibility);
+    let recorded = recording(runtime, function, name);
+    quote!(#allowances #(#attributes)* #[doc(hidden)] #visibility #recorded)
+}
+
+pub fn recorded_attributes(function: &Function) -> impl Iterator<Item = &syn::Attribute> {
+    function.attributes.iter().filter(|attribute| !attribute.path().is_ident("doc"))
+}
+
+pub fn recorded_path(function: &Function) -> TokenStream {
+    let (of_trait, name) = (function.of_trait.iter(), in_shader(&function.ident));
+    quote!(<Self #(as #of_trait)*>::#name)
 }
 
 /// The `fn` called `name` that records the body of `function`.
-fn recording(runtime: &Runtime, function: &Function, name: &Ident) -> TokenStream {
+pub fn recording(runtime: &Runtime, function: &Function, name: &Ident) -> TokenStream {
     let Function { ident, params, result, .. } = function;
     let declarations = params.iter().map(|param| declaration(runtime, param));
-    let signature = signature(function, name, declarations, quote!(#runtime::Node<#result>), None);
+    let signature = signature(runtime, function, name, declarations, quote!(#runtime::Node<#result>), None);
     let body = match &function.body {
         Body::None => return quote!(#signature;),
         Body::Error(error) => {
@@ -70,15 +76,16 @@ fn recording(runtime: &Runtime, function: &Function, name: &Ident) -> TokenStrea
 }
 
 pub fn signature(
-    Function { ident, generics, .. }: &Function,
+    runtime: &Runtime,
+    function @ Function { ident, generics, .. }: &Function,
     name: &Ident,
     params: impl Iterator<Item = TokenStream>,
     result: impl ToTokens,
     bound: Option<TokenStream>,
 ) -> TokenStream {
     let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-    let keyword = quote_spanned!(ident.span()=> fn);
-    quote!(#keyword #name #generics(#(#params),*) -> #result where #(#predicates,)* #bound)
+    let (keyword, implied) = (quote_spanned!(ident.span()=> fn), traits::implied_bounds(runtime, function));
+    quote!(#keyword #name #generics(#(#params),*) -> #result where #(#predicates,)* #implied #bound)
 }
 
 /// `::<T, N>`, which passes `generics` on.
@@ -91,32 +98,54 @@ pub fn generic_arguments(generics: &Generics) -> TokenStream {
     quote!(::<#(#names),*>)
 }
 
-/// An operator's function is for shaders alone, under the name that the runtime's trait has for it.
-fn operator_member(runtime: &Runtime, member: &Item) -> TokenStream {
-    let Item::Function(function) = member else { return emit(runtime, member) };
-    let (attributes, allowances) = (&function.attributes, allowances());
-    let recorded = recording(runtime, function, &function.ident);
-    quote!(#allowances #(#attributes)* #recorded)
-}
-
-fn implementation(runtime: &Runtime, Impl { header, operator, members, methods }: &Impl) -> TokenStream {
+fn implementation(
+    runtime: &Runtime,
+    Impl { header, operator, standard, members, methods }: &Impl,
+) -> TokenStream {
     let ItemImpl { attrs, generics, self_ty, .. } = header;
-    let (import, implemented) = match (operator, &header.trait_) {
-        (Some(OperatorImpl { named, left, output }), _) => {
+    let block = |implemented: TokenStream, each: &dyn Fn(&Function) -> TokenStream| {
+        let members = members.iter().map(|item| match item {
+            Item::Function(function) => each(function),
+            other => emit(runtime, other),
+        });
+        let bounds = &generics.where_clause;
+        quote!(#(#attrs)* impl #generics #implemented #self_ty #bounds { #(#members)* })
+    };
+    let recorded = |function: &Function| member(runtime, function, &in_shader(&function.ident));
+    // The trait that the user named stays in use.
+    let import = |path: &syn::Path| {
+        let (colons, names) = (&path.leading_colon, path.segments.iter().map(|segment| &segment.ident));
+        quote!(const _: () = { #[allow(unused_imports)] use #colons #(#names)::* as _; };)
+    };
+    let blocks = match (operator, standard, &header.trait_) {
+        // It is for shaders alone, since the user may have Rust's own beside it.
+        (Some(OperatorImpl { named, left, output }), ..) => {
             let name: Option<&Ident> = named.segments.last().map(|last| &last.ident);
             let left = name.filter(|&name| name != "Neg").map(|_| quote!(#left,));
-            // The trait that the user named stays in use.
-            let import = quote!(const _: () = { #[allow(unused_imports)] use #named as _; };);
-            (Some(import), Some(quote!(#runtime::operators::#name<#left #output> for)))
+            let ours = quote!(#runtime::operators::#name<#left #output> for);
+            [block(ours, &|function| member(runtime, function, &function.ident)), import(named)]
         }
-        (None, implemented) => (None, implemented.as_ref().map(|(path, _)| quote!(#path for))),
+        (None, Some(standard), Some((path, _))) => {
+            let ours = quote!(#runtime::standard::#standard);
+            let named = |function: &Function| {
+                let recorded = in_shader(&function.ident);
+                either::emit(runtime, function, quote!(), quote!(<Self as #ours>::#recorded), None)
+            };
+            // Rust's `index` gives a reference, which the evaluator cannot.
+            let for_rust = if standard.ident == "IndexInShader" {
+                import(path)
+            } else {
+                block(quote!(#path for), &named)
+            };
+            [block(quote!(#ours for), &recorded), for_rust]
+        }
+        (.., Some((path, _))) => [block(quote!(#path for), &recorded), quote!()],
+        _ => {
+            let proxy = proxy_impl(runtime, header, methods);
+            [block(quote!(), &|member| function(runtime, member)), quote!(#proxy)]
+        }
     };
-    let members = match operator {
-        Some(_) => members.iter().map(|member| operator_member(runtime, member)).collect(),
-        None => all(runtime, members),
-    };
-    let (proxy, bounds) = (proxy_impl(runtime, header, methods), &generics.where_clause);
-    quote!(#import #(#attrs)* impl #generics #implemented #self_ty #bounds { #members } #proxy)
+    blocks.into_iter().collect()
 }
 
 /// Gives the struct's proxy these methods.
@@ -146,7 +175,8 @@ fn forwarder(runtime: &Runtime, owner: &syn::Type, method: &Function) -> TokenSt
     };
     let declared = params[1..].iter().map(|param| declaration(runtime, param));
     let declared = [quote!(self)].into_iter().chain(declared);
-    let signature = signature(method, ident, declared, quote!(#runtime::Node<#result>), bound);
+    let called = if ident == "into" { &in_shader(ident) } else { ident };
+    let signature = signature(runtime, method, called, declared, quote!(#runtime::Node<#result>), bound);
     let (name, generics) = (in_shader(ident), generic_arguments(generics));
     let arguments = params[1..].iter().map(|param| &param.ident);
     let is_kept = |attribute: &&syn::Attribute| {

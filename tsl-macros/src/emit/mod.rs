@@ -20,6 +20,7 @@ mod matching;
 mod pattern;
 mod place;
 mod structure;
+mod traits;
 mod whole;
 
 use std::collections::HashMap;

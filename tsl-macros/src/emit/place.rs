@@ -60,9 +60,12 @@ impl Emitter<'_> {
                 Step::Index(span, index) => {
                     let position = indices.next().unwrap_or_else(|| self.expr(index));
                     let is_literal = matches!(index.kind, Kind::Literal(..));
-                    match index.kind {
-                        Kind::Bounds(..) => quote_spanned!(*span=> __tsl::sub_slice(#node, #position)),
-                        _ => quote_spanned!(*span=> __tsl::Indexable::index(#node, #position, #is_literal)),
+                    match (&index.kind, access) {
+                        (Kind::Bounds(..), _) => quote_spanned!(*span=> __tsl::sub_slice(#node, #position)),
+                        (_, Access::Write) => {
+                            quote_spanned!(*span=> __tsl::Indexable::index(#node, #position, #is_literal))
+                        }
+                        _ => quote_spanned!(*span=> __tsl::Indexing(#node, #position).element(#is_literal)),
                     }
                 }
             };

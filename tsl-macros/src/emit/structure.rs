@@ -8,7 +8,7 @@ use syn::spanned::Spanned;
 use syn::{Ident, Token, parse_quote};
 
 use super::Runtime;
-use crate::tree::{Field, Struct, is_wide, member_name};
+use crate::tree::{Field, Struct, ends_in, is_wide, listed, member_name};
 
 /// The hidden struct that has a struct's methods as shaders call them.
 pub fn proxy_name(name: &Ident) -> Ident {
@@ -65,6 +65,7 @@ pub fn emit(runtime: &Runtime, Struct { item, fields, markers, is_transparent, .
         ident: &item.ident,
         visibility: &item.vis,
         generics: &item.generics,
+        attributes: &item.attrs,
         types,
         value,
         members,
@@ -78,6 +79,7 @@ pub struct Declared<'a> {
     pub ident: &'a Ident,
     pub visibility: &'a syn::Visibility,
     pub generics: &'a syn::Generics,
+    pub attributes: &'a [syn::Attribute],
     /// Those of its fields.
     pub types: Vec<&'a syn::Type>,
     /// What its impls of the runtime's `Value` and `Members` have of their own.
@@ -88,7 +90,7 @@ pub struct Declared<'a> {
 /// Its proxy, and the impls that make it a shader value.
 pub fn declare(
     runtime: &Runtime,
-    Declared { ident, visibility, generics: own, types, value, members }: Declared,
+    Declared { ident, visibility, generics: own, attributes, types, value, members }: Declared,
 ) -> TokenStream {
     let (kind, mut generics) = (
         if types.iter().any(|ty| is_wide(ty)) { quote!(NarrowedFields) } else { quote!(Fields) },
@@ -101,10 +103,21 @@ pub fn declare(
         generics.make_where_clause().predicates.extend(bounds);
     }
     let (impl_generics, arguments, bounds) = generics.split_for_impl();
+    let own_equality = match listed(attributes, "derive").any(|path| ends_in(&path, &["PartialEq"])) {
+        true => {
+            let parts = types.iter().map(|ty| as_value(ty));
+            quote!(__tsl::operators::first_own_equality(&[#(#parts::OWN_EQUALITY),*]))
+        }
+        false => {
+            let name = ident.unraw().to_string();
+            quote!(::core::option::Option::Some(#name))
+        }
+    };
     let value = quote! {
         #[automatically_derived]
         #[diagnostic::do_not_recommend]
         impl #impl_generics __tsl::Value for #ident #arguments #bounds {
+            const OWN_EQUALITY: ::core::option::Option<&'static str> = #own_equality;
             #value
         }
     };
@@ -128,6 +141,7 @@ pub fn with_proxy(
 ) -> TokenStream {
     let (proxy, (impl_generics, arguments, bounds)) = (proxy_name(ident), generics.split_for_impl());
     let own_bounds = &own.where_clause;
+    let own_predicates = own_bounds.iter().flat_map(|clause| &clause.predicates);
     let mut extended = own.clone();
     extended.params.insert(0, parse_quote!(__Extra));
     let (extended, extended_arguments, _) = extended.split_for_impl();
@@ -157,6 +171,14 @@ pub fn with_proxy(
                 #[inline]
                 fn deref(&self) -> &Self::Target {
                     &self.0
+                }
+            }
+
+            #[automatically_derived]
+            impl #extended ::core::ops::DerefMut for #proxy #extended_arguments where __Extra: __tsl::IsMutable, #(#own_predicates,)* {
+                #[inline]
+                fn deref_mut(&mut self) -> &mut Self::Target {
+                    &mut self.0
                 }
             }
 

@@ -4,8 +4,8 @@ use quote::{ToTokens, quote};
 use syn::{Fields, ItemEnum};
 
 use super::Parser;
-use super::item::{derive_copy, listed};
-use crate::tree::{Enum, Item, last_name};
+use super::item::derive_copy;
+use crate::tree::{Enum, Item, last_name, listed};
 
 const INTEGERS: [&str; 12] =
     ["u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64", "i128", "isize"];

@@ -15,8 +15,7 @@ use super::types::{
 };
 use super::{Parser, pattern};
 use crate::tree::{
-    Binder, Body, Caller, Error, Expr, Form, Function, HostCode, Item, Kind, Param, Role, Storage, Turns,
-    is_wide,
+    Binder, Body, Caller, Error, Expr, Form, Function, HostCode, Kind, Param, Role, Storage, Turns, is_wide,
 };
 
 impl Parser {
@@ -36,7 +35,7 @@ impl Parser {
             safety,
             ident,
             mut generics,
-            inputs,
+            mut inputs,
             output,
             ..
         } = signature;
@@ -51,6 +50,7 @@ impl Parser {
             self.errors
                 .extend(span.map(|span| Error::new(span, format!("a shader function cannot be {what}"))));
         }
+        self.name_impl_traits(&mut inputs, &mut generics);
         let param = |(position, input): (usize, &FnArg)| match input {
             FnArg::Receiver(receiver) => self.receiver(receiver, owner),
             FnArg::Typed(typed) => self.param(position, typed, &generics),
@@ -75,7 +75,7 @@ impl Parser {
     }
 
     /// Gives `function` this `block`, or the WGSL that an attribute names.
-    pub(super) fn define(&mut self, mut function: Function, block: Option<&syn::Block>) -> Item {
+    pub(super) fn define(&mut self, mut function: Function, block: Option<&syn::Block>) -> Function {
         let wgsl = function.attributes.extract_if(.., |attribute| attribute.path().is_ident("wgsl")).last();
         let refuse = |span, message| Body::Error(Error::new(span, message));
         function.body = match (block, wgsl) {
@@ -99,7 +99,7 @@ impl Parser {
                 refuse(function.ident.span(), "give this function a body, or `#[wgsl(SOURCE)]` to import one")
             }
         };
-        Item::Function(Box::new(function))
+        function
     }
 
     pub(super) fn closure(
@@ -190,6 +190,13 @@ impl Parser {
         if let Some(reference) = mutable_reference(ty) {
             self.refuse(reference.and_token.span, "a shader function cannot return `&mut`; return the value");
         }
+        if let Type::ImplTrait(opaque) = value_type(ty) {
+            self.refuse(
+                opaque.impl_token.span,
+                "a shader function cannot return `impl Trait`; name the type",
+            );
+            return Some(parse_quote!(()));
+        }
         Some(self.ty(value_type(ty)))
     }
 }
@@ -206,7 +213,7 @@ fn bodiless(ident: Ident, params: Vec<Param>, result: Type) -> Function {
         wide_result: None,
         body: Body::None,
         is_inline: false,
-        is_member: false,
+        owner: None,
         of_trait: None,
         caller: Caller::Either,
         host_code: HostCode::None,

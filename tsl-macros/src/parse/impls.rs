@@ -1,61 +1,55 @@
 //! Methods, operators and traits.
 
 use quote::ToTokens;
+use syn::Type;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{GenericArgument, Generics, Ident, ImplItem, ImplItemFn, ItemImpl, ItemTrait, Path, PathArguments};
-use syn::{TraitItem, Type, Visibility, parse_quote};
+use syn::{GenericArgument, Generics, Ident, ImplItem, ImplItemFn, ItemImpl, Path, PathArguments};
 
 use super::Parser;
-use super::types::make_static;
+use super::traits::standard_trait;
+use super::types::{make_static, value_type};
 use crate::tree::{
-    Caller, Error, Function, Impl, Item, OperatorImpl, is_builtin_type, is_capitalized, last_name, path_span,
-    type_path,
+    Caller, Error, Function, Impl, Item, OperatorImpl, Owner, is_builtin_type, is_capitalized, last_name,
+    path_span, type_path,
 };
 
-const OPERATORS: [&str; 9] = ["Add", "Sub", "Mul", "Div", "Rem", "Neg", "BitAnd", "BitOr", "BitXor"];
-const NOT_A_STRUCT: &str = "only a struct declared in `shader!` can have methods; write a function";
-const SELF_IN_TRAIT: &str =
-    "a trait in a shader has no methods: write `value: Self`, and call it as `T::name(value)`";
+pub const OPERATORS: [&str; 9] = ["Add", "Sub", "Mul", "Div", "Rem", "Neg", "BitAnd", "BitOr", "BitXor"];
+const NOT_A_STRUCT: &str =
+    "only a type declared in `shader!` can have methods of its own; write a trait or a function";
 
 impl Parser {
     pub(super) fn implementation(&mut self, mut header: ItemImpl) -> Item {
-        if let Some((path, _)) = header.trait_.as_ref().filter(|(path, _)| last_name(path) == "Default") {
-            self.refuse(
-                path_span(path),
-                "`Default` is plain Rust: derive it, or implement it outside `shader!`",
-            );
-            return Item::Rust(header.into_token_stream());
+        if self.refuses_trait(&header) {
+            return Item::Rust(Default::default());
         }
         make_static(&mut header.generics);
-        let owner = type_path(&header.self_ty).map(last_name);
-        if header.trait_.is_none() && owner.as_deref().is_none_or(is_builtin_type) {
+        let name = type_path(&header.self_ty).map(last_name);
+        if header.trait_.is_none() && name.as_deref().is_none_or(is_builtin_type) {
             return Item::Rust(Error::new(header.self_ty.span(), NOT_A_STRUCT).0);
         }
+        let name = name.filter(|name| !type_params(&header.generics).any(|param| param == name));
+        let standard = standard_trait(&header).map(|name| in_shaders(name, &header));
         let (operator, mut members, mut methods) = (self.operator(&mut header), Vec::new(), Vec::new());
         for member in std::mem::take(&mut header.items) {
             let ImplItem::Fn(method) = member else {
                 members.push(Item::Rust(member.into_token_stream()));
                 continue;
             };
-            match (method.sig.receiver(), &header.trait_) {
-                (Some(_), None) => methods.push(spelled_out(&header.self_ty, &method)),
-                (Some(receiver), Some(_)) if operator.is_none() => {
-                    self.refuse(receiver.self_token.span, SELF_IN_TRAIT)
-                }
-                _ => {}
+            if method.sig.receiver().is_some() && header.trait_.is_none() {
+                methods.push(spelled_out(&header.self_ty, &method));
             }
             let mut function =
-                self.signature(method.attrs, method.vis, method.sig, owner.as_deref().unwrap_or("value"));
+                self.signature(method.attrs, method.vis, method.sig, name.as_deref().unwrap_or("value"));
             if let (Some(operator), Some(first)) = (&operator, function.params.first_mut()) {
                 first.ty = operator.left.clone();
             }
             function.type_params.extend(type_params(&header.generics));
-            let is_lower_case = owner.as_ref().is_some_and(|owner| owner.starts_with(char::is_lowercase));
-            make_member(&mut function, header.trait_.as_ref().map(|(path, _)| path.clone()), is_lower_case);
-            members.push(self.define(function, Some(&method.block)));
+            let of_trait = header.trait_.as_ref().map(|(path, _)| path.clone());
+            make_member(&mut function, name.clone().map_or(Owner::Unknown, Owner::Named), of_trait);
+            members.push(Item::Function(Box::new(self.define(function, Some(&method.block)))));
         }
-        Item::Impl(Box::new(Impl { header, operator, members, methods }))
+        Item::Impl(Box::new(Impl { header, operator, standard, members, methods }))
     }
 
     /// Makes `impl Add<B> for A` an `impl` for `B`.
@@ -71,15 +65,11 @@ impl Parser {
             item.trait_.as_ref().filter(|_| output.is_some() || item.items.iter().any(takes_self))?.0.clone();
         let (name, arguments) =
             (last_name(&named), std::mem::take(&mut named.segments.last_mut()?.arguments));
-        if !OPERATORS.contains(&name.strip_suffix("Assign").unwrap_or(&name)) {
+        if !OPERATORS.contains(&&*name) {
             return None;
         }
-        let Some(output) = output.filter(|_| !name.ends_with("Assign")) else {
-            let message = match name.ends_with("Assign") {
-                true => "in a shader `a += b` is `a = a + b`: implement the plain operator only",
-                false => "give the result's type as `type Output = ..;`",
-            };
-            self.refuse(path_span(&named), message);
+        let Some(output) = output else {
+            self.refuse(path_span(&named), "give the result's type as `type Output = ..;`");
             (item.trait_, item.items) = (None, Vec::new());
             return None;
         };
@@ -96,40 +86,29 @@ impl Parser {
         item.items.iter_mut().for_each(|member| replace.visit_impl_item_mut(member));
         Some(OperatorImpl { named, left, output })
     }
+}
 
-    /// A trait's functions are overloads for generic shader functions to choose from.
-    pub(super) fn overloads(&mut self, mut header: ItemTrait) -> Item {
-        make_static(&mut header.generics);
-        header.colon_token.get_or_insert_default();
-        header.supertraits.extend::<[syn::TypeParamBound; 2]>([parse_quote!(Sized), parse_quote!('static)]);
-        let members = std::mem::take(&mut header.items).into_iter().map(|member| {
-            let TraitItem::Fn(declared) = member else { return Item::Rust(member.into_token_stream()) };
-            if let Some(receiver) = declared.sig.receiver() {
-                self.refuse(receiver.self_token.span, SELF_IN_TRAIT);
-            }
-            let mut function = self.signature(declared.attrs, Visibility::Inherited, declared.sig, "value");
-            function
-                .type_params
-                .extend(type_params(&header.generics).chain([Ident::new("Self", header.ident.span())]));
-            let (name, (_, arguments, _)) = (&header.ident, header.generics.split_for_impl());
-            make_member(&mut function, Some(parse_quote!(#name #arguments)), false);
-            match &declared.default {
-                Some(block) => self.define(function, Some(block)),
-                None => Item::Function(Box::new(function)),
-            }
-        });
-        let members = members.collect();
-        Item::Trait(Box::new(header), members)
+/// The runtime's trait `name`, with the arguments that `header` gives to Rust's.
+fn in_shaders(name: Ident, header: &ItemImpl) -> syn::PathSegment {
+    let last = header.trait_.as_ref().and_then(|(path, _)| path.segments.last());
+    let mut arguments = last.map(|last| last.arguments.clone()).unwrap_or_default();
+    if let PathArguments::AngleBracketed(list) = &mut arguments
+        && let Some(GenericArgument::Type(ty)) = list.args.first_mut()
+    {
+        // The function's signature has the same type, and reports what is wrong with it.
+        *ty = Parser::default().ty(value_type(ty));
     }
+    syn::PathSegment { ident: name, arguments }
 }
 
 /// Shaders know a function of a type by the capital in `Type::function`. Other spellings they call as
 /// they would a free function.
-fn make_member(function: &mut Function, of_trait: Option<Path>, has_lower_case_owner: bool) {
-    if !is_capitalized(&function.ident) && (of_trait.is_some() || !has_lower_case_owner) {
+pub fn make_member(function: &mut Function, owner: Owner, of_trait: Option<Path>) {
+    let is_lower_case = matches!(&owner, Owner::Named(name) if name.starts_with(char::is_lowercase));
+    if !is_capitalized(&function.ident) && (of_trait.is_some() || !is_lower_case) {
         function.caller = Caller::Rust;
     }
-    (function.is_member, function.of_trait) = (true, of_trait);
+    (function.owner, function.of_trait) = (Some(owner), of_trait);
 }
 
 /// The signature of `method`, for another type than `owner` to have.

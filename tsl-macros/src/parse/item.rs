@@ -2,14 +2,11 @@
 
 use proc_macro2::Span;
 use quote::ToTokens;
-use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{
-    Attribute, Block, ForeignItemFn, Ident, ItemStruct, Path, Signature, Token, Visibility, parse_quote,
-};
+use syn::{Attribute, Block, ForeignItemFn, Ident, ItemStruct, Signature, Visibility, parse_quote};
 
 use super::Parser;
-use crate::tree::{Error, Field, Item, Struct, constructed, ends_in, is_marker, type_path};
+use crate::tree::{Error, Field, Item, Struct, constructed, ends_in, is_marker, listed, type_path};
 
 /// The errors of `item`, and then the item.
 pub fn parse(item: syn::Item) -> impl Iterator<Item = Item> {
@@ -29,7 +26,7 @@ impl Parser {
             Struct(item) => return self.structure(item),
             Enum(item) => return self.enumeration(item),
             Impl(item) => return self.implementation(item),
-            Trait(item) => return self.overloads(item),
+            Trait(item) => return self.declared_trait(item),
             Const(_) | Static(_) | Type(_) | Use(_) => {}
             Macro(ref call) if ends_in(&call.mac.path, &["compile_error"]) => {}
             // These stay too, so that their uses cause no further errors.
@@ -61,7 +58,7 @@ impl Parser {
             self.refuse(signature.ident.span(), message);
         }
         let function = self.signature(attributes, visibility, signature, "");
-        self.define(function, block)
+        Item::Function(Box::new(self.define(function, block)))
     }
 
     fn structure(&mut self, mut item: ItemStruct) -> Item {
@@ -117,13 +114,6 @@ pub fn derive_copy(attributes: &mut Vec<Attribute>) {
         ["Clone", "Copy"].into_iter().filter(is_missing).map(|name| Ident::new(name, Span::call_site()));
     let derive = parse_quote!(#[derive(#(#missing),*)]);
     attributes.push(derive);
-}
-
-pub fn listed(attributes: &[Attribute], list: &str) -> impl Iterator<Item = Path> {
-    let lists = attributes.iter().filter(move |attribute| attribute.path().is_ident(list));
-    lists
-        .filter_map(|list| list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated).ok())
-        .flatten()
 }
 
 /// Takes `#[interpolate(..)]` off a field, and gives its arguments as WGSL spells them.

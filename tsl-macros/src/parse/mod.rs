@@ -16,6 +16,7 @@ pub mod limits;
 mod macros;
 mod pattern;
 mod repair;
+mod traits;
 mod types;
 
 use proc_macro2::{Span, TokenStream, TokenTree};

@@ -6,7 +6,7 @@ use syn::{GenericArgument, GenericParam, Generics, Ident, PathArguments, ReturnT
 use syn::{TypeParamBound, WherePredicate, parse_quote};
 
 use super::Parser;
-use crate::tree::{Error, ends_in, is_builtin_type, is_wide, last_name, type_path};
+use crate::tree::{Error, bounds_on, ends_in, is_builtin_type, is_named, is_wide, last_name, type_path};
 
 impl Parser {
     /// `ty`, with an error for each part that shaders plainly lack. The nearest type that they have takes
@@ -136,17 +136,7 @@ pub fn function_type(ty: &Type, generics: &Generics) -> Option<Type> {
 }
 
 fn generic_function(name: &Ident, generics: &Generics) -> Option<Type> {
-    let inline = generics.type_params().filter(|param| param.ident == *name).flat_map(|param| &param.bounds);
-    let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-    bounded_function(inline.chain(predicates.filter_map(|predicate| bounds_of(name, predicate)).flatten()))
-}
-
-fn bounds_of<'a>(
-    name: &Ident,
-    predicate: &'a WherePredicate,
-) -> Option<impl Iterator<Item = &'a TypeParamBound> + use<'a>> {
-    let WherePredicate::Type(predicate) = predicate else { return None };
-    matches!(&predicate.bounded_ty, Type::Path(ty) if ty.path.is_ident(name)).then(|| predicate.bounds.iter())
+    bounded_function(bounds_on(name, generics))
 }
 
 fn bounded_function<'a>(bounds: impl IntoIterator<Item = &'a TypeParamBound>) -> Option<Type> {
@@ -178,8 +168,7 @@ pub fn remove_function_params(generics: &mut Generics) {
     let is_kept = |param: &GenericParam| !matches!(param, GenericParam::Type(param) if functions.contains(&param.ident));
     generics.params = std::mem::take(&mut generics.params).into_iter().filter(is_kept).collect();
     if let Some(clause) = &mut generics.where_clause {
-        let is_kept =
-            |predicate: &WherePredicate| functions.iter().all(|name| bounds_of(name, predicate).is_none());
+        let is_kept = |predicate: &WherePredicate| !matches!(predicate, WherePredicate::Type(bounded) if functions.iter().any(|name| is_named(&bounded.bounded_ty, name)));
         clause.predicates = std::mem::take(&mut clause.predicates).into_iter().filter(is_kept).collect();
     }
 }

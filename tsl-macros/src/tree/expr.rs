@@ -112,6 +112,7 @@ pub enum Root {
 pub struct Local {
     /// What the expansion calls it.
     pub ident: Ident,
+    pub declared_at: Span,
     pub storage: Storage,
     /// How many of the open closures have it from outside.
     pub closures: usize,
@@ -134,12 +135,15 @@ pub enum Assignee {
     Ignored,
 }
 
-/// Each but the first has the type as the user wrote it.
+/// A `Type` is as the user wrote it.
 pub enum Constructor {
+    /// `Default::default()`.
+    Default,
     /// `vec3(..)`, with the name of its type.
     Named(Ident),
     Parts(Type),
     Splat(Type),
+    From(Type),
     FromBits(Type),
     FromMat4(Type),
 }

@@ -1,7 +1,9 @@
 //! Functions, structs, enums, impls and traits.
 
 use proc_macro2::TokenStream;
-use syn::{Attribute, Generics, Ident, ItemImpl, ItemStruct, ItemTrait, Member, Path, Type, Visibility};
+use syn::{
+    Attribute, Generics, Ident, ItemImpl, ItemStruct, ItemTrait, Member, Path, TraitItem, Type, Visibility,
+};
 
 use super::{Binder, Error, Expr};
 
@@ -10,8 +12,7 @@ pub enum Item {
     Struct(Box<Struct>),
     Enum(Box<Enum>),
     Impl(Box<Impl>),
-    /// Its members are apart from it.
-    Trait(Box<ItemTrait>, Vec<Item>),
+    Trait(Box<Trait>),
     /// Plain Rust, or an error.
     Rust(TokenStream),
 }
@@ -31,8 +32,8 @@ pub struct Function {
     pub wide_result: Option<Type>,
     pub body: Body,
     pub is_inline: bool,
-    /// Whether it is in an `impl` or a trait.
-    pub is_member: bool,
+    /// The type of the `impl` or the trait that it is in.
+    pub owner: Option<Owner>,
     /// The trait that it is in, or in an `impl` of.
     pub of_trait: Option<Path>,
     pub caller: Caller,
@@ -47,12 +48,22 @@ impl Function {
     }
 }
 
+/// The type that WGSL names a function after.
+#[derive(Clone)]
+pub enum Owner {
+    Named(String),
+    /// `Self` is a type parameter, or has no name.
+    Unknown,
+}
+
 /// Who calls a function under its own name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Caller {
     Either,
     /// Shaders call it by [`in_shader`](super::in_shader).
     Rust,
+    /// It is in a trait with methods, which is implemented both for values and for nodes.
+    Receiver,
 }
 
 pub enum Body {
@@ -85,6 +96,12 @@ pub struct Param {
     /// Whether it is written as `&ty`.
     pub is_borrowed: bool,
     pub attributes: Vec<Attribute>,
+}
+
+impl Param {
+    pub fn is_receiver(&self) -> bool {
+        matches!(self.binder, Binder::Receiver(..))
+    }
 }
 
 /// How the type that a parameter is written with differs from the one that it has in the shader.
@@ -133,10 +150,22 @@ pub struct Enum {
     pub derives_order: bool,
 }
 
+pub struct Trait {
+    /// Without its members.
+    pub header: ItemTrait,
+    pub functions: Vec<Function>,
+    /// Its constants and types.
+    pub others: Vec<TraitItem>,
+    /// Whether any function takes `self`.
+    pub has_methods: bool,
+}
+
 pub struct Impl {
     /// Without its members.
     pub header: ItemImpl,
     pub operator: Option<OperatorImpl>,
+    /// For a trait of std's such as `From`, the name of the runtime's.
+    pub standard: Option<syn::PathSegment>,
     pub members: Vec<Item>,
     /// The signature of each method, with `Self` spelled out.
     pub methods: Vec<Function>,

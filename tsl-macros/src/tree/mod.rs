@@ -15,7 +15,8 @@ pub use pattern::*;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Ident, Member, Path, Type};
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Generics, Ident, Member, Path, Token, Type, TypeParamBound, WherePredicate};
 
 pub enum Tree {
     Items(Vec<Item>),
@@ -135,4 +136,27 @@ pub fn is_wide(ty: &Type) -> bool {
         }
         _ => is_size_or_pair(ty),
     }
+}
+
+/// The paths in each `#[list(..)]`.
+pub fn listed(attributes: &[Attribute], list: &str) -> impl Iterator<Item = Path> {
+    let lists = attributes.iter().filter(move |attribute| attribute.path().is_ident(list));
+    lists
+        .filter_map(|list| list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated).ok())
+        .flatten()
+}
+
+pub fn is_named(ty: &Type, name: &Ident) -> bool {
+    type_path(ty).is_some_and(|path| path.is_ident(name))
+}
+
+/// Those of the type parameter `name`, wherever they are written.
+pub fn bounds_on<'a>(name: &'a Ident, generics: &'a Generics) -> impl Iterator<Item = &'a TypeParamBound> {
+    let inline = generics.type_params().filter(move |param| param.ident == *name).map(|param| &param.bounds);
+    let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+    let later = predicates.filter_map(move |predicate| match predicate {
+        WherePredicate::Type(bounded) if is_named(&bounded.bounded_ty, name) => Some(&bounded.bounds),
+        _ => None,
+    });
+    inline.chain(later).flatten()
 }

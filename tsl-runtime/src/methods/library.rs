@@ -12,7 +12,13 @@ macro_rules! forward {
             forward!(@one $name $bounds $params $result);
         )*)*}
     };
-    (@one $name:ident [$family:path $(; $($generics:tt)*)?] ($($param:ident: $ty:ty),*) $result:ty) => {
+    (@one $name:ident [Is<$only:ty> $(; $($generics:tt)*)?] $params:tt $result:ty) => {
+        forward!(@on $only, $name [Is<$only> $(; $($generics)*)?] $params $result);
+    };
+    (@one $name:ident $bounds:tt $params:tt $result:ty) => {
+        forward!(@on T, $name $bounds $params $result);
+    };
+    (@on $receiver:ty, $name:ident [$family:path $(; $($generics:tt)*)?] ($($param:ident: $ty:ty),*) $result:ty) => {
         #[allow(clippy::too_many_arguments, reason = "as many as the function")]
         #[must_use]
         #[track_caller]
@@ -20,7 +26,7 @@ macro_rules! forward {
         where
             T: $family,
         {
-            Called(library::$name(&self.__receiver(), $(&$param.node()),*)).returned()
+            Called(library::$name(&self.__receiver().retype::<$receiver>(), $(&$param.node()),*)).returned()
         }
     };
 }

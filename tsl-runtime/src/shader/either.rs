@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Cpu;
 use crate::Result;
 use crate::cpu::{Bytecode, Checks, compile};
-use crate::graph::{Fingerprint, Location, Type, Words};
+use crate::graph::{Fingerprint, Location, Words};
 use crate::lang::*;
 
 thread_local! {
@@ -92,10 +92,6 @@ impl EitherCall {
         })
     }
 
-    fn lend(&mut self, ty: Type) -> Handle {
-        self.rust().outermost.mut_param(ty)
-    }
-
     /// Rust has no other way to hear of an error than a panic, as of an index out of range.
     #[track_caller]
     fn finish(&mut self, result: Handle) {
@@ -106,13 +102,10 @@ impl EitherCall {
         }
     }
 
-    /// The next value of the output. For a shader there is none, which reads as zeros.
-    fn take<T: Value>(&mut self) -> T {
+    /// Reads the next value of the output. For a shader there is none, which reads as zeros.
+    fn take<T>(&mut self, read: impl FnOnce(&mut &[u32]) -> Result<T>) -> T {
         let mut rest = &self.output[self.taken..];
-        if let Err(error) = check_tags::<T>(rest.get(..T::TYPE.words()).unwrap_or_default()) {
-            panic!("{error}");
-        }
-        let value = T::read(&mut rest);
+        let value = read(&mut rest).unwrap_or_else(|error| panic!("{error}"));
         self.taken = self.output.len() - rest.len();
         value
     }
@@ -212,14 +205,16 @@ impl<T: Value> Gives<T> for &mut T {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Value> TakesMut<T> for &mut T {
+impl<T: Passable> TakesMut<T> for &mut T {
     fn lend(&self, call: &mut EitherCall) -> Var<T> {
-        self.write(&mut call.rust().input);
-        Var::new(call.lend(T::TYPE))
+        Var::new(match T::as_value(self, &mut call.rust().input) {
+            Some(ty) => call.rust().outermost.mut_param(ty),
+            None => call.pass::<T>(self).handle,
+        })
     }
 
     fn update(self, call: &mut EitherCall) {
-        *self = call.take();
+        call.take(|words| self.take_value(words));
     }
 }
 
@@ -308,7 +303,7 @@ pub trait EitherResult: Value {
     #[inline]
     fn shader_result(result: Node<Self>, call: &mut EitherCall) -> Self {
         call.finish(result.handle);
-        call.take()
+        call.take(read_checked)
     }
 }
 

@@ -1,6 +1,8 @@
 //! Recorded shaders.
 
 mod bytes;
+#[allow(missing_docs, reason = "public only through `__private`")]
+pub(crate) mod callers;
 mod derivative;
 #[allow(missing_docs, reason = "public only through `__private`")]
 mod either;

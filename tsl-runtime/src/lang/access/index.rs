@@ -9,7 +9,8 @@ use crate::lang::*;
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be indexed",
-    label = "not an array, a slice, a buffer, a vector or a matrix"
+    label = "not an array, a slice, a buffer, a vector or a matrix",
+    note = "an `impl Index` inside `shader!` can read an element of a struct; to change one, write a method"
 )]
 pub trait Indexable<O>: Sized {
     /// As in Rust, a literal position must be in range.
@@ -17,6 +18,42 @@ pub trait Indexable<O>: Sized {
     #[inline]
     fn index(node: Node<Self>, position: Node<impl Counter>, is_literal: bool) -> Node<O> {
         index_handle(node.handle, position.handle, is_literal).retype()
+    }
+}
+
+/// An `impl Index<I>` in `shader!`.
+pub trait IndexInShader<I>: Sized {
+    type Output;
+
+    fn index_in_shader(this: In<Self>, position: In<I>) -> Node<Self::Output>;
+}
+
+/// `base[position]`. Its inherent `element` is that of an `impl Index`, and that of [`BuiltinIndexing`] is WGSL's.
+pub struct Indexing<T, I>(pub Node<T>, pub Node<I>);
+
+impl<T: IndexInShader<I>, I> Indexing<T, I> {
+    #[track_caller]
+    pub fn element(self, _is_literal: bool) -> Node<T::Output> {
+        returned(T::index_in_shader(&self.0, &self.1))
+    }
+}
+
+pub trait BuiltinIndexing<T, I> {
+    #[track_caller]
+    fn element<O>(self, is_literal: bool) -> Node<O>
+    where
+        T: Indexable<O>,
+        I: Counter;
+}
+
+impl<T, I> BuiltinIndexing<T, I> for Indexing<T, I> {
+    #[inline]
+    fn element<O>(self, is_literal: bool) -> Node<O>
+    where
+        T: Indexable<O>,
+        I: Counter,
+    {
+        T::index(self.0, self.1, is_literal)
     }
 }
 

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use crate::Result;
 use crate::graph::{Expr, Function, Place, ResourceKind, Root, Step, Type, ValueId};
 use crate::lang::recorder::{Recorder, mistake, record, step};
-use crate::lang::{Handle, Is, MutArg, Node, Shape, ToNode, Value, part_type};
+use crate::lang::{Handle, Is, MutArg, Node, NodeOf, Shape, ToNode, Value, part_type};
 
 /// A place, or some components of the vector there.
 #[derive(Clone)]
@@ -263,8 +263,8 @@ fn lend_handle(place: Handle) -> Handle {
 /// `place = value`.
 #[track_caller]
 #[inline]
-pub fn assign<T: Value>(place: Node<T>, value: Node<impl Is<T>>) -> Node<()> {
-    assign_handle(place.handle, value.handle)
+pub fn assign<T: Value>(place: Node<T>, value: impl NodeOf<T>) -> Node<()> {
+    assign_handle(place.handle, value.handle())
 }
 
 #[track_caller]

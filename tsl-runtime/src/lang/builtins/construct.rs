@@ -213,7 +213,7 @@ pub fn structure<T: Constructible>(
 }
 
 /// The Rust value that such a literal has in place of a node.
-pub fn stand_in<K: Holds<T>, T>(_: PhantomData<K>, _: Node<impl Is<K::InShader>>) -> T {
+pub fn stand_in<K: Holds<T>, T>(_: PhantomData<K>, _: impl NodeOf<K::InShader>) -> T {
     K::blank()
 }
 

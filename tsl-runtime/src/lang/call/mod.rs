@@ -6,6 +6,7 @@ mod function_arg;
 mod hand_back;
 mod known;
 mod may_build;
+mod naming;
 mod outermost;
 mod passing;
 mod returned;
@@ -22,6 +23,7 @@ pub(super) use hand_back::handed_back;
 pub use hand_back::*;
 pub(super) use known::{CallKey, Known, borrow_from_rust};
 pub use may_build::*;
+pub use naming::*;
 pub(crate) use outermost::Outermost;
 use passing::Passed;
 pub(crate) use passing::call_recorded;
@@ -31,7 +33,7 @@ use smallvec::SmallVec;
 
 use super::control::Exit;
 use super::recorder::{OpenFunction, Recorder, inspect, install, mistake, record, step, step_at};
-use super::{Handle, In, InOut, Is, Node, Passable, Target, Value, Var, part_type};
+use super::{Handle, In, InOut, Node, NodeOf, Passable, Target, Value, Var, part_type};
 use crate::graph::{Argument, Function, Location, Type};
 use crate::{Error, Result};
 
@@ -136,8 +138,8 @@ impl<R> Call<R> {
 
     #[track_caller]
     #[inline]
-    pub fn return_(&self, value: Node<impl Is<R>>) {
-        self.body.return_(value.handle);
+    pub fn return_(&self, value: impl NodeOf<R>) {
+        self.body.return_(value.handle());
     }
 
     #[inline]

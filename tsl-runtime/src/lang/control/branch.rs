@@ -8,7 +8,7 @@ use super::{Carrier, Condition, Construct};
 use crate::Result;
 use crate::graph::{Closed, Expr, Location, Op, Scalar, Stmt, Type, ValueId};
 use crate::lang::recorder::{Recorder, step};
-use crate::lang::{Handle, Is, Node, Value};
+use crate::lang::{Handle, Node, NodeOf, Value};
 
 pub type If<T> = Construct<IfState, T>;
 
@@ -62,8 +62,8 @@ impl<T> If<T> {
     }
 
     #[track_caller]
-    pub fn give(&self, value: Node<impl Is<T>>) {
-        self.then(IfState::give, value.handle);
+    pub fn give(&self, value: impl NodeOf<T>) {
+        self.then(IfState::give, value.handle());
     }
 
     #[track_caller]

@@ -8,7 +8,7 @@ use super::{Condition, Construct, Exit};
 use crate::Result;
 use crate::graph::{Closed, Expr, Op, Type, ValueId};
 use crate::lang::recorder::{Recorder, step};
-use crate::lang::{Enums, Handle, Is, Node, Value, constant, derived_equal};
+use crate::lang::{Enums, Handle, Node, NodeOf, Value, constant, derived_equal};
 
 pub type Match<T> = Construct<MatchState, T>;
 
@@ -260,8 +260,8 @@ impl<T> Match<T> {
     }
 
     #[track_caller]
-    pub fn give(&self, value: Node<impl Is<T>>) {
-        self.then(MatchState::give, value.handle);
+    pub fn give(&self, value: impl NodeOf<T>) {
+        self.then(MatchState::give, value.handle());
     }
 
     /// Ends any arm but the last.

@@ -1,7 +1,7 @@
 //! `Option`.
 
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 
 use super::*;
 use crate::graph::{Type, Words};
@@ -209,6 +209,12 @@ impl<T, Access> Deref for OptionInShader<T, Access> {
     #[inline]
     fn deref(&self) -> &Self::Target {
         &self.0
+    }
+}
+
+impl<T, Access: IsMutable> DerefMut for OptionInShader<T, Access> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
     }
 }
 

@@ -1,7 +1,7 @@
 //! `Result`.
 
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 
 use super::*;
 use crate::graph::{Type, Words};
@@ -186,5 +186,11 @@ impl<T, E, Access> Deref for ResultInShader<T, E, Access> {
     #[inline]
     fn deref(&self) -> &Self::Target {
         &self.0
+    }
+}
+
+impl<T, E, Access: IsMutable> DerefMut for ResultInShader<T, E, Access> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
     }
 }

@@ -56,6 +56,11 @@ pub(crate) fn check_tags<T: Value>(words: &[u32]) -> Result<()> {
     Ok(())
 }
 
+/// [`Value::read`], unless [`check_tags`] refuses the words.
+pub(crate) fn read_checked<T: Value>(words: &mut &[u32]) -> Result<T> {
+    check_tags::<T>(words.get(..T::TYPE.words()).unwrap_or_default()).map(|()| T::read(words))
+}
+
 fn check(ty: Type, enums: Enums, words: &[u32]) -> Result<(), (u32, &'static [EnumVariant])> {
     let part = |index, enums| check(ty.part(index), enums, &words[ty.word_offset(index)..]);
     match enums {
@@ -76,6 +81,7 @@ macro_rules! std_enum {
         #[diagnostic::do_not_recommend]
         impl<$($generic: Value),*> Value for $name<$($generic),*> {
             const TYPE: Type = enum_type(&const { enum_struct(stringify!($name), &const { lay_out::<3>(Self::ENUMS) }) });
+            const OWN_EQUALITY: Option<&'static str> = crate::lang::operators::first_own_equality(&[$($generic::OWN_EQUALITY),*]);
             const ENUMS: Enums = Enums::Whole(&const {
                 [$(EnumVariant {
                     name: concat!(stringify!($name), "::", stringify!($variant)),

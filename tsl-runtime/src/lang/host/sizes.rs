@@ -73,6 +73,7 @@ pub struct Narrowed<F>(PhantomData<F>);
 impl<F: Narrow> Narrowed<F> {
     pub const TYPE: Type = F::InShader::TYPE;
     pub const ENUMS: Enums = F::InShader::ENUMS;
+    pub const OWN_EQUALITY: Option<&'static str> = F::InShader::OWN_EQUALITY;
 
     pub fn write(field: &F, words: &mut Words) {
         field.narrow().write(words);

@@ -4,9 +4,15 @@
 //! [`With`], and has its result as a parameter: rustc would report a mistake a second time for an
 //! associated type. `impl Add<B> for A` in `shader!` becomes `impl Add<A, Output> for B` here.
 
+mod assigning;
+mod conversion;
+mod equality;
 mod literal;
 mod matrix;
 
+pub use assigning::*;
+pub use conversion::*;
+pub use equality::*;
 pub use literal::*;
 pub use matrix::*;
 
@@ -101,7 +107,7 @@ macro_rules! comparisons {
 }
 
 comparisons! {
-    Equatable Vector "expected scalars or vectors of one type": eq Eq, ne Ne;
+    Equatable Vector "expected scalars or vectors of one type, or another type that derives `PartialEq`": eq Eq, ne Ne;
     Ordered Numeric "expected numbers or vectors of one type": lt Lt, le Le, gt Gt, ge Ge;
 }
 

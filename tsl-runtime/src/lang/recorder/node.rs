@@ -2,8 +2,9 @@
 
 use std::marker::PhantomData;
 
+use crate::Result;
 use crate::graph::{Location, Type, ValueId, Words};
-use crate::lang::Value;
+use crate::lang::{Value, read_checked};
 
 /// A `T` inside a shader. It exists only while `shader!` records, and you never name it.
 ///
@@ -87,9 +88,36 @@ pub trait Is<T> {}
 #[diagnostic::do_not_recommend]
 impl<T> Is<T> for T {}
 
+/// As [`Is`], but rustc also infers `A` from `T`, as `.into()` needs.
+#[diagnostic::on_unimplemented(
+    message = "expected `{T}`, found `{A}`",
+    label = "expected `{T}`",
+    note = "shaders never convert silently: for numbers and vectors, write `as`, a swizzle, a constructor such as `vec3(x)`, or `1.0` for a float",
+    note = "`.to_vec3()` gives the `Vec3` of a `Position`, a `Direction` or a `Normal`, and their `new` takes one"
+)]
+pub trait Same<A, T> {}
+
+#[diagnostic::do_not_recommend]
+impl<T> Same<T, T> for () {}
+
+/// A node of type `T`. Unlike `Node<impl Is<T>>`, it gives that type to a node that has none yet.
+pub trait NodeOf<T> {
+    fn handle(self) -> Handle;
+}
+
+impl<A, T> NodeOf<T> for Node<A>
+where
+    (): Same<A, T>,
+{
+    #[inline]
+    fn handle(self) -> Handle {
+        self.handle
+    }
+}
+
 #[inline]
-pub const fn expect<T>(node: Node<impl Is<T>>) -> Node<T> {
-    node.retype()
+pub fn expect<T>(node: impl NodeOf<T>) -> Node<T> {
+    Node::new(node.handle())
 }
 
 /// A parameter of type `T` of a function that shaders call.
@@ -136,7 +164,10 @@ pub trait HostArg<T> {
     fn value(&self) -> T;
 }
 
-impl<A: Is<T>, T> ToNode<T> for Node<A> {
+impl<A, T> ToNode<T> for Node<A>
+where
+    (): Same<A, T>,
+{
     #[inline]
     fn to_node(&self) -> Node<T> {
         self.retype()
@@ -155,6 +186,11 @@ pub trait Passable {
     /// For a call from Rust: appends its words and gives its type, if it is a value.
     fn as_value(&self, _: &mut Words) -> Option<Type> {
         None
+    }
+
+    /// After a call from Rust that it was lent to: takes its new words, if it is a value.
+    fn take_value(&mut self, _: &mut &[u32]) -> Result<()> {
+        Ok(())
     }
 
     /// For a call from Rust, if it is no value.
@@ -178,6 +214,10 @@ impl<T: Value> Passable for T {
     fn as_value(&self, words: &mut Words) -> Option<Type> {
         self.write(words);
         Some(T::TYPE)
+    }
+
+    fn take_value(&mut self, words: &mut &[u32]) -> Result<()> {
+        read_checked(words).map(|value| *self = value)
     }
 
     fn blank() -> T {

@@ -6,6 +6,7 @@ use half::f16;
 use crate::graph::{Field, Scalar, Struct, Type, Words};
 use crate::lang::Enums;
 use crate::lang::features::{F16Vec2, F16Vec3, F16Vec4};
+use crate::lang::operators::first_own_equality;
 
 /// A type that is the same on the host and in a shader.
 ///
@@ -24,6 +25,10 @@ pub trait Value: Copy + Send + Sync + 'static {
 
     #[doc(hidden)]
     const ENUMS: Enums = Enums::Nowhere;
+
+    /// The name of a type in it that does not derive `PartialEq`.
+    #[doc(hidden)]
+    const OWN_EQUALITY: Option<&'static str> = None;
 
     /// Appends its words.
     #[doc(hidden)]
@@ -210,6 +215,7 @@ impl<T: Value, const N: usize> Value for [T; N] {
         Type::Array(&const { part_type::<T>() }, N as u32)
     };
     const ENUMS: Enums = Enums::in_elements(&T::ENUMS);
+    const OWN_EQUALITY: Option<&'static str> = T::OWN_EQUALITY;
 
     #[inline]
     fn write(&self, words: &mut Words) {
@@ -249,6 +255,7 @@ macro_rules! tuple {
                 }
             });
             const ENUMS: Enums = Enums::in_fields(&[$($name::ENUMS),*]);
+            const OWN_EQUALITY: Option<&'static str> = first_own_equality(&[$($name::OWN_EQUALITY),*]);
 
             #[inline]
             fn write(&self, words: &mut Words) {

@@ -32,7 +32,7 @@ impl<T> Iter<'_, T> {
         let result = declare(start, "folded");
         let (turns, item) = self.open();
         let next = function(&result.get(), &item);
-        assign(result.get(), next);
+        assign(result.get(), next.retype::<B>());
         turns.end();
         outcome(&result)
     }

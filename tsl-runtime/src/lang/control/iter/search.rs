@@ -13,7 +13,7 @@ impl<'a, T: Value> Iter<'a, T> {
         self,
         function: impl Fn(In<T>) -> Node<R> + 'a,
     ) -> Iter<'a, U> {
-        let options = self.map(move |item| expect::<Option<U>>(function(item)));
+        let options = self.map(move |item| function(item).retype::<Option<U>>());
         options.filter(|option| option.node().is_some()).map(|option| option.node().held())
     }
 
@@ -22,7 +22,7 @@ impl<'a, T: Value> Iter<'a, T> {
         self,
         function: impl Fn(In<T>) -> Node<R> + 'a,
     ) -> Iter<'a, U> {
-        let options = self.map(move |item| expect::<Option<U>>(function(item)));
+        let options = self.map(move |item| function(item).retype::<Option<U>>());
         options.take_while(|option| option.node().is_some()).map(|option| option.node().held())
     }
 
@@ -47,7 +47,7 @@ impl<'a, T: Value> Iter<'a, T> {
         function: impl Fn(In<T>) -> Node<R>,
     ) -> Node<Option<U>> {
         self.search(Node::none(), |item| {
-            let found = expect::<Option<U>>(function(&item));
+            let found = function(&item).retype::<Option<U>>();
             (found.is_some(), found)
         })
     }
@@ -104,12 +104,12 @@ impl<'a, T: Value> Iter<'a, T> {
 
     #[track_caller]
     pub fn min_by<R: Is<Ordering>>(self, compare: impl Fn(In<T>, In<T>) -> Node<R>) -> Node<Option<T>> {
-        self.best(|best, item| expect::<Ordering>(compare(&best, &item)).is_gt())
+        self.best(|best, item| compare(&best, &item).retype::<Ordering>().is_gt())
     }
 
     #[track_caller]
     pub fn max_by<R: Is<Ordering>>(self, compare: impl Fn(In<T>, In<T>) -> Node<R>) -> Node<Option<T>> {
-        self.best(|best, item| expect::<Ordering>(compare(&best, &item)).is_le())
+        self.best(|best, item| compare(&best, &item).retype::<Ordering>().is_le())
     }
 
     #[track_caller]
