@@ -80,7 +80,7 @@ impl Emitter<'_> {
                     Some(end) => call!(end => bound(#end)),
                     None => quote!(::core::option::Option::None),
                 });
-                call!(=> Bounds(#start, #end, #is_inclusive))
+                call!(=> SliceEnds(#start, #end, #is_inclusive))
             }
             Kind::AsSlice(whole, element) => call!(whole => expect_slice::<#element>(#whole)),
             Kind::Chain(chain) => self.chain(chain),

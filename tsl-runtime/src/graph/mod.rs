@@ -50,7 +50,7 @@ pub use properties::*;
 pub use resource::*;
 pub use sampler::*;
 pub use show::Shown;
-pub use signature::{Gives, Takes};
+pub use signature::{OperandRule, ResultRule};
 pub use stack::with_room;
 pub use texture::*;
 pub use types::*;

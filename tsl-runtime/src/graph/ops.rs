@@ -1,9 +1,9 @@
 //! The one table of operations on values.
 //!
-//! A row has the operation's name in WGSL, its [operands](Takes), its [result](Gives), and any [`Trap`]. Its
+//! A row has the operation's name in WGSL, its [operands](OperandRule), its [result](ResultRule), and any [`Trap`]. Its
 //! section says what else it does. The builder, the verifier and every pass read that here.
 
-use super::{Feature, Gives, Outcome, Properties, Scalar, Stage, Takes, Type, Varies};
+use super::{Feature, OperandRule, Outcome, Properties, ResultRule, Scalar, Stage, Type, Varies};
 
 /// Values of its operands for which an operation is an error, to a WGSL compiler that sees them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,8 +25,8 @@ pub enum Trap {
 }
 
 struct Row {
-    takes: &'static [Takes],
-    gives: Gives,
+    takes: &'static [OperandRule],
+    gives: ResultRule,
     trap: Option<Trap>,
     properties: Properties,
 }
@@ -46,7 +46,7 @@ macro_rules! operations {
         }
 
         static ROWS: &[Row] = {
-            use {Gives::*, Takes::*};
+            use {ResultRule::*, OperandRule::*};
             &[$($(Row {
                 takes: &[$($takes),*],
                 gives: $gives,
@@ -62,8 +62,8 @@ const VEC3: Type = Type::Vector(Scalar::F32, 3);
 const VEC4: Type = Type::Vector(Scalar::F32, 4);
 const IVEC4: Type = Type::Vector(Scalar::I32, 4);
 const UVEC4: Type = Type::Vector(Scalar::U32, 4);
-const ONE_F32: Takes = Takes::Exactly(Type::F32);
-const ONE_U32: Takes = Takes::Exactly(Type::U32);
+const ONE_F32: OperandRule = OperandRule::Exactly(Type::F32);
+const ONE_U32: OperandRule = OperandRule::Exactly(Type::U32);
 
 /// WGSL's bound on the size of a subgroup.
 pub const LARGEST_SUBGROUP: u32 = 128;
@@ -259,12 +259,12 @@ impl Op {
     }
 
     #[inline]
-    pub fn takes(self) -> &'static [Takes] {
+    pub fn takes(self) -> &'static [OperandRule] {
         ROWS[self as usize].takes
     }
 
     #[inline]
-    pub fn gives(self) -> Gives {
+    pub fn gives(self) -> ResultRule {
         ROWS[self as usize].gives
     }
 

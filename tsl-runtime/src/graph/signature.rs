@@ -4,7 +4,7 @@ use super::{Scalar, Type};
 
 /// What one operand may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Takes {
+pub enum OperandRule {
     /// A scalar or a vector, like the next six.
     Any,
     Floats,
@@ -41,7 +41,7 @@ pub enum Takes {
 
 /// The type of a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Gives {
+pub enum ResultRule {
     /// That of the first operand.
     First,
     /// That of the wider operand, or the shape of a matrix product.
@@ -54,7 +54,7 @@ pub enum Gives {
     Just(Type),
 }
 
-impl Takes {
+impl OperandRule {
     /// Whether the builder widens a scalar here to the widest operand.
     #[inline]
     pub(super) const fn widens(self) -> bool {
@@ -109,7 +109,7 @@ impl Takes {
     }
 }
 
-impl Gives {
+impl ResultRule {
     /// The result's type, given the types of the first and the last operand.
     #[inline]
     pub(super) fn result(self, first: &Type, last: &Type) -> Type {

@@ -6,14 +6,14 @@ macro_rules! missing {
     ($($why:literal: $($name:ident($($argument:ident)*))*;)*) => {$(
         const _: () = {
             #[diagnostic::on_unimplemented(message = $why, label = "not a method in a shader")]
-            pub trait Method {}
+            pub trait Lacking {}
 
             #[doc(hidden)]
             impl<T> dyn Library<T> {$(
                 // It gives any type, and so causes no second error.
                 pub fn $name<$($argument,)* O>(&self, $(_: $argument),*) -> Node<O>
                 where
-                    T: Method,
+                    T: Lacking,
                 {
                     Node::new(Handle::Poison)
                 }

@@ -60,7 +60,7 @@ pub fn check(function: &Function, &ValueData { ref expr, ty, .. }: &ValueData) -
             base => return Err(format!("a `{base}` lacks one of the components {components:?}")),
         },
         Expr::Cast(source) | Expr::Bitcast(source) => {
-            let takes = if let Expr::Cast(_) = expr { Takes::Any } else { Takes::Numbers };
+            let takes = if let Expr::Cast(_) = expr { OperandRule::Any } else { OperandRule::Numbers };
             let fits =
                 takes.admits(of(source), ty) && takes.admits(ty, ty) && of(source).width() == ty.width();
             let bits = |ty: Type| ty.scalar().map(Scalar::bits);
@@ -168,8 +168,9 @@ fn of_texture_call(function: &Function, call: &TextureCall) -> Checked<Type> {
     };
     let is_integer = |id: ValueId| integer("", of(id)).is_ok();
     let at_point = call.coordinate.map(of) == Some(floats) && texel.is_none();
-    let at_texel =
-        call.coordinate.is_some_and(|id| Takes::Integers.admits(of(id), floats) && of(id).width() == width);
+    let at_texel = call
+        .coordinate
+        .is_some_and(|id| OperandRule::Integers.admits(of(id), floats) && of(id).width() == width);
     let fits = match call.op {
         Sample | Gather(..4) => at_point,
         Gather(4..) => false,

@@ -89,7 +89,7 @@ fn index_handle(base: Handle, position: Handle, is_literal: bool) -> Node<()> {
         let position = recorder.value(position)?;
         // Other calls of a function may give it a longer slice.
         let (extent, is_literal) =
-            (Extent::of(recorder, base)?, is_literal && !matches!(base, Handle::Group { .. }));
+            (Stretch::of(recorder, base)?, is_literal && !matches!(base, Handle::Group { .. }));
         let (base, position) = (extent.whole, extent.locate(recorder, position));
         if let Handle::Resource { .. } = base {
             let buffer = Place::from(recorder.resource_id(base)?);

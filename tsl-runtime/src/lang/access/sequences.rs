@@ -46,7 +46,7 @@ impl<T> Node<Slice<T>> {
 
 #[track_caller]
 fn length(whole: Handle) -> Node<u32> {
-    record(|recorder| Extent::of(recorder, whole)?.length(recorder))
+    record(|recorder| Stretch::of(recorder, whole)?.length(recorder))
 }
 
 #[track_caller]

@@ -24,13 +24,13 @@ impl<T> Elements for Slice<T> {
 
 /// Any array, buffer or slice, in the innermost function.
 #[derive(Clone, Copy)]
-pub(in crate::lang) struct Extent {
+pub(in crate::lang) struct Stretch {
     pub whole: Handle,
     /// Where it starts, and its length.
     pub window: Option<[ValueId; 2]>,
 }
 
-impl Extent {
+impl Stretch {
     pub fn of(recorder: &mut Recorder, handle: Handle) -> Result<Self> {
         Ok(match recorder.group(handle)?.as_deref() {
             Some(&[("", whole), (_, start), (_, length)]) => {
@@ -78,7 +78,7 @@ impl Extent {
 #[track_caller]
 pub(in crate::lang) fn slice_of(handle: Handle, is_lent: bool) -> Handle {
     let slice = step(|recorder| {
-        let mut extent = Extent::of(recorder, handle)?;
+        let mut extent = Stretch::of(recorder, handle)?;
         extent.whole = match extent.whole {
             Handle::Target { .. } if !is_lent => {
                 recorder.value(extent.whole).map(|array| recorder.handle(array))?
@@ -96,31 +96,31 @@ pub(in crate::lang) fn slice_of(handle: Handle, is_lent: bool) -> Handle {
 
 /// A range between brackets: its start, its end, and whether that is included.
 #[derive(Clone, Copy)]
-pub struct Bounds(pub Option<Bound>, pub Option<Bound>, pub bool);
+pub struct SliceEnds(pub Option<SliceEnd>, pub Option<SliceEnd>, pub bool);
 
 #[derive(Clone, Copy)]
-pub struct Bound(Handle);
+pub struct SliceEnd(Handle);
 
-pub fn bound(position: Node<impl Counter>) -> Option<Bound> {
-    Some(Bound(position.handle))
+pub fn bound(position: Node<impl Counter>) -> Option<SliceEnd> {
+    Some(SliceEnd(position.handle))
 }
 
 /// `whole[start..end]`.
 #[track_caller]
-pub fn sub_slice<W: Elements>(whole: Node<W>, bounds: Bounds) -> Node<Slice<W::Element>> {
+pub fn sub_slice<W: Elements>(whole: Node<W>, bounds: SliceEnds) -> Node<Slice<W::Element>> {
     Node::new(narrowed(whole.handle, bounds))
 }
 
 #[track_caller]
-fn narrowed(whole: Handle, Bounds(start, end, is_inclusive): Bounds) -> Handle {
+fn narrowed(whole: Handle, SliceEnds(start, end, is_inclusive): SliceEnds) -> Handle {
     let slice = step(|recorder| {
-        let mut extent = Extent::of(recorder, whole)?;
+        let mut extent = Stretch::of(recorder, whole)?;
         if start.is_none() && end.is_none() {
             return Ok(extent.into_handle(recorder));
         }
         let (zero, length) = (recorder.scalar(Scalar::U32, 0), extent.length(recorder)?);
-        let mut position = |bound: Option<Bound>, otherwise| match bound {
-            Some(Bound(bound)) => recorder.value(bound).map(|bound| convert(recorder, bound, Scalar::U32)),
+        let mut position = |bound: Option<SliceEnd>, otherwise| match bound {
+            Some(SliceEnd(bound)) => recorder.value(bound).map(|bound| convert(recorder, bound, Scalar::U32)),
             None => Ok(otherwise),
         };
         let (start, end) = (position(start, zero)?, position(end, length)?);

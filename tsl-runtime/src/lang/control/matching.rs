@@ -14,13 +14,13 @@ pub type Match<T> = Construct<MatchState, T>;
 
 pub struct MatchState {
     exit: Exit,
-    dispatch: RefCell<Dispatch>,
+    dispatch: RefCell<MatchForm>,
     /// Those that the open arm is inside, outermost first.
     conditions: RefCell<Vec<ValueId>>,
 }
 
 /// What a `match` becomes.
-enum Dispatch {
+enum MatchForm {
     Switch(Switch),
     /// An `if` with its `else`, and the first arm once that is closed.
     Branch(Closed),
@@ -36,7 +36,7 @@ struct Switch {
     constants: Vec<u32>,
 }
 
-impl Dispatch {
+impl MatchForm {
     /// For this many arms before the last, which may all compare `selector` with constants.
     fn new(recorder: &Recorder, selector: Option<ValueId>, tested: usize) -> Self {
         match selector.filter(|&selector| matches!(recorder.ty(selector), Type::I32 | Type::U32)) {
@@ -73,10 +73,10 @@ fn compared(recorder: &Recorder, test: ValueId, constants: &mut Vec<u32>) -> Opt
 
 impl MatchState {
     #[track_caller]
-    fn begin(dispatch: &dyn Fn(&mut Recorder) -> Result<Dispatch>) -> Option<Self> {
+    fn begin(dispatch: &dyn Fn(&mut Recorder) -> Result<MatchForm>) -> Option<Self> {
         step(|recorder| {
             let dispatch = dispatch(recorder)?;
-            let exit = if let Dispatch::Row = dispatch { Exit::open(recorder) } else { Exit::new(recorder) };
+            let exit = if let MatchForm::Row = dispatch { Exit::open(recorder) } else { Exit::new(recorder) };
             Ok(Self { exit, dispatch: dispatch.into(), conditions: RefCell::default() })
         })
     }
@@ -84,7 +84,7 @@ impl MatchState {
     #[track_caller]
     fn on_constants(scrutinee: Handle, tested: usize) -> Option<Self> {
         Self::begin(&|recorder| {
-            recorder.value(scrutinee).map(|value| Dispatch::new(recorder, Some(value), tested))
+            recorder.value(scrutinee).map(|value| MatchForm::new(recorder, Some(value), tested))
         })
     }
 
@@ -97,20 +97,20 @@ impl MatchState {
                     .push(recorder.value(test.handle).map(|test| compared(recorder, test, &mut Vec::new()))?);
             }
             selectors.dedup();
-            Ok(Dispatch::new(recorder, if let [only] = selectors[..] { only } else { None }, tests.len()))
+            Ok(MatchForm::new(recorder, if let [only] = selectors[..] { only } else { None }, tests.len()))
         })
     }
 
     #[track_caller]
     fn in_turn(tested: usize) -> Option<Self> {
-        Self::begin(&|recorder| Ok(Dispatch::new(recorder, None, tested)))
+        Self::begin(&|recorder| Ok(MatchForm::new(recorder, None, tested)))
     }
 
     #[track_caller]
     fn open_case(&self, scrutinee: Handle, constants: &[Handle], enums: Enums) {
         step(|recorder| {
             let (scrutinee, constants) = (recorder.value(scrutinee)?, recorder.values(constants)?);
-            if let Dispatch::Switch(switch) = &mut *self.dispatch.borrow_mut() {
+            if let MatchForm::Switch(switch) = &mut *self.dispatch.borrow_mut() {
                 constants
                     .iter()
                     .filter_map(|&constant| recorder.as_constant(constant))
@@ -130,7 +130,7 @@ impl MatchState {
 
     fn open_arm(&self, recorder: &mut Recorder, condition: Handle) -> Result<()> {
         let condition = recorder.value(condition)?;
-        if let Dispatch::Switch(switch) = &mut *self.dispatch.borrow_mut() {
+        if let MatchForm::Switch(switch) = &mut *self.dispatch.borrow_mut() {
             let mut constants = Vec::new();
             compared(recorder, condition, &mut constants);
             constants.into_iter().for_each(|bits| switch.add(bits));
@@ -142,7 +142,7 @@ impl MatchState {
     }
 
     fn open_last_arm(&self, recorder: &mut Recorder, _: Handle) -> Result<()> {
-        if !matches!(*self.dispatch.borrow(), Dispatch::Row) {
+        if !matches!(*self.dispatch.borrow(), MatchForm::Row) {
             recorder.open();
         }
         Ok(())
@@ -153,7 +153,7 @@ impl MatchState {
     }
 
     fn leave(&self, recorder: &mut Recorder, _: Handle) -> Result<()> {
-        if let Dispatch::Row = *self.dispatch.borrow() {
+        if let MatchForm::Row = *self.dispatch.borrow() {
             recorder.break_(self.exit.label);
         }
         Ok(())
@@ -161,13 +161,13 @@ impl MatchState {
 
     fn close_tests(&self, recorder: &mut Recorder, _: Handle) -> Result<()> {
         match &mut *self.dispatch.borrow_mut() {
-            Dispatch::Switch(Switch { cases, constants, .. }) => {
+            MatchForm::Switch(Switch { cases, constants, .. }) => {
                 let case = (std::mem::take(constants), recorder.close());
                 // An arm whose constants earlier arms have all taken never runs.
                 cases.extend((!case.0.is_empty()).then_some(case));
             }
-            Dispatch::Branch(then) => *then = recorder.close(),
-            Dispatch::Row => {
+            MatchForm::Branch(then) => *then = recorder.close(),
+            MatchForm::Row => {
                 for condition in self.conditions.take().into_iter().rev() {
                     let body = recorder.close();
                     recorder.branch(condition, body, Closed::default());
@@ -184,15 +184,15 @@ impl MatchState {
 
     fn end(self, recorder: &mut Recorder, ty: Type) -> Result<Handle> {
         match self.dispatch.into_inner() {
-            Dispatch::Switch(Switch { selector, cases, .. }) => {
+            MatchForm::Switch(Switch { selector, cases, .. }) => {
                 let default = recorder.close();
                 recorder.switch(self.exit.label, selector, cases, default);
             }
-            Dispatch::Branch(then) => {
+            MatchForm::Branch(then) => {
                 let otherwise = recorder.close();
                 recorder.branch(self.conditions.borrow()[0], then, otherwise);
             }
-            Dispatch::Row => return Ok(self.exit.close(recorder, ty)),
+            MatchForm::Row => return Ok(self.exit.close(recorder, ty)),
         }
         Ok(self.exit.carrier.take(recorder, ty))
     }

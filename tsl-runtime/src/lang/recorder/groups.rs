@@ -10,16 +10,16 @@ use crate::graph::Type;
 use crate::lang::Handle;
 
 /// Each part has the name of its field. The first of a slice, which is its array or buffer, has none.
-pub(in crate::lang) type Group = Rc<[(&'static str, Handle)]>;
+pub(in crate::lang) type Bundle = Rc<[(&'static str, Handle)]>;
 
 impl Recorder {
-    pub(in crate::lang) fn add_group(&mut self, group: impl Into<Group>) -> Handle {
+    pub(in crate::lang) fn add_group(&mut self, group: impl Into<Bundle>) -> Handle {
         self.groups.push(group.into());
         Handle::Group { frame: self.root, index: self.groups.len() as u32 - 1 }
     }
 
     /// The parts of `handle`, if it has any.
-    pub(in crate::lang) fn group(&self, handle: Handle) -> Result<Option<Group>> {
+    pub(in crate::lang) fn group(&self, handle: Handle) -> Result<Option<Bundle>> {
         match handle {
             Handle::Group { frame, index } if frame == self.root => {
                 Ok(Some(self.groups[index as usize].clone()))
@@ -33,7 +33,7 @@ impl Recorder {
     /// which parts it has, and the length of an array.
     pub(in crate::lang) fn flatten(
         &mut self,
-        group: &Group,
+        group: &Bundle,
         parts: &mut SmallVec<[Handle; 1]>,
         key: &mut SmallVec<[u32; 2]>,
     ) -> Result<()> {

@@ -38,7 +38,7 @@ pub(crate) struct Recorder {
     pub(super) announced: Option<Announcement>,
     resources: Vec<(View, &'static str)>,
     resource_indices: FxHashMap<View, u32>,
-    groups: Vec<groups::Group>,
+    groups: Vec<groups::Bundle>,
     root: u32,
     steps: u32,
     /// The first one. Nothing is recorded after it.

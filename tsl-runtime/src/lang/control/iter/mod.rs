@@ -14,8 +14,8 @@ use std::marker::PhantomData;
 
 pub use consume::*;
 pub use ordering::Total;
-use source::{Function, Source};
-use view::View;
+use source::{ItemFn, ItemSource};
+use view::ItemView;
 pub(in crate::lang) use view::{arithmetic, convert};
 
 use super::{Condition, Counter, Loop, Span};
@@ -46,7 +46,7 @@ impl<T> Elements for Buffer<T> {
 /// An iterator over `T`. It has no source once the recording has failed.
 #[must_use = "iterators are lazy and do nothing unless consumed"]
 pub struct Iter<'a, T> {
-    source: Option<Source<'a>>,
+    source: Option<ItemSource<'a>>,
     item: PhantomData<Node<T>>,
 }
 
@@ -64,14 +64,14 @@ pub fn range_from<'a, T: Counter>(start: Node<T>) -> Iter<'a, T> {
 }
 
 #[track_caller]
-fn counted<'a>(start: Handle, end: Option<Handle>, is_inclusive: bool) -> Option<Source<'a>> {
+fn counted<'a>(start: Handle, end: Option<Handle>, is_inclusive: bool) -> Option<ItemSource<'a>> {
     step(|recorder| {
         let start = recorder.value(start)?;
         let span = match end.map(|end| recorder.value(end)).transpose()? {
             Some(end) => Span::new(recorder, start, end, is_inclusive),
             None => Span::from(recorder, start),
         };
-        Ok(Source::Counted(span, View::Counter))
+        Ok(ItemSource::Counted(span, ItemView::Counter))
     })
 }
 
@@ -89,21 +89,26 @@ pub fn places<'a, T: Elements>(whole: Node<T>) -> Iter<'a, T::Element> {
 }
 
 #[track_caller]
-fn indexed<'a>(whole: Handle, is_lent: bool) -> Option<Source<'a>> {
-    step(|recorder| View::of(recorder, whole, is_lent).map(|(span, view)| Source::Counted(span, view)))
+fn indexed<'a>(whole: Handle, is_lent: bool) -> Option<ItemSource<'a>> {
+    step(|recorder| {
+        ItemView::of(recorder, whole, is_lent).map(|(span, view)| ItemSource::Counted(span, view))
+    })
 }
 
 /// What the closure of `flat_map` hands its iterator to, while all that it borrows is still there.
-pub struct Rest<'r, T>(&'r mut dyn FnMut(Source<'_>), PhantomData<Node<T>>);
+pub struct Rest<'r, T>(&'r mut dyn FnMut(ItemSource<'_>), PhantomData<Node<T>>);
 
 impl<'a, T> Iter<'a, T> {
     #[inline]
-    const fn new(source: Option<Source<'a>>) -> Self {
+    const fn new(source: Option<ItemSource<'a>>) -> Self {
         Self { source, item: PhantomData }
     }
 
     #[track_caller]
-    fn adapt<U>(self, adapt: impl FnOnce(&mut Recorder, Source<'a>) -> Result<Source<'a>>) -> Iter<'a, U> {
+    fn adapt<U>(
+        self,
+        adapt: impl FnOnce(&mut Recorder, ItemSource<'a>) -> Result<ItemSource<'a>>,
+    ) -> Iter<'a, U> {
         let at = std::panic::Location::caller();
         Iter::new(self.source.and_then(|source| step_at(at, |recorder| adapt(recorder, source))))
     }
@@ -112,9 +117,9 @@ impl<'a, T> Iter<'a, T> {
     fn calling<R, U>(
         self,
         function: impl Fn(In<T>) -> Node<R> + 'a,
-        adapter: fn(Box<Source<'a>>, Function<'a>) -> Source<'a>,
+        adapter: fn(Box<ItemSource<'a>>, ItemFn<'a>) -> ItemSource<'a>,
     ) -> Iter<'a, U> {
-        let function: Function = Box::new(move |item| function(&Node::<T>::new(item)).handle);
+        let function: ItemFn = Box::new(move |item| function(&Node::<T>::new(item)).handle);
         Iter::new(self.source.map(|source| adapter(Box::new(source), function)))
     }
 
@@ -132,7 +137,7 @@ impl<'a, T> Iter<'a, T> {
     }
 
     pub fn map<U>(self, function: impl Fn(In<T>) -> Node<U> + 'a) -> Iter<'a, U> {
-        self.calling(function, Source::Map)
+        self.calling(function, ItemSource::Map)
     }
 
     pub fn inspect<U: Is<()>>(self, function: impl Fn(In<T>) -> Node<U> + 'a) -> Self {
@@ -144,21 +149,21 @@ impl<'a, T> Iter<'a, T> {
     }
 
     pub fn filter<C: Condition>(self, test: impl Fn(In<T>) -> Node<C> + 'a) -> Self {
-        self.calling(test, Source::Filter)
+        self.calling(test, ItemSource::Filter)
     }
 
     pub fn take_while<C: Condition>(self, test: impl Fn(In<T>) -> Node<C> + 'a) -> Self {
-        self.calling(test, Source::TakeWhile)
+        self.calling(test, ItemSource::TakeWhile)
     }
 
     pub fn skip_while<C: Condition>(self, test: impl Fn(In<T>) -> Node<C> + 'a) -> Self {
-        self.calling(test, Source::SkipWhile)
+        self.calling(test, ItemSource::SkipWhile)
     }
 
     pub fn flat_map<U>(self, function: impl Fn(Node<T>, Rest<U>) + 'a) -> Iter<'a, U> {
         let inner =
-            move |item, rest: &mut dyn FnMut(Source)| function(Node::new(item), Rest(rest, PhantomData));
-        Iter::new(self.source.map(|source| Source::FlatMap(Box::new(source), Box::new(inner), false)))
+            move |item, rest: &mut dyn FnMut(ItemSource)| function(Node::new(item), Rest(rest, PhantomData));
+        Iter::new(self.source.map(|source| ItemSource::FlatMap(Box::new(source), Box::new(inner), false)))
     }
 
     #[track_caller]

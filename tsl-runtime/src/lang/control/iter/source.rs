@@ -1,6 +1,6 @@
 //! A chain as data. An adapter that only chooses among the items of a range changes that range.
 
-use super::view::{View, arithmetic, convert, offset};
+use super::view::{ItemView, arithmetic, convert, offset};
 use crate::Result;
 use crate::graph::{Op, Scalar, Type, ValueId};
 use crate::lang::Handle;
@@ -8,17 +8,17 @@ use crate::lang::control::{Adaptor, Span, positive};
 use crate::lang::recorder::{Recorder, mistake};
 
 /// Records a closure's body for an item.
-pub type Function<'a> = Box<dyn Fn(Handle) -> Handle + 'a>;
+pub type ItemFn<'a> = Box<dyn Fn(Handle) -> Handle + 'a>;
 /// The same for the closure of `flat_map`.
-pub type Inner<'a> = Box<dyn Fn(Handle, &mut dyn FnMut(Source<'_>)) + 'a>;
+pub type Inner<'a> = Box<dyn Fn(Handle, &mut dyn FnMut(ItemSource<'_>)) + 'a>;
 
 /// Each count is a `u32`.
-pub enum Source<'a> {
-    Counted(Span, View),
-    Map(Box<Self>, Function<'a>),
-    Filter(Box<Self>, Function<'a>),
-    TakeWhile(Box<Self>, Function<'a>),
-    SkipWhile(Box<Self>, Function<'a>),
+pub enum ItemSource<'a> {
+    Counted(Span, ItemView),
+    Map(Box<Self>, ItemFn<'a>),
+    Filter(Box<Self>, ItemFn<'a>),
+    TakeWhile(Box<Self>, ItemFn<'a>),
+    SkipWhile(Box<Self>, ItemFn<'a>),
     /// With whether the inner iterators are reversed.
     FlatMap(Box<Self>, Inner<'a>, bool),
     /// With the first number, if they count down.
@@ -30,7 +30,7 @@ pub enum Source<'a> {
     StepBy(Box<Self>, ValueId),
 }
 
-impl<'a> Source<'a> {
+impl<'a> ItemSource<'a> {
     /// Whether `test` holds for it, or for any part of the chain before it.
     fn has(&self, test: fn(&Self) -> bool) -> bool {
         test(self)
@@ -73,8 +73,8 @@ impl<'a> Source<'a> {
     pub fn enumerate(self, pair: Type) -> Self {
         match self {
             Self::Counted(span, view) if span.is_plain() => {
-                let views = Box::new([View::Since(span.start), view]);
-                Self::Counted(span, View::Pair(views, pair))
+                let views = Box::new([ItemView::Since(span.start), view]);
+                Self::Counted(span, ItemView::Pair(views, pair))
             }
             source => Self::Enumerate(Box::new(source), None, pair),
         }
@@ -90,8 +90,8 @@ impl<'a> Source<'a> {
                 let (zero, count) =
                     (recorder.scalar(Scalar::U32, 0), arithmetic(recorder, Op::Min, counts[0], counts[1]));
                 let views = [(left, first), (right, second)]
-                    .map(|(span, view)| View::From(span.start, Box::new(view)));
-                Self::Counted(Span::new(recorder, zero, count, false), View::Pair(Box::new(views), pair))
+                    .map(|(span, view)| ItemView::From(span.start, Box::new(view)));
+                Self::Counted(Span::new(recorder, zero, count, false), ItemView::Pair(Box::new(views), pair))
             }
             (first, second) => Self::Zip(Box::new([first, second]), pair),
         })

@@ -4,7 +4,7 @@
 //! (Coutts, Leshchinskiy and Stewart, 2007). The first range of a chain opens the loop. Any other follows it
 //! with a variable, and each `flat_map` opens one more loop inside.
 
-use super::source::{Function, Inner, Source};
+use super::source::{Inner, ItemFn, ItemSource};
 use super::view::offset;
 use crate::Result;
 use crate::graph::{Closed, Label, Location, Op, Scalar, Type, ValueId, VariableId};
@@ -13,7 +13,7 @@ use crate::lang::control::{Exit, LoopState, Span};
 use crate::lang::recorder::{Recorder, step_at};
 
 /// Opens the loops of `source`, and gives the item.
-pub fn open(source: &Source, at: Location) -> Option<(LoopState, Handle)> {
+pub fn open(source: &ItemSource, at: Location) -> Option<(LoopState, Handle)> {
     let mut turns = Turns { at, loops: Vec::new(), limits: Vec::new() };
     let item = turns.lead(source)?;
     let item = turns.step(|recorder| Ok(recorder.handle(item)))?;
@@ -33,11 +33,11 @@ struct Turns {
 struct Chain {
     /// How many blocks are open where it keeps its variables.
     depth: usize,
-    role: Role,
+    role: Duty,
 }
 
 #[derive(Clone, Copy)]
-enum Role {
+enum Duty {
     /// It opens the loop at this position.
     Leads(usize),
     /// It breaks out of `end` if it has no more items, and continues `turn` to skip one.
@@ -57,7 +57,7 @@ impl Turns {
         step_at(self.at, action)
     }
 
-    fn call(&self, function: &Function, item: ValueId) -> Option<ValueId> {
+    fn call(&self, function: &ItemFn, item: ValueId) -> Option<ValueId> {
         let result = function(self.step(|recorder| Ok(recorder.handle(item)))?);
         self.step(|recorder| recorder.value(result))
     }
@@ -65,26 +65,26 @@ impl Turns {
     /// Where `chain` goes when it has no more items.
     fn end(&self, chain: Chain) -> Label {
         match chain.role {
-            Role::Leads(position) => self.loops[position].label(),
-            Role::Follows { end, .. } => end,
+            Duty::Leads(position) => self.loops[position].label(),
+            Duty::Follows { end, .. } => end,
         }
     }
 
     /// The loop that it continues for another item.
     fn turn(&self, chain: Chain) -> Label {
         match chain.role {
-            Role::Leads(_) => self.loops[self.loops.len() - 1].label(),
-            Role::Follows { turn, .. } => turn,
+            Duty::Leads(_) => self.loops[self.loops.len() - 1].label(),
+            Duty::Follows { turn, .. } => turn,
         }
     }
 
     fn following(&self, chain: Chain) -> Chain {
-        Chain { role: Role::Follows { end: self.end(chain), turn: self.turn(chain) }, ..chain }
+        Chain { role: Duty::Follows { end: self.end(chain), turn: self.turn(chain) }, ..chain }
     }
 
-    fn lead(&mut self, source: &Source) -> Option<ValueId> {
+    fn lead(&mut self, source: &ItemSource) -> Option<ValueId> {
         let depth = self.step(|recorder| Ok(recorder.depth()))?;
-        self.next(source, Chain { depth, role: Role::Leads(self.loops.len()) })
+        self.next(source, Chain { depth, role: Duty::Leads(self.loops.len()) })
     }
 
     /// Starts the turns of a loop that was just opened.
@@ -102,29 +102,31 @@ impl Turns {
         })
     }
 
-    fn next(&mut self, source: &Source, chain: Chain) -> Option<ValueId> {
+    fn next(&mut self, source: &ItemSource, chain: Chain) -> Option<ValueId> {
         match source {
-            Source::Counted(span, view) => {
+            ItemSource::Counted(span, view) => {
                 let counter = self.count(span, chain)?;
                 self.step(|recorder| Ok(view.at(recorder, counter)))
             }
-            Source::Map(source, function) => {
+            ItemSource::Map(source, function) => {
                 self.next(source, chain).and_then(|item| self.call(function, item))
             }
-            Source::Filter(inner, test) | Source::TakeWhile(inner, test) => {
+            ItemSource::Filter(inner, test) | ItemSource::TakeWhile(inner, test) => {
                 let item = self.next(inner, chain)?;
                 let is_kept = self.call(test, item)?;
                 self.step(|recorder| {
                     unless(recorder, is_kept, |recorder| match source {
-                        Source::Filter(..) => recorder.continue_(self.turn(chain)),
+                        ItemSource::Filter(..) => recorder.continue_(self.turn(chain)),
                         _ => recorder.break_(self.end(chain)),
                     });
                     Ok(item)
                 })
             }
-            Source::SkipWhile(source, test) => self.skip_while(source, test, chain),
-            Source::FlatMap(source, inner, is_reversed) => self.flat_map(source, inner, *is_reversed, chain),
-            Source::Enumerate(source, down_from, pair) => {
+            ItemSource::SkipWhile(source, test) => self.skip_while(source, test, chain),
+            ItemSource::FlatMap(source, inner, is_reversed) => {
+                self.flat_map(source, inner, *is_reversed, chain)
+            }
+            ItemSource::Enumerate(source, down_from, pair) => {
                 let item = self.next(source, chain)?;
                 self.step(|recorder| {
                     let numbered = chain.state(recorder, "numbered", Type::U32);
@@ -133,13 +135,13 @@ impl Turns {
                     Ok(recorder.construct(*pair, &[number, item]))
                 })
             }
-            Source::Zip(both, pair) => {
+            ItemSource::Zip(both, pair) => {
                 let first = self.next(&both[0], chain)?;
                 let second = self.beside(&both[1], self.following(chain))?;
                 self.step(|recorder| Ok(recorder.construct(*pair, &[first, second])))
             }
-            Source::Chain(both) => self.chain(both, chain),
-            Source::Skip(source, count) => {
+            ItemSource::Chain(both) => self.chain(both, chain),
+            ItemSource::Skip(source, count) => {
                 let item = self.next(source, chain)?;
                 self.step(|recorder| {
                     let skipped = chain.state(recorder, "skipped", Type::U32);
@@ -152,7 +154,7 @@ impl Turns {
                     Ok(item)
                 })
             }
-            Source::StepBy(source, stride) => {
+            ItemSource::StepBy(source, stride) => {
                 let item = self.next(source, chain)?;
                 self.step(|recorder| {
                     let passed = chain.state(recorder, "passed", Type::U32);
@@ -163,9 +165,9 @@ impl Turns {
                     Ok(item)
                 })
             }
-            Source::Take(source, limit) => {
+            ItemSource::Take(source, limit) => {
                 let taken = self.step(|recorder| Ok(chain.state(recorder, "taken", Type::U32)))?;
-                if let Role::Follows { .. } = chain.role {
+                if let Duty::Follows { .. } = chain.role {
                     self.check((chain, taken, *limit))?;
                 }
                 self.limits.push((chain, taken, *limit));
@@ -178,7 +180,7 @@ impl Turns {
 
     /// The next value of a range.
     fn count(&mut self, span: &Span, chain: Chain) -> Option<ValueId> {
-        let Role::Follows { end, .. } = chain.role else {
+        let Duty::Follows { end, .. } = chain.role else {
             let (opened, counter) = self.step(|recorder| span.open(recorder))?;
             return self.enter(opened).map(|()| counter);
         };
@@ -196,7 +198,7 @@ impl Turns {
         })
     }
 
-    fn skip_while(&mut self, source: &Source, test: &Function, chain: Chain) -> Option<ValueId> {
+    fn skip_while(&mut self, source: &ItemSource, test: &ItemFn, chain: Chain) -> Option<ValueId> {
         let item = self.next(source, chain)?;
         let (started, has_started) = self.step(|recorder| {
             let started = chain.state(recorder, "started", Type::BOOL);
@@ -216,7 +218,7 @@ impl Turns {
 
     fn flat_map(
         &mut self,
-        source: &Source,
+        source: &ItemSource,
         inner: &Inner,
         is_reversed: bool,
         chain: Chain,
@@ -230,12 +232,12 @@ impl Turns {
     }
 
     /// The second item of a pair. Skipping one must not lose the first, and so takes a loop of its own.
-    fn beside(&mut self, source: &Source, chain: Chain) -> Option<ValueId> {
+    fn beside(&mut self, source: &ItemSource, chain: Chain) -> Option<ValueId> {
         if !source.skips() {
             return self.next(source, chain);
         }
         let search = self.step(|recorder| Ok(LoopState::open(recorder, None)))?;
-        let role = Role::Follows { end: self.end(chain), turn: search.label() };
+        let role = Duty::Follows { end: self.end(chain), turn: search.label() };
         let item = self.next(source, Chain { role, ..chain })?;
         self.step(|recorder| {
             let ty = recorder.ty(item);
@@ -244,8 +246,8 @@ impl Turns {
         })
     }
 
-    fn chain(&mut self, [first, second]: &[Source; 2], chain: Chain) -> Option<ValueId> {
-        if let Role::Leads(_) = chain.role {
+    fn chain(&mut self, [first, second]: &[ItemSource; 2], chain: Chain) -> Option<ValueId> {
+        if let Duty::Leads(_) = chain.role {
             self.step(|recorder| Ok(LoopState::open(recorder, None)))
                 .and_then(|opened| self.enter(opened))?;
         }
@@ -256,7 +258,7 @@ impl Turns {
             when(recorder, skips_first, |recorder| recorder.break_(in_first.label));
             Ok((found, in_first, is_past))
         })?;
-        let role = Role::Follows { end: in_first.label, turn: self.turn(chain) };
+        let role = Duty::Follows { end: in_first.label, turn: self.turn(chain) };
         let item = self.next(first, Chain { role, ..chain })?;
         self.step(|recorder| {
             found.leave(recorder, recorder.handle(item))?;

@@ -4,9 +4,9 @@ use super::{Span, scalar_of};
 use crate::Result;
 use crate::graph::{Op, Place, Scalar, Step, Type, ValueId};
 use crate::lang::recorder::Recorder;
-use crate::lang::{Extent, Handle};
+use crate::lang::{Handle, Stretch};
 
-pub enum View {
+pub enum ItemView {
     Counter,
     /// Of an array, as it was when the iterator was made.
     Element(ValueId),
@@ -19,10 +19,10 @@ pub enum View {
     Pair(Box<[Self; 2]>, Type),
 }
 
-impl View {
+impl ItemView {
     /// The positions and the elements of an array, a slice or a buffer.
     pub fn of(recorder: &mut Recorder, whole: Handle, is_lent: bool) -> Result<(Span, Self)> {
-        let extent = Extent::of(recorder, whole)?;
+        let extent = Stretch::of(recorder, whole)?;
         let (count, mut view) = (
             extent.length(recorder)?,
             match extent.whole {
