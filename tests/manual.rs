@@ -16,6 +16,7 @@ pages! {
     browser
     debugging
     derivatives
+    engines
     enums
     features
     iterators

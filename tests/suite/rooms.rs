@@ -8,10 +8,10 @@ use crate::outline::{self, Outline};
 const LEAVES: [&str; 3] = ["error", "image", "macros"];
 
 /// What a user's crate has of the core.
-const CORE: &[&str] = &["graph", "wgsl", "lang", "shader", "reflect", "prelude"];
+const CORE: &[&str] = &["graph", "wgsl", "lang", "shader", "engine", "reflect", "prelude"];
 
 /// Each room, those that it may import from, and those of which it may use only what the crate exports.
-const ROOMS: [(&str, &[&str], &[&str]); 13] = [
+const ROOMS: [(&str, &[&str], &[&str]); 14] = [
     ("error", &[], &[]),
     ("image", &[], &[]),
     ("graph", &[], &[]),
@@ -20,11 +20,12 @@ const ROOMS: [(&str, &[&str], &[&str]); 13] = [
     ("cpu", &["graph", "passes"], &[]),
     ("lang", &["graph", "passes"], &[]),
     ("shader", &["graph", "passes", "wgsl", "cpu", "lang"], &[]),
+    ("engine", &["graph", "wgsl", "lang", "shader"], &[]),
     ("library", &[], CORE),
     ("methods", &["graph", "lang", "library"], CORE),
     // `shader` for its `reflect` alone: materials ask which handles a patch uses.
     ("material", &["library", "shader"], CORE),
-    ("gpu", &["graph", "passes", "wgsl", "lang", "shader"], &["reflect"]),
+    ("gpu", &["graph", "passes", "wgsl", "lang", "shader", "engine"], &["reflect"]),
     ("render", &["library", "material", "gpu"], CORE),
 ];
 

@@ -43,19 +43,23 @@ pub enum ErrorKind {
 }
 
 impl Error {
+    /// An error that blames no line yet, for code that builds on this crate.
     #[cold]
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self(Box::new(Details { kind, message: message.into(), location: None }))
     }
 
-    pub(crate) fn at(mut self, location: &'static Location<'static>) -> Self {
+    /// Blames this line.
+    #[must_use]
+    pub fn at(mut self, location: &'static Location<'static>) -> Self {
         self.0.location = Some(location);
         self
     }
 
     /// Blames the first caller that is not `#[track_caller]` itself.
     #[track_caller]
-    pub(crate) fn here(self) -> Self {
+    #[must_use]
+    pub fn here(self) -> Self {
         self.at(Location::caller())
     }
 

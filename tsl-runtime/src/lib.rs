@@ -22,6 +22,7 @@
 //! | Use subgroups, `f16` and other optional parts of WGSL | [`features`] |
 //! | Patch materials | [`material`] |
 //! | Get WGSL, reflection and other languages | [`Shader::compile`], [`Compiled`] |
+//! | Run them in an engine on another wgpu, or on none | [`engine`] |
 #![cfg_attr(
     feature = "wgpu",
     doc = "| Run them in a wgpu app | [`Gpu`], [`RenderProgram`], [`ComputeProgram`] |"
@@ -35,6 +36,7 @@
 #![warn(missing_docs)]
 
 mod cpu;
+pub mod engine;
 mod error;
 #[cfg(feature = "wgpu")]
 mod gpu;
@@ -70,7 +72,9 @@ pub use lang::texture::{
     self, DepthTexture, Sampler, StorageTexture, Texture, Texture2d, Texture2dArray, Texture3d, TextureCube,
     Wrap,
 };
-pub use lang::{Atomic, Attribute, Buffer, Differentiable, Uniform, Value, Varying, Workgroup};
+pub use lang::{
+    Atomic, Attribute, Buffer, Differentiable, Uniform, UniformBuffer, Value, Varying, Workgroup,
+};
 pub use lang::{Boolean, Broadcast, Float, Integer, Numeric, Shape, Signed, Vector, Widen, With};
 pub use lang::{Host, In, InFn, InOut, Node, StageInput, builtins, features};
 pub use lang::{Mat2x3, Mat2x4, Mat3x2, Mat3x4, Mat4x2, Mat4x3};
@@ -85,7 +89,9 @@ pub use wgsl::Export;
 /// The entry points, bindings and layouts of a [`Compiled`] program, as plain data.
 pub mod reflect {
     pub use crate::graph::{Dimension, Feature, Scalar, TextureClass, TextureType};
-    pub use crate::wgsl::{Access, Binding, BindingKind, UniformBlock, UniformMember, Visibility};
+    pub use crate::wgsl::{
+        Access, Binding, BindingKind, ImmediateBlock, UniformBlock, UniformMember, Visibility,
+    };
     pub use crate::wgsl::{Components, VertexAttribute, VertexBuffer};
     pub use crate::wgsl::{ComputeStage, FragmentStage, Interface, VertexStage};
 }

@@ -55,6 +55,18 @@ pub fn bind(code: &Bytecode, settings: &RunSettings) -> Result<Bindings> {
             (ResourceKind::Workgroup(ty), ..) => BoundMemory::Workgroup(vec![0; ty.words()]),
             (_, Contents::None, _) => Err(missing("points at nothing"))?,
             (_, Contents::Value(words), _) => BoundMemory::Value(words.clone()),
+            (ResourceKind::Uniform(_), Contents::Buffer(data), _) => {
+                BoundMemory::Value(data.copies.host().ok_or_else(|| missing("is on a GPU alone"))?[..].into())
+            }
+            (_, Contents::Buffer(data), _) if data.length == 0 && data.copies.lock().external.is_some() => {
+                Err(missing("is the engine's own, and the CPU does not have it"))?
+            }
+            (_, Contents::Texture(data, _), _) if data.levels == 0 => {
+                Err(missing("is the engine's own, and the CPU does not have it"))?
+            }
+            (_, Contents::Texture(data, _), _) if data.own_sampler.is_some() => {
+                Err(missing("has the app's own sampler, whose settings the CPU cannot know"))?
+            }
             (_, Contents::Buffer(data), _) => {
                 BoundMemory::Buffer(data.clone(), snapshots.then(|| data.copies.host()).flatten())
             }

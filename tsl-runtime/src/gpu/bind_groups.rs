@@ -23,7 +23,8 @@ struct Groups {
 pub(super) struct BindGroupKey {
     /// The ids of its layout, buffers and textures.
     pub members: SmallVec<[u64; 8]>,
-    pub samplers: SmallVec<[Sampler; 4]>,
+    /// None for the app's own, which are among the members.
+    pub samplers: SmallVec<[Option<Sampler>; 4]>,
 }
 
 /// The identity of a layout, buffer or texture. Dropping it drops the bind groups that hold the

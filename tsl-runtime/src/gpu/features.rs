@@ -32,7 +32,8 @@ pub(super) const USEFUL: Features = Features::FLOAT32_FILTERABLE
     .union(Features::PRIMITIVE_INDEX)
     .union(Features::CLIP_DISTANCES)
     .union(Features::DUAL_SOURCE_BLENDING)
-    .union(Features::TEXTURE_ATOMIC);
+    .union(Features::TEXTURE_ATOMIC)
+    .union(Features::IMMEDIATES);
 
 /// The parts of WebGPU that `device` has. A browser has all.
 pub(super) fn downlevel(_device: &wgpu::Device) -> DownlevelFlags {
@@ -98,7 +99,7 @@ impl Gpu {
             let feature = Features::from_name(feature.name()).expect("wgpu has each by that name");
             self.require(feature, format_args!("`{what}`")).map_err(|error| error.at(at))?;
         }
-        for binding in &interface.bindings {
+        for binding in interface.all_bindings() {
             let BindingKind::Texture { ty, access, .. } = binding.kind else { continue };
             let check = || match ty.class {
                 TextureClass::Storage { format, .. }

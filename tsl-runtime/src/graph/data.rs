@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
 use glam::Vec4;
 
-use super::{Alpha, Dimension, Filter, Sampler, bleed, lock};
+use super::{Alpha, Dimension, Edited, Filter, Sampler, Version, bleed, lock};
 use crate::image::{decode_srgb, encode_srgb, to_bytes};
 
 pub struct BufferData {
@@ -29,7 +29,12 @@ pub struct TextureData {
     pub alpha_in_levels: Alpha,
     /// On the host, the texels of each level.
     pub copies: Copies<Vec<Texels>>,
+    /// A backend's sampler, which takes the place of the handle's [`Sampler`].
+    pub own_sampler: Option<Payload>,
 }
+
+/// Something of an engine's or a backend's that we only carry.
+pub type Payload = Arc<dyn Any + Send + Sync>;
 
 /// Some data in each place that has it. All agree: whoever changes one drops the others.
 #[derive(Clone)]
@@ -37,6 +42,9 @@ pub struct Copies<T>(Arc<Mutex<Places<T>>>);
 
 pub struct Places<T> {
     pub host: Option<Arc<T>>,
+    /// What stands for the data, if an engine has it.
+    pub external: Option<Payload>,
+    edits: u64,
     /// Kept here by a backend, so that they live exactly as long as the data.
     devices: Vec<Kept>,
     /// What [`TextureData::for_filters`] made of the host's copy, once it has been asked.
@@ -77,8 +85,10 @@ impl TextureData {
     }
 
     pub(crate) fn on_host(size: [u32; 3], texels: Vec<Texels>) -> Self {
-        let levels = texels.len() as u32;
-        let copies = Copies::new(Some(texels));
+        Self::of(size, texels.len() as u32, Copies::new(Some(texels)))
+    }
+
+    pub(crate) fn of(size: [u32; 3], levels: u32, copies: Copies<Vec<Texels>>) -> Self {
         Self {
             size,
             levels,
@@ -87,7 +97,13 @@ impl TextureData {
             alpha: Alpha::Data,
             alpha_in_levels: Alpha::Data,
             copies,
+            own_sampler: None,
         }
+    }
+
+    /// Whether `sampler` takes, without filtering, 32-bit floats that only some devices can filter.
+    pub fn is_unfilterable(&self, sampler: Sampler) -> bool {
+        sampler.is_nearest() && self.storage_format.is_some_and(|name| name.ends_with("32float"))
     }
 
     /// Other texels for a shader that does nothing but sample them, if they are straight colours on the
@@ -136,6 +152,8 @@ impl<T: Clone> Copies<T> {
     pub fn new(host: Option<T>) -> Self {
         Self(Arc::new(Mutex::new(Places {
             host: host.map(Arc::new),
+            external: None,
+            edits: 0,
             devices: Vec::new(),
             bled: None,
             filtered_as: [None, None],
@@ -149,15 +167,38 @@ impl<T: Clone> Copies<T> {
 
     /// Changes the data on the host, unless it exists on a device alone.
     pub fn edit<R>(&self, change: impl FnOnce(&mut T) -> R) -> Option<R> {
-        let Places { host, devices, bled, filtered_as } = &mut *self.lock();
-        let host = Arc::make_mut(host.as_mut()?);
-        devices.clear();
-        (*bled, *filtered_as) = Default::default();
-        Some(change(host))
+        let places = &mut *self.lock();
+        places.host.as_ref()?;
+        places.devices.clear();
+        places.note_change();
+        Some(change(Arc::make_mut(places.host.as_mut()?)))
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Places<T>> {
         lock(&self.0)
+    }
+}
+
+impl<T: Clone + Send + Sync + 'static> Copies<T> {
+    /// The host's copy, if there is one, with its version.
+    pub fn versioned(&self) -> (Option<Arc<T>>, Version) {
+        let places = self.lock();
+        (places.host.clone(), Version::new(&self.0, places.edits))
+    }
+
+    /// Gives the host new data, which `make` makes from what it has now.
+    pub fn replace(&self, make: impl FnOnce(Option<Arc<T>>) -> T) -> Version {
+        let places = &mut *self.lock();
+        places.devices.clear();
+        places.note_change();
+        places.host = Some(Arc::new(make(places.host.take())));
+        Version::new(&self.0, places.edits)
+    }
+}
+
+impl<T: Send + Sync> Edited for Mutex<Places<T>> {
+    fn edits(&self) -> u64 {
+        lock(self).edits
     }
 }
 
@@ -178,6 +219,11 @@ impl<T> Places<T> {
     /// Drops all that was made from the host's copy but `copy`, which is about to change.
     pub fn keep_only<C: DeviceCopy>(&mut self, copy: &C) {
         self.retain(|other| std::ptr::eq(other, copy));
+        self.note_change();
+    }
+
+    fn note_change(&mut self) {
+        self.edits += 1;
         (self.bled, self.filtered_as) = Default::default();
     }
 }

@@ -28,6 +28,8 @@ pub enum Feature {
     DualSourceBlending,
     /// The atomic methods of storage textures.
     TextureAtomics,
+    /// Uniforms that are [immediates](crate::engine::Placement::immediate).
+    Immediates,
 }
 
 impl Feature {
@@ -50,6 +52,7 @@ impl Feature {
             Self::ClipDistances => ("CLIP_DISTANCES", Some("clip_distances")),
             Self::DualSourceBlending => ("DUAL_SOURCE_BLENDING", Some("dual_source_blending")),
             Self::TextureAtomics => ("TEXTURE_ATOMIC", None),
+            Self::Immediates => ("IMMEDIATES", None),
         }
     }
 }

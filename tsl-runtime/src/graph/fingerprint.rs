@@ -85,6 +85,7 @@ impl Hash for Structure<'_> {
         for used in &function.resources {
             (used.name, used.resource.kind()).hash(state);
             used.resource.header().inspect(|header| header.hash(state));
+            used.resource.is_uniform_buffer().then(|| "buffer".hash(state));
         }
         // Which of our resources each callee uses tells one shared uniform from two separate ones.
         let positions: rustc_hash::FxHashMap<_, _> = match function.callees[..] {

@@ -25,6 +25,7 @@ mod function;
 mod graphviz;
 mod input;
 mod ops;
+mod placement;
 mod program;
 mod properties;
 mod resource;
@@ -35,6 +36,7 @@ mod stack;
 mod texture;
 mod types;
 mod verify;
+mod version;
 
 pub use alpha::*;
 pub use builder::{Argument, Builder, Closed};
@@ -45,7 +47,8 @@ pub use function::*;
 pub use graphviz::graphviz;
 pub use input::{Input, InputSet};
 pub use ops::{LARGEST_SUBGROUP, Op, Trap};
-pub use program::{Entry, Program, Stage};
+pub use placement::*;
+pub use program::{Entry, Program, Spliced, Stage};
 pub use properties::*;
 pub use resource::*;
 pub use sampler::*;
@@ -55,6 +58,7 @@ pub use stack::with_room;
 pub use texture::*;
 pub use types::*;
 pub use verify::{Form, verify, verify_after};
+pub use version::{Edited, Version};
 
 /// The place in the user's Rust that something came from.
 pub type Location = &'static std::panic::Location<'static>;

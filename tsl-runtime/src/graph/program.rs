@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Function, Resource};
+use super::{Function, Placement, Resource};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stage {
@@ -30,6 +30,13 @@ pub struct Program {
     pub part: Option<Resource>,
     /// Whether the fragment shader's two colours are the two sources of one target.
     pub dual_source: bool,
+    pub placement: Placement,
+}
+
+impl Program {
+    pub fn new(entry: Entry) -> Self {
+        Self { entry, first_group: 0, part: None, dual_source: false, placement: Placement::default() }
+    }
 }
 
 /// Where execution starts.
@@ -40,6 +47,8 @@ pub struct Program {
 pub enum Entry {
     /// Any function, in no particular stage and with no entry point.
     Function(Arc<Function>),
+    /// Functions that someone else's entry points call. Never none.
+    Splice(Vec<Spliced>),
     Render {
         /// Each parameter is one vertex buffer, and each attribute resource is one more after them.
         /// The result is the clip position, or a pair of that and the varyings.
@@ -51,14 +60,25 @@ pub enum Entry {
     Compute { function: Arc<Function>, workgroup_size: [u32; 3] },
 }
 
+#[derive(Clone, Debug)]
+pub struct Spliced {
+    pub name: String,
+    pub stage: Stage,
+    pub function: Arc<Function>,
+}
+
 impl Entry {
     /// The functions that execution starts in, each with its stage.
     pub fn roots(&self) -> impl Iterator<Item = (Option<Stage>, &Arc<Function>)> {
-        let (first, fragment) = match self {
-            Self::Function(function) => ((None, function), None),
-            Self::Render { vertex, fragment } => ((Some(Stage::Vertex), vertex), fragment.as_ref()),
-            Self::Compute { function, .. } => ((Some(Stage::Compute), function), None),
+        let (first, fragment, spliced) = match self {
+            Self::Function(function) => (Some((None, function)), None, &[][..]),
+            Self::Splice(spliced) => (None, None, &spliced[..]),
+            Self::Render { vertex, fragment } => {
+                (Some((Some(Stage::Vertex), vertex)), fragment.as_ref(), &[][..])
+            }
+            Self::Compute { function, .. } => (Some((Some(Stage::Compute), function)), None, &[][..]),
         };
-        std::iter::once(first).chain(fragment.map(|function| (Some(Stage::Fragment), function)))
+        let spliced = spliced.iter().map(|Spliced { stage, function, .. }| (Some(*stage), function));
+        first.into_iter().chain(fragment.map(|function| (Some(Stage::Fragment), function))).chain(spliced)
     }
 }

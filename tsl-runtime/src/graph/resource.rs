@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{cmp, fmt};
 
-use super::{BufferData, Sampler, TextureData, TextureType, Type, Words};
+use super::{BufferData, Edited, Sampler, TextureData, TextureType, Type, Version, Words};
 
 /// Clones are the same resource, and compare equal.
 #[derive(Clone)]
@@ -15,6 +15,7 @@ pub struct Resource(Arc<ResourceState>);
 struct ResourceState {
     kind: ResourceKind,
     header: Option<Type>,
+    is_uniform_buffer: bool,
     target: Arc<Pointee>,
 }
 
@@ -62,13 +63,19 @@ impl Resource {
 
     /// For a buffer that may have a [header](Self::header).
     pub fn with_header(header: Option<Type>, kind: ResourceKind, contents: Contents) -> Self {
+        let is_uniform_buffer = matches!((kind, &contents), (ResourceKind::Uniform(_), Contents::Buffer(_)));
         let target = Arc::new(Pointee { contents: Mutex::new(contents), version: AtomicU64::new(1) });
-        Self(Arc::new(ResourceState { kind, header, target }))
+        Self(Arc::new(ResourceState { kind, header, is_uniform_buffer, target }))
     }
 
     /// Another resource that always points at what this one does.
     pub fn seen_as(&self, kind: ResourceKind) -> Self {
-        Self(Arc::new(ResourceState { kind, header: None, target: self.0.target.clone() }))
+        Self(Arc::new(ResourceState {
+            kind,
+            header: None,
+            is_uniform_buffer: false,
+            target: self.0.target.clone(),
+        }))
     }
 
     pub fn kind(&self) -> ResourceKind {
@@ -79,6 +86,12 @@ impl Resource {
     #[inline]
     pub fn header(&self) -> Option<Type> {
         self.0.header
+    }
+
+    /// Whether it is a uniform that points at a buffer of one element, and so has a binding of its own.
+    #[inline]
+    pub fn is_uniform_buffer(&self) -> bool {
+        self.0.is_uniform_buffer
     }
 
     /// That of its kind, and of its header.
@@ -115,7 +128,19 @@ impl Resource {
     /// lock that it has them already. Read it before the contents.
     #[inline]
     pub fn version(&self) -> u64 {
-        self.0.target.version.load(Ordering::Relaxed)
+        self.0.target.edits()
+    }
+
+    /// That number, together with whose it is.
+    pub fn value_version(&self) -> Version {
+        Version::new(&self.0.target, self.version())
+    }
+}
+
+impl Edited for Pointee {
+    #[inline]
+    fn edits(&self) -> u64 {
+        self.version.load(Ordering::Relaxed)
     }
 }
 

@@ -1,5 +1,9 @@
 //! How textures are sampled.
 
+use std::sync::Arc;
+
+use super::{Contents, Resource, ResourceKind, Scalar, TextureClass};
+
 /// How a texture is filtered and wrapped. The default is [`Sampler::LINEAR`].
 ///
 /// Depth is filtered by comparing samples alone; other samples of it take the nearest texel.
@@ -49,6 +53,19 @@ impl Sampler {
     pub const fn anisotropy(self, anisotropy: u8) -> Self {
         Self { anisotropy, ..self }
     }
+
+    pub(crate) fn is_nearest(self) -> bool {
+        [self.magnify, self.minify, self.mipmap] == [Filter::Nearest; 3]
+    }
+
+    /// The same as WebGPU takes it, in a binding that `may_blend` texels or not.
+    pub(crate) fn for_binding(self, may_blend: bool) -> Self {
+        if !may_blend {
+            return Self { wrap: self.wrap, compare: self.compare, ..Self::NEAREST };
+        }
+        let is_linear = [self.magnify, self.minify, self.mipmap] == [Filter::Linear; 3];
+        self.anisotropy(if is_linear { self.anisotropy.clamp(1, 16) } else { 1 })
+    }
 }
 
 impl Default for Sampler {
@@ -93,4 +110,36 @@ pub enum Compare {
     NotEqual,
     GreaterEqual,
     Always,
+}
+
+/// All that the binding of a texture's sampler depends on. Textures that agree in it can share one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct SamplerNeeds {
+    pub settings: Sampler,
+    /// The address of what an engine or a backend has in place of those settings.
+    pub owner: Option<usize>,
+    /// Whether it is of float colours. Nothing else can be filtered.
+    pub is_float: bool,
+    /// As [`TextureData::is_unfilterable`](super::TextureData::is_unfilterable).
+    pub is_unfilterable: bool,
+}
+
+impl SamplerNeeds {
+    /// None for anything but a texture.
+    pub fn of(texture: &Resource) -> Option<Self> {
+        let ResourceKind::Texture(ty) = texture.kind() else { return None };
+        let Contents::Texture(data, settings) = texture.contents().clone() else { return None };
+        let owner = data.own_sampler.clone().or_else(|| data.copies.lock().external.clone());
+        Some(Self {
+            settings,
+            owner: owner.map(|owner| Arc::as_ptr(&owner).addr()),
+            is_float: matches!(ty.class, TextureClass::Color { scalar: Scalar::F32, .. }),
+            is_unfilterable: data.is_unfilterable(settings),
+        })
+    }
+
+    /// Whether its layout is one that filters, on any device.
+    pub fn filters(self) -> bool {
+        self.is_float && !self.is_unfilterable
+    }
 }

@@ -18,6 +18,8 @@ pub struct Code {
     pub resources: Vec<Usage>,
     /// The routines that execution starts in, in the order of [`Entry::roots`].
     pub roots: Vec<(Option<Stage>, usize)>,
+    /// Whether someone else's entry points call the roots, which then are no stage's boundary.
+    pub is_spliced: bool,
 }
 
 /// A function without dead code, `dbg!` and `assert!`, in which each jump names the innermost
@@ -172,6 +174,7 @@ impl Code {
             routines: Vec::with_capacity(TYPICAL_FUNCTIONS),
             resources: Vec::new(),
             roots: Vec::new(),
+            is_spliced: matches!(entry, Entry::Splice(_)),
         };
         let mut seen = Seen { functions: HashTable::with_capacity(TYPICAL_FUNCTIONS), ..Seen::default() };
         for (stage, function) in entry.roots() {

@@ -12,6 +12,7 @@ use crate::graph::*;
 pub struct FirstUse {
     pub feature: Feature,
     /// What uses it, as the user spells that.
+    #[cfg_attr(not(feature = "wgpu"), allow(dead_code, reason = "only a device can lack a feature"))]
     pub what: String,
     pub at: Location,
 }
@@ -48,6 +49,9 @@ pub fn needs(program: &Program, code: &Code) -> Result<Vec<FirstUse>> {
     if program.dual_source {
         let at = code.routines[code.roots[code.roots.len() - 1].1].function.at;
         needs.add(Feature::DualSourceBlending, || "dual_source".into(), at);
+    }
+    if let Some(usage) = code.resources.iter().find(|usage| program.placement.is_immediate(&usage.resource)) {
+        needs.add(Feature::Immediates, || "immediate".into(), usage.at);
     }
     needs.found.sort_by_key(|need| need.feature);
     Ok(needs.found)
@@ -110,7 +114,7 @@ fn check_boundaries(code: &Code) -> Result<()> {
         }
         Ok(())
     };
-    for &(stage, root) in code.roots.iter().filter(|(stage, _)| stage.is_some()) {
+    for &(stage, root) in code.roots.iter().filter(|(stage, _)| stage.is_some() && !code.is_spliced) {
         let function = &code.routines[root].function;
         for &param in &function.params {
             check(function.param_type(param), stage == Some(Stage::Vertex), function.at)?;

@@ -16,7 +16,7 @@ pub fn check_signatures(entry: &Entry) -> Result<()> {
         }
     }
     match entry {
-        Entry::Function(_) => Ok(()),
+        Entry::Function(_) | Entry::Splice(_) => Ok(()),
         Entry::Compute { function, .. } if !function.params.is_empty() || function.result != Type::Unit => {
             let message =
                 "a compute shader takes and returns nothing; it works on the buffers that it captures";
@@ -153,6 +153,7 @@ fn check_locations(code: &Code) -> Result<()> {
                 .map(|kind| locations(kind.ty()))
                 .sum()
         };
+        let locations = |ty| if code.is_spliced { 0 } else { locations(ty) };
         let taken = function.params.iter().map(|&param| locations(function.param_type(param))).sum::<usize>()
             + handles(|kind| matches!(kind, ResourceKind::Attribute { .. }));
         let given = locations(function.result) + handles(|kind| matches!(kind, ResourceKind::Varying(_)));

@@ -16,8 +16,12 @@ use crate::Result;
 use crate::graph::*;
 
 pub fn check(code: &Code) -> Result<()> {
-    check_team(code, Team::Workgroup, false)?;
-    check_team(code, Team::Subgroup, code.roots.iter().any(|&(stage, _)| stage == Some(Stage::Fragment)))
+    check_team(code, Team::Workgroup, code.is_spliced)?;
+    check_team(
+        code,
+        Team::Subgroup,
+        code.is_spliced || code.roots.iter().any(|&(stage, _)| stage == Some(Stage::Fragment)),
+    )
 }
 
 /// For a function whose parameters differ between invocations.
@@ -25,15 +29,16 @@ pub fn check_subgroups_in(function: Arc<Function>) -> Result<()> {
     check_team(&Code::gather(&Entry::Function(function))?, Team::Subgroup, true)
 }
 
-/// `params_vary` is about those of the last root.
+/// `params_vary` is about those of the last root, or of each in a splice.
 fn check_team(code: &Code, team: Team, params_vary: bool) -> Result<()> {
     if !code.has(team) {
         return Ok(());
     }
-    let root = code.roots.last().map(|&(_, root)| root).filter(|_| params_vary);
+    let roots = &code.roots[if code.is_spliced { 0 } else { code.roots.len() - 1 }..];
     let mut summaries = Vec::with_capacity(code.routines.len());
     for (position, routine) in code.routines.iter().enumerate() {
-        let summary = Analysis::new(code, team, routine, &summaries).summarize(root == Some(position))?;
+        let summary = Analysis::new(code, team, routine, &summaries)
+            .summarize(params_vary && roots.iter().any(|&(_, root)| root == position))?;
         summaries.push(summary);
     }
     Ok(())

@@ -29,6 +29,12 @@ impl<T: Value> Buffer<T> {
         Ok(Layout::new(T::TYPE, Memory::Storage).encode(&self.host_words()?).into_owned())
     }
 
+    /// Its elements tightly packed, as a [`VertexBuffer`](crate::reflect::VertexBuffer) has them.
+    #[track_caller]
+    pub fn vertex_bytes(&self) -> Result<Vec<u8>> {
+        Ok(Layout::new(T::TYPE, Memory::Vertex).encode(&self.host_words()?).into_owned())
+    }
+
     /// A buffer of the elements in `bytes`, which lie as [`bytes`](Self::bytes) gives them.
     #[track_caller]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {

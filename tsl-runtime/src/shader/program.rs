@@ -9,8 +9,9 @@ use smallvec::SmallVec;
 
 use super::eval::CodeCache;
 use super::{Shader, Signature};
-use crate::graph::{Argument, Builder, Entry, Function, Input, Op, Program, Scalar, Type};
+use crate::graph::{Argument, Builder, Entry, Function, Input, Op, Placement, Program, Scalar, Type};
 use crate::lang::Value;
+use crate::wgsl::{self, Dialect};
 use crate::{Compiled, Error, ErrorKind, Result};
 
 /// A vertex shader and a fragment shader that fit each other.
@@ -49,12 +50,12 @@ pub struct ComputeProgram(pub(crate) Result<Staged>, pub(super) Arc<CodeCache>);
 
 /// A program, and what only a pipeline needs to know about it.
 #[derive(Clone)]
-#[cfg_attr(not(feature = "wgpu"), expect(dead_code))]
 pub(crate) struct Staged {
     pub program: Program,
     /// The vertex shader's parameters that advance with the instance.
     pub per_instance: SmallVec<[u32; 2]>,
     /// The user's shaders in it. While they live, it is worth keeping compiled.
+    #[cfg_attr(not(feature = "wgpu"), expect(dead_code))]
     pub sources: SmallVec<[Arc<Function>; 2]>,
 }
 
@@ -99,16 +100,20 @@ impl<V, R: Value> FragmentSignature<V> for fn(V) -> R {}
 impl Staged {
     pub fn new(entry: Entry) -> Self {
         let sources = entry.roots().map(|(_, function)| function.clone()).collect();
-        Self {
-            program: Program { entry, first_group: 0, part: None, dual_source: false },
-            per_instance: SmallVec::new(),
-            sources,
-        }
+        Self { program: Program::new(entry), per_instance: SmallVec::new(), sources }
     }
 
     /// For an entry that is our own code around `source`.
     pub fn around(source: &Arc<Function>, entry: Entry) -> Self {
         Self { sources: SmallVec::from_elem(source.clone(), 1), ..Self::new(entry) }
+    }
+
+    fn compile(&self) -> Result<Compiled> {
+        let mut module = wgsl::compile(&self.program, Dialect::Any)?;
+        if let Some(vertex) = &mut module.interface.vertex {
+            self.per_instance.iter().for_each(|&slot| vertex.buffers[slot as usize].per_instance = true);
+        }
+        Ok(Compiled::of(module))
     }
 
     /// Calls `shader` for every pixel of the target, with the very uv that the CPU computes.
@@ -254,9 +259,16 @@ macro_rules! programs {
                 self
             }
 
+            /// Gives it the groups, binding numbers and names that `placement` asks for.
+            #[must_use]
+            pub fn placed(mut self, placement: &Placement) -> Self {
+                self.0.iter_mut().for_each(|staged| staged.program.placement = placement.clone());
+                self
+            }
+
             /// Its WGSL, with the entry points, bindings and layouts that the text expects.
             pub fn compile(&self) -> Result<Compiled> {
-                Compiled::new(&self.staged()?.program)
+                self.staged()?.compile()
             }
 
             /// A complete and validated WGSL module.
@@ -285,12 +297,13 @@ programs!(RenderProgram, ComputeProgram);
 impl<F: Signature> Shader<F> {
     /// Its WGSL, with the bindings that the text expects and the Rust behind each line.
     pub fn compile(&self) -> Result<Compiled> {
-        Compiled::new(&Program {
-            entry: Entry::Function(self.function()?.clone()),
-            first_group: 0,
-            part: None,
-            dual_source: false,
-        })
+        self.compile_with(&Placement::default())
+    }
+
+    /// [`compile`](Self::compile), with the groups, binding numbers and names that `placement` asks for.
+    pub fn compile_with(&self, placement: &Placement) -> Result<Compiled> {
+        let entry = Entry::Function(self.function()?.clone());
+        Compiled::new(&Program { placement: placement.clone(), ..Program::new(entry) })
     }
 
     /// A validated WGSL module with this shader as a function, and all that it uses.

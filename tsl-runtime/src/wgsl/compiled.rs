@@ -14,17 +14,25 @@ use crate::graph::Program;
 /// Clones share one copy. The features `spirv`, `msl`, `hlsl` and `glsl` each add a method of that
 /// name, which translates it, and `export`, which chooses the conventions for that.
 #[derive(Clone)]
-pub struct Compiled(pub(crate) Arc<Module>);
+pub struct Compiled {
+    pub(crate) module: Arc<Module>,
+    /// The module's interface with other handles, if it was compiled for another program of the same code.
+    pub(crate) rebound: Option<Arc<Interface>>,
+}
 
 impl Compiled {
     #[doc(hidden)]
     pub fn new(program: &Program) -> Result<Self> {
-        super::compile(program, Dialect::Any).map(|module| Self(Arc::new(module)))
+        super::compile(program, Dialect::Any).map(Self::of)
     }
 
-    /// The whole module. Its entry points are `vs_main`, `fs_main` and `cs_main`.
+    pub(crate) fn of(module: Module) -> Self {
+        Self { module: Arc::new(module), rebound: None }
+    }
+
+    /// The whole module. Its entry points are `vs_main`, `fs_main` and `cs_main`, after any prefix.
     pub fn wgsl(&self) -> &str {
-        &self.0.text
+        &self.module.text
     }
 
     /// The module for naga, and so for wgpu outside a browser. It differs from [`wgsl`](Self::wgsl) only
@@ -33,15 +41,31 @@ impl Compiled {
         super::directives::for_naga(self.wgsl(), &self.interface().features)
     }
 
+    /// The `enable` and `diagnostic` lines that open the module. Beside other WGSL, they must come before
+    /// every declaration.
+    pub fn directives(&self) -> &str {
+        &self.wgsl()[..self.interface().directives]
+    }
+
+    /// The same as in [`wgsl_for_naga`](Self::wgsl_for_naga).
+    pub fn directives_for_naga(&self) -> Cow<'_, str> {
+        super::directives::for_naga(self.directives(), &self.interface().features)
+    }
+
+    /// The module after its [`directives`](Self::directives).
+    pub fn declarations(&self) -> &str {
+        &self.wgsl()[self.interface().directives..]
+    }
+
     /// The entry points, bindings and memory layouts.
     pub fn interface(&self) -> &Interface {
-        &self.0.interface
+        self.rebound.as_deref().unwrap_or(&self.module.interface)
     }
 
     /// The Rust that a line of the WGSL came from. Lines count from 1, as in compilers' messages.
     /// Empty lines, types and generated helpers have none.
     pub fn rust_location(&self, line: usize) -> Option<&'static Location<'static>> {
-        *self.0.source_map.get(line.checked_sub(1)?)?
+        *self.module.source_map.get(line.checked_sub(1)?)?
     }
 }
 
@@ -52,7 +76,7 @@ impl fmt::Display for Compiled {
             return f.write_str(self.wgsl());
         }
         let mut previous = None;
-        for (line, at) in self.wgsl().lines().zip(&self.0.source_map) {
+        for (line, at) in self.wgsl().lines().zip(&self.module.source_map) {
             let at = at.map(|at| (at.file(), at.line()));
             match at.filter(|_| at != previous && line.trim() != "}") {
                 // Escaped, a file name cannot end the comment.

@@ -11,26 +11,31 @@ use super::*;
 use crate::graph::*;
 use crate::passes::{Routine, Usage};
 
-const VERTEX: &str = "vs_main";
-const FRAGMENT: &str = "fs_main";
-const COMPUTE: &str = "cs_main";
+/// By stage, before any prefix.
+const ENTRY_POINTS: [&str; 3] = ["vs_main", "fs_main", "cs_main"];
 
 /// One scalar or vector of a value that crosses a stage boundary.
-struct Leaf {
+pub struct Leaf {
     /// What selects it from the value, such as `.bones[1]`.
-    path: String,
+    pub path: String,
     /// A word for it.
     wish: &'static str,
-    ty: Type,
+    pub ty: Type,
     interpolate: &'static str,
 }
 
 impl Leaf {
-    fn components(&self) -> Components {
+    pub fn components(&self) -> Components {
         Components { scalar: crossing(self.ty).scalar().unwrap_or(Scalar::F32), count: self.ty.width() }
     }
 
-    fn spelling(&self) -> &'static str {
+    /// The arguments of its `@interpolate`, if it needs any.
+    pub fn interpolation(&self) -> &'static str {
+        let must_be_flat = self.components().scalar != Scalar::F32 && !self.interpolate.starts_with("flat");
+        if must_be_flat { "flat" } else { self.interpolate }
+    }
+
+    pub fn spelling(&self) -> &'static str {
         spell_builtin(crossing(self.ty))
     }
 
@@ -76,15 +81,27 @@ struct Varyings<'a> {
 impl<'a> Printer<'a> {
     /// Apps refer to these names, so they come before the user's.
     pub fn reserve_entry_points(&mut self, entry: &Entry) {
-        for stage in entry.roots().filter_map(|(stage, _)| stage) {
-            self.names.global([VERTEX, FRAGMENT, COMPUTE][stage as usize]);
+        if let Entry::Splice(spliced) = entry {
+            for (Spliced { name, .. }, &(_, root)) in spliced.iter().zip(&self.code.roots) {
+                if self.functions[root].is_empty() {
+                    self.functions[root] = self.names.global(name);
+                }
+            }
+            return;
         }
+        for stage in entry.roots().filter_map(|(stage, _)| stage) {
+            self.names.global(ENTRY_POINTS[stage as usize]);
+        }
+    }
+
+    fn entry_point(&self, stage: Stage) -> String {
+        [&self.names.prefix, ENTRY_POINTS[stage as usize]].concat()
     }
 
     pub fn entry_points(&mut self, entry: &Entry) {
         let roots = &self.code.roots;
         match entry {
-            Entry::Function(_) => {}
+            Entry::Function(_) | Entry::Splice(_) => self.describe_callables(),
             Entry::Compute { workgroup_size, .. } => self.compute(roots[0].1, *workgroup_size),
             Entry::Render { .. } => {
                 let function = |position: usize| {
@@ -111,7 +128,7 @@ impl<'a> Printer<'a> {
         if !self.bound.part.is_empty() {
             let part = [&self.names[self.bound.uniforms], ".", &self.bound.part].concat();
             for (input, argument) in
-                function::passed_inputs(&self.code.routines[root]).zip(&mut shell.arguments)
+                function::passed_inputs(&self.code.routines[root], self.code).zip(&mut shell.arguments)
             {
                 match input {
                     Input::GlobalInvocationId => {
@@ -123,7 +140,8 @@ impl<'a> Printer<'a> {
                 }
             }
         }
-        self.finish(&format!("@compute @workgroup_size({x}, {y}, {z})\nfn {COMPUTE}"), root, shell, None);
+        let entry_point = self.entry_point(Stage::Compute);
+        self.finish(&format!("@compute @workgroup_size({x}, {y}, {z})\nfn {entry_point}"), root, shell, None);
         self.names.close(scope);
 
         let sizes = self.code.resources.iter().map(|usage| match usage.resource.kind() {
@@ -131,8 +149,7 @@ impl<'a> Printer<'a> {
             _ => 0,
         });
         let workgroup_memory = sizes.fold(0, u32::saturating_add);
-        self.interface.compute =
-            Some(ComputeStage { entry_point: COMPUTE.into(), workgroup_size, workgroup_memory });
+        self.interface.compute = Some(ComputeStage { entry_point, workgroup_size, workgroup_memory });
     }
 
     fn varyings(&mut self, vertex: &Function, wish: &'static str) -> Varyings<'a> {
@@ -156,9 +173,7 @@ impl<'a> Printer<'a> {
         let mut per_sample = false;
         for leaf in returned.iter().chain(handles.iter().flat_map(|(.., leaves)| leaves)) {
             let mut attributes = location(members.len());
-            let must_be_flat =
-                leaf.components().scalar != Scalar::F32 && !leaf.interpolate.starts_with("flat");
-            let interpolate = if must_be_flat { "flat" } else { leaf.interpolate };
+            let interpolate = leaf.interpolation();
             if !interpolate.is_empty() {
                 _ = write!(attributes, "@interpolate({interpolate}) ");
             }
@@ -209,11 +224,16 @@ impl<'a> Printer<'a> {
         }
         let clip_distances = self.bound.clip_planes;
         sent.extend((clip_distances > 0).then(|| self.names[self.bound.clip_distances].to_owned()));
-        self.finish(&["@vertex\nfn ", VERTEX].concat(), root, shell, Some((&varyings.given, &out, sent)));
+        let entry_point = self.entry_point(Stage::Vertex);
+        self.finish(
+            &["@vertex\nfn ", &entry_point].concat(),
+            root,
+            shell,
+            Some((&varyings.given, &out, sent)),
+        );
         self.names.close(scope);
         let varyings = varyings.members.len() as u32;
-        self.interface.vertex =
-            Some(VertexStage { entry_point: VERTEX.into(), buffers, varyings, clip_distances });
+        self.interface.vertex = Some(VertexStage { entry_point, buffers, varyings, clip_distances });
     }
 
     /// Takes a value of type `ty` from a buffer of its own, and gives the expression for it.
@@ -237,7 +257,11 @@ impl<'a> Printer<'a> {
             stride += Memory::Vertex.extent(leaf.ty).size;
             received.push(param);
         }
-        buffers.push(VertexBuffer { name, stride, attributes, resource });
+        let per_instance = matches!(
+            resource.as_ref().map(Resource::kind),
+            Some(ResourceKind::Attribute { per_instance: true, .. })
+        );
+        buffers.push(VertexBuffer { name, stride, per_instance, attributes, resource });
         self.assemble(ty, &mut received.into_iter())
     }
 
@@ -285,7 +309,8 @@ impl<'a> Printer<'a> {
             sent.push(self.names[variable].to_owned());
         }
 
-        let head = ["@fragment\nfn ", FRAGMENT].concat();
+        let entry_point = self.entry_point(Stage::Fragment);
+        let head = ["@fragment\nfn ", &entry_point].concat();
         if sent.is_empty() {
             self.finish(&head, root, shell, None);
         } else if sent == [out.as_str()] {
@@ -312,7 +337,7 @@ impl<'a> Printer<'a> {
             Input::SubgroupInvocationId,
         ];
         self.interface.fragment = Some(FragmentStage {
-            entry_point: FRAGMENT.into(),
+            entry_point,
             targets: targets.iter().map(Leaf::components).collect(),
             writes_depth: !self.bound.frag_depth.is_empty(),
             builtin_varyings: counted.iter().filter(|&&input| routine.inputs.contains(input)).count() as u32,
@@ -321,7 +346,7 @@ impl<'a> Printer<'a> {
     }
 
     fn pass_inputs(&mut self, routine: &Routine, position: &str, shell: &mut Shell) {
-        for input in function::passed_inputs(routine) {
+        for input in function::passed_inputs(routine, self.code) {
             if input == Input::FragCoord {
                 shell.arguments.push(position.to_owned());
             } else {
@@ -362,7 +387,7 @@ impl<'a> Printer<'a> {
         self.out.declare(Some(function.at), &text);
     }
 
-    fn leaves(&mut self, ty: Type, wish: &'static str) -> Vec<Leaf> {
+    pub fn leaves(&mut self, ty: Type, wish: &'static str) -> Vec<Leaf> {
         let mut leaves = Vec::new();
         self.add_leaves(Leaf { path: String::new(), wish, ty, interpolate: "" }, &mut leaves);
         leaves
@@ -397,7 +422,7 @@ impl<'a> Printer<'a> {
     }
 
     /// The resources that live in private variables, each with its variable.
-    fn handles(&self) -> Vec<(String, &'a Usage)> {
+    pub fn handles(&self) -> Vec<(String, &'a Usage)> {
         let all = self.bound.resources.iter().zip(&self.code.resources);
         all.filter(|(_, usage)| {
             matches!(usage.resource.kind(), ResourceKind::Varying(_) | ResourceKind::Attribute { .. })

@@ -1,14 +1,15 @@
 //! What a WGSL module expects from the pipeline that runs it, as plain data.
 
-use super::Layout;
+use super::callable::Callable;
+use super::{Layout, WgslVariable};
 use crate::graph::{Feature, Location, Resource, Scalar, TextureType};
 use crate::passes::FirstUse;
 
 /// The entry points, bindings and layouts of a program.
 ///
-/// The uniform block has the program's first bind group to itself. Buffers, textures and samplers
-/// share the next group, or the first if there are no uniforms. Whatever the code does not use is
-/// left out.
+/// Unless a [`Placement`](crate::engine::Placement) says otherwise, the uniform block has the program's first
+/// bind group to itself, and buffers, textures and samplers share the next group, or the first if there are no
+/// uniforms. Whatever the code does not use is left out.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Interface {
@@ -20,14 +21,33 @@ pub struct Interface {
     pub compute: Option<ComputeStage>,
     /// The one block that holds all uniforms.
     pub uniforms: Option<UniformBlock>,
-    /// Buffers, textures and samplers, numbered from zero in one group.
+    /// The uniforms that are immediates, and not in that block.
+    pub immediates: Option<ImmediateBlock>,
+    /// Buffers, textures and samplers, in one group and in the order of their numbers.
     pub bindings: Vec<Binding>,
+    /// Those that a placement has pinned, in any groups.
+    pub pinned: Vec<Binding>,
     /// What a device must have beyond WebGPU's core, each once.
     pub features: Vec<Feature>,
     /// The first use of each.
     pub(crate) needs: Vec<FirstUse>,
     /// Something that naga writes invalid SPIR-V for, as the user spells it.
     pub(crate) invalid_spirv: Option<(&'static str, Location)>,
+    /// The length of the text's directives.
+    pub(crate) directives: usize,
+    pub(crate) callables: Vec<Callable>,
+    pub(crate) variables: Vec<WgslVariable>,
+}
+
+impl Interface {
+    pub(crate) fn all_bindings(&self) -> impl Iterator<Item = &Binding> + Clone {
+        self.bindings.iter().chain(&self.pinned)
+    }
+
+    pub(crate) fn all_members(&self) -> impl Iterator<Item = &UniformMember> {
+        let immediates = self.immediates.iter().flat_map(|block| &block.members);
+        self.uniforms.iter().flat_map(|block| &block.members).chain(immediates)
+    }
 }
 
 /// A vertex entry point.
@@ -91,6 +111,8 @@ pub struct VertexBuffer {
     pub name: &'static str,
     /// The bytes from one element to the next.
     pub stride: u32,
+    /// Whether it advances with the instance, and not the vertex.
+    pub per_instance: bool,
     /// One for each scalar, vector or matrix column in an element.
     pub attributes: Vec<VertexAttribute>,
     /// The attribute handle behind it, or none for a parameter.
@@ -137,7 +159,19 @@ pub struct UniformBlock {
     pub members: Vec<UniformMember>,
 }
 
-/// One uniform in a [`UniformBlock`].
+/// The immediates of a program, which other APIs call push constants.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ImmediateBlock {
+    /// The stages that read it.
+    pub visibility: Visibility,
+    /// Its size in bytes, a multiple of 4.
+    pub size: u32,
+    /// Its members, by offset.
+    pub members: Vec<UniformMember>,
+}
+
+/// One uniform in a [`UniformBlock`] or an [`ImmediateBlock`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct UniformMember {
@@ -153,7 +187,7 @@ pub struct UniformMember {
     pub(crate) at: Location,
 }
 
-/// A storage buffer, a texture or a sampler.
+/// A buffer, a texture or a sampler.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Binding {
@@ -171,10 +205,17 @@ pub struct Binding {
     pub header_size: u32,
     /// The least size in bytes that can be bound, for a buffer.
     pub least_size: u32,
+    /// Whether a texture must be bound as filterable, or a sampler as filtering. That is so for sampled
+    /// floats, but for 32-bit ones under [`Sampler::NEAREST`](crate::Sampler::NEAREST).
+    pub filters: bool,
     /// Whether the program asks for its length or size.
     pub(crate) measured: bool,
+    /// Whether the program does nothing to its texels but sample them.
+    pub(crate) only_samples: bool,
     /// For a sampler, the texture that brings it.
     pub(crate) resource: Resource,
+    /// The other textures that a sampler serves.
+    pub(crate) sharers: Vec<Resource>,
     pub(crate) at: Location,
 }
 
@@ -198,11 +239,13 @@ pub enum BindingKind {
         /// Whether a sampler that does not compare is used with it.
         sampled: bool,
     },
-    /// The sampler of the texture before it.
+    /// The sampler of the texture before it, unless a placement has moved or shared it.
     Sampler {
         /// Whether it is a `sampler_comparison`.
         comparison: bool,
     },
+    /// A uniform buffer that holds one value.
+    UniformBuffer,
 }
 
 /// What a program does with a resource.

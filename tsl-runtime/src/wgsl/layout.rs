@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use crate::graph::{Resource, Struct, Type};
+use crate::graph::{Resource, ResourceKind, Struct, Type};
 
 const WORD: usize = size_of::<u32>();
 
@@ -209,11 +209,12 @@ impl Layout {
     }
 }
 
-/// Where a whole storage buffer has its header, if any, and its elements.
+/// Where a whole buffer has its header, if any, and its elements.
 #[derive(Clone, Copy)]
 pub struct BufferLayout {
-    header: Type,
-    element: Type,
+    pub header: Type,
+    pub element: Type,
+    pub memory: Memory,
     /// The bytes before the first element.
     pub offset: u32,
     pub stride: u32,
@@ -224,9 +225,23 @@ pub struct BufferLayout {
 impl BufferLayout {
     pub fn of(buffer: &Resource) -> Self {
         let (header, element) = (buffer.header().unwrap_or(Type::Unit), buffer.kind().ty());
+        if let ResourceKind::Uniform(_) = buffer.kind() {
+            return Self::of_uniform(element);
+        }
         let (mut whole, stride) = (Memory::Storage.extent(header), Memory::Storage.stride(element));
         let offset = whole.append(Extent { size: stride, ..Memory::Storage.extent(element) });
-        Self { header, element, offset, stride, least_size: whole.padded(2) }
+        Self { header, element, memory: Memory::Storage, offset, stride, least_size: whole.padded(2) }
+    }
+
+    pub fn of_uniform(ty: Type) -> Self {
+        // An engine's own buffer need not have the padding that we give a struct.
+        let declared = if Memory::Uniform.takes(ty) { Memory::Storage } else { Memory::Uniform };
+        Self { least_size: declared.extent(ty).size, ..Self::of_array(ty, Memory::Uniform) }
+    }
+
+    pub fn of_array(element: Type, memory: Memory) -> Self {
+        let stride = memory.stride(element);
+        Self { header: Type::Unit, element, memory, offset: 0, stride, least_size: stride }
     }
 
     /// The bytes that a device needs for so many elements. It binds and copies whole words only.
@@ -238,14 +253,19 @@ impl BufferLayout {
     }
 
     /// What a shader takes for the length, since it counts any padding at the end as elements.
-    pub fn seen_length(self, length: u32) -> u64 {
+    fn seen_length(self, length: u32) -> u64 {
         (self.size(length) - u64::from(self.offset)) / u64::from(self.stride)
+    }
+
+    /// Its length and the one that a shader sees, if padding makes them differ.
+    pub fn miscount(self, length: u32) -> Option<[u64; 2]> {
+        Some([length.into(), self.seen_length(length)]).filter(|[length, seen]| length != seen)
     }
 
     /// All [`Self::size`] bytes.
     pub fn encode(self, words: &[u32], length: u32) -> Cow<'_, [u8]> {
         let (header, elements) = words.split_at(self.header.words());
-        let elements = Layout::new(self.element, Memory::Storage).encode(elements);
+        let elements = Layout::new(self.element, self.memory).encode(elements);
         let size = self.size(length) as usize;
         if elements.len() == size {
             return elements;
@@ -260,7 +280,7 @@ impl BufferLayout {
     pub fn decode(self, bytes: &[u8]) -> Vec<u32> {
         let (mut words, header) = (Vec::new(), Layout::new(self.header, Memory::Storage));
         header.decode(&bytes[..header.stride as usize], &mut words);
-        Layout::new(self.element, Memory::Storage).decode(&bytes[self.offset as usize..], &mut words);
+        Layout::new(self.element, self.memory).decode(&bytes[self.offset as usize..], &mut words);
         words
     }
 }

@@ -1,5 +1,6 @@
 //! Turns a graph into WGSL text, and has naga parse and validate it.
 
+mod callable;
 mod compiled;
 mod directives;
 mod dump;
@@ -10,10 +11,11 @@ mod foreign;
 mod function;
 #[cfg_attr(not(feature = "wgpu"), allow(dead_code, reason = "pipelines need more of it than users see"))]
 mod interface;
-#[cfg_attr(not(feature = "wgpu"), allow(dead_code, reason = "only a device needs bytes"))]
+#[cfg_attr(not(feature = "wgpu"), allow(dead_code, reason = "a device needs more of it"))]
 mod layout;
 mod literal;
 mod names;
+mod numbering;
 mod printer;
 mod resources;
 mod stored;
@@ -21,6 +23,7 @@ mod text;
 mod types;
 mod validate;
 
+pub use callable::{VariablePart, VariableRole, WgslFunction, WgslParameter, WgslType, WgslVariable};
 pub use compiled::Compiled;
 #[cfg(any(feature = "spirv", feature = "msl", feature = "hlsl", feature = "glsl"))]
 pub use export::Export;
@@ -44,11 +47,9 @@ pub enum Dialect {
 /// A program as valid WGSL.
 #[derive(Debug)]
 pub struct Module {
-    #[allow(dead_code, reason = "only the exports need it, and they are optional")]
     pub program: Program,
     pub text: String,
     /// What naga parsed from its form of `text`. Hand it to wgpu, under [`with_stack`], to spare a second parse.
-    #[cfg_attr(not(feature = "wgpu"), allow(dead_code, reason = "the exports are optional too"))]
     pub naga: naga::Module,
     #[allow(dead_code, reason = "only the exports need it, and they are optional")]
     pub info: naga::valid::ModuleInfo,
@@ -63,6 +64,7 @@ pub fn compile(program: &Program, dialect: Dialect) -> Result<Module> {
         let mut code = passes::Code::gather(&program.entry)?;
         let imports = foreign::Imports::new(&mut code)?;
         passes::check(&code)?;
+        numbering::check(&program.placement, &code)?;
         let needs = passes::needs(program, &code)?;
         let (text::Text { string: text, lines: source_map, .. }, interface) =
             printer::print(program, &code, &imports, needs, dialect)?;

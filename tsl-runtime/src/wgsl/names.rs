@@ -30,6 +30,8 @@ pub struct Names {
     global_suffixes: FxHashMap<u64, u32>,
     /// Fields may be called `length` or `step`, because they hide nothing.
     for_fields: bool,
+    /// What starts each global name.
+    pub prefix: String,
 }
 
 /// The local names that were in scope at some point.
@@ -47,7 +49,10 @@ impl Names {
     }
 
     pub fn global(&mut self, wish: &str) -> Name {
-        let name = self.claim(wish, true);
+        let name = match &self.prefix[..] {
+            "" => self.claim(wish, true),
+            prefix => self.claim(&[prefix, &legal(wish)].concat(), true),
+        };
         self.locals.pop();
         name
     }
@@ -175,12 +180,16 @@ fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() | (byte == b'_')
 }
 
+/// Whether `name` is an identifier of ASCII alone that starts with a letter.
+#[inline]
+pub fn is_plain(name: &str) -> bool {
+    name.as_bytes().first().is_some_and(u8::is_ascii_alphabetic) && name.bytes().all(is_word_byte)
+}
+
 /// `wish`, changed as little as WGSL allows. Any text at all gives one identifier.
 #[inline]
 fn legal(wish: &str) -> Cow<'_, str> {
-    let is_legal =
-        wish.as_bytes().first().is_some_and(u8::is_ascii_alphabetic) && wish.bytes().all(is_word_byte);
-    if is_legal { wish.into() } else { repaired(wish).into() }
+    if is_plain(wish) { wish.into() } else { repaired(wish).into() }
 }
 
 #[cold]

@@ -69,8 +69,8 @@ pub fn print(
         has_barriers: code.has(Team::Workgroup),
         names: Names::with_capacity(56),
         structs: Structs::default(),
-        functions: Vec::new(),
-        bound: GlobalNames::default(),
+        functions: vec![Name::default(); code.routines.len()],
+        bound: GlobalNames::new(program),
         interface: Interface {
             features: needs.iter().map(|need| need.feature).collect(),
             needs,
@@ -85,15 +85,15 @@ pub fn print(
         helpers: Text::default(),
         out: Text::with_capacity(values / 2 + 16),
     };
+    if let Some((prefix, _)) = &program.placement.prefix {
+        printer.names.prefix.clone_from(prefix);
+    }
     printer.reserve_entry_points(&program.entry);
-    printer.functions = code
-        .routines
-        .iter()
-        .map(|routine| match routine.function.foreign {
-            None => printer.names.global(routine.function.name),
-            Some(_) => Name::default(),
-        })
-        .collect();
+    for (name, routine) in printer.functions.iter_mut().zip(&code.routines) {
+        if name.is_empty() && routine.function.foreign.is_none() {
+            *name = printer.names.global(routine.function.name);
+        }
+    }
     printer.bind(program);
     printer.import(imports)?;
     for (position, routine) in code.routines.iter().enumerate() {
@@ -104,8 +104,9 @@ pub fn print(
     printer.entry_points(&program.entry);
     limits::check_declarations(code, printer.structs.len() + printer.generated.len())?;
 
-    let Printer { types, globals, helpers, out, interface, diverges, .. } = printer;
+    let Printer { types, globals, helpers, out, mut interface, diverges, .. } = printer;
     let directives = directives::print(&interface.features, diverges);
+    interface.directives = directives.string.len();
     Ok((Text::join([directives, types, globals, helpers, out]), interface))
 }
 

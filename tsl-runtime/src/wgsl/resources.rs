@@ -1,7 +1,10 @@
 //! Declares the variables behind resources, and describes their bindings.
 
+use std::cell::LazyCell;
+
 use super::layout::Extent;
-use super::names::Name;
+use super::names::{Name, Names};
+use super::numbering::Numbering;
 use super::printer::Printer;
 use super::stored::uniform_alignment;
 use super::text::digits;
@@ -11,11 +14,12 @@ use crate::graph::*;
 use crate::passes::{Code, Stages, Usage};
 
 /// The WGSL names of everything outside the functions.
-#[derive(Default)]
 pub struct GlobalNames {
     /// In the order of the program's resources.
     pub resources: Vec<Variables>,
     pub uniforms: Name,
+    /// Those of `uniforms` and of the immediates.
+    pub members: Names,
     /// A member of `uniforms`.
     pub screen_size: String,
     /// Another: [`Program::part`], if there is one.
@@ -25,18 +29,56 @@ pub struct GlobalNames {
     pub clip_distances: Name,
     /// The length of that array.
     pub clip_planes: u32,
+    numbering: Numbering,
+    /// The samplers that several textures may have, each with its position among its bindings.
+    shared: Vec<(Sharing, Name, usize)>,
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct Variables {
-    /// The variable, unless the resource is a uniform.
     pub name: Name,
-    /// A uniform's position in the block.
-    pub member: usize,
+    /// The member of that variable, for a uniform in a block.
+    pub member: Name,
     /// Whether it holds a stand-in for its type.
     pub converts: bool,
     pub sampler: Name,
     pub comparison: Name,
+}
+
+/// What the textures that share a sampler have in common.
+#[derive(Clone, Copy, PartialEq)]
+enum Sharing {
+    Spot(Spot),
+    Needs(Option<SamplerNeeds>, Facet),
+}
+
+/// A member that a block will have.
+struct Wanted<'a> {
+    /// Among the program's resources, if it is one.
+    position: Option<usize>,
+    resource: Option<&'a Resource>,
+    wish: &'static str,
+    ty: Type,
+    stages: Stages,
+    at: Location,
+}
+
+impl GlobalNames {
+    pub fn new(program: &Program) -> Self {
+        Self {
+            resources: Vec::new(),
+            uniforms: Name::default(),
+            members: Names::default(),
+            screen_size: String::new(),
+            part: String::new(),
+            frag_depth: Name::default(),
+            sample_mask: Name::default(),
+            clip_distances: Name::default(),
+            clip_planes: 0,
+            numbering: Numbering::new(program),
+            shared: Vec::new(),
+        }
+    }
 }
 
 impl From<Stages> for Visibility {
@@ -49,15 +91,19 @@ impl From<Stages> for Visibility {
 
 impl Printer<'_> {
     pub fn bind(&mut self, program: &Program) {
-        let (code, first_group) = (self.code, program.first_group);
+        let (code, placement) = (self.code, &program.placement);
         self.bound.resources = vec![Variables::default(); code.resources.len()];
-        self.bind_uniforms(first_group, program.part.as_ref());
-        let group = first_group.saturating_add(u32::from(self.interface.uniforms.is_some()));
+        self.bind_blocks(program);
+        let exact = LazyCell::new(|| read_exactly(program.entry.roots().map(|(_, function)| &**function)));
         for (position, usage) in code.resources.iter().enumerate() {
             self.bound.resources[position] = match usage.resource.kind() {
-                ResourceKind::Uniform(_) => continue,
-                ResourceKind::Buffer(element) => self.bind_buffer(usage, element, group),
-                ResourceKind::Texture(ty) => self.bind_texture(usage, ty, group),
+                ResourceKind::Uniform(_) if !self.bound.resources[position].name.is_empty() => continue,
+                ResourceKind::Uniform(ty) => self.bind_uniform_buffer(usage, ty, placement),
+                ResourceKind::Buffer(element) => self.bind_buffer(usage, element, placement),
+                ResourceKind::Texture(ty) => {
+                    let only_samples = usage.sampled && !exact.contains(&usage.resource);
+                    self.bind_texture(usage, ty, only_samples, placement)
+                }
                 ResourceKind::Workgroup(ty) => self.unbound("workgroup", wish(usage, "memory"), ty, usage.at),
                 ResourceKind::Varying(ty) => self.unbound("private", wish(usage, "varying"), ty, usage.at),
                 ResourceKind::Attribute { ty, .. } => {
@@ -94,40 +140,77 @@ impl Printer<'_> {
         found
     }
 
-    fn bind_uniforms(&mut self, group: u32, part: Option<&Resource>) {
+    /// Declares the uniform block and the immediates.
+    fn bind_blocks(&mut self, Program { placement, part, .. }: &Program) {
         let code = self.code;
-        let handles =
-            code.resources.iter().enumerate().filter_map(|(position, usage)| match usage.resource.kind() {
-                ResourceKind::Uniform(ty) => Some((
-                    Some(position),
-                    Some(&usage.resource),
-                    wish(usage, "uniform"),
-                    ty,
-                    usage.stages,
-                    usage.at,
-                )),
-                _ => None,
-            });
+        let uniforms = code.resources.iter().enumerate().filter_map(|(position, usage)| {
+            let Usage { ref resource, stages, at, .. } = *usage;
+            let ResourceKind::Uniform(ty) = resource.kind() else { return None };
+            let (position, wish) = (Some(position), wish(usage, "uniform"));
+            let pin = placement.pin_of(resource, Facet::Itself);
+            Some((Wanted { position, resource: Some(resource), wish, ty, stages, at }, pin))
+        });
+        let in_block = uniforms.clone().filter_map(|(wanted, pin)| {
+            (pin.is_none() && !wanted.resource.is_some_and(Resource::is_uniform_buffer)).then_some(wanted)
+        });
         let input = Input::ScreenSize;
-        let screen = self
-            .find(Reach::Input(input))
-            .map(|(stages, at)| (None, None, input.name(), input.ty(), stages, at));
-        let part = part.map(|part| {
+        let screen = self.find(Reach::Input(input)).filter(|_| !code.is_spliced).map(|(stages, at)| Wanted {
+            position: None,
+            resource: None,
+            wish: input.name(),
+            ty: input.ty(),
+            stages,
+            at,
+        });
+        let part = part.as_ref().map(|part| {
             let root = &code.routines[code.roots[code.roots.len() - 1].1];
-            (None, Some(part), "part", part.kind().ty(), root.stages, root.function.at)
+            let (ty, stages, at) = (part.kind().ty(), root.stages, root.function.at);
+            Wanted { position: None, resource: Some(part), wish: "part", ty, stages, at }
         });
 
-        let (mut declared, mut members) = (StructBody::default(), Vec::new());
+        let spot @ Spot { group, binding } = self.bound.numbering.block;
+        let names = ["Uniforms", "uniforms"];
+        if let Some((members, visibility, extent)) =
+            self.declare_block(in_block.chain(screen).chain(part), names, Some(spot))
+        {
+            self.bound.numbering.add_block();
+            let size = extent.padded(16);
+            self.interface.uniforms = Some(UniformBlock { group, binding, visibility, size, members });
+        }
+        if self.interface.features.contains(&Feature::Immediates) {
+            let wanted = uniforms.filter_map(|(wanted, pin)| pin?.spot.is_none().then_some(wanted));
+            self.interface.immediates = self.declare_block(wanted, ["Immediates", "immediates"], None).map(
+                |(members, visibility, extent)| ImmediateBlock {
+                    visibility,
+                    size: extent.padded(4),
+                    members,
+                },
+            );
+        }
+    }
+
+    /// Declares a struct and a variable of these names, unless nothing is `wanted`. Immediates have no `spot`.
+    fn declare_block<'w>(
+        &mut self,
+        wanted: impl Iterator<Item = Wanted<'w>>,
+        [ty, variable]: [&str; 2],
+        spot: Option<Spot>,
+    ) -> Option<(Vec<UniformMember>, Visibility, Extent)> {
+        let mut wanted = wanted.peekable();
+        wanted.peek()?;
+        if self.interface.uniforms.is_none() {
+            self.bound.members = Names::for_fields();
+        }
+        let (mut declared, mut members, mut positions) = (StructBody::default(), Vec::new(), Vec::new());
         let (mut extent, mut all_stages, mut previous) = (Extent::EMPTY, Stages::default(), None);
-        let mut names = names::Names::for_fields();
-        for (position, resource, wish, ty, stages, at) in handles.chain(screen).chain(part) {
-            let name = names.global(wish);
-            let name = names[name].to_owned();
+        for Wanted { position, resource, wish, ty, stages, at } in wanted {
+            let member = self.bound.members.global(wish);
+            let name = self.bound.members[member].to_owned();
             declared.add(uniform_alignment(previous, ty), &name, &self.spell_stored(ty, Memory::Uniform));
             if let Some(position) = position {
                 let converts = !Memory::Uniform.takes(ty);
-                self.bound.resources[position] =
-                    Variables { member: members.len(), converts, ..Variables::default() };
+                self.bound.resources[position] = Variables { member, converts, ..Variables::default() };
+                positions.push(position);
             } else if resource.is_some() {
                 self.bound.part.clone_from(&name);
             } else {
@@ -140,19 +223,27 @@ impl Printer<'_> {
             all_stages.extend(stages);
             previous = Some(ty);
         }
-        if members.is_empty() {
-            return;
-        }
-        let (ty, variable) = (self.names.global("Uniforms"), self.names.global("uniforms"));
-        self.bound.uniforms = variable;
-        let (ty, variable) = (&self.names[ty], &self.names[variable]);
+        let (ty, name) = (self.names.global(ty), self.names.global(variable));
+        positions.into_iter().for_each(|position| self.bound.resources[position].name = name);
+        let (ty, variable) = (&self.names[ty], &self.names[name]);
         declared.declare(ty, &mut self.types);
-        self.globals.add(None, &declaration(group, 0, "<uniform>", variable, ty));
-        let (visibility, size) = (all_stages.into(), extent.padded(16));
-        self.interface.uniforms = Some(UniformBlock { group, binding: 0, visibility, size, members });
+        if let Some(spot) = spot {
+            self.bound.uniforms = name;
+            self.globals.add(None, &declaration(spot, "<uniform>", variable, ty));
+        } else {
+            self.globals.add(None, &format!("var<immediate> {variable}: {ty};\n"));
+        }
+        Some((members, all_stages.into(), extent))
     }
 
-    fn bind_buffer(&mut self, usage: &Usage, element: Type, group: u32) -> Variables {
+    fn bind_uniform_buffer(&mut self, usage: &Usage, ty: Type, placement: &Placement) -> Variables {
+        let spelling = self.spell_stored(ty, Memory::Uniform);
+        let kind = BindingKind::UniformBuffer;
+        let (name, _) = self.binding(usage, wish(usage, "uniform"), "<uniform>", &spelling, kind, placement);
+        Variables { name, converts: !Memory::Uniform.takes(ty), ..Variables::default() }
+    }
+
+    fn bind_buffer(&mut self, usage: &Usage, element: Type, placement: &Placement) -> Variables {
         let access = if usage.is_writable() { Access::ReadWrite } else { Access::Read };
         let space = format!("<storage, {}>", spell_access(access));
         let mut ty = format!("array<{}>", self.spell_stored(element, Memory::Storage));
@@ -164,27 +255,66 @@ impl Printer<'_> {
             members.declare(&ty, &mut self.types);
         }
         let kind = BindingKind::Buffer { access, stride: Memory::Storage.stride(element) };
-        let name = self.binding(usage, wish(usage, "buffer"), &space, &ty, kind, group);
+        let (name, _) = self.binding(usage, wish(usage, "buffer"), &space, &ty, kind, placement);
         let converts = !usage.resource.types().all(|ty| Memory::Storage.takes(ty));
         Variables { name, converts, ..Variables::default() }
     }
 
-    fn bind_texture(&mut self, usage: &Usage, ty: TextureType, group: u32) -> Variables {
-        let access = texture_access(usage, ty);
+    fn bind_texture(
+        &mut self,
+        usage: &Usage,
+        ty: TextureType,
+        only_samples: bool,
+        placement: &Placement,
+    ) -> Variables {
+        let (access, needs) = (texture_access(usage, ty), SamplerNeeds::of(&usage.resource));
         let kind = BindingKind::Texture { ty, access, sampled: usage.sampled };
-        let stem = wish(usage, "texture");
-        let name = self.binding(usage, stem, "", &spell_texture(ty, access), kind, group);
-        let mut sampler = |is_used: bool, ty: &str, comparison| {
-            let kind = BindingKind::Sampler { comparison };
-            if is_used {
-                self.binding(usage, &[stem, "_", ty].concat(), "", ty, kind, group)
-            } else {
-                Name::default()
-            }
-        };
-        let (sampler, comparison) =
-            (sampler(usage.sampled, "sampler", false), sampler(usage.compared, "sampler_comparison", true));
+        let (name, bound) =
+            self.binding(usage, wish(usage, "texture"), "", &spell_texture(ty, access), kind, placement);
+        bound.filters = usage.sampled && needs.is_some_and(SamplerNeeds::filters);
+        bound.only_samples = only_samples;
+        let [sampler, comparison] =
+            [(usage.sampled, false), (usage.compared, true)].map(|(is_used, comparison)| {
+                if is_used { self.bind_sampler(usage, needs, comparison, placement) } else { Name::default() }
+            });
         Variables { name, sampler, comparison, ..Variables::default() }
+    }
+
+    fn bind_sampler(
+        &mut self,
+        usage: &Usage,
+        needs: Option<SamplerNeeds>,
+        comparison: bool,
+        placement: &Placement,
+    ) -> Name {
+        let (facet, filters) =
+            (Facet::Sampler { comparison }, !comparison && needs.is_some_and(SamplerNeeds::filters));
+        let (sharing, bindings) = match placement.pin_of(&usage.resource, facet).and_then(|pin| pin.spot) {
+            Some(spot) => (Some(Sharing::Spot(spot)), &mut self.interface.pinned),
+            None => (
+                placement.shares_samplers.then_some(Sharing::Needs(needs, facet)),
+                &mut self.interface.bindings,
+            ),
+        };
+        if let Some(&(_, name, position)) = self.bound.shared.iter().find(|shared| Some(shared.0) == sharing)
+        {
+            let Binding {
+                visibility: Visibility { vertex, fragment, compute }, sharers, filters: all, ..
+            } = &mut bindings[position];
+            *vertex |= usage.stages.contains(Stage::Vertex);
+            *fragment |= usage.stages.contains(Stage::Fragment);
+            *compute |= usage.stages.contains(Stage::Compute);
+            *all &= filters;
+            sharers.push(usage.resource.clone());
+            return name;
+        }
+        let (position, ty) = (bindings.len(), if comparison { "sampler_comparison" } else { "sampler" });
+        let wish = [wish(usage, "texture"), "_", ty].concat();
+        let (name, bound) =
+            self.binding(usage, &wish, "", ty, BindingKind::Sampler { comparison }, placement);
+        bound.filters = filters;
+        self.bound.shared.extend(sharing.map(|sharing| (sharing, name, position)));
+        name
     }
 
     fn binding(
@@ -194,27 +324,39 @@ impl Printer<'_> {
         space: &str,
         ty: &str,
         kind: BindingKind,
-        group: u32,
-    ) -> Name {
-        let (claimed, binding) = (self.names.global(wish), self.interface.bindings.len() as u32);
+        placement: &Placement,
+    ) -> (Name, &mut Binding) {
+        let (claimed, resource) = (self.names.global(wish), usage.resource.clone());
+        let (facet, layout) = match kind {
+            BindingKind::Sampler { comparison } => (Facet::Sampler { comparison }, None),
+            BindingKind::Texture { .. } => (Facet::Itself, None),
+            BindingKind::Buffer { .. } | BindingKind::UniformBuffer => {
+                (Facet::Itself, Some(BufferLayout::of(&resource)))
+            }
+        };
+        let (spot, bindings) = match placement.pin_of(&resource, facet).and_then(|pin| pin.spot) {
+            Some(spot) => (spot, &mut self.interface.pinned),
+            None => (self.bound.numbering.next(), &mut self.interface.bindings),
+        };
         let (name, at) = (self.names[claimed].to_owned(), usage.at);
-        self.globals.add(Some(at), &declaration(group, binding, space, &name, ty));
-        let (visibility, resource) = (usage.stages.into(), usage.resource.clone());
-        let layout = matches!(kind, BindingKind::Buffer { .. }).then(|| BufferLayout::of(&resource));
+        self.globals.add(Some(at), &declaration(spot, space, &name, ty));
         let (header_size, least_size) = layout.map_or((0, 0), |layout| (layout.offset, layout.least_size));
-        self.interface.bindings.push(Binding {
+        let binding = Binding {
             name,
-            group,
-            binding,
-            visibility,
+            group: spot.group,
+            binding: spot.binding,
+            visibility: usage.stages.into(),
             kind,
             header_size,
             least_size,
+            filters: false,
             measured: usage.measured,
+            only_samples: false,
             resource,
+            sharers: Vec::new(),
             at,
-        });
-        claimed
+        };
+        (claimed, bindings.push_mut(binding))
     }
 
     fn unbound(&mut self, space: &str, wish: &str, ty: Type, at: Location) -> Variables {
@@ -235,7 +377,7 @@ fn clip_planes(code: &Code) -> u32 {
     planes.max().unwrap_or(1)
 }
 
-fn declaration(group: u32, binding: u32, space: &str, name: &str, ty: &str) -> String {
+fn declaration(Spot { group, binding }: Spot, space: &str, name: &str, ty: &str) -> String {
     ["@group(", &digits(group), ") @binding(", &digits(binding), ") var", space, " ", name, ": ", ty, ";\n"]
         .concat()
 }

@@ -38,5 +38,6 @@ fn capability(feature: Feature) -> Capabilities {
         Feature::ClipDistances => Capabilities::CLIP_DISTANCES,
         Feature::DualSourceBlending => Capabilities::DUAL_SOURCE_BLENDING,
         Feature::TextureAtomics => Capabilities::TEXTURE_ATOMIC,
+        Feature::Immediates => Capabilities::IMMEDIATES,
     }
 }

@@ -14,13 +14,14 @@ macro_rules! within {
 
 pub(super) fn check(interface: &Interface, groups: u32, limits: &wgpu::Limits) -> Result<()> {
     within!("the number of bind groups, reserved ones included,", groups, limits.max_bind_groups)?;
-    within!("the number of bindings", interface.bindings.len(), limits.max_bindings_per_bind_group)?;
+    let bindings = interface.bindings.last().map_or(0, |last| last.binding + 1);
+    within!("the number of bindings", bindings, limits.max_bindings_per_bind_group)?;
     if let Some(block) = &interface.uniforms {
         let largest = block.members.iter().max_by_key(|member| member.size);
         within!("the size of all uniforms in bytes", block.size, limits.max_uniform_buffer_binding_size)
             .map_err(|error| largest.into_iter().fold(error, |error, member| error.at(member.at)))?;
     }
-    check_bindings(&interface.bindings, limits)?;
+    check_bindings(interface, limits)?;
     if let Some(vertex) = &interface.vertex {
         let attributes: usize = vertex.buffers.iter().map(|buffer| buffer.attributes.len()).sum();
         let builtins = interface.fragment.as_ref().map_or(0, |fragment| fragment.builtin_varyings);
@@ -56,10 +57,28 @@ pub(super) fn check(interface: &Interface, groups: u32, limits: &wgpu::Limits) -
     Ok(())
 }
 
+pub(super) fn immediate_size(interface: &Interface, limits: &wgpu::Limits) -> Result<u32> {
+    let Some(block) = &interface.immediates else { return Ok(0) };
+    within!("the size of all immediates in bytes", block.size, limits.max_immediate_size).map_err(
+        |error| block.members.iter().rev().take(1).fold(error, |error, member| error.at(member.at)),
+    )?;
+    Ok(block.size)
+}
+
+pub(super) fn lacks_samplers(interface: &Interface, limits: &wgpu::Limits) -> bool {
+    let samplers = interface.all_bindings().filter(|bound| matches!(bound.kind, BindingKind::Sampler { .. }));
+    let stages = samplers.map(|Binding { visibility: seen, .. }| [seen.vertex, seen.fragment, seen.compute]);
+    (0..3).any(|stage| {
+        stages.clone().filter(|uses| uses[stage]).count() > limits.max_samplers_per_shader_stage as usize
+    })
+}
+
 /// Blames the first binding that is one too many.
-fn check_bindings(bindings: &[Binding], limits: &wgpu::Limits) -> Result<()> {
-    let mut counts = [[0_u32; 3]; 4];
-    for binding in bindings {
+fn check_bindings(interface: &Interface, limits: &wgpu::Limits) -> Result<()> {
+    let mut counts = [[0_u32; 3]; 5];
+    // Every stage sees the block.
+    counts[4] = [interface.uniforms.is_some().into(); 3];
+    for binding in interface.all_bindings() {
         let Visibility { vertex, fragment, compute } = binding.visibility;
         let mut count = |class: usize| {
             let counts = &mut counts[class];
@@ -89,6 +108,11 @@ fn check_bindings(bindings: &[Binding], limits: &wgpu::Limits) -> Result<()> {
                     count(2).2,
                     limits.max_sampled_textures_per_shader_stage
                 )
+            }
+            BindingKind::UniformBuffer => {
+                let what = "the number of uniform buffers in one stage";
+                within!(what, count(4).2, limits.max_uniform_buffers_per_shader_stage)?;
+                within!("its size in bytes", binding.least_size, limits.max_uniform_buffer_binding_size)
             }
             BindingKind::Sampler { .. } => {
                 within!(

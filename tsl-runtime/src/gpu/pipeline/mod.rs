@@ -1,6 +1,7 @@
 //! Pipelines: programs compiled for a device, and cached by their structure.
 
 mod bindings;
+mod groups;
 mod limits;
 mod module;
 mod state;
@@ -16,6 +17,8 @@ use smallvec::SmallVec;
 pub(super) use bindings::{BindingSlot, Bound, Group};
 pub(super) use module::{GpuModule, Linked, Modules};
 pub use state::RenderState;
+
+use groups::AppLayouts;
 
 use super::Gpu;
 use super::failure::{blame, usage};
@@ -77,7 +80,15 @@ impl Gpu {
         staged: &Staged,
         state: &RenderState,
     ) -> Result<RenderPipeline> {
-        let linked = self.link(staged)?;
+        self.linked_render_pipeline(self.link(staged, &AppLayouts::new())?, staged, state)
+    }
+
+    fn linked_render_pipeline(
+        &self,
+        linked: Arc<Linked>,
+        staged: &Staged,
+        state: &RenderState,
+    ) -> Result<RenderPipeline> {
         let key = (state.clone(), staged.per_instance.clone());
         let mut cache = lock(&linked.module.render);
         let variants = match cache.get(&key, &[]) {
@@ -92,7 +103,10 @@ impl Gpu {
     }
 
     pub(super) fn staged_compute_pipeline(&self, staged: &Staged) -> Result<ComputePipeline> {
-        let linked = self.link(staged)?;
+        self.linked_compute_pipeline(self.link(staged, &AppLayouts::new())?, staged)
+    }
+
+    fn linked_compute_pipeline(&self, linked: Arc<Linked>, staged: &Staged) -> Result<ComputePipeline> {
         let module = &linked.module;
         let descriptor = wgpu::ComputePipelineDescriptor {
             label: Some(&module.label),
@@ -119,7 +133,10 @@ impl Gpu {
 impl ComputePipeline {
     pub(super) fn in_parts(&self) -> Result<&Self> {
         let (staged, twin) = &*self.twin;
-        let twin = twin.get_or_init(|| self.linked.gpu.staged_compute_pipeline(&staged.clone().in_parts()));
+        let twin = twin.get_or_init(|| {
+            let (Linked { gpu, module, .. }, staged) = (&*self.linked, staged.clone().in_parts());
+            gpu.linked_compute_pipeline(gpu.link(&staged, &module.app_layouts)?, &staged)
+        });
         twin.as_ref()
             .map_err(|error| error.clone().about("the dispatch must be split, which takes one more uniform"))
     }

@@ -3,34 +3,28 @@
 use std::borrow::Cow;
 use std::sync::{Arc, Mutex};
 
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
-
 use super::bindings::{Group, is_unfilterable};
+use super::groups::{self, AppLayouts};
 use super::{RenderKey, Variants, limits};
 use crate::Result;
+use crate::engine::block::BlockLayout;
+use crate::engine::identity::{Handles, ProgramKey, identify};
 use crate::gpu::cache::Cache;
 use crate::gpu::uniforms::Class;
 use crate::gpu::{Gpu, LABEL};
-use crate::graph::{Entry, Fingerprint, Param, Program, Resource, ResourceUse, Type, lock};
+use crate::graph::{Entry, Param, Program, Resource, ResourceKind, ResourceUse, Type, lock};
 use crate::shader::Staged;
-use crate::wgsl::{self, Interface, Layout, VertexAttribute};
+use crate::wgsl::{self, Interface, VertexAttribute};
 
 pub(in crate::gpu) type Modules = Cache<ModuleKey, GpuModule>;
 
 /// All that compiling depends on.
 #[derive(PartialEq, Eq, Hash)]
 pub(in crate::gpu) struct ModuleKey {
-    stages: SmallVec<[Fingerprint; 2]>,
-    /// For each resource of each stage, its place among [`Linked::handles`]. It tells a uniform
-    /// that the stages share from two separate ones.
-    places: SmallVec<[u32; 16]>,
+    program: ProgramKey,
     /// The places of the textures that this device can sample only without filtering.
     unfilterable: Vec<usize>,
-    workgroup_size: Option<[u32; 3]>,
-    first_group: u32,
-    in_parts: bool,
-    dual_source: bool,
+    app_layouts: AppLayouts,
 }
 
 /// It names resources by their place among [`Linked::handles`], and so keeps none alive.
@@ -43,26 +37,14 @@ pub(in crate::gpu) struct GpuModule {
     pub(super) entry_points: Vec<String>,
     pub(super) targets: usize,
     pub workgroup_size: [u32; 3],
-    pub uniforms: Option<BlockLayout>,
+    pub(super) app_layouts: AppLayouts,
+    pub block: BlockLayout,
+    /// The group of the uniform block, and its layout.
+    pub uniforms: Option<(u32, Class)>,
     pub group: Option<Group>,
     pub inputs: Vec<VertexInput>,
     pub(super) render: Mutex<Cache<RenderKey, Variants>>,
     pub(super) compute: Mutex<Option<wgpu::ComputePipeline>>,
-}
-
-pub(in crate::gpu) struct BlockLayout {
-    pub group: u32,
-    pub size: usize,
-    pub class: Class,
-    pub members: Vec<BlockMember>,
-    /// The offset of the target's size, if the program reads that.
-    pub screen_size: Option<usize>,
-}
-
-pub(in crate::gpu) struct BlockMember {
-    pub handle: usize,
-    pub offset: usize,
-    pub layout: Layout,
 }
 
 /// A vertex buffer slot.
@@ -82,68 +64,70 @@ pub(in crate::gpu) struct Linked {
 }
 
 impl Gpu {
-    pub(super) fn link(&self, staged: &Staged) -> Result<Arc<Linked>> {
+    pub(super) fn link(&self, staged: &Staged, app_layouts: &AppLayouts) -> Result<Arc<Linked>> {
         self.check_usable()?;
-        let Staged { program, sources, .. } = staged;
-        let roots = || program.entry.roots().map(|(_, function)| function);
-        let (mut handles, mut place_of) = (Vec::new(), FxHashMap::default());
-        let part = program.part.clone().map(|resource| ResourceUse {
-            resource,
-            name: "part",
-            at: sources[0].at,
-            read: true,
-            written: false,
-        });
-        let places = roots().flat_map(|function| &function.resources).chain(&part).map(|used| {
-            *place_of.entry(&used.resource).or_insert_with(|| {
-                handles.push(used.clone());
-                handles.len() as u32 - 1
-            })
-        });
-        let key = ModuleKey {
-            stages: roots().map(|function| function.fingerprint).collect(),
-            places: places.collect(),
-            unfilterable: (0..handles.len())
-                .filter(|&place| is_unfilterable(self, &handles[place].resource))
-                .collect(),
-            workgroup_size: match program.entry {
-                Entry::Compute { workgroup_size, .. } => Some(workgroup_size),
-                _ => None,
-            },
-            first_group: program.first_group,
-            in_parts: part.is_some(),
-            dual_source: program.dual_source,
-        };
+        let (key, handles) = self.key_of(&staged.program, app_layouts);
         // Compiling is slow, so it happens outside the lock.
-        let known = lock(&self.0.modules).get(&key, sources);
+        let known = lock(&self.0.modules).get(&key, &staged.sources);
         let module = match known {
             Some(module) => module,
-            None => {
-                let module =
-                    self.compile(staged, &|resource| place_of[resource] as usize, &key.unfilterable)?;
-                lock(&self.0.modules).insert(key, module, sources)
-            }
+            None => self.add_module(staged, key, &handles)?,
         };
-        Ok(Arc::new(Linked { gpu: self.clone(), module, handles }))
+        Ok(Arc::new(Linked { gpu: self.clone(), module, handles: handles.list }))
     }
 
-    fn compile(
-        &self,
-        Staged { program, sources, .. }: &Staged,
-        place: &dyn Fn(&Resource) -> usize,
-        unfilterable: &[usize],
-    ) -> Result<GpuModule> {
+    fn key_of(&self, program: &Program, app_layouts: &AppLayouts) -> (ModuleKey, Handles) {
+        let (program, handles) = identify(program);
+        let unfilterable = (0..handles.list.len())
+            .filter(|&place| is_unfilterable(self, &handles.list[place].resource))
+            .collect();
+        (ModuleKey { program, unfilterable, app_layouts: app_layouts.clone() }, handles)
+    }
+
+    /// Textures share samplers only if the device has too few, since that keeps `set_sampler` from parting them.
+    fn add_module(&self, staged: &Staged, key: ModuleKey, handles: &Handles) -> Result<Arc<GpuModule>> {
+        let textures =
+            handles.list.iter().filter(|used| matches!(used.resource.kind(), ResourceKind::Texture(_)));
+        let may_lack = 2 * textures.count() > self.0.limits.max_samplers_per_shader_stage as usize;
+        let sharing = (may_lack && !staged.program.placement.shares_samplers).then(|| {
+            let mut sharing = staged.clone();
+            sharing.program.placement.shares_samplers = true;
+            (self.key_of(&sharing.program, &key.app_layouts).0, sharing)
+        });
+        if let Some((key, _)) = &sharing
+            && let Some(module) = lock(&self.0.modules).get(key, &staged.sources)
+        {
+            return Ok(module);
+        }
         let dialect =
             if self.0.backend == wgpu::Backend::Dx12 { wgsl::Dialect::DirectX } else { wgsl::Dialect::Any };
-        let wgsl::Module { text, naga, interface, .. } = wgsl::compile(program, dialect)?;
+        let compiled = wgsl::compile(&staged.program, dialect)?;
+        match sharing {
+            Some((key, sharing)) if limits::lacks_samplers(&compiled.interface, &self.0.limits) => {
+                self.add_module(&sharing, key, handles)
+            }
+            _ => {
+                let module = self.load(staged, compiled, &key, &|resource| handles.place(resource))?;
+                Ok(lock(&self.0.modules).insert(key, module, &staged.sources))
+            }
+        }
+    }
+
+    fn load(
+        &self,
+        Staged { program, sources, .. }: &Staged,
+        wgsl::Module { text, naga, interface, .. }: wgsl::Module,
+        ModuleKey { unfilterable, app_layouts, .. }: &ModuleKey,
+        place: &dyn Fn(&Resource) -> usize,
+    ) -> Result<GpuModule> {
         if let Some(invalid) = interface.invalid_spirv {
             let wgpu::AdapterInfo { backend, driver_info, .. } = self.0.device.adapter_info();
             super::super::failure::check_spirv(invalid, backend, &driver_info)?;
         }
-        let used = u32::from(interface.uniforms.is_some()) + u32::from(!interface.bindings.is_empty());
-        let groups = program.first_group + used;
-        limits::check(&interface, groups, &self.0.limits)?;
+        let count = groups::count(&interface, program.first_group, app_layouts)?;
+        limits::check(&interface, count, &self.0.limits)?;
         self.check_features(&interface)?;
+        let immediate_size = limits::immediate_size(&interface, &self.0.limits)?;
 
         // From naga's module wgpu would print other WGSL for the browser, without our directives.
         let source = match self.0.backend {
@@ -154,13 +138,18 @@ impl Gpu {
         let descriptor = wgpu::ShaderModuleDescriptor { label: Some(&label), source };
         let shader = self.checked(|device| wgsl::with_stack(|| device.create_shader_module(descriptor)))?;
 
-        let uniforms = self.block(&interface, place);
-        let group = Group::new(self, &interface.bindings, place, unfilterable, program)?;
-        let mut layouts = vec![None; program.first_group as usize];
-        layouts.extend(uniforms.iter().map(|block| Some(&block.class.layout)));
-        layouts.extend(group.iter().map(|group| Some(&group.layout)));
+        let block = BlockLayout::new(&interface, &mut |uniform| place(uniform));
+        let uniforms =
+            interface.uniforms.as_ref().map(|block| (block.group, self.0.uniforms.class(self, block.size)));
+        let group = Group::new(self, &interface.bindings, place, unfilterable)?;
+        let mut layouts = Vec::from_iter(app_layouts.iter().map(Option::as_ref));
+        layouts.resize(count as usize, None);
+        let own = uniforms.iter().map(|(index, class)| (*index, &class.layout));
+        for (index, layout) in own.chain(group.iter().map(|group| (group.index, &group.layout))) {
+            layouts[index as usize] = Some(layout);
+        }
         let descriptor =
-            wgpu::PipelineLayoutDescriptor { label: LABEL, bind_group_layouts: &layouts, immediate_size: 0 };
+            wgpu::PipelineLayoutDescriptor { label: LABEL, bind_group_layouts: &layouts, immediate_size };
         let layout = self.checked(|device| device.create_pipeline_layout(&descriptor))?;
 
         let inputs = inputs(program, &interface, place);
@@ -181,27 +170,13 @@ impl Gpu {
             entry_points,
             targets,
             workgroup_size,
+            app_layouts: app_layouts.clone(),
+            block,
             uniforms,
             group,
             inputs,
             render,
             compute,
-        })
-    }
-
-    fn block(&self, interface: &Interface, place: &dyn Fn(&Resource) -> usize) -> Option<BlockLayout> {
-        let block = interface.uniforms.as_ref()?;
-        let members = block.members.iter().filter_map(|member| {
-            let handle = place(member.resource.as_ref()?);
-            Some(BlockMember { handle, offset: member.offset as usize, layout: member.layout.clone() })
-        });
-        let screen_size = block.members.iter().find(|member| member.resource.is_none());
-        Some(BlockLayout {
-            group: block.group,
-            size: block.size as usize,
-            class: self.0.uniforms.class(self, block.size),
-            members: members.collect(),
-            screen_size: screen_size.map(|member| member.offset as usize),
         })
     }
 }

@@ -10,20 +10,41 @@ use smallvec::SmallVec;
 use wgpu::BindingType;
 
 use super::scope::{Role, Scope, Use};
+pub(super) use crate::engine::block::STALE;
+use crate::engine::block::{BlockBytes, IMMEDIATES, UNIFORMS};
 use crate::error::is_users;
 use crate::gpu::Gpu;
 use crate::gpu::failure::usage;
 use crate::gpu::pipeline::{BindingSlot, Bound, Group, Linked};
 use crate::gpu::uniforms::{Lease, Writer};
-use crate::graph::{Contents, Resource, ResourceKind, ResourceUse, Words};
+use crate::graph::{Resource, ResourceKind, ResourceUse, Words};
 use crate::lang::Value;
 use crate::wgsl::Access;
 use crate::{Error, Result};
 
-/// No handle has this version.
-pub(super) const STALE: u64 = 0;
-/// In place of a uniform's version, while the block holds a value given to the draw.
-const OVERRIDDEN: u64 = u64::MAX;
+/// What render and compute passes have in common.
+pub(super) trait AnyPass {
+    fn set_group(&mut self, index: u32, group: &wgpu::BindGroup, offsets: &[u32]);
+    fn set_all_immediates(&mut self, bytes: &[u8]);
+}
+
+macro_rules! passes {
+    ($($pass:ident)*) => {$(
+        impl AnyPass for wgpu::$pass<'_> {
+            #[inline]
+            fn set_group(&mut self, index: u32, group: &wgpu::BindGroup, offsets: &[u32]) {
+                self.set_bind_group(index, group, offsets);
+            }
+
+            #[inline]
+            fn set_all_immediates(&mut self, bytes: &[u8]) {
+                self.set_immediates(0, bytes);
+            }
+        }
+    )*};
+}
+
+passes!(RenderPass ComputePass);
 
 pub struct Binder {
     pub(super) gpu: Gpu,
@@ -32,10 +53,7 @@ pub struct Binder {
     is_compute: bool,
     pub(super) blends_by_alpha: bool,
     linked: Option<Arc<Linked>>,
-    block: Vec<u8>,
-    /// For each member of the block, the version that it holds.
-    members: Vec<u64>,
-    block_is_bound: bool,
+    block: BlockBytes,
     slots: Vec<SlotState>,
     words: Words,
     writer: Writer,
@@ -56,9 +74,7 @@ impl Binder {
             is_compute,
             blends_by_alpha: false,
             linked: None,
-            block: Vec::new(),
-            members: Vec::new(),
-            block_is_bound: false,
+            block: BlockBytes::default(),
             slots: Vec::new(),
             words: Words::new(),
             writer: Writer::default(),
@@ -71,10 +87,7 @@ impl Binder {
         if !self.linked.as_ref().is_some_and(|current| Arc::ptr_eq(current, linked)) {
             return false;
         }
-        self.members
-            .iter_mut()
-            .filter(|version| **version == OVERRIDDEN)
-            .for_each(|version| *version = STALE);
+        self.block.unset_all();
         self.slots
             .iter_mut()
             .filter(|slot| slot.substitute.is_some())
@@ -88,31 +101,28 @@ impl Binder {
         if linked.gpu.0.device != self.gpu.0.device {
             return Err(usage("the pipeline is from another device"));
         }
-        let (block, group) = (linked.module.uniforms.as_ref(), linked.module.group.as_ref());
-        reset(&mut self.block, block.map(|block| block.size));
-        reset(&mut self.members, block.map(|block| block.members.len()));
-        reset(&mut self.slots, group.map(|group| group.slots.len()));
-        if let Some(offset) = block.and_then(|block| block.screen_size) {
+        self.block.reset(&linked.module.block);
+        self.slots.clear();
+        self.slots
+            .resize(linked.module.group.as_ref().map_or(0, |group| group.slots.len()), SlotState::default());
+        if let Some(offset) = linked.module.block.screen_size {
             let size = screen_size.ok_or_else(|| {
                 usage("the shader needs the target's size, which this view does not tell: make it with `Gpu::create_view`, or give `record_render` a size")
             })?;
-            self.block[offset..][..8]
-                .copy_from_slice(bytemuck::cast_slice(&size.map(|pixels| pixels as f32)));
+            self.block.set_screen_size(offset, size);
         }
         if self.is_compute {
             self.scope.clear();
         }
-        (self.linked, self.block_is_bound) = (Some(linked.clone()), false);
+        self.linked = Some(linked.clone());
         Ok(())
     }
 
     /// Makes `twin` the current program, and keeps all overrides. It differs in a last uniform alone.
     pub(super) fn continue_with(&mut self, twin: &Arc<Linked>) {
-        let block = twin.module.uniforms.as_ref();
-        self.block.resize(block.map_or(0, |block| block.size), 0);
-        self.members.resize(block.map_or(0, |block| block.members.len()), STALE);
+        self.linked.iter().for_each(|linked| self.block.convert(&linked.module.block, &twin.module.block));
         self.slots.iter_mut().for_each(|slot| slot.bound = None);
-        (self.linked, self.block_is_bound) = (Some(twin.clone()), false);
+        self.linked = Some(twin.clone());
     }
 
     /// Assumes nothing more about what the pass has bound.
@@ -125,13 +135,7 @@ impl Binder {
         self.words.clear();
         value.write(&mut self.words);
         let Some(linked) = &self.linked else { return };
-        let members = linked.module.uniforms.as_ref().map_or(&[][..], |block| &block.members);
-        if let Some(index) =
-            members.iter().position(|member| linked.handles[member.handle].resource == *uniform)
-        {
-            members[index].layout.write(&self.words, &mut self.block[members[index].offset..]);
-            (self.members[index], self.block_is_bound) = (OVERRIDDEN, false);
-        }
+        self.block.set(&linked.module.block, &linked.handles, uniform, &self.words);
     }
 
     pub(super) fn substitute(&mut self, handle: &Resource, substitute: &Resource) {
@@ -146,37 +150,28 @@ impl Binder {
 
     /// Sets the bind groups that have changed. `linked` is the current program.
     #[inline]
-    pub(super) fn bind(
-        &mut self,
-        linked: &Linked,
-        mut set: impl FnMut(u32, &wgpu::BindGroup, &[u32]),
-    ) -> Result<()> {
+    pub(super) fn bind(&mut self, linked: &Linked, pass: &mut impl AnyPass) -> Result<()> {
         if let Some(group) = &linked.module.group {
             let is_current = |(slot, state): (&BindingSlot, &SlotState)| {
                 let resource = state.substitute.as_ref().unwrap_or(&linked.handles[slot.handle].resource);
                 matches!(&state.bound, Some((bound, version)) if *version == resource.version() && !bound.is_outdated())
             };
             if !group.slots.iter().zip(&self.slots).all(is_current) {
-                set(group.index, &self.regroup(linked, group)?, &[]);
+                pass.set_group(group.index, &self.regroup(linked, group)?, &[]);
             }
         }
-        let Some(block) = &linked.module.uniforms else { return Ok(()) };
-        for (member, held) in block.members.iter().zip(&mut self.members) {
-            let uniform = &linked.handles[member.handle].resource;
-            let version = uniform.version();
-            if *held != OVERRIDDEN
-                && *held != version
-                && let Contents::Value(words) = &*uniform.contents()
-            {
-                member.layout.write(words, &mut self.block[member.offset..]);
-                (*held, self.block_is_bound) = (version, false);
-            }
+        self.block.refresh(&linked.module.block, &linked.handles);
+        let (BlockBytes { bytes, changed, .. }, split) = (&mut self.block, linked.module.block.split);
+        if *changed & UNIFORMS != 0
+            && let Some((index, class)) = &linked.module.uniforms
+        {
+            let (group, offset) = self.writer.push(&self.gpu, class, &bytes[..split])?;
+            pass.set_group(*index, group, &[offset]);
         }
-        if !self.block_is_bound {
-            let (group, offset) = self.writer.push(&self.gpu, &block.class, &self.block)?;
-            set(block.group, group, &[offset]);
-            self.block_is_bound = true;
+        if *changed & IMMEDIATES != 0 {
+            pass.set_all_immediates(&bytes[split..]);
         }
+        *changed = 0;
         Ok(())
     }
 
@@ -187,7 +182,7 @@ impl Binder {
             self.scope.clear();
         }
         let mut bound = SmallVec::<[Bound; 8]>::new();
-        let mut uses = SmallVec::<[(Use, u64); 8]>::new();
+        let mut uses = SmallVec::<[(Option<Use>, u64); 8]>::new();
         for (slot, state) in group.slots.iter().zip(&self.slots) {
             let handle = &linked.handles[slot.handle];
             let resource = state.substitute.as_ref().unwrap_or(&handle.resource);
@@ -195,11 +190,14 @@ impl Binder {
             let mut resolve = || {
                 let new = slot.resolve(&self.gpu, resource, self.blends_by_alpha)?;
                 let used = use_of(&new, slot.access, slot.ty);
-                self.scope.check(used)?;
-                uses.iter().try_for_each(|&(earlier, _)| used.check_against(earlier))?;
-                if slot.access != Access::Read
-                    && bound.iter().any(|earlier| earlier.member().id == new.member().id)
-                {
+                if let Some(used) = used {
+                    self.scope.check(used)?;
+                    uses.iter()
+                        .flat_map(|(earlier, _)| earlier)
+                        .try_for_each(|&earlier| used.check_against(earlier))?;
+                }
+                let id = |bound: &Bound| bound.member().map(|member| member.id);
+                if slot.access != Access::Read && bound.iter().any(|earlier| id(earlier) == id(&new)) {
                     return Err(usage("the shader also writes it through another handle"));
                 }
                 uses.push((used, version));
@@ -210,7 +208,7 @@ impl Binder {
         }
         let bind_group = group.with(&self.gpu, &bound)?;
         for ((state, bound), (used, version)) in self.slots.iter_mut().zip(bound).zip(uses) {
-            self.scope.insert(used);
+            used.into_iter().for_each(|used| self.scope.insert(used));
             state.bound = Some((bound, version));
         }
         Ok(bind_group)
@@ -223,19 +221,15 @@ impl Binder {
     }
 }
 
-fn reset<T: Clone + Default>(items: &mut Vec<T>, length: Option<usize>) {
-    items.clear();
-    items.resize(length.unwrap_or(0), T::default());
-}
-
-fn use_of(bound: &Bound, access: Access, ty: BindingType) -> Use {
+fn use_of(bound: &Bound, access: Access, ty: BindingType) -> Option<Use> {
     let is_storage = access != Access::Read || matches!(ty, BindingType::StorageTexture { .. });
     let role = if is_storage { Role::Storage(access) } else { Role::Read };
     match bound {
-        Bound::Buffer(copy) => Use { role, ..Use::read(copy.raw.object) },
+        Bound::Samplers(_) => None,
+        Bound::Buffer(copy) => Some(Use { role, ..Use::read(copy.raw.object) }),
         Bound::Texture(copy, _) => {
             let region = if is_storage { copy.raw.written_region() } else { copy.raw.sampled_region() };
-            Use { object: copy.raw.object, region, role }
+            Some(Use { object: copy.raw.object, region, role })
         }
     }
 }

@@ -187,8 +187,7 @@ impl Dispatch<'_, '_> {
 
     fn bind(&mut self, pipeline: &ComputePipeline) -> Result<()> {
         self.verdict.clone()?;
-        self.binder
-            .bind(&pipeline.linked, |index, group, offsets| self.pass.set_bind_group(index, group, offsets))
+        self.binder.bind(&pipeline.linked, self.pass)
     }
 }
 

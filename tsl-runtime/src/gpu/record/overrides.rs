@@ -2,7 +2,7 @@
 
 use super::binder::Binder;
 use crate::lang::texture::{StorageTexture, Texture};
-use crate::lang::{Buffer, Uniform, Value};
+use crate::lang::{Buffer, Uniform, UniformBuffer, Value};
 
 /// A handle whose contents a [`Draw`](super::Draw) or a [`Dispatch`](super::Dispatch) can replace
 /// with a `V`, for itself alone.
@@ -11,6 +11,7 @@ use crate::lang::{Buffer, Uniform, Value};
 /// |---|---|
 /// | [`Uniform<T>`] | `T` |
 /// | [`Buffer<T>`] | `&Buffer<T>` |
+/// | [`UniformBuffer<T>`] | `&UniformBuffer<T>` |
 /// | [`Texture<S, T>`], [`StorageTexture<S, T>`] | `&Texture<S, T>` |
 #[diagnostic::on_unimplemented(
     message = "a draw cannot override a `{Self}` with this value",
@@ -48,6 +49,7 @@ macro_rules! substitutes {
 
 substitutes! {
     <T> Buffer<T> => Buffer<T>;
+    <T> UniformBuffer<T> => UniformBuffer<T>;
     <S, T> Texture<S, T> => Texture<S, T>;
     <S, T> StorageTexture<S, T> => Texture<S, T>;
 }

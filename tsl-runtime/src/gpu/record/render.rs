@@ -354,7 +354,7 @@ impl Draw<'_, '_> {
             variants.set(pass, linked, own)?;
             state.variant = Some(own);
         }
-        state.binder.bind(linked, |index, group, offsets| pass.set_bind_group(index, group, offsets))
+        state.binder.bind(linked, pass)
     }
 
     fn prepare_indices(&mut self, end: u64) -> Result<()> {

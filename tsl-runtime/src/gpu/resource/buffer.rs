@@ -6,6 +6,7 @@ use std::sync::{Arc, Weak};
 use wgpu::{BufferUsages, DownlevelFlags};
 
 use super::{Intent, ObjectId, OnDevice, check_usage};
+use crate::engine::buffer::check_not_empty;
 use crate::gpu::Gpu;
 use crate::gpu::failure::{blame, usage, within};
 use crate::gpu::readback::Readback;
@@ -24,7 +25,7 @@ pub(in crate::gpu) struct DeviceBuffer {
     /// The highest of its `u32`s, which holds while the host's copy that it was found in lives.
     highest: Option<(u32, Weak<Vec<u32>>)>,
     /// Its length and the one that a shader sees, if padding makes them differ.
-    miscount: Option<[u64; 2]>,
+    pub miscount: Option<[u64; 2]>,
 }
 
 impl DeviceBuffer {
@@ -66,19 +67,8 @@ impl DeviceBuffer {
         check_usage(self.buffer.usage(), needs)
     }
 
-    /// Checks that `arrayLength` gives its length.
-    pub fn check_length(&self) -> Result<()> {
-        self.miscount.map_or(Ok(()), |[length, seen]| {
-            Err(usage(format!(
-                "a GPU pads its {length} elements to {seen}, which `len()` would count: give it {seen}, or pass its length in a uniform"
-            )))
-        })
-    }
-
     pub fn check_storage(&self, limits: &wgpu::Limits) -> Result<()> {
-        if self.range.is_empty() {
-            return Err(usage("it is empty, and a GPU cannot bind an empty buffer"));
-        }
+        check_not_empty(self.size())?;
         within(
             "its size in bytes",
             self.size(),
@@ -124,9 +114,10 @@ impl Gpu {
     ) -> Result<Arc<OnDevice<DeviceBuffer>>> {
         self.copy_of(places, intent, |words| {
             let (layout, element) = (BufferLayout::of(resource), resource.kind().ty());
-            let (size, lengths) = (layout.size(length), [length.into(), layout.seen_length(length)]);
+            let size = layout.size(length);
             let mut roles = BufferUsages::STORAGE | BufferUsages::VERTEX | BufferUsages::INDEX;
             roles.set(BufferUsages::INDIRECT, self.0.downlevel.contains(DownlevelFlags::INDIRECT_EXECUTION));
+            let roles = if resource.is_uniform_buffer() { BufferUsages::UNIFORM } else { roles };
             let buffer = self.create_filled_buffer(size, roles | BufferUsages::COPY_SRC, || {
                 layout.encode(words, length)
             })?;
@@ -136,7 +127,7 @@ impl Gpu {
             let highest = indices.max().map(|&highest| (highest, Arc::downgrade(words)));
             Ok(DeviceBuffer {
                 highest,
-                miscount: (lengths[0] != lengths[1]).then_some(lengths),
+                miscount: layout.miscount(length),
                 ..DeviceBuffer::new(buffer.slice(..))
             })
         })

@@ -3,6 +3,7 @@
 use wgpu::TextureFormat::{self, *};
 use wgpu::{TextureDimension, TextureViewDimension};
 
+use crate::engine::TexelFormat;
 use crate::graph::Dimension;
 
 /// The texel formats of core WGSL.
@@ -32,6 +33,20 @@ pub(in crate::gpu) fn storage_format(name: &str) -> Option<TextureFormat> {
 
 pub(super) fn storage_name(format: TextureFormat) -> Option<&'static str> {
     STORAGE_FORMATS.iter().find(|entry| entry.1 == format).map(|entry| entry.0)
+}
+
+pub(super) fn texture_format(format: TexelFormat) -> TextureFormat {
+    match format {
+        TexelFormat::Rgba8Unorm => Rgba8Unorm,
+        TexelFormat::Rgba8UnormSrgb => Rgba8UnormSrgb,
+        TexelFormat::Rgba16Float => Rgba16Float,
+        TexelFormat::Rgba32Float => Rgba32Float,
+        TexelFormat::Rgba32Uint => Rgba32Uint,
+        TexelFormat::Rgba32Sint => Rgba32Sint,
+        TexelFormat::R32Uint => R32Uint,
+        TexelFormat::R32Sint => R32Sint,
+        TexelFormat::Depth16Unorm => Depth16Unorm,
+    }
 }
 
 pub(in crate::gpu) fn view_dimension(dimension: Dimension) -> TextureViewDimension {

@@ -1,5 +1,6 @@
 //! The copies of buffers and textures on a device.
 
+mod borrowed;
 mod buffer;
 mod format;
 mod sampler;
@@ -14,7 +15,7 @@ use std::sync::{Arc, Weak};
 
 pub(super) use buffer::{DeviceBuffer, buffer_data, stored_words};
 pub(super) use format::{storage_format, view_dimension};
-pub(super) use sampler::{Samplers, is_nearest};
+pub(super) use sampler::{Samplers, Sampling};
 pub(super) use texture::{DeviceTexture, about_texture};
 pub(super) use view::{Region, Views, check_target};
 
@@ -94,6 +95,7 @@ impl Gpu {
         let ours = places.find(|copy: &OnDevice<T>| copy.device == self.0.device);
         let copy = match (ours, &places.host) {
             (Some(copy), _) => copy,
+            (None, None) if places.external.is_some() => return Err(usage("its data is another engine's")),
             (None, None) => return Err(usage("its data is on another device")),
             (None, Some(host)) => {
                 let copy = self.adopt(upload(host)?);

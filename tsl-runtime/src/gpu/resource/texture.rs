@@ -8,7 +8,7 @@ use wgpu::{TextureAspect, TextureFormat, TextureSampleType};
 use super::format::{storage_name, texture_dimension, view_dimension};
 use super::upload::Blank;
 use super::view::ViewContents;
-use super::{Intent, ObjectId, OnDevice, Region};
+use super::{Intent, ObjectId, OnDevice, Region, Sampling};
 use crate::gpu::failure::{blame, usage};
 use crate::gpu::{Gpu, LABEL};
 use crate::graph::{
@@ -35,16 +35,36 @@ pub(in crate::gpu) struct DeviceTexture {
     pub sampled: wgpu::TextureView,
     /// The first level, to draw into or to store to.
     pub written: wgpu::TextureView,
+    /// Whether those are a view of the app's, which may show any part of the texture.
+    is_apps_view: bool,
     /// Kept, so that asking every frame makes no new views or bind groups.
     slices: Mutex<FxHashMap<Subresource, Arc<TextureData>>>,
 }
 
 impl DeviceTexture {
+    pub fn of_view(view: &wgpu::TextureView) -> Self {
+        Self {
+            texture: view.texture().clone(),
+            object: ObjectId::of(view.texture()),
+            part: None,
+            sampled: view.clone(),
+            written: view.clone(),
+            is_apps_view: true,
+            slices: Mutex::default(),
+        }
+    }
+
     pub fn sampled_region(&self) -> Region {
+        if self.is_apps_view {
+            return Region::unknown(&self.texture);
+        }
         Region::new(&self.texture, self.part.map(|part| part.level), self.part.map(|part| part.layer))
     }
 
     pub fn written_region(&self) -> Region {
+        if self.is_apps_view {
+            return Region::unknown(&self.texture);
+        }
         Region::new(
             &self.texture,
             Some(self.part.unwrap_or_default().level),
@@ -60,7 +80,11 @@ impl Gpu {
         resource: &Resource,
         intent: Intent,
     ) -> Result<(Arc<OnDevice<DeviceTexture>>, Sampler)> {
-        self.texture_for(resource, intent, None)
+        let (copy, sampling) = self.texture_for(resource, intent, None)?;
+        if copy.raw.is_apps_view {
+            return Err(usage("it is the app's own view, which only shaders can use"));
+        }
+        Ok((copy, sampling.settings))
     }
 
     /// As [`Self::texture`]. For a shader that only samples it, `blends` is whether the draw blends by alpha.
@@ -69,13 +93,16 @@ impl Gpu {
         resource: &Resource,
         intent: Intent,
         blends: Option<bool>,
-    ) -> Result<(Arc<OnDevice<DeviceTexture>>, Sampler)> {
+    ) -> Result<(Arc<OnDevice<DeviceTexture>>, Sampling)> {
         let ResourceKind::Texture(ty) = resource.kind() else { unreachable!("only textures have texels") };
         let (data, sampler) = target(resource);
         let filtered = blends.and_then(|blends| data.for_filters(ty.dimension, sampler, blends));
         let upload =
             |levels: &Arc<Vec<_>>| self.views(self.upload(&data, levels, ty.dimension)?, ty.dimension, None);
-        Ok((self.copy_of(&mut filtered.as_ref().unwrap_or(&data.copies).lock(), intent, upload)?, sampler))
+        Ok((
+            self.copy_of(&mut filtered.as_ref().unwrap_or(&data.copies).lock(), intent, upload)?,
+            Sampling::new(&data, sampler),
+        ))
     }
 
     fn views(
@@ -107,6 +134,7 @@ impl Gpu {
             part,
             sampled,
             written,
+            is_apps_view: false,
             slices: Mutex::default(),
         })
     }
@@ -123,19 +151,21 @@ impl Gpu {
             Some(part) => (level_size([size[0], size[1], 1], dimension, part.level), 1),
             None => (size, texture.mip_level_count()),
         };
-        Ok(Arc::new(TextureData {
-            size,
-            levels,
-            samples: texture.sample_count(),
-            storage_format: storage_name(texture.format()),
-            alpha: if texture.format().has_srgb_suffix() { Alpha::Straight } else { Alpha::Data },
-            alpha_in_levels: Alpha::Data,
-            copies: self.sole_copy(self.views(texture.clone(), dimension, part)?),
-        }))
+        Ok(self.data_of(self.views(texture.clone(), dimension, part)?, size, levels))
+    }
+
+    pub(super) fn data_of(&self, copy: DeviceTexture, size: [u32; 3], levels: u32) -> Arc<TextureData> {
+        let format = copy.texture.format();
+        Arc::new(TextureData {
+            samples: copy.texture.sample_count(),
+            storage_format: storage_name(format),
+            alpha: if format.has_srgb_suffix() { Alpha::Straight } else { Alpha::Data },
+            ..TextureData::of(size, levels, self.sole_copy(copy))
+        })
     }
 }
 
-fn sampled_aspect(format: TextureFormat) -> TextureAspect {
+pub(super) fn sampled_aspect(format: TextureFormat) -> TextureAspect {
     if format.is_combined_depth_stencil_format() { TextureAspect::DepthOnly } else { TextureAspect::All }
 }
 
@@ -143,7 +173,7 @@ pub(in crate::gpu) fn about_texture(error: Error) -> Error {
     error.about("the texture")
 }
 
-fn check_format<T: Texel>(format: TextureFormat) -> Result<()> {
+pub(super) fn check_format<T: Texel>(format: TextureFormat) -> Result<()> {
     let (scalar, name) = match format.sample_type(Some(sampled_aspect(format)), None) {
         Some(TextureSampleType::Float { .. }) => (Some(Scalar::F32), "Vec4"),
         Some(TextureSampleType::Sint) => (Some(Scalar::I32), "IVec4"),
@@ -243,7 +273,7 @@ impl<S: Shape, T: Texel> Texture<S, T> {
             );
             return Err(usage(message));
         }
-        Ok(self.part::<D2>(gpu, layer, level)?.with_alpha(self.alpha()))
+        Ok(self.part::<D2>(gpu, layer, level)?.with_alpha(self.alpha()).sampled_like(self))
     }
 
     /// A handle to one level, which exists, of one layer or of a whole volume.

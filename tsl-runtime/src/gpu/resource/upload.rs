@@ -1,12 +1,10 @@
 //! Makes wgpu textures, and fills them from the host.
 
-use std::borrow::Cow;
-
-use half::f16;
 use wgpu::{TextureFormat, TextureUsages};
 
-use super::format::{extent, storage_format, texture_dimension, view_dimension};
+use super::format::{extent, texture_dimension, texture_format, view_dimension};
 use crate::Result;
+use crate::engine::TexelFormat;
 use crate::gpu::failure::within;
 use crate::gpu::{Gpu, LABEL};
 use crate::graph::{Dimension, Texels, TextureData, level_size};
@@ -76,15 +74,8 @@ impl Gpu {
         dimension: Dimension,
     ) -> Result<wgpu::Texture> {
         let filters_floats = self.0.features.contains(wgpu::Features::FLOAT32_FILTERABLE);
-        let format = match levels[0] {
-            Texels::Unorm(_) => TextureFormat::Rgba8Unorm,
-            Texels::Srgb(_) => TextureFormat::Rgba8UnormSrgb,
-            Texels::Colors(_) if filters_floats => TextureFormat::Rgba32Float,
-            Texels::Colors(_) => TextureFormat::Rgba16Float,
-            Texels::Words(_) => {
-                data.storage_format.and_then(storage_format).unwrap_or(TextureFormat::Depth16Unorm)
-            }
-        };
+        let texel_format = TexelFormat::of(&levels[0], data.storage_format, filters_floats);
+        let format = texture_format(texel_format);
         let texture = self.create_texture(&Blank {
             dimension,
             size: data.size,
@@ -93,7 +84,7 @@ impl Gpu {
             format,
         })?;
         for (mip_level, texels) in (0..).zip(levels) {
-            let (size, bytes) = (level_size(data.size, dimension, mip_level), encode(texels, format));
+            let (size, bytes) = (level_size(data.size, dimension, mip_level), texel_format.encode(texels));
             let row = bytes.len() / size[1] as usize / size[2] as usize;
             let layout = wgpu::TexelCopyBufferLayout {
                 offset: 0,
@@ -104,26 +95,5 @@ impl Gpu {
             self.checked(|_| self.0.queue.write_texture(level, &bytes, layout, extent(size)))?;
         }
         Ok(texture)
-    }
-}
-
-fn encode(texels: &Texels, format: TextureFormat) -> Cow<'_, [u8]> {
-    match (texels, format) {
-        (Texels::Unorm(texels) | Texels::Srgb(texels), _) => texels.as_flattened().into(),
-        (Texels::Colors(texels), TextureFormat::Rgba16Float) => texels
-            .iter()
-            .flat_map(|texel| texel.to_array())
-            // Filtering would turn an infinity into NaN.
-            .flat_map(|c| f16::from_f32(c).clamp(f16::MIN, f16::MAX).to_le_bytes())
-            .collect(),
-        (Texels::Words(texels), TextureFormat::Depth16Unorm) => texels
-            .iter()
-            .flat_map(|texel| ((f32::from_bits(texel[0]) * 65535.0).round() as u16).to_le_bytes())
-            .collect(),
-        (Texels::Words(texels), TextureFormat::R32Uint | TextureFormat::R32Sint) => {
-            texels.iter().flat_map(|texel| texel[0].to_le_bytes()).collect()
-        }
-        (Texels::Colors(texels), _) => bytemuck::cast_slice(texels).into(),
-        (Texels::Words(texels), _) => bytemuck::cast_slice(texels).into(),
     }
 }

@@ -57,6 +57,11 @@ impl Region {
         )
     }
 
+    /// Any levels of any layers.
+    pub fn unknown(texture: &wgpu::Texture) -> Self {
+        Self::picking(texture, Selection::Unknown, Selection::Unknown)
+    }
+
     fn picking(texture: &wgpu::Texture, levels: Selection, layers: Selection) -> Self {
         let is_volume = texture.dimension() == TextureDimension::D3;
         let layer_count = if is_volume { 1 } else { texture.depth_or_array_layers() };

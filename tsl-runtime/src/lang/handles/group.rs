@@ -45,6 +45,7 @@ macro_rules! grouped {
 // A uniform is read where it is used, so that no call copies it, and none is bound that nothing reads.
 grouped! {
     [T: Value] Uniform<T> => T, |this, name, at| refer_to::<T>(View::of(&this.resource), name, at);
+    [T: Value] UniformBuffer<T> => T, |this, name, at| refer_to::<T>(View::of(&this.resource), name, at);
     [T: Value] Workgroup<T> => T, |this, name, at| refer_to::<T>(View::of(&this.resource), name, at);
     [T: Value] Buffer<T> => Self, |this, name, at| this.capture(name, at);
     [S: Shape, T: Texel] Texture<S, T> => Self, |this, name, at| this.capture(name, at);

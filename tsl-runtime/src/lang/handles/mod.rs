@@ -66,6 +66,19 @@ handles! {
     /// ```
     Uniform
 
+    /// A uniform in a buffer of its own, which may be the app's: its camera, say.
+    ///
+    /// A [`Uniform`] is copied into a block for each draw. This is bound as it is, like a [`Buffer`].
+    ///
+    /// ```
+    /// use tsl_runtime::{UniformBuffer, prelude::*};
+    ///
+    /// let camera = UniformBuffer::new(Mat4::from_scale(Vec3::splat(2.0)));
+    /// assert_eq!(shader!(|p: Vec4| camera * p).eval(Vec4::ONE)?, vec4(2.0, 2.0, 2.0, 1.0));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
+    UniformBuffer
+
     /// Any number of elements, which shaders read and write as `buffer[i]` and count with
     /// `buffer.len()`.
     Buffer
@@ -107,6 +120,40 @@ impl<T: Value> Uniform<T> {
 impl<T: Value + Default> Default for Uniform<T> {
     fn default() -> Self {
         Self::new(T::default())
+    }
+}
+
+impl<T: Value> UniformBuffer<T> {
+    /// A buffer that starts with this value.
+    pub fn new(value: T) -> Self {
+        Self::from_data(BufferData::new(1, words_of(&value).to_vec()))
+    }
+
+    pub(crate) fn from_data(data: Arc<BufferData>) -> Self {
+        Self::with(ResourceKind::Uniform(const { part_type::<T>() }), Contents::Buffer(data))
+    }
+
+    /// Points it at a new buffer with this value. Work that is already recorded keeps the old.
+    pub fn set(&self, value: T) {
+        self.point_at(&Self::new(value));
+    }
+
+    /// Points it at the buffer that `other` has now. Nothing is copied or rebuilt.
+    pub fn point_at(&self, other: &Self) {
+        self.resource.point_at(&other.resource);
+    }
+
+    /// Its value. It is an error if that is on a GPU alone.
+    #[track_caller]
+    pub fn get(&self) -> Result<T> {
+        let at = std::panic::Location::caller();
+        match &*self.resource.contents() {
+            Contents::Buffer(data) if let Some(words) = data.copies.host() => {
+                check_tags::<T>(&words).map(|()| T::read(&mut &words[..]))
+            }
+            _ => Err(Error::new(ErrorKind::Usage, "this uniform buffer is on a GPU alone")),
+        }
+        .map_err(|error| error.at(at))
     }
 }
 

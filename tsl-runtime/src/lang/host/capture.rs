@@ -7,7 +7,7 @@ use crate::graph::{Location, Resource, Type, Words};
 use crate::lang::call::borrow_from_rust;
 use crate::lang::recorder::{Recorder, View, record_at, step, step_at};
 use crate::lang::{Attribute, Buffer, Handle, Node, Passable, StageInput, Uniform, Value, Varying};
-use crate::lang::{Workgroup, words_of};
+use crate::lang::{UniformBuffer, Workgroup, words_of};
 
 /// Turns a Rust value into what a shader sees of it. `How` keeps the blanket impls apart.
 #[diagnostic::on_unimplemented(
@@ -81,7 +81,7 @@ macro_rules! handles_of_one_value {
     )*};
 }
 
-handles_of_one_value!(Uniform Workgroup Varying Attribute);
+handles_of_one_value!(Uniform UniformBuffer Workgroup Varying Attribute);
 
 #[diagnostic::do_not_recommend]
 impl<T: Value> Capture<AsResource> for Buffer<T> {

@@ -67,7 +67,7 @@ impl<S: Shape> Texture<S> {
         let levels = mipmaps::chain(host[0].clone(), data.size, S::DIMENSION, data.alpha);
         Ok(Self {
             transform: self.transform.clone(),
-            ..Self::from_levels(data.size, levels, data.alpha, sampler)
+            ..Self::from_levels(data.size, levels, data.alpha, sampler).sampled_like(self)
         })
     }
 }
@@ -99,7 +99,10 @@ impl Texture2d {
             Some(Copies::new(Some(levels)))
         };
         let copies = places.filtered_as[alpha as usize].get_or_insert_with(make).clone()?;
-        Some(Self::from_data(Arc::new(TextureData { alpha: Alpha::Data, copies, ..*data }), sampler))
+        Some(Self::from_data(
+            Arc::new(TextureData { alpha: Alpha::Data, copies, ..TextureData::clone(&data) }),
+            sampler,
+        ))
     }
 }
 

@@ -16,7 +16,9 @@ pub(in crate::lang) use methods::TexelAt;
 
 use super::Uniform;
 pub use crate::graph::{Alpha, Compare, Filter, Sampler, Wrap};
-use crate::graph::{Contents, Dimension, Resource, ResourceKind, TextureClass, TextureData, TextureType};
+use crate::graph::{
+    Contents, Dimension, Payload, Resource, ResourceKind, TextureClass, TextureData, TextureType,
+};
 use crate::{Error, ErrorKind, Result};
 
 /// A handle to a texture of shape `S` with texels `T`, and to the [`Sampler`] that comes with it.
@@ -70,6 +72,13 @@ pub(crate) fn target(resource: &Resource) -> (Arc<TextureData>, Sampler) {
     }
 }
 
+fn sampled_by(data: &Arc<TextureData>, own_sampler: Option<Payload>) -> Arc<TextureData> {
+    match (&data.own_sampler, own_sampler) {
+        (None, None) => data.clone(),
+        (_, own_sampler) => Arc::new(TextureData { own_sampler, ..TextureData::clone(data) }),
+    }
+}
+
 impl<S: Shape, T: Texel> Texture<S, T> {
     pub(crate) fn from_data(data: Arc<TextureData>, sampler: Sampler) -> Self {
         let kind = ResourceKind::Texture(kinds::texture_type::<S, T>());
@@ -104,15 +113,29 @@ impl<S: Shape, T: Texel> Texture<S, T> {
 
     /// Changes how it is filtered and wrapped. Nothing is rebuilt.
     pub fn set_sampler(&self, sampler: Sampler) {
-        if let Contents::Texture(_, current) = &mut *self.resource.contents() {
-            *current = sampler;
+        if let Contents::Texture(data, current) = &mut *self.resource.contents() {
+            (*data, *current) = (sampled_by(data, None), sampler);
         }
     }
 
     /// A separate handle to the texels that this one has now, with another sampler.
     #[must_use]
     pub fn with_sampler(&self, sampler: Sampler) -> Self {
-        Self { transform: self.transform.clone(), ..Self::from_data(target(&self.resource).0, sampler) }
+        Self {
+            transform: self.transform.clone(),
+            ..Self::from_data(sampled_by(&target(&self.resource).0, None), sampler)
+        }
+    }
+
+    /// A separate handle to what this one has now, with a backend's sampler or without.
+    pub(crate) fn with_own_sampler(&self, own: Option<Payload>) -> Self {
+        let (data, sampler) = target(&self.resource);
+        Self { transform: self.transform.clone(), ..Self::from_data(sampled_by(&data, own), sampler) }
+    }
+
+    /// The same, with that of `other`.
+    pub(crate) fn sampled_like<R>(&self, other: &Texture<R, T>) -> Self {
+        self.with_own_sampler(target(&other.resource).0.own_sampler.clone())
     }
 
     /// What the fourth number of its texels means: [`Alpha::Straight`] if they are sRGB, and otherwise

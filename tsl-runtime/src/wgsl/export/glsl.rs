@@ -117,16 +117,19 @@ fn edit_between(text: &str, start: &str, end: char, edit: impl Fn(&str) -> Strin
 /// GLSL's uniform blocks put a matrix's columns 16 bytes apart, where WGSL puts short ones 8 apart.
 fn check_std140(interface: &Interface) -> Result<()> {
     let has_two_rows = |ty| matches!(ty, Type::Matrix { rows: 2, .. });
-    for member in interface.uniforms.iter().flat_map(|block| &block.members) {
-        if let Some(ResourceKind::Uniform(ty)) = member.resource.as_ref().map(Resource::kind)
+    let members = interface.uniforms.iter().flat_map(|block| &block.members);
+    let members = members.map(|member| (member.resource.as_ref(), &member.name, member.at));
+    let buffers = interface.all_bindings().map(|bound| (Some(&bound.resource), &bound.name, bound.at));
+    for (resource, name, at) in members.chain(buffers) {
+        if let Some(ResourceKind::Uniform(ty)) = resource.map(Resource::kind)
             && ty.contains(&has_two_rows)
         {
             let message = format!(
                 "the uniform `{}` holds a matrix of two rows, which GLSL lays out differently; \
                  pass its columns as vectors, or put it in a `Buffer`",
-                member.name
+                name
             );
-            return Err(Error::new(ErrorKind::Shader, message).at(member.at));
+            return Err(Error::new(ErrorKind::Shader, message).at(at));
         }
     }
     Ok(())
@@ -138,7 +141,7 @@ fn check_atomics(interface: &Interface) -> Result<()> {
         matches!(bound.kind,
         BindingKind::Texture { ty, access: Access::Atomic, .. } if ty.dimension == Dimension::D2Array)
     };
-    interface.bindings.iter().find(is_layered).map_or(Ok(()), |Binding { name, at, .. }| {
+    interface.all_bindings().find(is_layered).map_or(Ok(()), |Binding { name, at, .. }| {
         let message =
             format!("naga cannot write atomics on `{name}`, an array of textures, as GLSL; use a 3D texture");
         Err(Error::new(ErrorKind::Shader, message).at(at))
@@ -152,8 +155,8 @@ fn check_depth(
     interface: &Interface,
 ) -> Result<()> {
     let binding = |global: naga::Handle<naga::GlobalVariable>| {
-        let naga::ResourceBinding { binding, .. } = module.global_variables[global].binding?;
-        interface.bindings.get(binding as usize)
+        let naga::ResourceBinding { group, binding } = module.global_variables[global].binding?;
+        interface.all_bindings().find(|bound| (bound.group, bound.binding) == (group, binding))
     };
     let pairs = stage.sampling_set.iter().filter_map(|pair| binding(pair.image).zip(binding(pair.sampler)));
     let misread = pairs.filter_map(|(texture, sampler)| match (texture.kind, sampler.kind) {

@@ -2,7 +2,7 @@
 
 use naga::back::hlsl;
 
-use super::super::{Dialect, UniformBlock, compile};
+use super::super::{BindingKind, Dialect, compile};
 use super::{Compiled, Export, Module};
 use crate::Result;
 use crate::graph::Feature;
@@ -20,7 +20,7 @@ impl Compiled {
     ///
     /// DirectX has no `num_workgroups`. If the program reads it, bind it as three `uint`s at
     /// `register(b0, space255)`. `vertex_index` and `instance_index` count from zero in each draw; see
-    /// [`Export::first_indices`].
+    /// [`Export::first_indices`]. Immediates are at `register(b1, space255)`.
     pub fn hlsl(&self) -> Result<String> {
         self.export().hlsl()
     }
@@ -39,7 +39,12 @@ impl Export<'_> {
             _ => options.shader_model,
         };
         // Unless it is asked to, naga does not keep an index into a uniform in range.
-        options.binding_map.extend(interface.uniforms.map(|UniformBlock { group, binding, .. }| {
+        let buffers = interface.all_bindings().filter(|bound| bound.kind == BindingKind::UniformBuffer);
+        let block = interface.uniforms.as_ref().map(|block| (block.group, block.binding));
+        let uniforms = buffers.map(|bound| (bound.group, bound.binding)).chain(block);
+        options.immediates_target =
+            Some(hlsl::BindTarget { space: EXTRA_SPACE, register: 1, ..Default::default() });
+        options.binding_map.extend(uniforms.map(|(group, binding)| {
             let target = hlsl::BindTarget {
                 space: group as u8,
                 register: binding,

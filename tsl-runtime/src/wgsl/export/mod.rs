@@ -47,7 +47,7 @@ pub struct Export<'a> {
 impl Compiled {
     /// Starts a translation with other conventions than the default ones.
     pub fn export(&self) -> Export<'_> {
-        Export::new(&self.0)
+        Export::new(&self.module)
     }
 }
 

@@ -11,7 +11,8 @@ impl Compiled {
     ///
     /// Buffers, textures and samplers are each numbered from zero in the order of the
     /// [interface](Self::interface), the uniform block first. If there are storage buffers, one more
-    /// buffer holds the size of each in bytes, as a `uint`. Put vertex buffers after that one. Each
+    /// buffer holds the size of each in bytes, as a `uint`. Immediates are the buffer after
+    /// the place for that one, or the only buffer. Put vertex buffers after them all. Each
     /// `threadgroup` parameter of a kernel needs its `setThreadgroupMemoryLength`.
     pub fn msl(&self) -> Result<String> {
         self.export().msl()
@@ -31,6 +32,9 @@ impl Export<'_> {
                 Table::Samplers => target.sampler = Some(msl::BindSamplerTarget::Resource(slot)),
             }
             bound.resources.insert(binding, msl::BindTarget { mutable: true, ..target });
+        }
+        if interface.immediates.is_some() {
+            bound.immediates_buffer = bound.sizes_buffer.map_or(Some(0), |sizes| sizes.checked_add(1));
         }
         let entry_points = module.entry_points.iter();
         let options = msl::Options {

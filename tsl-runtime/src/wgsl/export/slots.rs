@@ -12,8 +12,10 @@ pub enum Table {
 
 pub fn number(interface: &Interface) -> Result<Vec<(naga::ResourceBinding, Table, u8)>> {
     let uniforms = interface.uniforms.iter().map(|block| (block.group, block.binding, Table::Buffers));
-    let others = interface.bindings.iter().map(|bound| match bound.kind {
-        BindingKind::Buffer { .. } => (bound.group, bound.binding, Table::Buffers),
+    let others = interface.all_bindings().map(|bound| match bound.kind {
+        BindingKind::Buffer { .. } | BindingKind::UniformBuffer => {
+            (bound.group, bound.binding, Table::Buffers)
+        }
         BindingKind::Texture { .. } => (bound.group, bound.binding, Table::Textures),
         BindingKind::Sampler { .. } => (bound.group, bound.binding, Table::Samplers),
     });

@@ -57,7 +57,7 @@ impl Export<'_> {
 
     /// SPIR-V has no name for that format, and naga only asks to be allowed to write such images.
     fn loads_bgra(self) -> bool {
-        self.module.interface.bindings.iter().any(|bound| match bound.kind {
+        self.module.interface.all_bindings().any(|bound| match bound.kind {
             BindingKind::Texture { ty, access, .. } => {
                 access != Access::Write
                     && matches!(ty.class, TextureClass::Storage { format: "bgra8unorm", .. })

@@ -87,7 +87,7 @@ impl Body<'_, '_> {
                 }
             }
             Expr::Counter => {}
-            Expr::Input(Input::ScreenSize) => {
+            Expr::Input(Input::ScreenSize) if !self.module.code.is_spliced => {
                 self.module.push_name(self.module.bound.uniforms);
                 self.module.out.string.extend([".", &self.module.bound.screen_size]);
             }
@@ -150,7 +150,7 @@ impl Body<'_, '_> {
         let routine = &self.module.code.routines[position];
         self.module.push_name(self.module.functions[position]);
         self.push("(");
-        let inputs = passed_inputs(routine).map(|input| self.inputs[input as usize]);
+        let inputs = passed_inputs(routine, self.module.code).map(|input| self.inputs[input as usize]);
         let mut unseen: Vec<_> = inputs.map(|name| (usize::MAX, name)).collect();
         unseen.extend(self.imports.textures(position, self.module));
         let mut unseen = unseen.into_iter().peekable();

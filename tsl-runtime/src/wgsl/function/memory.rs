@@ -29,16 +29,11 @@ impl Body<'_, '_> {
             Expr::Index(base, index) => (base, Step::Index(index)),
             Expr::Uniform(resource) => {
                 let (Variables { name, member, .. }, module) = (self.resource(resource), &mut *self.module);
-                return match &module.interface.uniforms {
-                    Some(block) if name.is_empty() => {
-                        module.out.string.extend([
-                            &module.names[module.bound.uniforms],
-                            ".",
-                            &block.members[member].name,
-                        ]);
-                    }
-                    _ => module.push_name(name),
-                };
+                module.push_name(name);
+                if !member.is_empty() {
+                    module.out.string.extend([".", &module.bound.members[member]]);
+                }
+                return;
             }
             _ => return,
         };

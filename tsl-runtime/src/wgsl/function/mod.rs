@@ -17,7 +17,7 @@ use super::names::Name;
 use super::printer::Printer;
 use crate::Result;
 use crate::graph::*;
-use crate::passes::{Routine, limits};
+use crate::passes::{Code, Routine, limits};
 use plan::Plan;
 
 pub struct Body<'a, 'p> {
@@ -49,8 +49,9 @@ struct LocalName {
 
 /// The inputs that a routine takes after its own parameters. Private variables would be shorter, but
 /// Tint takes those for non-uniform, and would refuse a barrier that depends on `workgroup_id`.
-pub fn passed_inputs(routine: &Routine) -> impl Iterator<Item = Input> + use<> {
-    routine.inputs.iter().filter(|&input| input != Input::ScreenSize)
+pub fn passed_inputs(routine: &Routine, code: &Code) -> impl Iterator<Item = Input> + use<> {
+    let is_spliced = code.is_spliced;
+    routine.inputs.iter().filter(move |&input| input != Input::ScreenSize || is_spliced)
 }
 
 impl<'a, 'p> Body<'a, 'p> {
@@ -119,7 +120,7 @@ impl<'a, 'p> Body<'a, 'p> {
                 }
             }
         }
-        for input in passed_inputs(self.routine) {
+        for input in passed_inputs(self.routine, self.module.code) {
             self.push(std::mem::replace(&mut separator, ", "));
             self.inputs[input as usize] = self.declare(input.name(), ": ");
             self.module.push_type(input.ty());

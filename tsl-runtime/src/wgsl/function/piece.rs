@@ -93,7 +93,7 @@ impl<'a> Body<'a, '_> {
         let mut passed = Vec::new();
         passed.extend(taken.iter().map(|&slot| (self.local(slot), matches!(slot, Symbol::Variable(_)))));
         passed.extend(
-            passed_inputs(self.routine)
+            passed_inputs(self.routine, self.module.code)
                 .map(|input| ((plain(self.inputs[input as usize]), input.ty()), false)),
         );
         passed.extend(

@@ -1,0 +1,89 @@
+//! Handles to buffers and textures that only an engine has.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::usage;
+use crate::Result;
+use crate::graph::{BufferData, Copies, Sampler, Scalar, TextureData};
+use crate::lang::texture::{Shape, Texel, Texture};
+use crate::lang::{Buffer, UniformBuffer, Value};
+
+/// The texel formats of core WGSL.
+const STORAGE_FORMATS: [&str; 17] = [
+    "rgba8unorm",
+    "rgba8snorm",
+    "rgba8uint",
+    "rgba8sint",
+    "rgba16uint",
+    "rgba16sint",
+    "rgba16float",
+    "r32uint",
+    "r32sint",
+    "r32float",
+    "rg32uint",
+    "rg32sint",
+    "rg32float",
+    "rgba32uint",
+    "rgba32sint",
+    "rgba32float",
+    "bgra8unorm",
+];
+
+fn standing_for<T: Clone>(payload: Arc<dyn Any + Send + Sync>) -> Copies<T> {
+    let copies = Copies::new(None);
+    copies.lock().external = Some(payload);
+    copies
+}
+
+impl<T: Value> Buffer<T> {
+    /// A handle to a buffer of the engine's own, which `payload` stands for. It follows `point_at` and `swap`,
+    /// and comes back as [`Held::External`](super::Held::External).
+    ///
+    /// The host has none of its elements, so `len` is 0 there, and the CPU cannot run a shader that uses it.
+    pub fn external(payload: Arc<dyn Any + Send + Sync>) -> Self {
+        Self::from_data(Arc::new(BufferData { length: 0, copies: standing_for(payload) }))
+    }
+}
+
+impl<T: Value> UniformBuffer<T> {
+    /// As [`Buffer::external`].
+    pub fn external(payload: Arc<dyn Any + Send + Sync>) -> Self {
+        Self::from_data(Arc::new(BufferData { length: 1, copies: standing_for(payload) }))
+    }
+}
+
+impl<S: Shape, T: Texel> Texture<S, T> {
+    /// A handle to a texture of the engine's own, which `payload` stands for. It follows `point_at` and `swap`,
+    /// and comes back as [`Held::External`](super::Held::External).
+    ///
+    /// The host has none of its texels, so its extent is 0 there, and the CPU cannot run a shader that uses it.
+    pub fn external(payload: Arc<dyn Any + Send + Sync>) -> Self {
+        Self::standing_for(payload, None)
+    }
+
+    /// As [`external`](Self::external), for a texture whose format WGSL calls `format`, such as
+    /// `"rgba16float"`. Shaders can write it through [`storage`](Self::storage).
+    #[track_caller]
+    pub fn external_storage(payload: Arc<dyn Any + Send + Sync>, format: &str) -> Result<Self> {
+        let scalar = |name: &str| match name {
+            _ if name.ends_with("uint") => Scalar::U32,
+            _ if name.ends_with("sint") => Scalar::I32,
+            _ => Scalar::F32,
+        };
+        let fitting = STORAGE_FORMATS.into_iter().filter(|name| Some(scalar(name)) == T::SCALAR);
+        let Some(format) = fitting.clone().find(|&name| name == format) else {
+            let fitting = Vec::from_iter(fitting);
+            return Err(usage(format!(
+                "{format:?} is not one of WGSL's formats for such texels: {fitting:?}"
+            ))
+            .here());
+        };
+        Ok(Self::standing_for(payload, Some(format)))
+    }
+
+    fn standing_for(payload: Arc<dyn Any + Send + Sync>, storage_format: Option<&'static str>) -> Self {
+        let data = TextureData { storage_format, ..TextureData::of([0; 3], 0, standing_for(payload)) };
+        Self::from_data(Arc::new(data), Sampler::LINEAR)
+    }
+}

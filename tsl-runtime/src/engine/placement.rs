@@ -1,0 +1,76 @@
+//! How a [`Placement`] is made from handles.
+
+use std::panic::Location;
+
+use super::Bindable;
+use crate::graph::{Facet, HandlePin, Placement, Resource, Spot};
+use crate::lang::Uniform;
+use crate::lang::texture::{Depth, Texture};
+
+impl Placement {
+    /// The default one.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Puts the uniform block here. Unless [`bindings`](Self::bindings) says otherwise, the rest take the
+    /// next group, or this one if there is no block.
+    #[track_caller]
+    pub fn uniforms(self, group: u32, binding: u32) -> Self {
+        Self { uniforms: Some((Spot { group, binding }, Location::caller())), ..self }
+    }
+
+    /// Numbers buffers, textures and samplers from `first` in this group, skipping the uniform block and
+    /// whatever is pinned.
+    #[track_caller]
+    pub fn bindings(self, group: u32, first: u32) -> Self {
+        Self { bindings: Some((Spot { group, binding: first }, Location::caller())), ..self }
+    }
+
+    /// Starts the name of every type, variable, function and entry point with `prefix`: an ASCII letter, and
+    /// then letters, digits and `_`.
+    #[track_caller]
+    pub fn prefix(self, prefix: &str) -> Self {
+        Self { prefix: Some((prefix.to_owned(), Location::caller())), ..self }
+    }
+
+    /// Puts a uniform, a buffer or a texture at a place that the engine fills. A uniform is then a buffer of
+    /// its own, with the offsets that WGSL gives its type.
+    ///
+    /// Whatever has not been given a place comes after the last pinned group.
+    #[track_caller]
+    pub fn pin(self, handle: &impl Bindable, group: u32, binding: u32) -> Self {
+        self.with_pin(handle.resource(), Facet::Itself, Some(Spot { group, binding }))
+    }
+
+    /// The same for the sampler of a texture. Several textures can name one place.
+    #[track_caller]
+    pub fn pin_sampler<S, T>(self, texture: &Texture<S, T>, group: u32, binding: u32) -> Self {
+        self.with_pin(&texture.resource, Facet::Sampler { comparison: false }, Some(Spot { group, binding }))
+    }
+
+    /// The same for the comparing sampler of a depth texture.
+    #[track_caller]
+    pub fn pin_comparison<S>(self, texture: &Texture<S, Depth>, group: u32, binding: u32) -> Self {
+        self.with_pin(&texture.resource, Facet::Sampler { comparison: true }, Some(Spot { group, binding }))
+    }
+
+    /// Makes a uniform an immediate, which other APIs call a push constant. It cannot hold an array, and
+    /// needs a device with `IMMEDIATES`.
+    #[track_caller]
+    pub fn immediate<T>(self, uniform: &Uniform<T>) -> Self {
+        self.with_pin(&uniform.resource, Facet::Itself, None)
+    }
+
+    /// Gives one binding to the textures whose samplers are equal when the program is compiled. Once they
+    /// differ it is an error to use that binding, and the program must be compiled again.
+    pub fn share_samplers(self) -> Self {
+        Self { shares_samplers: true, ..self }
+    }
+
+    #[track_caller]
+    fn with_pin(mut self, resource: &Resource, facet: Facet, spot: Option<Spot>) -> Self {
+        self.pins.push(HandlePin { resource: resource.clone(), facet, spot, at: Location::caller() });
+        self
+    }
+}
