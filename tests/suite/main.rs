@@ -3,6 +3,7 @@
 mod compile_errors;
 mod cpu;
 mod derivatives;
+mod engine;
 mod examples;
 mod features;
 mod first_steps;
