@@ -320,8 +320,9 @@ fn more_textures_than_samplers() -> Result<()> {
         (sum_of(&maps), |pipeline: &RenderPipeline| pixel(&gpu, pipeline, &[]).map(|pixel| pixel.x.round()));
     let pipeline = fullscreen(&gpu, &effect, &Placement::new())?;
     assert_eq!((red(&pipeline)?, effect.eval(())?.x), (15.0, 15.25));
+    let before = gpu.counters();
     fullscreen(&gpu, &effect, &Placement::new())?;
-    assert_eq!(gpu.counters().pipelines_created, 1);
+    assert_eq!(gpu.counters(), before);
 
     maps[4..8].iter().for_each(|map| map.set_sampler(Sampler::NEAREST));
     assert_error(red(&pipeline), ErrorKind::Usage, &["share a sampler", "make it again"]);

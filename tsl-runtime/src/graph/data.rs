@@ -30,11 +30,11 @@ pub struct TextureData {
     /// On the host, the texels of each level.
     pub copies: Copies<Vec<Texels>>,
     /// A backend's sampler, which takes the place of the handle's [`Sampler`].
-    pub own_sampler: Option<Payload>,
+    pub own_sampler: Option<Opaque>,
 }
 
 /// Something of an engine's or a backend's that we only carry.
-pub type Payload = Arc<dyn Any + Send + Sync>;
+pub type Opaque = Arc<dyn Any + Send + Sync>;
 
 /// Some data in each place that has it. All agree: whoever changes one drops the others.
 #[derive(Clone)]
@@ -43,7 +43,7 @@ pub struct Copies<T>(Arc<Mutex<Places<T>>>);
 pub struct Places<T> {
     pub host: Option<Arc<T>>,
     /// What stands for the data, if an engine has it.
-    pub external: Option<Payload>,
+    pub external: Option<Opaque>,
     edits: u64,
     /// Kept here by a backend, so that they live exactly as long as the data.
     devices: Vec<Kept>,

@@ -17,7 +17,7 @@ pub(in crate::lang) use methods::TexelAt;
 use super::Uniform;
 pub use crate::graph::{Alpha, Compare, Filter, Sampler, Wrap};
 use crate::graph::{
-    Contents, Dimension, Payload, Resource, ResourceKind, TextureClass, TextureData, TextureType,
+    Contents, Dimension, Opaque, Resource, ResourceKind, TextureClass, TextureData, TextureType,
 };
 use crate::{Error, ErrorKind, Result};
 
@@ -72,7 +72,7 @@ pub(crate) fn target(resource: &Resource) -> (Arc<TextureData>, Sampler) {
     }
 }
 
-fn sampled_by(data: &Arc<TextureData>, own_sampler: Option<Payload>) -> Arc<TextureData> {
+fn sampled_by(data: &Arc<TextureData>, own_sampler: Option<Opaque>) -> Arc<TextureData> {
     match (&data.own_sampler, own_sampler) {
         (None, None) => data.clone(),
         (_, own_sampler) => Arc::new(TextureData { own_sampler, ..TextureData::clone(data) }),
@@ -128,7 +128,7 @@ impl<S: Shape, T: Texel> Texture<S, T> {
     }
 
     /// A separate handle to what this one has now, with a backend's sampler or without.
-    pub(crate) fn with_own_sampler(&self, own: Option<Payload>) -> Self {
+    pub(crate) fn with_own_sampler(&self, own: Option<Opaque>) -> Self {
         let (data, sampler) = target(&self.resource);
         Self { transform: self.transform.clone(), ..Self::from_data(sampled_by(&data, own), sampler) }
     }
