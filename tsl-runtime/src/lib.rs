@@ -52,7 +52,6 @@ pub mod material;
 mod methods;
 mod passes;
 pub mod prelude;
-#[cfg(feature = "wgpu")]
 pub mod render;
 mod shader;
 mod wgsl;

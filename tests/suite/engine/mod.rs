@@ -1,6 +1,7 @@
 //! Shaders in someone else's engine: plain data, placements, splices, and the engine's own resources.
 
 mod data;
+mod materials;
 mod placement;
 mod plain_wgpu;
 mod shared;

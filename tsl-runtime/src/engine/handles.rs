@@ -6,6 +6,7 @@ use crate::graph::Resource;
 use crate::lang::features::HeadedBuffer;
 use crate::lang::texture::{StorageTexture, Texture};
 use crate::lang::{Attribute, Buffer, Uniform, UniformBuffer, Value, Varying};
+use crate::shader::reflect::AnyHandle;
 use crate::wgsl::{Binding, BindingKind, Compiled, UniformMember, VertexBuffer, WgslVariable};
 
 /// Any handle that an engine has to do with: a uniform, a buffer, a texture, an attribute or a varying.
@@ -41,6 +42,7 @@ macro_rules! bindable {
 
 bindable! {
     [] HandleId, |this| &this.0;
+    [] AnyHandle, |this| &this.0;
     [T] Uniform<T>, |this| &this.resource;
     [T] UniformBuffer<T>, |this| &this.resource;
     [T] Buffer<T>, |this| &this.resource;

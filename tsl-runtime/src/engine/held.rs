@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::buffer::{check_count, check_not_empty};
-use super::{HeldBuffer, HeldTexture, usage};
+use super::{Bindable, HeldBuffer, HeldTexture, usage};
 use crate::Result;
 use crate::graph::{Contents, Sampler, SamplerNeeds};
 use crate::wgsl::{Binding, BindingKind, BufferLayout, Memory, VertexBuffer};
@@ -32,6 +32,11 @@ impl Binding {
     /// that no longer fit this binding.
     pub fn held(&self) -> Result<Held> {
         self.find_held().map_err(|error| error.about(format_args!("`{}`", self.name)).at(self.at))
+    }
+
+    /// The same with `other`, which is of the handle's type, in its place.
+    pub(crate) fn held_from(&self, other: &impl Bindable) -> Result<Held> {
+        Self { resource: other.resource().clone(), ..self.clone() }.held()
     }
 
     fn find_held(&self) -> Result<Held> {
@@ -82,8 +87,13 @@ impl VertexBuffer {
     ///
     /// It has the [`Version`](super::Version) that the same data has as a storage buffer, but other bytes.
     pub fn held(&self) -> Option<HeldBuffer> {
-        let attribute = self.resource.as_ref()?;
-        let Contents::Buffer(data) = attribute.contents().clone() else { return None };
-        Some(HeldBuffer::new(data, BufferLayout::of_array(attribute.kind().ty(), Memory::Vertex)))
+        self.held_from(&self.handle()?)
+    }
+
+    /// The same for a buffer or an attribute, if its elements fit.
+    pub(crate) fn held_from(&self, source: &impl Bindable) -> Option<HeldBuffer> {
+        let Contents::Buffer(data) = source.resource().contents().clone() else { return None };
+        let layout = BufferLayout::of_array(source.resource().kind().ty(), Memory::Vertex);
+        (layout.stride == self.stride).then(|| HeldBuffer::new(data, layout))
     }
 }

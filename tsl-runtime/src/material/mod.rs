@@ -20,6 +20,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
 
+pub(crate) use crate::shader::reflect::AnyHandle;
 pub use builder::MaterialBuilder;
 pub use context::{Surface, Vertex};
 pub use patch::{Patch, Slot};
@@ -28,7 +29,7 @@ pub use settings::{Map, Model};
 pub use shading::{Displaced, Shading};
 pub use spaces::{Direction, Local, Normal, Position, Space, Transform, World};
 #[cfg(feature = "wgpu")]
-pub(crate) use {crate::shader::reflect::AnyHandle, recipe::MeshInput, settings::Features};
+pub(crate) use {recipe::MeshInput, settings::Features};
 
 use crate::{Error, ErrorKind, Fingerprint, RenderProgram, Result, Uniform, Value};
 use recipe::{Need, Recipe};
@@ -59,7 +60,6 @@ pub(crate) struct BuiltMaterial {
     wgsl: Arc<str>,
     #[cfg_attr(not(feature = "wgpu"), expect(dead_code))]
     pub needs: Vec<Need>,
-    #[cfg_attr(not(feature = "wgpu"), expect(dead_code))]
     programs: Mutex<HashMap<Setup, RenderProgram>>,
 }
 
@@ -123,6 +123,16 @@ impl Material {
         self.0.recipe.patches.model
     }
 
+    /// Whether it is drawn with straight alpha blending, after what is opaque and without writing depth.
+    pub fn is_blended(&self) -> bool {
+        self.0.recipe.features.blend
+    }
+
+    /// Whether both sides of its triangles are drawn.
+    pub fn is_double_sided(&self) -> bool {
+        self.0.recipe.features.double_sided
+    }
+
     /// Its cache key.
     pub fn key(&self) -> Key {
         self.0.key
@@ -170,6 +180,12 @@ impl Material {
         shading::turns_normals(&self.0.recipe.patches)
     }
 
+    pub(crate) fn discards_outside_keep(&self) -> bool {
+        self.0.recipe.patches.discards_outside_keep()
+    }
+}
+
+impl Material {
     /// The maps whose alpha it is known to take for opacity, or to ignore. `covers` is alpha to coverage.
     pub(crate) fn known_alphas(
         &self,
@@ -189,11 +205,7 @@ impl Material {
         maps.iter().filter_map(move |&map| Some((&recipe.map(map)?.texture, alpha)))
     }
 
-    pub(crate) fn discards_outside_keep(&self) -> bool {
-        self.0.recipe.patches.discards_outside_keep()
-    }
-
-    pub(crate) fn program(&self, setup: &Setup) -> Result<RenderProgram> {
+    pub(crate) fn program_for(&self, setup: &Setup) -> Result<RenderProgram> {
         if let Some(program) = lock(&self.0.programs).get(setup) {
             return Ok(program.clone());
         }

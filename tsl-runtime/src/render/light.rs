@@ -5,9 +5,9 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_3};
 use glam::{Vec3, vec2};
 
 use super::{Camera, usage};
-use crate::Result;
-use crate::material::shading::inputs::{Lamp, ShadowLens};
+use crate::material::shading::inputs::{Lamp, MAX_LIGHTS, ShadowLens};
 use crate::material::shading::{Bias, LightShape};
+use crate::{Error, ErrorKind, Result};
 
 /// A light, in three.js's units. Its colour is linear, and includes its intensity.
 ///
@@ -51,6 +51,7 @@ pub struct Shadow {
 }
 
 /// A light other than an ambient one, as draws need it.
+#[derive(Clone)]
 pub(super) struct Direct {
     pub shape: LightShape,
     pub lamp: Lamp,
@@ -103,8 +104,12 @@ impl Light {
         Self { shadow: Some(shadow), ..self }
     }
 
+    pub(super) fn is_ambient(&self) -> bool {
+        self.kind == Kind::Ambient
+    }
+
     pub(super) fn ambient_part(&self) -> Vec3 {
-        if self.kind == Kind::Ambient { self.color } else { Vec3::ZERO }
+        if self.is_ambient() { self.color } else { Vec3::ZERO }
     }
 
     pub(super) fn direct_part(&self) -> Result<Option<Direct>> {
@@ -141,6 +146,21 @@ impl Light {
             shadow: self.shadow.map(|shadow| shadow.seen_from(self, angle)),
         }))
     }
+}
+
+pub(super) fn direct_lights(lights: &[Light]) -> Result<Vec<Direct>> {
+    let direct = |(index, light): (usize, &Light)| {
+        light.direct_part().map_err(|error| error.about(format_args!("light {index}"))).transpose()
+    };
+    let lights: Vec<_> = lights.iter().enumerate().filter_map(direct).collect::<Result<_>>()?;
+    if lights.len() > MAX_LIGHTS {
+        let message = format!(
+            "the scene has {} lights that are not ambient, and the limit is {MAX_LIGHTS}",
+            lights.len()
+        );
+        return Err(Error::new(ErrorKind::Limit, message));
+    }
+    Ok(lights)
 }
 
 macro_rules! setters {

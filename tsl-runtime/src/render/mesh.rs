@@ -6,10 +6,14 @@ use std::sync::{Arc, OnceLock};
 use glam::{Vec2, Vec3, Vec4};
 
 use super::{triangles, usage};
+#[cfg(feature = "wgpu")]
+use crate::Draw;
+use crate::engine::{Bindable, HandleId, HeldBuffer};
 use crate::material::AnyHandle;
 use crate::material::shading::inputs::{INPUTS, MeshVertex, Slopes};
 use crate::material::shading::slopes::fit;
-use crate::{Attribute, Buffer, Draw, Result, Value};
+use crate::reflect::VertexBuffer;
+use crate::{Attribute, Buffer, Result, Value};
 
 /// Indexed triangles whose front is counter-clockwise. It needs no device, and is cheap to clone.
 ///
@@ -52,8 +56,17 @@ pub struct MeshBuilder<'a> {
 
 /// The values of patches' attributes.
 #[derive(Clone, Default)]
-pub(super) struct Streams(Vec<(AnyHandle, FeedAttribute)>);
+pub(super) struct Streams(Vec<AttributeValues>);
 
+#[derive(Clone)]
+struct AttributeValues {
+    attribute: AnyHandle,
+    buffer: HandleId,
+    #[cfg(feature = "wgpu")]
+    feed: FeedAttribute,
+}
+
+#[cfg(feature = "wgpu")]
 pub(super) type FeedAttribute = Arc<dyn Fn(&mut Draw<'_, '_>) + Send + Sync>;
 
 impl<'a> MeshBuilder<'a> {
@@ -155,15 +168,48 @@ impl Mesh {
         Ok(Self { streams, ..self.clone() })
     }
 
-    pub(super) fn feed(&self, draw: &mut Draw<'_, '_>, needs_slopes: bool) -> Result<()> {
+    /// Three for each triangle.
+    pub fn indices(&self) -> Result<Vec<u32>> {
+        self.shape.indices.get()
+    }
+
+    /// What it has for a vertex buffer of a [material's program](crate::material::Material::program), or else
+    /// what that buffer's attribute points at.
+    ///
+    /// # Errors
+    /// If there is neither, as for instances.
+    #[track_caller]
+    pub fn held(&self, slot: &VertexBuffer) -> Result<HeldBuffer> {
+        let own = match slot.handle() {
+            None => Some(self.shape.vertices.id()),
+            Some(handle) if handle == INPUTS.vertex_color.id() => self.colors.as_ref().map(Bindable::id),
+            Some(handle) if handle == INPUTS.slopes.id() => Some(self.slopes()?.id()),
+            Some(handle) => {
+                let mut streams = self.streams.0.iter();
+                streams.find(|values| values.attribute.id() == handle).map(|values| values.buffer.clone())
+            }
+        };
+        match own.map_or_else(|| slot.held(), |buffer| slot.held_from(&buffer)) {
+            Some(held) => Ok(held),
+            None => Err(usage(format!("the mesh has nothing for the vertex buffer `{}`", slot.name)).here()),
+        }
+    }
+
+    fn slopes(&self) -> Result<&Buffer<Slopes>> {
         let Geometry { vertices, indices, slopes, .. } = &*self.shape;
+        let slopes = slopes.get_or_init(|| Ok(Buffer::new(&fit(&vertices.get()?, &indices.get()?))));
+        slopes.as_ref().map_err(Clone::clone)
+    }
+
+    #[cfg(feature = "wgpu")]
+    pub(super) fn feed(&self, draw: &mut Draw<'_, '_>, needs_slopes: bool) -> Result<()> {
+        let Geometry { vertices, indices, .. } = &*self.shape;
         draw.vertex_buffer(0, vertices).index_buffer(indices);
         if let Some(colors) = &self.colors {
             draw.attribute(&INPUTS.vertex_color, colors);
         }
         if needs_slopes {
-            let slopes = slopes.get_or_init(|| Ok(Buffer::new(&fit(&vertices.get()?, &indices.get()?))));
-            draw.attribute(&INPUTS.slopes, slopes.as_ref().map_err(Clone::clone)?);
+            draw.attribute(&INPUTS.slopes, self.slopes()?);
         }
         self.streams.feed(draw);
         Ok(())
@@ -193,22 +239,30 @@ impl Streams {
             count,
             if per_instance { "instances" } else { "vertices" },
         )?;
-        let (attribute, buffer) = (attribute.clone(), Buffer::new(values));
-        let feed: FeedAttribute = Arc::new(move |draw| _ = draw.attribute(&attribute, &buffer));
-        let others = self.0.iter().filter(|(other, _)| *other != handle).cloned();
-        Ok(Self(others.chain([(handle.clone(), feed)]).collect()))
+        let buffer = Buffer::new(values);
+        let new = AttributeValues {
+            attribute: handle.clone(),
+            buffer: buffer.id(),
+            #[cfg(feature = "wgpu")]
+            feed: {
+                let attribute = attribute.clone();
+                Arc::new(move |draw| _ = draw.attribute(&attribute, &buffer))
+            },
+        };
+        Ok(Self(self.0.iter().filter(|other| other.attribute != handle).cloned().chain([new]).collect()))
     }
 
     pub fn has(&self, attribute: &AnyHandle) -> bool {
-        self.0.iter().any(|(handle, _)| handle == attribute)
+        self.0.iter().any(|values| values.attribute == *attribute)
     }
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    #[cfg(feature = "wgpu")]
     pub fn feed(&self, draw: &mut Draw<'_, '_>) {
-        self.0.iter().for_each(|(_, feed)| feed(draw));
+        self.0.iter().for_each(|values| (values.feed)(draw));
     }
 }
 

@@ -1,9 +1,11 @@
 //! Draws [materials](crate::material) on meshes, with lights and shadows.
 //!
-//! A [`Scene`] is plain data: a camera, a list of lights and a list of objects. A [`Renderer`] draws
-//! it into an image, into a texture, or into the app's own passes.
+//! A `Scene` is plain data: a camera, a list of lights and a list of objects. A `Renderer` draws
+//! it into an image, into a texture, or into the app's own passes. Those two need the feature `wgpu`.
+//! Without it, a [`MaterialPass`] gives another engine what it takes to draw.
 //!
 //! ```
+//! # #[cfg(feature = "wgpu")] {
 //! use tsl_runtime::prelude::*;
 //! use tsl_runtime::render::{Camera, Light, Mesh, Object, Renderer, Scene};
 //!
@@ -14,30 +16,47 @@
 //!
 //! let image = Renderer::new(&Gpu::headless()?).render(&scene, 64, 64)?;
 //! assert!(image.pixel(32, 32).x > 0.3);
+//! # }
 //! # Ok::<(), tsl_runtime::Error>(())
 //! ```
 
+#[cfg_attr(not(feature = "wgpu"), allow(dead_code, reason = "the renderer needs more of it"))]
 mod camera;
+#[cfg(feature = "wgpu")]
 mod instances;
+#[cfg_attr(not(feature = "wgpu"), allow(dead_code, reason = "the renderer needs more of it"))]
 mod light;
+mod material_pass;
+#[cfg_attr(not(feature = "wgpu"), allow(dead_code, reason = "the renderer needs more of it"))]
 mod mesh;
+#[cfg(feature = "wgpu")]
 mod order;
+#[cfg(feature = "wgpu")]
 mod pass;
+#[cfg(feature = "wgpu")]
 mod preview;
+#[cfg(feature = "wgpu")]
 mod renderer;
+#[cfg(feature = "wgpu")]
 mod scene;
 mod shapes;
+#[cfg(feature = "wgpu")]
 mod target;
 mod triangles;
+#[cfg(feature = "wgpu")]
 pub mod verify;
 
 pub use crate::material::shading::ToneMapping;
 pub use crate::material::shading::inputs::Instance;
 pub use camera::Camera;
+#[cfg(feature = "wgpu")]
 pub use instances::Instances;
 pub use light::{Light, Shadow};
+pub use material_pass::MaterialPass;
 pub use mesh::{Mesh, MeshBuilder};
+#[cfg(feature = "wgpu")]
 pub use renderer::Renderer;
+#[cfg(feature = "wgpu")]
 pub use scene::{Object, Scene};
 
 use crate::{Error, ErrorKind};

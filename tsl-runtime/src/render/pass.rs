@@ -151,7 +151,7 @@ impl Pass<'_> {
         let coverage =
             covers.then(|| Coverage { samples: state.multisample.count, by_mask: gpu.has_sample_masks() });
         let setup = Setup { is_instanced: variant.is_instanced, purpose, coverage };
-        gpu.render_pipeline(&object.material.program(&setup)?, &state)
+        gpu.render_pipeline(&object.material.program_for(&setup)?, &state)
     }
 }
 

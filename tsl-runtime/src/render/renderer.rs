@@ -5,15 +5,13 @@ use std::panic::Location;
 
 use wgpu::{CommandEncoder, CompareFunction, LoadOp, Operations, StoreOp, TextureView};
 
-use super::light::{Direct, Viewpoint};
+use super::light::{Direct, Viewpoint, direct_lights};
 use super::pass::{Pass, Pipelines};
 use super::target::{Background, BufferPlan, Buffers, DEPTH, LIGHT, encoding};
 use super::{Light, Scene, usage};
-use crate::material::shading::inputs::{INPUTS, LIGHTS, MAX_LIGHTS};
+use crate::material::shading::inputs::{INPUTS, LIGHTS};
 use crate::material::shading::{ColorPass, Encoding, Purpose};
-use crate::{
-    DepthTexture, Draw, Error, ErrorKind, Gpu, Image, RenderRecorder, RenderState, Result, Texture2d,
-};
+use crate::{DepthTexture, Draw, Error, Gpu, Image, RenderRecorder, RenderState, Result, Texture2d};
 
 /// Draws [`Scene`]s. It keeps pipelines, shadow maps and a depth buffer from frame to frame.
 ///
@@ -183,7 +181,7 @@ impl Renderer {
         if !scene.exposure.is_finite() {
             return Err(usage("the scene's exposure is not finite"));
         }
-        let lights = direct_lights(scene)?;
+        let lights = direct_lights(&scene.lights)?;
         if !viewpoints(&lights).eq(self
             .shadows
             .iter()
@@ -220,7 +218,7 @@ impl Renderer {
 
     fn try_draw_shadows(&mut self, encoder: &mut CommandEncoder, scene: &Scene) -> Result<()> {
         self.gpu.check_encoder(encoder)?;
-        let (lights, state) = (direct_lights(scene)?, RenderState::default().depth(DEPTH));
+        let (lights, state) = (direct_lights(&scene.lights)?, RenderState::default().depth(DEPTH));
         let mut old = std::mem::take(&mut self.shadows).into_iter();
         for viewpoint in viewpoints(&lights) {
             let about = |error: Error| error.about("a shadow map");
@@ -256,21 +254,6 @@ impl Renderer {
         self.gpu.queue().submit([encoder.finish()]);
         recorded.map(|()| target)
     }
-}
-
-fn direct_lights(scene: &Scene) -> Result<Vec<Direct>> {
-    let direct = |(index, light): (usize, &Light)| {
-        light.direct_part().map_err(|error| error.about(format_args!("light {index}"))).transpose()
-    };
-    let lights: Vec<_> = scene.lights.iter().enumerate().filter_map(direct).collect::<Result<_>>()?;
-    if lights.len() > MAX_LIGHTS {
-        let message = format!(
-            "the scene has {} lights that are not ambient, and the limit is {MAX_LIGHTS}",
-            lights.len()
-        );
-        return Err(Error::new(ErrorKind::Limit, message));
-    }
-    Ok(lights)
 }
 
 fn viewpoints(lights: &[Direct]) -> impl Iterator<Item = Viewpoint> {

@@ -13,7 +13,7 @@ pub(crate) struct AnyShader(Result<Arc<Function>>);
 
 /// The identity of a varying or an attribute of any type.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct AnyHandle(Resource);
+pub(crate) struct AnyHandle(pub(crate) Resource);
 
 /// One handle that a shader names.
 pub(crate) struct HandleUse {
@@ -34,13 +34,13 @@ pub(crate) enum HandleKind {
     Attribute,
 }
 
-#[cfg(feature = "wgpu")]
 impl AnyHandle {
     pub fn is_per_instance(&self) -> bool {
         matches!(self.0.kind(), ResourceKind::Attribute { per_instance: true, .. })
     }
 
     /// Whether `point_at` gave it a buffer.
+    #[cfg(feature = "wgpu")]
     pub fn has_buffer(&self) -> bool {
         matches!(*self.0.contents(), crate::graph::Contents::Buffer(_))
     }

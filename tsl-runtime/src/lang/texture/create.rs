@@ -72,7 +72,6 @@ impl<S: Shape> Texture<S> {
     }
 }
 
-#[cfg(feature = "wgpu")]
 impl Texture2d {
     /// What to sample in its place where its fourth number is known to be `alpha`, whatever it says itself.
     /// None if that changes nothing, or if it is on a GPU alone.

@@ -82,7 +82,6 @@ pub(crate) struct LightShape {
 
 /// What keeps a surface from shadowing itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(not(feature = "wgpu"), expect(dead_code, reason = "only a renderer chooses one"))]
 pub(crate) enum Bias {
     Automatic,
     Given,

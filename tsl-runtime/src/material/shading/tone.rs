@@ -8,7 +8,6 @@ const BRIGHTEST: f32 = 65504.0;
 /// How light above 1 is brought into a display's range.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-#[cfg_attr(not(feature = "wgpu"), expect(dead_code, reason = "only a renderer chooses one"))]
 pub enum ToneMapping {
     /// Only the exposure is applied. Light stops at 65,504, the greatest 16-bit float.
     #[default]

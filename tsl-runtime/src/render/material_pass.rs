@@ -1,0 +1,176 @@
+//! A material's programs and their inputs, for an engine that draws them itself.
+
+use glam::{Mat4, Vec3};
+
+use super::light::{Direct, direct_lights};
+use super::{Camera, Instance, Light, ToneMapping, usage};
+use crate::engine::{Bindable, Held, Uniforms};
+use crate::material::Material;
+use crate::material::shading::inputs::{INPUTS, LIGHTS, Lens};
+use crate::material::shading::{ColorPass, Encoding, Purpose, Setup};
+use crate::reflect::Binding;
+use crate::{Attribute, DepthTexture, RenderProgram, Result};
+
+/// A colour, depth or shadow pass of your own, in which to draw [`Material`]s. It needs no device.
+///
+/// [`Material::program`] gives the program for it, [`fill`](Self::fill) the uniforms that are not the material's
+/// own, and [`Mesh::held`](super::Mesh::held) the vertex buffers. Make a new one when the camera or a light moves:
+/// programs depend only on the kinds of lights.
+///
+/// ```
+/// use tsl_runtime::prelude::*;
+/// use tsl_runtime::render::{Camera, Light, MaterialPass, Mesh};
+///
+/// let camera = Camera::perspective(0.7, 1.0, 0.1, 20.0).looking(4.0 * Vec3::Z, Vec3::ZERO);
+/// let pass = MaterialPass::color(&camera, &[Light::point(Vec3::Y, Vec3::ONE)])?;
+/// let compiled = Material::standard().build()?.program(&pass)?.compile()?;
+///
+/// let mut uniforms = compiled.uniforms();
+/// pass.fill(&mut uniforms, Mat4::IDENTITY);
+/// let (ball, slot) = (Mesh::sphere(8)?, &compiled.interface().vertex.as_ref().unwrap().buffers[0]);
+/// assert_eq!(ball.held(slot)?.bytes()?.len(), ball.vertex_count() * slot.stride as usize);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct MaterialPass {
+    setup: Setup,
+    lens: Lens,
+    ambient: Vec3,
+    exposure: f32,
+    /// Each with its position among all lights.
+    lights: Vec<(usize, Direct)>,
+}
+
+impl MaterialPass {
+    /// One that gives linear light with straight alpha, for one colour target.
+    #[track_caller]
+    pub fn color(camera: &Camera, lights: &[Light]) -> Result<Self> {
+        let at = std::panic::Location::caller();
+        let direct = direct_lights(lights).map_err(|error| error.at(at))?;
+        let pass =
+            ColorPass { lights: direct.iter().map(|light| light.shape).collect(), ..Default::default() };
+        let positions = (0..lights.len()).filter(|&position| !lights[position].is_ambient());
+        Ok(Self {
+            ambient: lights.iter().map(Light::ambient_part).sum(),
+            lights: positions.zip(direct).collect(),
+            ..Self::new(camera, Purpose::Color(pass))?
+        })
+    }
+
+    /// One without a colour target, whose depths are exactly those of a colour pass with this camera.
+    #[track_caller]
+    pub fn depth(camera: &Camera) -> Result<Self> {
+        Self::new(camera, Purpose::Depth)
+    }
+
+    /// One that draws the shadow map of a light that has a [`shadow`](Light::shadow).
+    ///
+    /// Its target is a square of that shadow's `size`, cleared to a depth of 1. Cull the fronts of triangles,
+    /// unless the material [is double-sided](Material::is_double_sided).
+    #[track_caller]
+    pub fn shadow(light: &Light) -> Result<Self> {
+        match light.direct_part() {
+            Ok(Some(Direct { shadow: Some((viewpoint, _)), .. })) => {
+                Self::new(&viewpoint.camera, Purpose::Shadow)
+            }
+            Ok(_) => Err(usage("the light has no shadow").here()),
+            Err(error) => Err(error.about("the light").here()),
+        }
+    }
+
+    #[track_caller]
+    fn new(camera: &Camera, purpose: Purpose) -> Result<Self> {
+        let at = std::panic::Location::caller();
+        let (setup, lens) = (
+            Setup { is_instanced: false, purpose, coverage: None },
+            camera.lens().map_err(|error| error.at(at))?,
+        );
+        Ok(Self { setup, lens, ambient: Vec3::ZERO, exposure: 1.0, lights: Vec::new() })
+    }
+
+    /// Makes a colour pass multiply the light by `exposure`, and then map it.
+    pub fn tone_mapped(self, tone_mapping: ToneMapping, exposure: f32) -> Self {
+        Self { exposure, ..self.with_color(|pass| pass.tone_mapping = tone_mapping) }
+    }
+
+    /// Makes a colour pass give sRGB numbers, for a target of 8 bits whose format does not encode them.
+    pub fn encoding_srgb(self) -> Self {
+        self.with_color(|pass| pass.encoding = Encoding::Srgb)
+    }
+
+    fn with_color(mut self, change: impl FnOnce(&mut ColorPass)) -> Self {
+        if let Purpose::Color(pass) = &mut self.setup.purpose {
+            change(pass);
+        }
+        self
+    }
+
+    /// Makes its programs take an [`Instance`] for each instance, as the attribute [`instances`](Self::instances).
+    pub fn instanced(mut self) -> Self {
+        self.setup.is_instanced = true;
+        self
+    }
+
+    /// The handle by which to find the vertex buffer of [`Instance`]s.
+    pub fn instances() -> &'static Attribute<Instance> {
+        &INPUTS.instance
+    }
+
+    /// The handle by which to find, or to pin, the shadow map of the light at this position in a colour pass's
+    /// list. Bind your own map there, and the comparing sampler that the handle holds.
+    pub fn shadow_map(&self, light: usize) -> Option<&'static DepthTexture> {
+        let mut lights = self.lights.iter().zip(&LIGHTS);
+        let (_, inputs) =
+            lights.find(|((position, direct), _)| *position == light && direct.shadow.is_some())?;
+        Some(&inputs.shadow_map)
+    }
+
+    /// Sets the camera, the lights and the object's `transform`, from its mesh to the world.
+    pub fn fill(&self, uniforms: &mut Uniforms, transform: Mat4) {
+        uniforms.set(&INPUTS.camera, self.lens).set(&INPUTS.to_world, transform);
+        uniforms.set(&INPUTS.ambient, self.ambient).set(&INPUTS.exposure, self.exposure);
+        for ((_, light), inputs) in self.lights.iter().zip(&LIGHTS) {
+            uniforms.set(&inputs.lamp, light.lamp);
+            if let Some((_, lens)) = light.shadow {
+                uniforms.set(&inputs.shadow, lens);
+            }
+        }
+    }
+}
+
+impl Material {
+    /// Its program for `pass`, with all its patches.
+    #[track_caller]
+    pub fn program(&self, pass: &MaterialPass) -> Result<RenderProgram> {
+        if self.is_blended()
+            && matches!(&pass.setup.purpose, Purpose::Color(pass) if pass.encoding == Encoding::Srgb)
+        {
+            let advice = "draw into an sRGB or a float format";
+            return Err(
+                usage(format!("the material is blended, which sRGB numbers cannot be: {advice}")).here()
+            );
+        }
+        self.program_for(&pass.setup)
+    }
+
+    /// As [`Binding::held`] for one of its programs, with the texels that filter rightly for what the material
+    /// does with their alpha.
+    pub fn held(&self, binding: &Binding) -> Result<Held> {
+        let known = self.known_alphas(false).find(|(map, _)| map.id() == binding.handle());
+        let held = match known.and_then(|(map, alpha)| map.filtered_as(alpha)) {
+            Some(filtered) => binding.held_from(&filtered)?,
+            None => binding.held()?,
+        };
+        Ok(match held {
+            Held::Texture(texture) if self.is_blended() => Held::Texture(texture.blended()),
+            other => other,
+        })
+    }
+}
+
+impl std::fmt::Debug for MaterialPass {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("MaterialPass").field(&self.setup).finish()
+    }
+}
