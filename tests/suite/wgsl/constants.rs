@@ -194,5 +194,8 @@ fn harmless_constant_arithmetic_stays_in_plain_sight() {
     let wgsl = shader!(|x: f32, row: [f32; 4]| {
         row[COUNT - 1] * (2.0 * 1.5 / 4.0) + sqrt(2.0) * clamp(x, 0.0, 1.0) + normalize(vec2(0.0, 2.0)).y
     });
-    has(&wgsl.wgsl().unwrap(), &["row[4u - 1u] * (2.0f * 1.5f / 4.0f) + sqrt(2.0f) * clamp(x, 0.0f, 1.0f)"]);
+    has(
+        &wgsl.wgsl().unwrap(),
+        &["row[COUNT - 1u] * (2.0f * 1.5f / 4.0f) + sqrt(2.0f) * clamp(x, 0.0f, 1.0f)"],
+    );
 }

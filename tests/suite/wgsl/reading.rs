@@ -182,3 +182,65 @@ fn each_line_leads_back_to_its_rust() {
     has(&annotated, &[&format!("let far = length(ray.origin); // {}:", file!())]);
     naga::front::wgsl::parse_str(&annotated).unwrap();
 }
+
+#[test]
+fn constants_keep_their_names() {
+    const FAR: f32 = 30.0;
+    const SKY: Vec3 = vec3(0.5, 0.25, 1.0);
+    const STEPS: usize = 3;
+    const NEVER: f32 = f32::INFINITY;
+    const WEIGHTS: [f32; 3] = [0.25, 0.5, 0.25];
+    struct Lens;
+    impl Lens {
+        const FAR: f32 = -2.0;
+    }
+    let shader = shader!(|x: f32| {
+        let mut color = max(SKY * x, FAR) + vec3(FAR, SKY.y, 30.0) + Vec3::ONE;
+        for i in 0..STEPS {
+            color.x -= Lens::FAR * WEIGHTS[i];
+        }
+        let limit = FAR;
+        (color, x < NEVER, limit)
+    });
+    gives(&shader, &[(40.0, (vec3(63.0, 31.25, 71.0), true, 30.0))]);
+    let wgsl = shader.wgsl().unwrap();
+    has(
+        &wgsl,
+        &["const FAR = 30.0f;\n", "const SKY = vec3f(0.5f, 0.25f, 1.0f);\n", "const FAR_1 = -2.0f;\n"],
+    );
+    has(&wgsl, &["max(SKY * x, vec3f(FAR)) + vec3f(FAR, SKY.y, 30.0f) + vec3f(1.0f)", "let limit = FAR;"]);
+    has(&wgsl, &["i < STEPS;", "FAR_1 * WEIGHTS[i]"]);
+    let slope = shader!(|x: f32| gradient(|y: f32| sin(y * FAR), x));
+    has(&slope.wgsl().unwrap(), &["y * FAR"]);
+}
+
+#[test]
+fn an_array_of_zeros_needs_no_loop() {
+    let shader = shader!(|i: u32| {
+        let (mut stack, signed) = ([0; 32], [-0.0; 32]);
+        stack[i] = 7;
+        (stack[1] + stack[2], signed[i])
+    });
+    gives(&shader, &[(1, (7, 0.0))]);
+    has(&shader.wgsl().unwrap(), &["var stack = array<i32, 32>();", "repeat_f32x32("]);
+}
+
+#[test]
+fn an_element_with_a_name_is_read_once() {
+    let (rays, rows) =
+        (Buffer::new(&[Ray { origin: Vec3::X, direction: Vec3::Y }]), Buffer::new(&[[2.0; 64]]));
+    let shader = shader!(|i: u32| {
+        let (ray, row) = (rays[i], &rows[i]);
+        let reach = row[i];
+        let mut near = [ray; 2];
+        near[1].origin.x = 5.0;
+        let other = near[i + 1];
+        ray.origin + ray.direction * reach + other.origin * other.direction.y
+    });
+    gives(&shader, &[(0, vec3(6.0, 2.0, 0.0))]);
+    let wgsl = shader.wgsl().unwrap();
+    has(&wgsl, &["let ray = rays[i];", "ray.origin + ray.direction * ", "other.origin * other.direction.y"]);
+    assert_eq!(wgsl.matches("rays[").count(), 1, "{wgsl}");
+    // A long array is not copied for the sake of one element.
+    has(&wgsl, &["rows[i][i]"]);
+}

@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use syn::{Ident, Member};
 
 use super::Emitter;
-use crate::tree::{Expr, Kind, Local, Place, Root, Step, Storage, last_name};
+use crate::tree::{Expr, Kind, Local, Place, Root, Step, Storage, is_builtin_type, last_name};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
@@ -125,6 +125,12 @@ pub fn source(root: &Root) -> (TokenStream, String) {
 fn borrowed_source(place: &Place, access: Access) -> (TokenStream, String) {
     let (span, (source, name)) = (place.root_span, source(&place.root));
     let is_item = matches!(place.root, Root::Path(_)) && name.starts_with(char::is_uppercase);
+    // `Vec3::ONE` reads best as its numbers.
+    let is_builtin = |path: &syn::ExprPath| {
+        let owner = path.path.segments.iter().rev().nth(1).map(|owner| owner.ident.to_string());
+        owner.is_some_and(|owner| is_builtin_type(&owner) || owner == "usize")
+    };
+    let name = if matches!(&place.root, Root::Path(path) if is_builtin(path)) { String::new() } else { name };
     match is_item && access != Access::Write && leading_fields(place).next().is_none() {
         true => (quote_spanned!(span=> __tsl::Item(&#source).source()), name),
         false => (quote_spanned!(span=> &#source), name),

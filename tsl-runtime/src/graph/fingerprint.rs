@@ -77,6 +77,7 @@ impl Hash for Structure<'_> {
                 value.ty.hash(state);
             }
         }
+        function.constants.hash(state);
         function.variables.len().hash(state);
         for variable in &function.variables {
             (variable.name, variable.ty).hash(state);

@@ -54,6 +54,8 @@ pub struct Function {
     /// [`Self::resources`] are then the textures that it is passed, in order, and may repeat.
     pub foreign: Option<Arc<str>>,
     pub values: Vec<ValueData>,
+    /// The values that stand for a Rust `const`, with its name. Each is an [`Expr::Const`].
+    pub constants: Vec<(ValueId, &'static str)>,
     pub variables: Vec<Variable>,
     /// The functions that it calls directly, or did in code that was dropped.
     pub callees: Vec<Arc<Function>>,
@@ -81,6 +83,12 @@ impl Function {
         self.fingerprint.hash(&mut state);
         self.resources.iter().for_each(|used| used.resource.hash(&mut state));
         state.finish()
+    }
+
+    /// The Rust `const` that `value` stands for.
+    #[inline]
+    pub fn constant_name(&self, value: ValueId) -> Option<&'static str> {
+        self.constants.iter().find(|(id, _)| *id == value).map(|&(_, name)| name)
     }
 
     pub fn param_type(&self, param: Param) -> Type {

@@ -19,28 +19,36 @@ fn has_half_literal(bits: u32) -> bool {
 }
 
 impl Printer<'_> {
-    pub fn push_constant(&mut self, ty: Type, words: &[u32]) {
+    /// `name` is that of the Rust `const`, if it is one.
+    pub fn push_constant(&mut self, name: Option<&'static str>, ty: Type, words: &[u32]) {
         /// Longer arrays and structs are declared once, outside the functions.
         const INLINE_WORDS: usize = 16;
-        if words.len() <= INLINE_WORDS || words.iter().all(|&word| word == 0) {
+        let is_zero = || words.iter().all(|&word| word == 0);
+        let is_table = words.len() > INLINE_WORDS && !is_zero();
+        // An empty constructor stays out of constant expressions, as in `push_literal`.
+        let Some(wish) = name.filter(|_| ty.scalar().is_some() || !is_zero()).or(is_table.then_some("TABLE"))
+        else {
+            return self.push_literal(ty, words);
+        };
+        let has_literals = |float: Type, test: fn(u32) -> bool| {
+            !ty.contains(&|part| part == float) || words.iter().all(|&word| test(word))
+        };
+        let is_plain = || has_literals(Type::F32, has_literal) && has_literals(Type::F16, has_half_literal);
+        let constant = Generated::Constant(wish, ty, words.into());
+        let is_const = self.has_generated(&constant) || is_plain() && self.admits_numbers(words.len());
+        if !is_const && !is_table {
             return self.push_literal(ty, words);
         }
-        let name = self.generate(Generated::Table(ty, words.into()), "TABLE", |this, name| {
-            let has_literals = |float: Type, test: fn(u32) -> bool| {
-                !ty.contains(&|part| part == float) || words.iter().all(|&word| test(word))
-            };
-            let is_plain = has_literals(Type::F32, has_literal) && has_literals(Type::F16, has_half_literal);
-            let is_const = is_plain && this.admits_numbers(words.len());
+        let name = self.generate(constant, wish, |this, name| {
             let outer = std::mem::take(&mut this.out.string);
             this.push_literal(ty, words);
             let literal = std::mem::replace(&mut this.out.string, outer);
-            let declaration = if is_const {
-                format!("const {name} = {literal};\n")
-            } else {
-                this.table_functions.insert(name.to_owned());
-                format!("fn {name}() -> {} {{\n    return {literal};\n}}\n", this.spell(ty))
-            };
-            this.helpers.declare(None, &declaration);
+            if is_const {
+                return this.constants.add(None, &format!("const {name} = {literal};\n"));
+            }
+            this.table_functions.insert(name.to_owned());
+            let function = format!("fn {name}() -> {} {{\n    return {literal};\n}}\n", this.spell(ty));
+            this.helpers.declare(None, &function);
         });
         self.out.push(&name);
         self.out.push(if self.table_functions.contains(&name) { "()" } else { "" });

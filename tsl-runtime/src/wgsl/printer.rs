@@ -32,6 +32,7 @@ pub struct Printer<'a> {
 
     /// The sections of the module, in order.
     pub types: Text,
+    pub constants: Text,
     pub globals: Text,
     pub helpers: Text,
     pub out: Text,
@@ -48,7 +49,7 @@ pub enum Generated {
     Store(Type),
     Runtime(Type),
     Repeat(Type),
-    Table(Type, Words),
+    Constant(&'static str, Type, Words),
     /// A short name for an array type.
     Alias(Type),
     /// With the types of its result and its operands.
@@ -81,6 +82,7 @@ pub fn print(
         table_functions: FxHashSet::default(),
         generated: FxHashMap::default(),
         types: Text::with_capacity(32),
+        constants: Text::default(),
         globals: Text::with_capacity(8),
         helpers: Text::default(),
         out: Text::with_capacity(values / 2 + 16),
@@ -104,10 +106,13 @@ pub fn print(
     printer.entry_points(&program.entry);
     limits::check_declarations(code, printer.structs.len() + printer.generated.len())?;
 
-    let Printer { types, globals, helpers, out, mut interface, diverges, .. } = printer;
+    let Printer { types, mut constants, globals, helpers, out, mut interface, diverges, .. } = printer;
+    if !constants.lines.is_empty() {
+        constants.space();
+    }
     let directives = directives::print(&interface.features, diverges);
     interface.directives = directives.string.len();
-    Ok((Text::join([directives, types, globals, helpers, out]), interface))
+    Ok((Text::join([directives, types, constants, globals, helpers, out]), interface))
 }
 
 impl Printer<'_> {
@@ -121,6 +126,10 @@ impl Printer<'_> {
         let name = self.names[name].to_owned();
         declare(self, &name);
         name
+    }
+
+    pub fn has_generated(&self, what: &Generated) -> bool {
+        self.generated.contains_key(what)
     }
 
     /// Whether `count` more numbers may stand outside the functions. For each, naga walks all before it.

@@ -35,9 +35,12 @@ impl Builder {
     }
 
     /// Where `value` was loaded from, if nothing can have changed it since. Reading a part from
-    /// there spares the copy of a whole array or struct.
+    /// there spares the copy of a whole array or struct, unless the user has asked for one that is cheap.
     pub(super) fn current_place(&self, value: ValueId) -> Option<Place> {
-        match &self.function[value].expr {
+        let ValueData { expr, ty, name, .. } = &self.function[value];
+        let is_long = |part| matches!(part, Type::Array(_, 5..));
+        match expr {
+            Expr::Load(place) if name.is_some() && !place.path.is_empty() && !ty.contains(&is_long) => None,
             Expr::Load(place) if self.origins[value.index()].epoch == self.epoch => Some(place.clone()),
             _ => None,
         }

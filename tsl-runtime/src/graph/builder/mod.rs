@@ -63,6 +63,7 @@ impl Builder {
             body: Vec::new(),
             foreign: None,
             values: Vec::with_capacity(TYPICAL_VALUES),
+            constants: Vec::new(),
             variables: Vec::new(),
             callees: Vec::new(),
             resources: Vec::new(),
@@ -136,7 +137,9 @@ impl Builder {
         let ValueData { expr, ty, name: None, .. } = &self.function[value] else { return value };
         if expr.is_leaf() {
             // Leaves are shared by the whole function, and not every `2.0` is the user's `scale`.
+            let constant = self.function.constant_name(value);
             value = self.fresh(expr.clone(), *ty, self.block().id);
+            constant.inspect(|name| self.name_constant(value, name));
             self.push(Stmt::Let(value));
         }
         self.function.values[value.index()].name = Some(name);

@@ -3,9 +3,36 @@
 use super::Builder;
 use crate::graph::*;
 
+/// In one function, where they are searched in turn. Any more are just their numbers.
+const MOST_NAMED_CONSTANTS: usize = 64;
+
 impl Builder {
     pub fn constant(&mut self, ty: Type, words: Words) -> ValueId {
         self.value(Expr::Const(words), ty)
+    }
+
+    /// The Rust `const` called `name`. It is a value of its own, since not every `2.0` is the user's `SCALE`.
+    pub fn named_constant(&mut self, name: &'static str, ty: Type, words: Words) -> ValueId {
+        let (function, expr) = (&self.function, Expr::Const(words));
+        let is_it = |&&(id, other): &&(ValueId, &str)| {
+            let value = &function[id];
+            other == name && value.name.is_none() && value.ty == ty && value.expr == expr
+        };
+        match function.constants.iter().find(is_it) {
+            Some(&(known, _)) => known,
+            None if function.constants.len() == MOST_NAMED_CONSTANTS => self.value(expr, ty),
+            None => {
+                let value = self.fresh(expr, ty, 0);
+                self.name_constant(value, name);
+                value
+            }
+        }
+    }
+
+    pub(super) fn name_constant(&mut self, value: ValueId, name: &'static str) {
+        if self.function.constants.len() < MOST_NAMED_CONSTANTS {
+            self.function.constants.push((value, name));
+        }
     }
 
     pub fn float(&mut self, value: f32) -> ValueId {
@@ -33,9 +60,12 @@ impl Builder {
         if let Expr::Const(words) = &self.function[value].expr { Some(words) } else { None }
     }
 
-    /// As [`Self::as_constant`], but a constant that the user named keeps its name.
+    /// As [`Self::as_constant`], but a constant that the user named keeps its name. A `const` of integers
+    /// does not, since WGSL wants a texture's offset as one constant.
     fn foldable(&self, value: ValueId) -> Option<&[u32]> {
-        self.as_constant(value).filter(|_| self.function[value].name.is_none())
+        let ValueData { name, ty, .. } = &self.function[value];
+        let is_const = || self.function.constant_name(value).is_some() && ty.scalar() == Some(Scalar::F32);
+        self.as_constant(value).filter(|_| name.is_none() && !is_const())
     }
 
     pub fn input(&mut self, input: Input) -> ValueId {
@@ -74,6 +104,10 @@ impl Builder {
             (Type::Vector(_, width), Some(&[word])) => {
                 self.constant(ty, Words::from_elem(word, width.into()))
             }
+            // WGSL spells this in a word, where any other array needs a loop.
+            (Type::Array(..), Some(words)) if ty.words() <= 1024 && words.iter().all(|&word| word == 0) => {
+                self.zero(ty)
+            }
             _ => self.value(Expr::Splat(value), ty),
         }
     }
@@ -102,7 +136,7 @@ impl Builder {
         }
         match &self.function[base] {
             _ if whole.parts() == 0 => base,
-            ValueData { expr: Expr::Const(words), name: None, .. } => {
+            _ if let Some(words) = self.foldable(base) => {
                 let words = Words::from_slice(&words[whole.word_offset(index)..][..ty.words()]);
                 self.constant(ty, words)
             }

@@ -41,8 +41,8 @@ impl<T: Value> Capture<AsConstant> for T {
     type Output = T;
 
     #[inline]
-    fn capture(&self, _: &'static str, at: Location) -> Node<T> {
-        Node::new(constant_at(at, T::TYPE, words_of(self)))
+    fn capture(&self, name: &'static str, at: Location) -> Node<T> {
+        Node::new(constant_at(at, name, T::TYPE, words_of(self)))
     }
 }
 
@@ -118,8 +118,13 @@ pub(crate) fn refer_to<T>(view: View, name: &'static str, at: Location) -> Node<
     Node::new(step_at(at, |recorder| Ok(recorder.add_resource(view, name))).unwrap_or(Handle::Poison))
 }
 
-fn constant_at(at: Location, ty: Type, mut words: Words) -> Handle {
-    record_at(at, &mut |recorder: &mut Recorder| Ok(recorder.constant(ty, std::mem::take(&mut words))))
+/// It keeps its `name` if that is spelled as a `const` is.
+pub(super) fn constant_at(at: Location, name: &'static str, ty: Type, mut words: Words) -> Handle {
+    let is_const = name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase);
+    record_at(at, &mut |recorder: &mut Recorder| {
+        let words = std::mem::take(&mut words);
+        Ok(if is_const { recorder.named_constant(name, ty, words) } else { recorder.constant(ty, words) })
+    })
 }
 
 #[track_caller]

@@ -1,8 +1,9 @@
 //! Constants of type `usize`, which a shader sees as a `u32`.
 
-use crate::graph::{Location, Scalar};
+use super::capture::constant_at;
+use crate::graph::{Location, Type};
 use crate::lang::recorder::{mistake, record_at};
-use crate::lang::{Capture, Captured, HostArg, Node};
+use crate::lang::{Capture, Captured, HostArg, Node, words_of};
 
 pub struct AsLength;
 
@@ -43,11 +44,12 @@ impl<S: Length> Capture<AsLength> for Item<'_, S> {
 
     fn capture(&self, name: &'static str, at: Location) -> Node<S::Output> {
         let length: usize = (*self.0).into();
-        Node::new(record_at(at, &mut |recorder| match u32::try_from(length) {
-            Ok(length) => Ok(recorder.scalar(Scalar::U32, length)),
-            Err(_) if length == usize::MAX => Ok(recorder.scalar(Scalar::U32, u32::MAX)),
-            Err(_) => Err(mistake(format!("`{name}` is {length}, which does not fit in a `u32`"))),
-        }))
+        Node::new(match u32::try_from(length).ok().or((length == usize::MAX).then_some(u32::MAX)) {
+            Some(length) => constant_at(at, name, Type::U32, words_of(&length)),
+            None => record_at(at, &mut |_| {
+                Err(mistake(format!("`{name}` is {length}, which does not fit in a `u32`")))
+            }),
+        })
     }
 }
 

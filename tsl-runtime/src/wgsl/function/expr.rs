@@ -76,7 +76,7 @@ impl Body<'_, '_> {
         match expr {
             Expr::Const(words) => {
                 let start = self.module.out.string.len();
-                self.module.push_constant(*ty, words);
+                self.module.push_constant(self.function.constant_name(id), *ty, words);
                 if self.module.out.string[start..].starts_with('-') {
                     return Precedence::Prefix;
                 }

@@ -173,7 +173,7 @@ impl Body<'_, '_> {
         self.push("(");
         self.operand(right, hidden, |precedence| precedence >= Precedence::Prefix);
         self.push(" & ");
-        self.module.push_constant(ty, &[most(); 4][..ty.words()]);
+        self.module.push_constant(None, ty, &[most(); 4][..ty.words()]);
         self.push(")");
     }
 }

@@ -11,7 +11,10 @@ impl Rewriter<'_> {
             let expr = self.expr(expr);
             let mut builder = self.build();
             let outer = std::mem::replace(&mut builder.at, at);
-            let value = builder.value(expr, *ty);
+            let value = match (self.old.constant_name(id), expr) {
+                (Some(name), Expr::Const(words)) => builder.named_constant(name, *ty, words),
+                (_, expr) => builder.value(expr, *ty),
+            };
             builder.at = outer;
             value
         })
