@@ -32,6 +32,8 @@ shader! {
         fn eq(&self, _: &Self) -> bool { true }
     }
 
+    impl Shape for [Disc] {}
+
     fn dynamic(shape: &dyn Shape) -> f32 { shape.area() }
     fn opaque() -> impl Shape { loop {} }
     fn unchanging(shape: impl Shape) { shape.grow(); }

@@ -83,6 +83,17 @@ twice! {
         [pair.second[x > 1.0], pair[0][false]]
     }
 
+    impl Tally {
+        const ONE: Self = Self::of(1.0);
+        const fn of(x: f32) -> Self { Self { sum: Vec2::splat(x), count: 1 } }
+    }
+
+    pub fn mapped(x: f32) -> (Vec2, [f32; 2], f32, bool) {
+        let sum = Tally::of(x).sum + Tally::ONE.sum;
+        let (length, is_less) = (Some(sum).map_or(0.0, Vec2::length_squared), Some(x).is_some_and(f32::is_sign_negative));
+        (sum.map(f32::abs), [x, -x].map(f32::abs), length, is_less)
+    }
+
     fn same<T: Value + PartialEq>(a: T, b: T) -> bool { a == b }
 
     #[derive(Clone, Copy, PartialEq)]
@@ -124,6 +135,11 @@ fn a_struct_can_be_indexed() {
 fn what_derives_partial_eq_is_compared() {
     agrees!(compared, f32, [1.0, 2.0, 3.0]);
     gives(&shader!(|v: Vec2| v == Vec2::X), &[(Vec2::ONE, bvec2(true, false))]);
+}
+
+#[test]
+fn a_const_fn_and_the_methods_of_numbers_serve_as_in_rust() {
+    agrees!(mapped, f32, [2.0, -5.0]);
 }
 
 #[test]

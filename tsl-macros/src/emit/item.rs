@@ -33,7 +33,10 @@ pub fn function(runtime: &Runtime, function: &Function) -> TokenStream {
         return quote!(#allowances #[inline] #recorded);
     }
     if function.owner.is_some() {
-        let named = either::emit(runtime, function, quote!(), recorded_path(function), None);
+        let named = match &function.constant {
+            Some(written) => quote!(#[allow(dead_code)] #written),
+            None => either::emit(runtime, function, quote!(), recorded_path(function), None),
+        };
         return [named, member(runtime, function, &in_shader(&function.ident))].into_iter().collect();
     }
     let name = Ident::new("__in_shader", function.ident.span());

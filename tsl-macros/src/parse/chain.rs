@@ -339,6 +339,22 @@ fn hidden(name: &str, at: Span) -> Ident {
     format_ident!("{name}", span = Span::mixed_site().located_at(at))
 }
 
+/// The closure for the last argument of `v.map(f32::sqrt)` and its kin, since that function is Rust's own.
+pub(super) fn passed_builtin(call: &ExprMethodCall) -> Option<Expr> {
+    const METHODS: [&str; 7] =
+        ["map", "map_or", "map_or_else", "and_then", "is_some_and", "is_none_or", "is_ok_and"];
+    let argument @ Expr::Path(syn::ExprPath { qself: None, path, .. }) = call.args.last()? else {
+        return None;
+    };
+    let [.., owner, function] = &Vec::from_iter(path.segments.iter().map(|segment| &segment.ident))[..]
+    else {
+        return None;
+    };
+    let is_builtin = tree::is_builtin_type(&owner.to_string()) && !tree::is_capitalized(function);
+    let is_taken = is_builtin && METHODS.iter().any(|method| call.method == method);
+    is_taken.then(|| as_closure(argument, 1).ok().map(Expr::Closure))?
+}
+
 /// A closure with this many parameters, or one that calls the function that `argument` names.
 fn as_closure(argument: &Expr, params: usize) -> Result<ExprClosure, Error> {
     let (span, argument) = (anchor(argument), bare(argument));

@@ -69,8 +69,9 @@ impl Parser {
             Expr::Call(call) => Kind::Call(callee(&call.func)?, self.arguments(call.paren_token, &call.args)),
             Expr::MethodCall(call) if self.is_iterator(&call.receiver) => self.consumed(call)?,
             Expr::MethodCall(call) => {
-                let (receiver, arguments) =
-                    (self.place(&call.receiver), self.arguments(call.paren_token, &call.args));
+                let (receiver, passed) = (self.place(&call.receiver), super::chain::passed_builtin(call));
+                let others = call.args.iter().take(call.args.len() - usize::from(passed.is_some()));
+                let arguments = self.arguments(call.paren_token, others.chain(&passed));
                 Kind::Method(receiver, call.method.clone(), call.turbofish.clone(), arguments)
             }
             Expr::If(branch) => self.branch(branch)?,

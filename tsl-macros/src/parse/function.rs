@@ -40,7 +40,7 @@ impl Parser {
             ..
         } = signature;
         let qualifiers = [
-            (constness.map(|token| token.span), "`const`: it is recorded when the program runs"),
+            (constness.map(|token| token.span), "`const`, unless it is in the `impl` of a struct or an enum"),
             (asyncness.map(|token| token.span), "`async`"),
             (abi.map(|abi| abi.span()), "`extern`; to call WGSL, write `#[wgsl(SOURCE)] fn name(..);`"),
             (variadic.map(|dots| dots.span()), "variadic"),
@@ -216,6 +216,7 @@ fn bodiless(ident: Ident, params: Vec<Param>, result: Type) -> Function {
         owner: None,
         of_trait: None,
         caller: Caller::Either,
+        constant: None,
         host_code: HostCode::None,
     }
 }

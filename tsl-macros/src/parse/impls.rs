@@ -23,6 +23,10 @@ impl Parser {
         if self.refuses_trait(&header) {
             return Item::Rust(Default::default());
         }
+        if let Type::Slice(slice) = value_type(&header.self_ty) {
+            let message = "in a shader, a slice has no `impl`: write one for `[T; N]` or `Buffer<T>`, or a function that takes `&[T]`";
+            return Item::Rust(Error::new(slice.bracket_token.span.join(), message).0);
+        }
         make_static(&mut header.generics);
         let name = type_path(&header.self_ty).map(last_name);
         if header.trait_.is_none() && name.as_deref().is_none_or(is_builtin_type) {
@@ -32,10 +36,14 @@ impl Parser {
         let standard = standard_trait(&header).map(|name| in_shaders(name, &header));
         let (operator, mut members, mut methods) = (self.operator(&mut header), Vec::new(), Vec::new());
         for member in std::mem::take(&mut header.items) {
-            let ImplItem::Fn(method) = member else {
+            let ImplItem::Fn(mut method) = member else {
                 members.push(Item::Rust(member.into_token_stream()));
                 continue;
             };
+            let may_be_const = header.trait_.is_none()
+                && name.as_ref().is_some_and(|name| is_member(name, &method.sig.ident));
+            let constant = (may_be_const && method.sig.constness.is_some()).then(|| method.to_token_stream());
+            method.sig.constness.take_if(|_| may_be_const);
             if method.sig.receiver().is_some() && header.trait_.is_none() {
                 methods.push(spelled_out(&header.self_ty, &method));
             }
@@ -45,6 +53,7 @@ impl Parser {
                 first.ty = operator.left.clone();
             }
             function.type_params.extend(type_params(&header.generics));
+            function.constant = constant;
             let of_trait = header.trait_.as_ref().map(|(path, _)| path.clone());
             make_member(&mut function, name.clone().map_or(Owner::Unknown, Owner::Named), of_trait);
             members.push(Item::Function(Box::new(self.define(function, Some(&method.block)))));
@@ -103,9 +112,13 @@ fn in_shaders(name: Ident, header: &ItemImpl) -> syn::PathSegment {
 
 /// Shaders know a function of a type by the capital in `Type::function`. Other spellings they call as
 /// they would a free function.
+fn is_member(owner: &str, function: &Ident) -> bool {
+    !owner.starts_with(char::is_lowercase) && !is_capitalized(function)
+}
+
 pub fn make_member(function: &mut Function, owner: Owner, of_trait: Option<Path>) {
-    let is_lower_case = matches!(&owner, Owner::Named(name) if name.starts_with(char::is_lowercase));
-    if !is_capitalized(&function.ident) && (of_trait.is_some() || !is_lower_case) {
+    let name = if let (Owner::Named(name), None) = (&owner, &of_trait) { name } else { "Self" };
+    if is_member(name, &function.ident) {
         function.caller = Caller::Rust;
     }
     (function.owner, function.of_trait) = (Some(owner), of_trait);

@@ -37,6 +37,8 @@ pub struct Function {
     /// The trait that it is in, or in an `impl` of.
     pub of_trait: Option<Path>,
     pub caller: Caller,
+    /// A `const fn` as it is written, which is what plain Rust calls.
+    pub constant: Option<TokenStream>,
     /// Set by `check`.
     pub host_code: HostCode,
 }
