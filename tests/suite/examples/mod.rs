@@ -7,6 +7,7 @@ mod fluid;
 mod gltf_model;
 mod meadow;
 mod particles;
+mod path_tracer;
 mod prefix_sum;
 mod raymarch;
 mod scene;
