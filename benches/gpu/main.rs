@@ -1,12 +1,15 @@
 //! The GPU's time for our shaders, against the same shaders by hand in WGSL on plain wgpu.
 //!
-//! `cargo bench --bench gpu`
+//! `cargo bench --bench gpu`, or with `-- pbr`, `raymarch`, `path_tracer` or `particles` for just that one.
 #![allow(clippy::duplicate_mod, reason = "each example includes the viewer")]
 
 mod by_hand;
 #[expect(dead_code, reason = "its `main`")]
 #[path = "../../examples/particles.rs"]
 mod particles;
+#[expect(dead_code, reason = "its `main`")]
+#[path = "../../examples/path_tracer.rs"]
+mod path_tracer;
 #[path = "../common/pbr.rs"]
 mod pbr;
 #[expect(dead_code, reason = "its `main`")]
@@ -26,6 +29,7 @@ const SIZE: UVec2 = uvec2(480, 300);
 const SECONDS: f32 = 1.0;
 
 type Record<'a> = &'a mut dyn FnMut(&mut CommandEncoder) -> Result<()>;
+type Case = fn(&Bench) -> Result<()>;
 
 struct Bench {
     gpu: Gpu,
@@ -34,6 +38,11 @@ struct Bench {
 }
 
 impl Bench {
+    fn new(gpu: &Gpu, size: UVec2) -> Result<Self> {
+        let target = Texture2d::blank(gpu, size.into(), FORMAT)?;
+        Ok(Self { gpu: gpu.clone(), view: target.view(gpu)?, target })
+    }
+
     /// The time from submitting to being done. Recording is not in it.
     fn time(&self, record: Record<'_>) -> Result<f64> {
         let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
@@ -150,6 +159,43 @@ impl Bench {
         )
     }
 
+    fn path_tracer(&self) -> Result<()> {
+        use path_tracer::{Branch, Object, Shape, Surface};
+
+        let (scene, camera) = (path_tracer::Scene::still_life(), path_tracer::camera(SECONDS));
+        let picture = path_tracer::path_tracer(&scene, &Uniform::new(camera), 2);
+        let with = |vector: Vec3, number: usize| vector.extend(f32::from_bits(number as u32));
+        let tree = scene.tree.get()?.into_iter();
+        let tree = tree
+            .flat_map(|Branch { bounds, first, count }| [with(bounds.min, first), with(bounds.max, count)]);
+        let objects = scene.objects.get()?.into_iter().flat_map(|Object { shape, surface }| match shape {
+            Shape::Ball { centre, radius } => [with(centre, 0), with(Vec3::splat(radius), surface)],
+            Shape::Block { min, max } => [with(min, 1), with(max, surface)],
+        });
+        let surfaces = scene.surfaces.get()?.into_iter().flat_map(|surface| match surface {
+            Surface::Matte(color) => [with(color, 0), Vec4::ZERO],
+            Surface::Metal { tint, roughness } => [with(tint, 1), Vec4::splat(roughness)],
+            Surface::Glass { index } => [with(Vec3::ONE, 2), Vec4::splat(index)],
+            Surface::Lamp(light) => [with(light, 3), Vec4::ZERO],
+        });
+        let (device, Mat4 { x_axis, y_axis, z_axis, w_axis }) = (self.gpu.device(), camera);
+        let size = (UVec2::from(self.target.extent()).as_vec2(), Vec2::ZERO).into();
+        let buffers = [
+            by_hand::buffer(device, Usage::UNIFORM, &[x_axis, y_axis, z_axis, w_axis, size]),
+            by_hand::buffer(device, Usage::STORAGE, &Vec::from_iter(tree)),
+            by_hand::buffer(device, Usage::STORAGE, &Vec::from_iter(objects)),
+            by_hand::buffer(device, Usage::STORAGE, &Vec::from_iter(surfaces)),
+        ];
+        let (wgsl, state) = (include_str!("path_tracer.wgsl"), RenderState::new(FORMAT));
+        let resources = buffers.each_ref().map(|buffer| buffer.as_entire_binding());
+        let draw = by_hand::draw(device, wgsl, &resources, &state, None, [3, 1]);
+        self.compare(
+            "path tracer",
+            &mut |encoder| self.gpu.fill(encoder, &self.target, &picture),
+            &mut |encoder| self.raw_pass(encoder, &draw),
+        )
+    }
+
     /// Time stands still, so that each frame is the same work.
     fn particles(&self) -> Result<()> {
         let (gpu, device, count) = (&self.gpu, self.gpu.device(), particles::COUNT as u32);
@@ -204,11 +250,21 @@ impl Bench {
 fn main() -> Result<()> {
     let gpu = Gpu::headless()?;
     let adapter = gpu.device().adapter_info();
-    println!("{} ({}), {} x {} pixels, medians", adapter.name, adapter.driver_info, SIZE.x, SIZE.y);
+    println!("{} ({}), medians", adapter.name, adapter.driver_info);
     println!("{:<20}{:>12}{:>12}{:>8}{:>8}", "", "ours", "by hand", "ratio", "pairs");
-    let target = Texture2d::blank(&gpu, SIZE.into(), FORMAT)?;
-    let bench = Bench { view: target.view(&gpu)?, target, gpu };
-    bench.pbr()?;
-    bench.raymarch()?;
-    bench.particles()
+    let cases: [(&str, Case, UVec2); 4] = [
+        ("pbr", Bench::pbr, SIZE),
+        ("raymarch", Bench::raymarch, SIZE),
+        // Its pixels cost so much more that a full frame would leave few pairs.
+        ("path_tracer", Bench::path_tracer, SIZE / 4),
+        ("particles", Bench::particles, SIZE),
+    ];
+    // Cargo passes `--bench`.
+    let chosen = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    let is_chosen = |name| chosen.as_deref().is_none_or(|chosen| chosen == name);
+    assert!(cases.iter().any(|case| is_chosen(case.0)), "choose one of {:?}", cases.map(|case| case.0));
+    cases
+        .iter()
+        .filter(|case| is_chosen(case.0))
+        .try_for_each(|(_, run, size)| run(&Bench::new(&gpu, *size)?))
 }
