@@ -20,13 +20,19 @@ const FILES = {
 };
 
 // SwiftShader is Chromium's software Vulkan. Unless the compositor uses it too, presenting destroys the device.
-const FLAGS = [
-  '--enable-unsafe-webgpu',
-  '--use-webgpu-adapter=swiftshader',
-  '--enable-features=Vulkan',
-  '--use-vulkan=swiftshader',
-  '--use-angle=swiftshader',
-];
+const FLAGS = {
+  WebGPU: [
+    '--enable-unsafe-webgpu',
+    '--use-webgpu-adapter=swiftshader',
+    '--enable-features=Vulkan',
+    '--use-vulkan=swiftshader',
+    '--use-angle=swiftshader',
+  ],
+  WebGL2: ['--disable-features=WebGPU,WebGPUService', '--use-angle=swiftshader', '--enable-unsafe-swiftshader'],
+};
+
+/** What Chromium says of a page that does nothing wrong: that WebGPU is off, and that reading back takes time. */
+const HARMLESS = /No available adapters|Failed to create WebGPU Context Provider|GPU stall due to ReadPixels/;
 
 /**
  * The linear colour that the example must show at a pixel, by Lambert's law. Null on the ball's outline.
@@ -71,38 +77,58 @@ function worstError(png, level) {
   return worst;
 }
 
-/** @param {string} url */
-async function check(url) {
-  const options = { executablePath: process.env.CHROMIUM, args: FLAGS };
+/**
+ * Checks the page on one backend, and gives the pixels of its last picture.
+ * @param {string} url
+ * @param {keyof typeof FLAGS} backend
+ * @returns {Promise<Buffer>}
+ */
+async function check(url, backend) {
+  const options = { executablePath: process.env.CHROMIUM, args: FLAGS[backend] };
   const browser = await require('playwright-core').chromium.launch(options);
   /** @type {string[]} WebGPU reports invalid shaders and commands as warnings. */
   const complaints = [];
   try {
     const page = await browser.newPage();
     page.on('pageerror', (/** @type {Error} */ error) => complaints.push(String(error)));
-    page.on('console', (/** @type {{ text(): string }} */ message) => complaints.push(message.text()));
+    page.on('console', (/** @type {{ text(): string }} */ message) => {
+      if (backend === 'WebGPU' || !HARMLESS.test(message.text())) complaints.push(message.text());
+    });
     await page.goto(url);
     const [canvas, slider, output] = ['canvas', 'input', 'output'].map((tag) => page.locator(tag));
+    assert.match(await output.filter({ hasNotText: 'Loading' }).textContent(), new RegExp(`^Drawn by ${backend}`));
 
     for (const level of [-0.5, 0.6, 0.1]) {
       await slider.fill(String(level));
       const worst = worstError(await canvas.screenshot(), level);
-      console.log(`slider at ${level}: the worst pixel is off by ${worst.toFixed(1)} of 255`);
+      console.log(`${backend}, slider at ${level}: the worst pixel is off by ${worst.toFixed(1)} of 255`);
       assert(worst <= 1, 'the canvas shows the wrong picture');
     }
-    writeFileSync(join(home, 'page.png'), await page.locator('body').screenshot());
+    const { data } = require('pngjs').PNG.sync.read(await canvas.screenshot());
+    const saved = join(home, `${backend}.png`);
+    writeFileSync(saved, await page.locator('body').screenshot());
 
     await canvas.click({ position: { x: 250, y: 220 } });
     /** @type {number[]} */
     const picked = JSON.parse(await output.filter({ hasText: '[' }).textContent());
     console.log(`read back: ${picked}`);
     assert(expected(250, 220, 0.1)?.every((linear, c) => Math.abs(linear - picked[c]) < 0.002), 'the wrong colour');
+    assert.equal(await page.evaluate(`import('./web.js').then((web) => web.without_canvas())`), '[0.75, 0.25, 0, 1]');
     assert.equal(complaints.length, 0, 'the page complained');
-    console.log(`Passed in Chromium ${browser.version()}. The page is in ${join(home, 'page.png')}`);
+    console.log(`Passed in Chromium ${browser.version()}. The page is in ${saved}`);
+    return data;
   } finally {
     complaints.forEach((complaint) => console.error(complaint));
     await browser.close();
   }
+}
+
+/** @param {string} url */
+async function checkBoth(url) {
+  const [first, second] = [await check(url, 'WebGPU'), await check(url, 'WebGL2')];
+  const worst = first.reduce((worst, byte, at) => Math.max(worst, Math.abs(byte - second[at])), 0);
+  console.log(`The two pictures differ by at most ${worst} of 255`);
+  assert(worst <= 1, 'WebGL2 shows another picture than WebGPU');
 }
 
 const server = createServer((request, response) => {
@@ -113,4 +139,4 @@ const server = createServer((request, response) => {
 await once(server.listen(0, '127.0.0.1'), 'listening');
 const url = `http://127.0.0.1:${/** @type {import('node:net').AddressInfo} */ (server.address()).port}/`;
 if (serveOnly) console.log(`Serving ${url}`);
-else await check(url).finally(() => server.close());
+else await checkBoth(url).finally(() => server.close());

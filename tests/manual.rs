@@ -14,6 +14,7 @@ mod readme {}
 pages! {
     architecture
     browser
+    opengl
     debugging
     derivatives
     engines

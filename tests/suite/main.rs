@@ -13,6 +13,7 @@ mod language;
 mod library;
 mod materials;
 mod names;
+mod opengl;
 mod outline;
 mod rooms;
 mod support;

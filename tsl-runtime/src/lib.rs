@@ -31,6 +31,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `wgpu`, on by default | Everything that runs on a GPU |
+//! | `webgl` | WebGL2 in a browser, beside WebGPU |
 //! | `glsl`, `hlsl`, `msl`, `spirv` | Export to that language, through naga |
 
 #![warn(missing_docs)]

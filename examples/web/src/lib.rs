@@ -1,4 +1,4 @@
-//! A patched material on a canvas through WebGPU, with a slider bound to a uniform.
+//! A patched material on a canvas through WebGPU or WebGL2, with a slider bound to a uniform.
 //!
 //! `scripts/web serve` builds it and serves `index.html`.
 #![cfg(target_family = "wasm")]
@@ -42,16 +42,25 @@ pub struct Demo {
 #[wasm_bindgen]
 impl Demo {
     pub async fn start(canvas: HtmlCanvasElement) -> Result<Demo, JsError> {
-        let instance = wgpu::Instance::default();
+        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        let instance = wgpu::util::new_instance_with_webgpu_detection(descriptor).await;
         let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas.clone()))?;
-        let adapter = instance.request_adapter(&Default::default()).await?;
-        let (device, queue) = adapter.request_device(&Default::default()).await?;
+        let options =
+            wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
+        let adapter = instance.request_adapter(&options).await?;
+        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) = adapter.request_device(&descriptor).await?;
         let config = surface.get_default_config(&adapter, canvas.width(), canvas.height());
         surface.configure(&device, &config.ok_or(JsError::new("the adapter cannot present"))?);
 
         let (gpu, level) = (Gpu::from_wgpu(&device, &queue), Uniform::new(0.0));
         let scene = scene(&level, canvas.width() as f32 / canvas.height() as f32)?;
         Ok(Demo { canvas, surface, renderer: Renderer::new(&gpu).antialiased(), gpu, scene, level })
+    }
+
+    pub fn backend(&self) -> String {
+        let is_webgl = self.gpu.device().adapter_info().backend == wgpu::Backend::Gl;
+        if is_webgl { "WebGL2" } else { "WebGPU" }.into()
     }
 
     pub fn draw(&mut self, level: f32) -> Result<(), JsError> {
@@ -79,4 +88,12 @@ impl Demo {
             Ok(format!("{:.3}", color.truncate()).into())
         })
     }
+}
+
+/// A pixel of a gradient, from a device that has no canvas.
+#[wasm_bindgen]
+pub async fn without_canvas() -> Result<String, JsError> {
+    let gpu = Gpu::headless_async().await?;
+    let image = gpu.render_async(&shader!(|uv: Vec2| vec4(uv, 0.0, 1.0)), 2, 2).await?;
+    Ok(image.pixel(1, 0).to_string())
 }

@@ -56,6 +56,12 @@ impl Generator {
         let dimension = self.pick(match (usage, format) {
             (_, Depth) => &[D2, D2Array, D2, Cube, CubeArray][..],
             (Usage::Sampled, Float | Unorm | Srgb) => &[D2, D2Array, D3, D1, D2, Cube, CubeArray],
+            // OpenGL has no 3D storage textures.
+            (Usage::Stored | Usage::Loaded, _)
+                if std::env::var("WGPU_BACKEND").is_ok_and(|name| name == "gl") =>
+            {
+                &[D2, D2Array, D2Array, D1]
+            }
             _ => &[D2, D2Array, D3, D1],
         });
         let has_levels = (usage, format) == (Usage::Sampled, Float) && dimension != D1 && !self.one_in(3);

@@ -36,7 +36,7 @@ fn with(feature: Feature, job: impl Fn(&Gpu) -> Result<()>) {
     let words = format!("needs a device with the feature `{}`", feature.name());
     assert_eq!(refusal(job(gpu()), &words).kind(), ErrorKind::Usage);
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
+    let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     let chosen = gpu_with_features().device().adapter_info();
     let adapter = adapters.iter().find(|adapter| adapter.get_info() == chosen).unwrap();
     if adapter.features().contains(wgpu::Features::from_name(feature.name()).unwrap()) {

@@ -81,7 +81,7 @@ fn calls_on_buffers_and_pipelines() -> Result<()> {
             dispatch.dispatch_indirect(&own, 0);
         }
     });
-    let pipeline = gpu.render_pipeline(&program, &RenderState::new(FLOAT))?;
+    let pipeline = gpu.render_pipeline(&program, &RenderState::new(float()))?;
     row(gpu, 1, |recorder| {
         let mut draw = recorder.pipeline(&pipeline);
         blames! {

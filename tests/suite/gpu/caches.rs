@@ -84,7 +84,7 @@ fn what_tells_pipelines_apart_is_in_the_key() -> Result<()> {
     let idle = shader!(|| {});
     for _ in 0..2 {
         gpu.render_pipeline(&program, &points())?;
-        gpu.render_pipeline(&program, &RenderState::new(FLOAT))?;
+        gpu.render_pipeline(&program, &RenderState::new(float()))?;
         gpu.render_pipeline(&program.clone().per_instance(0), &points())?;
         gpu.render_pipeline(&program.clone().reserve_groups(1), &points())?;
         gpu.compute_pipeline(&ComputeProgram::new(&idle, [1, 1, 1]))?;

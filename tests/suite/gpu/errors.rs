@@ -8,7 +8,7 @@ fn each_limit_is_named() {
     let gpu = &own_gpu(wgpu::Limits::default());
     let refuse = |name, result: Result<()>| assert_error(result, ErrorKind::Limit, name);
     let compute = |shader, size| gpu.compute_pipeline(&ComputeProgram::new(&shader, size)).map(drop);
-    let render = |program| gpu.render_pipeline(&program, &RenderState::new(FLOAT)).map(drop);
+    let render = |program| gpu.render_pipeline(&program, &RenderState::new(float())).map(drop);
     let white = shader!(|| vec4(1.0));
 
     refuse("max_compute_workgroup_size_z", compute(shader!(|| {}), [1, 1, 65]));
@@ -53,8 +53,8 @@ fn each_limit_is_named() {
 
     let wide = Texture2d::from_linear(&Image::from_rgba8(8193, 1, vec![0; 4 * 8193]).unwrap());
     refuse("texture `wide`", gpu.render(&shader!(|uv: Vec2| wide.sample(uv)), 1, 1).map(drop));
-    refuse("max_texture_array_layers", Texture2dArray::blank(gpu, [1, 1, 257], FLOAT).map(drop));
-    refuse("max_texture_dimension_3d", Texture3d::blank(gpu, [1, 1, 2049], FLOAT).map(drop));
+    refuse("max_texture_array_layers", Texture2dArray::blank(gpu, [1, 1, 257], float()).map(drop));
+    refuse("max_texture_dimension_3d", Texture3d::blank(gpu, [1, 1, 2049], float()).map(drop));
     refuse("max_buffer_size", Buffer::<Vec4>::zeroed((1 << 24) + 1).read(gpu).map(drop));
 
     let small = &own_gpu(wgpu::Limits { max_storage_buffer_binding_size: 64, ..Default::default() });
@@ -146,7 +146,7 @@ fn host_data_serves_any_device_but_device_data_only_its_own() -> Result<()> {
     let same_device = Gpu::from_wgpu(gpu().device(), gpu().queue());
     assert_eq!(same_device.render(&look, 1, 1)?.pixel(0, 0), Vec4::Y * 4.0);
 
-    let target = Texture2d::blank(gpu(), [1, 1], FLOAT)?;
+    let target = Texture2d::blank(gpu(), [1, 1], float())?;
     assert_error(target.view(other), ErrorKind::Usage, "on another device");
     assert_error(
         Texture2d::from_wgpu(other, target.view(gpu())?.texture()),
@@ -159,7 +159,7 @@ fn host_data_serves_any_device_but_device_data_only_its_own() -> Result<()> {
         "doesn't match",
     );
 
-    let drawing = other.render_pipeline(&RenderProgram::fullscreen(&look), &RenderState::new(FLOAT))?;
+    let drawing = other.render_pipeline(&RenderProgram::fullscreen(&look), &RenderState::new(float()))?;
     assert_error(
         row(gpu(), 1, |recorder| recorder.pipeline(&drawing).draw(0..3, 0..1)),
         ErrorKind::Usage,
@@ -178,8 +178,10 @@ fn a_lost_device_gives_errors_and_leaves_shaders_usable() -> Result<()> {
     let (tint, paint, buffer) = (Uniform::new(2.0_f32), solid(Vec4::X), Buffer::new(&[1_u32]));
     let shader = shader!(|uv: Vec2| paint.sample(uv) * tint);
     let program = RenderProgram::fullscreen(&shader);
-    let (pipeline, target) =
-        (lost.render_pipeline(&program, &RenderState::new(FLOAT))?, Texture2d::blank(lost, [1, 1], FLOAT)?);
+    let (pipeline, target) = (
+        lost.render_pipeline(&program, &RenderState::new(float()))?,
+        Texture2d::blank(lost, [1, 1], float())?,
+    );
     let pending = lost.render_async(&shader, 1, 1);
     draw_into(lost, &target, |recorder| {
         recorder.pipeline(&pipeline).draw(0..3, 0..1)?;
@@ -192,7 +194,7 @@ fn a_lost_device_gives_errors_and_leaves_shaders_usable() -> Result<()> {
     refuse(pollster::block_on(pending).map(drop));
     refuse(lost.render(&shader, 1, 1).map(drop));
     refuse(lost.map(&shader!(|x: f32| x), &[1.0]).map(drop));
-    refuse(lost.render_pipeline(&program, &RenderState::new(FLOAT)).map(drop));
+    refuse(lost.render_pipeline(&program, &RenderState::new(float())).map(drop));
     refuse(buffer.read(lost).map(drop));
     refuse(buffer.write(lost, 0, &[2]));
     refuse(draw_into(lost, &target, |recorder| recorder.pipeline(&pipeline).draw(0..3, 0..1)));
@@ -211,11 +213,11 @@ fn a_stage_error_names_the_shaders_line() {
 #[test]
 fn a_blend_without_a_target_and_attachments_of_two_sizes_are_refused() -> Result<()> {
     let program = RenderProgram::fullscreen(&shader!(|| vec4(1.0)));
-    let early = RenderState::default().blend(wgpu::BlendState::ALPHA_BLENDING).target(FLOAT);
+    let early = RenderState::default().blend(wgpu::BlendState::ALPHA_BLENDING).target(float());
     assert_error(gpu().render_pipeline(&program, &early), ErrorKind::Usage, "`blend` must follow");
 
-    let pipeline = gpu().render_pipeline(&program, &RenderState::new(FLOAT).depth(DEPTH))?;
-    let target = Texture2d::blank(gpu(), [8, 8], FLOAT)?.view(gpu())?;
+    let pipeline = gpu().render_pipeline(&program, &RenderState::new(float()).depth(DEPTH))?;
+    let target = Texture2d::blank(gpu(), [8, 8], float())?.view(gpu())?;
     let depth = DepthTexture::blank(gpu(), [4, 4], DEPTH)?.view(gpu())?;
     let pass = wgpu::RenderPassDescriptor {
         color_attachments: &[color(&target)],

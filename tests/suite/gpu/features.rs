@@ -11,7 +11,7 @@ use crate::support::{gpu, gpu_with_features};
 fn needs(feature: Features, words: &str, job: impl Fn(&Gpu) -> Result<()>) {
     assert_error(job(gpu()), ErrorKind::Usage, words);
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
+    let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     let chosen = gpu_with_features().device().adapter_info();
     let adapter = adapters.iter().find(|adapter| adapter.get_info() == chosen).unwrap();
     if adapter.features().contains(feature) {
@@ -66,7 +66,8 @@ fn filtering_and_blending_32_bit_floats() {
         Ok(())
     });
     let blended = RenderState::new(FLOAT).blend(wgpu::BlendState::ALPHA_BLENDING);
-    needs(Features::FLOAT32_BLENDABLE, "blendable", |gpu| pipeline_in(gpu, &blended));
+    let words = if float() == FLOAT { "blendable" } else { "not renderable" };
+    needs(Features::FLOAT32_BLENDABLE, words, |gpu| pipeline_in(gpu, &blended));
 }
 
 #[test]
@@ -102,8 +103,10 @@ fn ways_to_rasterize() {
 fn what_webgpu_does_not_promise_of_a_format_is_refused_on_a_plain_device() -> Result<()> {
     let both_ways = Texture2d::blank(gpu(), [1, 1], HALF)?.storage()?;
     let double = shader!(|| both_ways.store(uvec2(0), both_ways.load(uvec2(0)) * 2.0));
-    assert_error(gpu().map(&double, &[()]), ErrorKind::Usage, "Rgba16Float");
-    assert_error(Texture::<Multisampled>::blank(gpu(), [1, 1], FLOAT), ErrorKind::Usage, "multisampl");
+    // On OpenGL wgpu goes by the adapter alone.
+    unless_lacking(!is_opengl(), "Rgba16Float", gpu().map(&double, &[()]));
+    let words = if float() == FLOAT { "multisampl" } else { "RENDER_ATTACHMENT" };
+    assert_error(Texture::<Multisampled>::blank(gpu(), [1, 1], FLOAT), ErrorKind::Usage, words);
     assert_error(pipeline_in(gpu(), &RenderState::new(HALF).samples(8)), ErrorKind::Usage, "Sample count 8");
     Ok(())
 }

@@ -7,19 +7,30 @@ use crate::support::gpu;
 
 /// A texture with these layers as its first level, and the others made by the device.
 fn generated<S: Shape>(extent: S::Extent, layers: &[Image], alpha: Alpha) -> Result<Texture<S>> {
-    let texture = Texture::<S>::blank_with_levels(gpu(), extent, FLOAT, u32::MAX)?.with_alpha(alpha);
+    let texture = Texture::<S>::blank_with_levels(gpu(), extent, float(), u32::MAX)?.with_alpha(alpha);
     let (raw, texels) =
         (texture.view(gpu())?.texture().clone(), Vec::from_iter(layers.iter().flat_map(Image::pixels)));
+    let mut bytes = bytemuck::cast_slice::<_, u8>(&texels).to_vec();
+    if float() == HALF {
+        let numbers = texels.iter().flat_map(Vec4::to_array);
+        bytes =
+            numbers.flat_map(|number| tsl_runtime::features::f16::from_f32(number).to_le_bytes()).collect();
+    }
     let layout = wgpu::TexelCopyBufferLayout {
         offset: 0,
-        bytes_per_row: Some(16 * raw.width()),
+        bytes_per_row: Some((bytes.len() / texels.len()) as u32 * raw.width()),
         rows_per_image: Some(raw.height()),
     };
-    gpu().queue().write_texture(raw.as_image_copy(), bytemuck::cast_slice(&texels), layout, raw.size());
+    gpu().queue().write_texture(raw.as_image_copy(), &bytes, layout, raw.size());
     let mut encoder = encoder(gpu());
     texture.generate_mipmaps(gpu(), &mut encoder)?;
     gpu().queue().submit([encoder.finish()]);
     Ok(texture)
+}
+
+/// How far the levels that a device makes may be off. 16 bits lose up to 2^-11 in each of up to five levels.
+fn rounding() -> f32 {
+    if float() == HALF { 5.0 / 2048.0 } else { 1e-5 }
 }
 
 /// The same texture with levels from the host, and from the device.
@@ -59,7 +70,7 @@ fn check_layers<S: Shape>(extent: S::Extent, size: [u32; 3]) -> Result<()> {
                 let shown = |texels: &[Vec4]| {
                     Vec::from_iter(texels.iter().map(|&texel| mean([texel].into_iter(), alpha)))
                 };
-                assert_near(&shown(&device), &shown(&host), 1e-5);
+                assert_near(&shown(&device), &shown(&host), rounding());
                 assert_near(&[mean(host.into_iter(), alpha)], &[mean(first.pixels(), alpha)], 1e-5);
             }
         }
@@ -80,7 +91,7 @@ fn pictures_layers_and_faces_keep_their_mean() -> Result<()> {
 fn volumes_keep_their_mean() -> Result<()> {
     for (size, alpha) in [([5, 3, 7], Alpha::Data), ([1, 1, 3], Alpha::Data), ([6, 7, 5], Alpha::Straight)] {
         let slices = noise(size);
-        for volume in both::<D3>(size, &slices, alpha)? {
+        for (volume, tolerance) in both::<D3>(size, &slices, alpha)?.into_iter().zip([1e-5, rounding()]) {
             for level in 0..volume.level_count() {
                 let size = (UVec3::from(size) >> level).max(UVec3::ONE);
                 let places = (0..size.element_product())
@@ -92,7 +103,7 @@ fn volumes_keep_their_mean() -> Result<()> {
                 assert_near(
                     &[mean(texels.into_iter(), alpha)],
                     &[mean(slices.iter().flat_map(Image::pixels), alpha)],
-                    1e-5,
+                    tolerance,
                 );
             }
         }

@@ -19,18 +19,28 @@ mod threads;
 mod views;
 
 use std::fmt::Debug;
+use std::sync::LazyLock;
 
 use tsl_runtime::prelude::*;
 use tsl_runtime::wgpu::util::DeviceExt;
 use tsl_runtime::wgpu::{self, TextureFormat};
 use tsl_runtime::{ComputeRecorder, ErrorKind, RenderRecorder, Result};
 
-use crate::support::own_gpu;
+use crate::support::{adapter, is_opengl, own_gpu, unless_lacking};
 
 const FLOAT: TextureFormat = TextureFormat::Rgba32Float;
 /// Unlike `FLOAT`, every device filters it.
 const HALF: TextureFormat = TextureFormat::Rgba16Float;
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+
+/// The most precise format that the device draws into.
+pub fn float() -> TextureFormat {
+    static FORMAT: LazyLock<TextureFormat> = LazyLock::new(|| {
+        let usages = adapter().get_texture_format_features(FLOAT).allowed_usages;
+        if usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT) { FLOAT } else { HALF }
+    });
+    *FORMAT
+}
 
 fn encoder(gpu: &Gpu) -> wgpu::CommandEncoder {
     gpu.device().create_command_encoder(&Default::default())
@@ -77,7 +87,7 @@ pub fn row(
     width: u32,
     record: impl FnOnce(&mut RenderRecorder) -> Result<()>,
 ) -> Result<Vec<Vec4>> {
-    let target = Texture2d::blank(gpu, [width, 1], FLOAT)?;
+    let target = Texture2d::blank(gpu, [width, 1], float())?;
     draw_into(gpu, &target, record)?;
     pixels(gpu, &target)
 }
@@ -118,7 +128,7 @@ fn solid(color: Vec4) -> Texture2d {
 }
 
 fn points() -> RenderState {
-    RenderState::new(FLOAT).topology(wgpu::PrimitiveTopology::PointList)
+    RenderState::new(float()).topology(wgpu::PrimitiveTopology::PointList)
 }
 
 shader! {

@@ -204,14 +204,22 @@ fn storage_textures_are_stored_to_and_then_sampled() -> Result<()> {
     let (to_picture, to_volume, to_layers) = (picture.storage()?, volume.storage()?, layers.storage()?);
     let store = shader!(|i: u32| {
         to_picture.store(uvec2(i, 0), vec4(i as f32));
-        to_volume.store(uvec3(0, 0, i), to_volume.load(uvec3(0, 0, i)) + to_picture.size().x + i);
-        to_layers.store(ivec2(0), i, vec4((i + to_layers.layers()) as f32));
+        to_layers.store(ivec2(0), i, vec4((i + to_picture.size().x) as f32));
     });
     gpu().map(&store, &[0, 1])?;
-    gpu().map(&store, &[1])?;
-    let look =
-        shader!(|| (picture.load(uvec2(1, 0)), volume.load(uvec3(0, 0, 1)).r, layers.load(uvec2(0), 1).r));
-    assert_eq!(gpu().map(&look, &[()])?, [(Vec4::ONE, 6, 3.0)]);
+    let look = shader!(|| (picture.load(uvec2(1, 0)), layers.load(uvec2(0), 1).r));
+    assert_eq!(gpu().map(&look, &[()])?, [(Vec4::ONE, 3.0)]);
+
+    let counted = gpu().map(&shader!(|| to_layers.layers()), &[()]);
+    assert!(
+        unless_lacking(is_opengl(), "the layers of a storage texture", counted)
+            .is_none_or(|count| count == [2])
+    );
+    let add = shader!(|i: u32| to_volume.store(uvec3(0, 0, i), to_volume.load(uvec3(0, 0, i)) + 2 + i));
+    if unless_lacking(is_opengl(), "3D storage textures", gpu().map(&add, &[0, 1])).is_some() {
+        gpu().map(&add, &[1])?;
+        assert_eq!(gpu().map(&shader!(|| volume.load(uvec3(0, 0, 1)).r), &[()])?, [6]);
+    }
     Ok(())
 }
 

@@ -84,7 +84,7 @@ fn an_override_holds_for_its_own_draws_alone() -> Result<()> {
 #[test]
 fn encoders_may_be_submitted_late_in_any_order_or_never() -> Result<()> {
     let gpu = &own_gpu(wgpu::Limits::default());
-    let (painter, target) = (Painter::new(gpu)?, Texture2d::blank(gpu, [6, 1], FLOAT)?);
+    let (painter, target) = (Painter::new(gpu)?, Texture2d::blank(gpu, [6, 1], float())?);
     let view = target.view(gpu)?;
     let [late, later, abandoned] = [0, 1, 2].map(|x| painter.record(gpu, &view, x).unwrap());
     drop(abandoned);
@@ -106,7 +106,8 @@ fn draws_keep_their_values_across_several_buffers_of_uniforms() -> Result<()> {
     let gpu = &own_gpu(wgpu::Limits::default());
     let painter = Painter::new(gpu)?;
     for frame in [0.0, 0.5] {
-        let grey = |x: u32| Vec4::splat(x as f32 + frame);
+        // Even 16 bits hold these.
+        let grey = |x: u32| vec4((x / 128) as f32, (x % 128) as f32, frame, 1.0);
         let drawn = row(gpu, DRAWS, |recorder| {
             let mut draw = recorder.pipeline(&painter.pipeline);
             (0..DRAWS).try_for_each(|x| draw.with(&painter.tint, grey(x)).draw(x..x + 1, 0..1))

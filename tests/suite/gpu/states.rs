@@ -17,8 +17,8 @@ fn sheet(depth: &Uniform<f32>) -> Shader<fn() -> Vec4> {
 #[test]
 fn a_fullscreen_program_has_uv_zero_at_the_top_left_of_the_viewport() -> Result<()> {
     let program = RenderProgram::fullscreen(&shader!(|uv: Vec2| vec4(uv, screen_uv)));
-    let pipeline = gpu().render_pipeline(&program, &RenderState::new(FLOAT).cull(wgpu::Face::Back))?;
-    let target = Texture2d::blank(gpu(), [4, 2], FLOAT)?;
+    let pipeline = gpu().render_pipeline(&program, &RenderState::new(float()).cull(wgpu::Face::Back))?;
+    let target = Texture2d::blank(gpu(), [4, 2], float())?;
     draw_into(gpu(), &target, |recorder| {
         recorder.pass().set_viewport(2.0, 0.0, 2.0, 2.0, 0.0, 1.0);
         recorder.pipeline(&pipeline).draw(0..3, 0..1)
@@ -35,7 +35,8 @@ fn a_fullscreen_program_has_uv_zero_at_the_top_left_of_the_viewport() -> Result<
 #[test]
 fn several_targets_of_several_types() -> Result<()> {
     let program = RenderProgram::fullscreen(&shader!(|| (vec4(0.2, 0.4, 0.6, 1.0), uvec2(7, 9), -2.5)));
-    let formats = [TextureFormat::Rgba8Unorm, TextureFormat::Rg32Uint, TextureFormat::R32Float];
+    let one_float = if float() == FLOAT { TextureFormat::R32Float } else { TextureFormat::R16Float };
+    let formats = [TextureFormat::Rgba8Unorm, TextureFormat::Rg32Uint, one_float];
     let pipeline = gpu()
         .render_pipeline(&program, &RenderState::new(formats[0]).target(formats[1]).target(formats[2]))?;
     let albedo = Texture2d::blank(gpu(), [1, 1], formats[0])?;
@@ -63,10 +64,10 @@ fn several_targets_of_several_types() -> Result<()> {
 #[test]
 fn an_output_may_be_dropped_where_the_pass_has_a_gap() -> Result<()> {
     let program = RenderProgram::fullscreen(&shader!(|| (vec4(1.0), vec4(2.0))));
-    let mut state = RenderState::new(FLOAT).target(FLOAT);
+    let mut state = RenderState::new(float()).target(float());
     state.targets[0] = None;
     let (pipeline, target) =
-        (gpu().render_pipeline(&program, &state)?, Texture2d::blank(gpu(), [1, 1], FLOAT)?);
+        (gpu().render_pipeline(&program, &state)?, Texture2d::blank(gpu(), [1, 1], float())?);
     let view = target.view(gpu())?;
     let draw = |color_attachments: &[_]| {
         let pass = RenderPassDescriptor { color_attachments, ..Default::default() };
@@ -75,7 +76,7 @@ fn an_output_may_be_dropped_where_the_pass_has_a_gap() -> Result<()> {
     assert_error(
         draw(&[color(&view), None]),
         ErrorKind::Usage,
-        "[none, Rgba32Float], but the pass has [Rgba32Float, none]",
+        &format!("[none, {0:?}], but the pass has [{0:?}, none]", float()),
     );
     draw(&[None, color(&view)])?;
     assert_eq!(pixels(gpu(), &target)?, [Vec4::splat(2.0)]);
@@ -86,14 +87,14 @@ fn an_output_may_be_dropped_where_the_pass_has_a_gap() -> Result<()> {
 fn the_nearest_depth_wins_unless_the_state_says_otherwise() -> Result<()> {
     let depth = Uniform::new(0.0_f32);
     let program = RenderProgram::new(&sheet(&depth), &shader!(|| vec4(depth)));
-    let usual = RenderState::new(FLOAT).depth(DEPTH);
+    let usual = RenderState::new(float()).depth(DEPTH);
     let always = usual.clone().depth_compare(wgpu::CompareFunction::Always);
     for (state, shown, kept) in
         [(usual.clone(), 0.25, 0.25), (usual.depth_write(false), 0.75, 1.0), (always, 0.75, 0.75)]
     {
         let pipeline = gpu().render_pipeline(&program, &state)?;
         let (target, buffer) =
-            (Texture2d::blank(gpu(), [1, 1], FLOAT)?, DepthTexture::blank(gpu(), [1, 1], DEPTH)?);
+            (Texture2d::blank(gpu(), [1, 1], float())?, DepthTexture::blank(gpu(), [1, 1], DEPTH)?);
         let views = [target.view(gpu())?, buffer.view(gpu())?];
         let pass = RenderPassDescriptor {
             color_attachments: &[color(&views[0])],
@@ -196,14 +197,15 @@ fn multisampled_targets_resolve_and_can_be_loaded() -> Result<()> {
         depths.load_sample(uvec2(0), i),
         samples.samples()
     ));
-    assert_eq!(gpu().map(&load, &[0, 3])?, [(0.0, 0.25, 4), (3.0, 0.25, 4)]);
+    let loaded = unless_lacking(is_opengl(), "multisampled textures", gpu().map(&load, &[0, 3]));
+    assert!(loaded.is_none_or(|loaded| loaded == [(0.0, 0.25, 4), (3.0, 0.25, 4)]));
     Ok(())
 }
 
 #[test]
 fn read_only_depth_can_be_sampled_in_its_own_pass() -> Result<()> {
     let (target, buffer) =
-        (Texture2d::blank(gpu(), [1, 1], FLOAT)?, DepthTexture::blank(gpu(), [1, 1], DEPTH)?);
+        (Texture2d::blank(gpu(), [1, 1], float())?, DepthTexture::blank(gpu(), [1, 1], DEPTH)?);
     let views = [target.view(gpu())?, buffer.view(gpu())?];
     let writing = RenderPassDescriptor {
         color_attachments: &[color(&views[0])],
@@ -215,7 +217,7 @@ fn read_only_depth_can_be_sampled_in_its_own_pass() -> Result<()> {
 
     let (program, state) = (
         RenderProgram::fullscreen(&shader!(|| vec4(buffer.load(uvec2(0))))),
-        RenderState::new(FLOAT).depth(DEPTH),
+        RenderState::new(float()).depth(DEPTH),
     );
     let (writer, tester) = (
         gpu().render_pipeline(&program, &state)?,
@@ -225,8 +227,9 @@ fn read_only_depth_can_be_sampled_in_its_own_pass() -> Result<()> {
         |pass, pipeline| render_pass(gpu(), pass, |recorder| recorder.pipeline(pipeline).draw(0..3, 0..1));
     assert_error(draw(&writing, &tester), ErrorKind::Usage, "both drawn into and read");
     assert_error(draw(&reading, &writer), ErrorKind::Usage, "read-only");
-    draw(&reading, &tester)?;
-    assert_eq!(pixels(gpu(), &target)?, [Vec4::ONE]);
+    if unless_lacking(is_opengl(), "READ_ONLY_DEPTH_STENCIL", draw(&reading, &tester)).is_some() {
+        assert_eq!(pixels(gpu(), &target)?, [Vec4::ONE]);
+    }
     Ok(())
 }
 
@@ -242,11 +245,11 @@ fn reserved_groups_are_left_to_the_app() -> Result<()> {
         [(3, 0), (3, 1)]
     );
 
-    let pipeline = gpu().render_pipeline(&program, &RenderState::new(FLOAT))?;
+    let pipeline = gpu().render_pipeline(&program, &RenderState::new(float()))?;
     assert_eq!(row(gpu(), 1, |recorder| recorder.pipeline(&pipeline).draw(0..3, 0..1))?, [Vec4::Y * 3.0]);
     let too_many = program.reserve_groups(gpu().device().limits().max_bind_groups - 1);
     assert_error(
-        gpu().render_pipeline(&too_many, &RenderState::new(FLOAT)),
+        gpu().render_pipeline(&too_many, &RenderState::new(float())),
         ErrorKind::Limit,
         "max_bind_groups",
     );
@@ -259,18 +262,21 @@ fn a_state_that_fits_neither_the_program_nor_the_pass_is_an_error() -> Result<()
     let program = RenderProgram::fullscreen(&shader!(|| vec4(1.0)));
     let make = |state| gpu().render_pipeline(&program, &state);
     assert_error(
-        make(RenderState::new(FLOAT).target(FLOAT)),
+        make(RenderState::new(float()).target(float())),
         ErrorKind::Usage,
         "writes 1 colour targets, but the state has 2",
     );
     assert_error(make(RenderState::new(TextureFormat::Rgba8Uint)), ErrorKind::Usage, "wgpu refused");
     assert_error(make(RenderState::new(DEPTH)), ErrorKind::Usage, "Depth32Float");
-    assert_error(make(RenderState::new(FLOAT).samples(3)), ErrorKind::Usage, "3");
+    assert_error(make(RenderState::new(float()).samples(3)), ErrorKind::Usage, "3");
 
     let half = TextureFormat::Rgba16Float;
     let target = Texture2d::blank(gpu(), [1, 1], half)?;
     for (state, words) in [
-        (RenderState::new(FLOAT), "draws into [Rgba32Float], but the pass has [Rgba16Float]"),
+        (
+            RenderState::new(TextureFormat::Rgba8Unorm),
+            "draws into [Rgba8Unorm], but the pass has [Rgba16Float]",
+        ),
         (RenderState::new(half).depth(DEPTH), "[Rgba16Float, Depth32Float]"),
         (RenderState::new(half).samples(4), "with 4 samples"),
     ] {

@@ -124,18 +124,19 @@ fn the_apps_texture_must_have_the_right_shape_format_and_usage() -> Result<()> {
     assert_error(gpu().map(&store, &[()]), usage, "STORAGE_BINDING");
     texture.point_at(&Texture2d::blank(gpu(), [1, 1], FLOAT)?);
     assert_error(gpu().map(&store, &[()]), usage, "stores Rgba8Unorm, but it is Rgba32Float");
-    let attachment_only = own_texture(gpu(), FLOAT, TextureUsages::RENDER_ATTACHMENT);
+    let attachment_only = own_texture(gpu(), float(), TextureUsages::RENDER_ATTACHMENT);
     assert_error(Texture2d::from_wgpu(gpu(), &attachment_only)?.read(gpu()), usage, "TEXTURE_BINDING");
     Ok(())
 }
 
 #[test]
 fn one_dispatch_cannot_sample_what_it_stores_to_but_may_take_another_level() -> Result<()> {
-    let whole = Texture2d::blank_with_levels(gpu(), [2, 2], FLOAT, 2)?;
+    let whole = Texture2d::blank_with_levels(gpu(), [2, 2], float(), 2)?;
     let (from, to) = (whole.slice(gpu(), 0, 1)?, whole.storage()?);
     let copy = shader!(|| to.store(uvec2(0), from.load(uvec2(0)) + 1.0));
-    gpu().map(&copy, &[()])?;
-    assert_eq!(whole.read(gpu())?.pixel(0, 0), Vec4::ONE);
+    if unless_lacking(is_opengl(), "views of mip levels", gpu().map(&copy, &[()])).is_some() {
+        assert_eq!(whole.read(gpu())?.pixel(0, 0), Vec4::ONE);
+    }
     from.point_at(&whole);
     assert_error(gpu().map(&copy, &[()]), ErrorKind::Usage, "in one render pass or dispatch");
     Ok(())
@@ -150,7 +151,7 @@ fn floats_that_a_device_cannot_filter_need_the_nearest_texel() -> Result<()> {
     exact.set_sampler(Sampler::NEAREST);
     assert_eq!(gpu.render(&shader, 1, 1)?.pixel(0, 0), Vec4::splat(1.000_001));
 
-    let pipeline = gpu.render_pipeline(&RenderProgram::fullscreen(&shader), &RenderState::new(FLOAT))?;
+    let pipeline = gpu.render_pipeline(&RenderProgram::fullscreen(&shader), &RenderState::new(float()))?;
     exact.point_at(&solid(Vec4::ONE));
     assert_error(
         row(gpu, 1, |recorder| recorder.pipeline(&pipeline).draw(0..3, 0..1)),
@@ -174,14 +175,14 @@ fn sizes_and_formats_that_cannot_be_are_refused() {
     assert_error(TextureCube::from_srgb_layers(&vec![oblong; 6]), usage, "square");
     assert_error(Texture::<D2, IVec4>::from_texels([2, 2], &[IVec4::ZERO]), usage, "takes 4 texels, not 1");
     assert_error(Texture::<Multisampled>::from_texels([1, 1], &[Vec4::ZERO]), usage, "only drawing");
-    assert_error(Texture2d::blank(gpu(), [0, 1], FLOAT), usage, "empty");
-    assert_error(Texture2d::blank_with_levels(gpu(), [1, 1], FLOAT, 0), usage, "level");
+    assert_error(Texture2d::blank(gpu(), [0, 1], float()), usage, "empty");
+    assert_error(Texture2d::blank_with_levels(gpu(), [1, 1], float(), 0), usage, "level");
     assert_error(Texture2d::from_srgb(&square).storage(), usage, "cannot be a storage texture");
 }
 
 #[test]
 fn a_storage_handle_follows_its_texture() -> Result<()> {
-    let [a, b] = [(); 2].map(|()| Texture2d::blank(gpu(), [1, 1], FLOAT).unwrap());
+    let [a, b] = [(); 2].map(|()| Texture2d::blank(gpu(), [1, 1], float()).unwrap());
     let out = b.storage()?;
     let step = shader!(|| out.store(uvec2(0), a.load(uvec2(0)) + 1.0));
     for _ in 0..3 {

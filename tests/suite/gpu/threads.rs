@@ -7,6 +7,7 @@ use crate::support::gpu;
 
 #[test]
 fn many_threads_share_one_gpu() {
+    let gpu = gpu();
     thread::scope(|scope| {
         for thread in 0..6_u32 {
             scope.spawn(move || {
@@ -14,7 +15,7 @@ fn many_threads_share_one_gpu() {
                 let shader = shader!(|i: u32| i + offset);
                 for turn in 0..20 {
                     offset.set(thread * 100 + turn);
-                    assert_eq!(gpu().map(&shader, &[1]).unwrap(), [thread * 100 + turn + 1]);
+                    assert_eq!(gpu.map(&shader, &[1]).unwrap(), [thread * 100 + turn + 1]);
                 }
             });
         }
@@ -34,8 +35,9 @@ fn dispatch(gpu: &Gpu, pipeline: &ComputePipeline) -> Result<wgpu::CommandBuffer
 /// Calls `turn` again and again while another thread submits `commands`, slowly.
 fn during_submit<T>(commands: wgpu::CommandBuffer, turn: impl FnMut(u32) -> Result<T>) -> Result<Vec<T>> {
     let batch: Vec<_> = [commands].into_iter().chain((0..300).map(|_| encoder(gpu()).finish())).collect();
+    let queue = gpu().queue();
     thread::scope(|scope| {
-        let submitter = scope.spawn(|| gpu().queue().submit(batch));
+        let submitter = scope.spawn(|| queue.submit(batch));
         (0..TURNS).take_while(|_| !submitter.is_finished()).map(turn).collect()
     })
 }

@@ -6,7 +6,9 @@ use wgpu::{TextureUsages, TextureViewDescriptor};
 use super::*;
 use crate::support::gpu;
 
-/// A texture of 8 x 4 that has an sRGB twin, as a canvas does.
+const LAYER_VIEWS: &str = "ARBITRARY_BINDING_VIEW_DIMENSIONS";
+
+/// A texture of 8 x 4 that has an sRGB twin, as a canvas does, except on OpenGL.
 fn canvas(mip_level_count: u32, depth_or_array_layers: u32) -> wgpu::Texture {
     gpu().device().create_texture(&wgpu::TextureDescriptor {
         label: None,
@@ -16,7 +18,7 @@ fn canvas(mip_level_count: u32, depth_or_array_layers: u32) -> wgpu::Texture {
         dimension: wgpu::TextureDimension::D2,
         format: TextureFormat::Bgra8Unorm,
         usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
-        view_formats: &[TextureFormat::Bgra8UnormSrgb],
+        view_formats: if is_opengl() { &[] } else { &[TextureFormat::Bgra8UnormSrgb] },
         texture_binding_view_dimension: None,
     })
 }
@@ -91,6 +93,10 @@ fn a_pipeline_must_have_the_views_format_and_not_the_textures() -> Result<()> {
     let red =
         || Ok::<_, tsl_runtime::Error>(Texture2d::from_wgpu(gpu(), &texture)?.read(gpu())?.to_rgba8()[0]);
     for (format, other, byte) in [(Bgra8UnormSrgb, Bgra8Unorm, 188), (Bgra8Unorm, Bgra8UnormSrgb, 128)] {
+        let lacks = is_opengl() && format != texture.format();
+        if unless_lacking(lacks, "view format", gpu().create_view(&texture, &part(0, 0, format))).is_none() {
+            continue;
+        }
         for view in both(&texture, &part(0, 0, format)) {
             assert_error(cover(&view, other, &grey), ErrorKind::Usage, "but the pass has");
             cover(&view, format, &grey)?;
@@ -111,8 +117,8 @@ fn a_draw_may_sample_other_parts_of_its_target_but_not_the_same() -> Result<()> 
         shader!(|| slice.load(uvec2(0)))
     };
     for view in [gpu().create_view(&texture, &part(1, 1, format))?, array.slice(gpu(), 1, 1)?.view(gpu())?] {
-        cover(&view, format, &reading(0, 1))?;
-        cover(&view, format, &reading(1, 0))?;
+        unless_lacking(is_opengl(), LAYER_VIEWS, cover(&view, format, &reading(0, 1)));
+        unless_lacking(is_opengl(), LAYER_VIEWS, cover(&view, format, &reading(1, 0)));
         assert_error(cover(&view, format, &reading(1, 1)), ErrorKind::Usage, "both drawn into and read");
         let whole = shader!(|| array.load(uvec2(0), 0));
         assert_error(cover(&view, format, &whole), ErrorKind::Usage, "both drawn into and read");
@@ -133,9 +139,10 @@ fn a_storage_array_takes_up_all_its_layers() -> Result<()> {
     let array = Texture2dArray::blank_with_levels(gpu(), [2, 2, 2], HALF, 2)?;
     let (from, to) = (array.slice(gpu(), 1, 1)?, array.storage()?);
     let copy = shader!(|| to.store(uvec2(0), 0, from.load(uvec2(0))));
-    gpu().map(&copy, &[()])?;
+    unless_lacking(is_opengl(), LAYER_VIEWS, gpu().map(&copy, &[()]));
     from.point_at(&array.slice(gpu(), 1, 0)?);
-    assert_error(gpu().map(&copy, &[()]), ErrorKind::Usage, "in one render pass or dispatch");
+    let words = if is_opengl() { LAYER_VIEWS } else { "in one render pass or dispatch" };
+    assert_error(gpu().map(&copy, &[()]), ErrorKind::Usage, words);
     Ok(())
 }
 
@@ -200,7 +207,9 @@ fn the_renderer_draws_into_one_layer_even_where_a_pass_could_draw_into_all() -> 
 #[test]
 fn the_renderer_refuses_a_format_that_cannot_be_resolved_and_a_foreign_encoder() -> Result<()> {
     let view = Texture2d::blank(gpu(), [1, 1], TextureFormat::R32Float)?.view(gpu())?;
-    assert_error(render_into(&view, Vec4::ONE), ErrorKind::Usage, "cannot resolve several samples");
+    let words = if float() == FLOAT { "cannot resolve several samples" } else { "RENDER_ATTACHMENT" };
+    assert_error(render_into(&view, Vec4::ONE), ErrorKind::Usage, words);
+    let view = Texture2d::blank(gpu(), [1, 1], HALF)?.view(gpu())?;
     let (other, scene) =
         (own_gpu(wgpu::Limits::default()), Scene::new(Camera::orthographic(1.0, 1.0, 1.0, 2.0)));
     let recorded = Renderer::new(gpu()).render_into(&mut encoder(&other), &view, &scene);

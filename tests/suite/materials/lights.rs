@@ -130,7 +130,7 @@ fn no_light_is_too_bright_for_a_16_bit_target() -> Result<()> {
         scene.lights.push(Light::directional(Vec3::Z, Vec3::ZERO, Vec3::splat(10.0)));
         scene.background = huge.extend(1.0);
         // A 32-bit target shows what a driver that does not clamp would be given.
-        let image = draw_into(Renderer::new(gpu()), &scene, TextureFormat::Rgba32Float, SIZE)?;
+        let image = draw_into(Renderer::new(gpu()), &scene, crate::gpu::float(), SIZE)?;
         assert_eq!(at(&image, 0.0, 0.0), Vec3::splat(65504.0));
     }
     Ok(())

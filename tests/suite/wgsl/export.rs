@@ -76,19 +76,13 @@ fn packed_bytes_are_joined_before_they_are_used() {
 
 /// std140 puts a matrix's columns 16 bytes apart. WGSL and std430 put columns of two floats 8 apart.
 #[test]
-fn glsl_refuses_two_row_matrices_in_uniforms_only() {
-    fn glsl(fragment: &Shader<fn(Vec2) -> Vec4>) -> Result<String, Error> {
-        RenderProgram::fullscreen(fragment).compile()?.glsl("fs_main")
-    }
+fn glsl_declares_two_row_matrices_in_uniforms_as_columns() {
     let (turn, turns) = (Uniform::new(Mat2::IDENTITY), Uniform::new([(1.0_f32, Mat2::IDENTITY); 2]));
-    let plain = shader!(|uv: Vec2| (turn * uv).xyxy);
-    refused(glsl(&plain), ErrorKind::Shader, "the uniform `turn` holds", "let plain");
-    let nested = shader!(|uv: Vec2| (turns[1].1 * uv).xyxy);
-    refused(glsl(&nested), ErrorKind::Shader, "the uniform `turns` holds", "let nested");
-
-    let (stored, square) = (Buffer::new(&[Mat2::IDENTITY]), Uniform::new(Mat3::IDENTITY));
-    let allowed = shader!(|uv: Vec2| (square * (stored[0] * uv).xyx).xyzz);
-    has(&glsl(&allowed).unwrap(), &["mat2x2", "mat3x3"]);
+    let stored = Buffer::new(&[Mat2::IDENTITY]);
+    let fragment = shader!(|uv: Vec2| (turn * turns[1].1 * stored[0] * uv).xyxy);
+    let glsl = RenderProgram::fullscreen(&fragment).compile().unwrap().glsl("fs_main").unwrap();
+    has(&glsl, &["vec2 turn_column_1", "{ mat2x2 _group_1_binding_0_fs[]; }"]);
+    lacks(&glsl, &["mat2x2 turn"]);
 }
 
 /// Each instruction of a module, as its opcode and its operands.
@@ -185,16 +179,14 @@ fn only_glsl_guards_what_naga_guards_elsewhere() {
 }
 
 #[test]
-fn glsl_only_compares_with_depth() {
+fn glsl_either_compares_with_depth_or_reads_it() {
     let depth = DepthTexture::from_texels([1, 1], &[0.5]).unwrap();
     let glsl =
         |fragment: &Shader<fn(Vec2) -> Vec4>| RenderProgram::fullscreen(fragment).compile()?.glsl("fs_main");
-    let sampled = shader!(|uv: Vec2| vec4(depth.sample(uv)));
-    refused(glsl(&sampled), ErrorKind::Shader, "`depth` is a depth texture", "let sampled");
-    let gathered = shader!(|uv: Vec2| depth.gather(uv));
-    refused(glsl(&gathered), ErrorKind::Shader, "`depth` is a depth texture", "let gathered");
-    let loaded = shader!(|uv: Vec2| vec4(depth.load(uv as UVec2)));
-    refused(glsl(&loaded), ErrorKind::Shader, "from depth textures", "let loaded");
+    let read = shader!(|uv: Vec2| depth.gather(uv) * depth.sample(uv) * depth.load(uv as UVec2));
+    has(&glsl(&read).unwrap(), &["uniform sampler2D ", "texelFetch("]);
+    let both = shader!(|uv: Vec2| vec4(depth.sample(uv) * depth.sample_compare(uv, 0.5)));
+    refused(glsl(&both), ErrorKind::Shader, "`depth` is a depth texture", "let both");
     let compared = shader!(|uv: Vec2| depth.gather_compare(uv, 0.5) * depth.sample_compare(uv, 0.5));
     has(&glsl(&compared).unwrap(), &["sampler2DShadow"]);
 }

@@ -73,7 +73,7 @@ fn any_value_can_be_a_varying() {
     );
 
     let sum = shader!(|c: Carried| fragment(c).0 * 100.0 + fragment(c).1);
-    let state = RenderState::new(tsl_runtime::wgpu::TextureFormat::Rgba32Float);
+    let state = RenderState::new(crate::gpu::float());
     let pipeline = gpu().render_pipeline(&RenderProgram::new(&vertex, &sum), &state).unwrap();
     let got = crate::gpu::row(gpu(), 1, |recorder| recorder.pipeline(&pipeline).draw(0..3, 0..1)).unwrap()[0];
     assert!(got.abs_diff_eq(vec4(700.5, 103.0, -294.0, 901.0), 1e-3), "{got}");

@@ -35,7 +35,7 @@ impl Handles {
 
     fn digest(
         &self,
-        Placement { uniforms, bindings, prefix, pins, shares_samplers }: &Placement,
+        Placement { uniforms, bindings, prefix, pins, shares_samplers, platform }: &Placement,
     ) -> Fingerprint {
         let pins =
             Vec::from_iter(pins.iter().map(|pin| (self.places.get(&pin.resource), pin.facet, pin.spot)));
@@ -45,7 +45,13 @@ impl Handles {
             *firsts.entry(SamplerNeeds::of(&used.resource)).or_insert(count)
         });
         let spots = [uniforms, bindings].map(|given| given.map(|(spot, _)| spot));
-        Fingerprint::of(&(spots, prefix.as_ref().map(|(prefix, _)| prefix), pins, Vec::from_iter(sharing)))
+        Fingerprint::of(&(
+            spots,
+            prefix.as_ref().map(|(prefix, _)| prefix),
+            pins,
+            Vec::from_iter(sharing),
+            platform,
+        ))
     }
 }
 

@@ -7,6 +7,7 @@
 //! | Fill the other bindings, and learn what has changed | [`Held`], [`Version`] |
 //! | Find a field in memory | [`MemoryLayout`] |
 //! | Choose groups, binding numbers and names | [`Placement`] |
+//! | Run on OpenGL or WebGL2 | [`Platform`] |
 //! | Call shaders from your own WGSL | [`Splice`], [`WgslFunction`] |
 //!
 //! ```
@@ -42,7 +43,7 @@ pub use splice::Splice;
 pub use texture::{HeldTexture, TexelFormat};
 pub use uniforms::Uniforms;
 
-pub use crate::graph::{Placement, Version};
+pub use crate::graph::{Placement, Platform, Version};
 pub use crate::wgsl::{VariablePart, VariableRole, WgslFunction, WgslParameter, WgslType, WgslVariable};
 
 use crate::{Error, ErrorKind};

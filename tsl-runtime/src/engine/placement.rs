@@ -3,7 +3,7 @@
 use std::panic::Location;
 
 use super::Bindable;
-use crate::graph::{Facet, HandlePin, Placement, Resource, Spot};
+use crate::graph::{Facet, HandlePin, Placement, Platform, Resource, Spot};
 use crate::lang::Uniform;
 use crate::lang::texture::{Depth, Texture};
 
@@ -66,6 +66,11 @@ impl Placement {
     /// differ it is an error to use that binding, and the program must be compiled again.
     pub fn share_samplers(self) -> Self {
         Self { shares_samplers: true, ..self }
+    }
+
+    /// Writes the WGSL so that it keeps its meaning on this platform.
+    pub fn platform(self, platform: Platform) -> Self {
+        Self { platform, ..self }
     }
 
     #[track_caller]

@@ -52,10 +52,10 @@ impl Scopes {
 }
 
 impl Gpu {
-    /// Calls wgpu, with its errors as ours. A browser tells of errors only later, so there they go
+    /// Calls wgpu, with its errors as ours. A browser's WebGPU tells of errors only later, so there they go
     /// to the `async` call around this one, or to the app's handler.
     pub(super) fn checked<T>(&self, job: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
-        if cfg!(target_family = "wasm") {
+        if cfg!(target_family = "wasm") && !self.is_opengl() {
             return Ok(job(&self.0.device));
         }
         let scopes = Scopes::push(&self.0.device);
@@ -66,7 +66,7 @@ impl Gpu {
 
     /// Checks that the app's `encoder` is of this device, where that can be told.
     pub(crate) fn check_encoder(&self, _encoder: &wgpu::CommandEncoder) -> Result<()> {
-        #[cfg(not(target_family = "wasm"))]
+        #[cfg(any(not(target_family = "wasm"), feature = "webgl"))]
         if let Some((encoder, device)) = _encoder.as_core().zip(self.0.device.as_core())
             && wgpu::wgc::resource::ParentDevice::same_device(&*encoder, &device).is_err()
         {
@@ -77,18 +77,15 @@ impl Gpu {
 
     pub(super) fn check_usable(&self) -> Result<()> {
         // A lost device raises no errors, and its one callback belongs to the app.
-        #[cfg(not(target_family = "wasm"))]
+        #[cfg(any(not(target_family = "wasm"), feature = "webgl"))]
         if self.0.device.as_core().is_some_and(|device| !device.is_valid()) {
             return Err(Error::new(ErrorKind::Device, "the device was lost or destroyed"));
         }
-        check_backend(self.0.backend)
+        if cfg!(all(target_family = "wasm", not(feature = "webgl"))) && self.is_opengl() {
+            return Err(usage("a device on WebGL2 needs tsl-runtime's feature `webgl`"));
+        }
+        Ok(())
     }
-}
-
-fn check_backend(backend: wgpu::Backend) -> Result<()> {
-    let message =
-        "this device runs on OpenGL, where some shaders give wrong results; ask wgpu for `Backends::PRIMARY`";
-    if backend == wgpu::Backend::Gl { Err(usage(message)) } else { Ok(()) }
 }
 
 /// Vulkan's drivers need not check SPIR-V, and may draw anything from naga's faults. Mesa's read it as it is meant.
@@ -133,14 +130,7 @@ pub(super) fn block_on<T>(future: impl Future<Output = Result<T>>) -> Result<T> 
     pollster::block_on(future)
 }
 
-// Not in the suite, since a machine need not have OpenGL.
-#[test]
-fn opengl_is_refused() {
-    assert!(check_backend(wgpu::Backend::Gl).is_err_and(|error| error.message().contains("OpenGL")));
-    assert_eq!(check_backend(wgpu::Backend::Vulkan), Ok(()));
-}
-
-// Nor need it have another Vulkan driver than Mesa's.
+// Not in the suite, since a machine need not have another Vulkan driver than Mesa's.
 #[test]
 fn invalid_spirv_is_refused() {
     let check = |backend, driver| check_spirv(("sample_mask", Location::caller()), backend, driver);

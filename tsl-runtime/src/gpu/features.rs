@@ -35,18 +35,18 @@ pub(super) const USEFUL: Features = Features::FLOAT32_FILTERABLE
     .union(Features::TEXTURE_ATOMIC)
     .union(Features::IMMEDIATES);
 
-/// The parts of WebGPU that `device` has. A browser has all.
+/// The parts of WebGPU that `device` has. A browser's WebGPU has all.
 pub(super) fn downlevel(_device: &wgpu::Device) -> DownlevelFlags {
-    #[cfg(not(target_family = "wasm"))]
+    #[cfg(any(not(target_family = "wasm"), feature = "webgl"))]
     if let Some(core) = _device.as_core() {
         return core.downlevel().flags;
     }
     DownlevelFlags::compliant()
 }
 
-/// What the adapter can do with `format`, unless it is a browser's.
+/// What the adapter can do with `format`, unless it is a browser's WebGPU.
 fn adapter_features(_device: &wgpu::Device, _format: TextureFormat) -> Option<wgpu::TextureFormatFeatures> {
-    #[cfg(not(target_family = "wasm"))]
+    #[cfg(any(not(target_family = "wasm"), feature = "webgl"))]
     if let Some(core) = _device.as_core() {
         return Some(core.adapter().get_texture_format_features(_format));
     }
@@ -72,7 +72,7 @@ impl Gpu {
     /// Whether a shader may read and set sample masks.
     pub(crate) fn has_sample_masks(&self) -> bool {
         let wgpu::AdapterInfo { backend, driver_info, .. } = self.0.device.adapter_info();
-        !needs_valid_spirv(backend, &driver_info)
+        !self.is_opengl() && !needs_valid_spirv(backend, &driver_info)
     }
 
     /// What a texture of this format can be used for, both by WebGPU's rules and on this adapter.
@@ -118,6 +118,9 @@ impl Gpu {
                 _ => Ok(()),
             };
             check().map_err(|error| error.at(binding.at))?;
+        }
+        if interface.fragment.as_ref().is_some_and(|fragment| fragment.is_linear) {
+            self.require_downlevel(DownlevelFlags::LINEAR_INTERPOLATION, "`#[interpolate(linear)]`")?;
         }
         if interface.fragment.as_ref().is_some_and(|fragment| fragment.per_sample) {
             self.require_downlevel(DownlevelFlags::MULTISAMPLED_SHADING, "shading each sample")?;

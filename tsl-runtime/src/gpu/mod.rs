@@ -5,6 +5,7 @@ mod cache;
 mod failure;
 mod features;
 mod jobs;
+mod opengl;
 mod parts;
 mod pipeline;
 mod readback;
@@ -71,7 +72,7 @@ pub struct Counters {
 
 impl Gpu {
     /// Opens the machine's best Vulkan, Metal, DirectX 12 or WebGPU adapter, with all of its limits,
-    /// the features that this crate can use, and no window.
+    /// the features that this crate can use, and no window. If there is none, it tries OpenGL or WebGL2.
     ///
     /// wgpu's environment variables apply, such as `WGPU_BACKEND` and `WGPU_POWER_PREF`.
     #[track_caller]
@@ -87,15 +88,11 @@ impl Gpu {
     }
 
     async fn open() -> Result<Self> {
-        // An OpenGL device would be refused at its first use.
-        let backends = wgpu::Backends::PRIMARY;
-        let descriptor =
-            wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
-        let instance = wgpu::Instance::new(descriptor.with_env());
-        let power_preference =
-            wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
-        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-        let adapter = instance.request_adapter(&options).await.map_err(|cause| {
+        let mut adapter = Self::adapter(wgpu::Backends::PRIMARY).await;
+        if adapter.is_err() {
+            adapter = Self::adapter(wgpu::Backends::GL).await.or(adapter);
+        }
+        let adapter = adapter.map_err(|cause| {
             Error::new(ErrorKind::NoAdapter, format!("there is no graphics adapter: {cause}"))
         })?;
         let descriptor = wgpu::DeviceDescriptor {
@@ -107,6 +104,23 @@ impl Gpu {
             Error::new(ErrorKind::Device, format!("cannot open `{}`: {cause}", adapter.get_info().name))
         })?;
         Ok(Self::from_wgpu(&device, &queue))
+    }
+
+    async fn adapter(backends: wgpu::Backends) -> Result<wgpu::Adapter, wgpu::RequestAdapterError> {
+        let descriptor =
+            wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
+        let instance = wgpu::Instance::new(descriptor.with_env());
+        let power_preference =
+            wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        #[cfg(all(target_family = "wasm", feature = "webgl"))]
+        if let Some(surface) =
+            (backends == wgpu::Backends::GL).then(|| opengl::browser::hidden_surface(&instance))
+        {
+            let options = wgpu::RequestAdapterOptions { compatible_surface: surface.as_ref(), ..options };
+            return instance.request_adapter(&options).await;
+        }
+        instance.request_adapter(&options).await
     }
 
     /// Works on the app's own device. Make one and clone it, so that its caches are shared.

@@ -126,6 +126,13 @@ impl Gpu {
             Progress::advance(&waiting, 0);
         }));
         poll_fn(|context| {
+            #[cfg(all(target_family = "wasm", feature = "webgl"))]
+            if let Some(device) = self.0.device.as_core() {
+                _ = device.poll(wgpu::wgt::PollType::Poll);
+                if lock(&progress).answers < parts.len() {
+                    super::opengl::browser::wake_soon(context.waker().clone());
+                }
+            }
             let mut progress = lock(&progress);
             progress.waker = Some(context.waker().clone());
             match self.check_usable() {
@@ -140,5 +147,10 @@ impl Gpu {
 /// Waits for all submitted work. `wgpu::Device::poll` would panic if the device is lost meanwhile.
 fn wait(_device: &wgpu::Device) {
     #[cfg(not(target_family = "wasm"))]
-    _device.as_core().map(|device| device.poll(wgpu::wgt::PollType::wait_indefinitely()));
+    if let Some(device) = _device.as_core() {
+        // OpenGL gives up after four seconds.
+        while let Err(wgpu::wgc::device::WaitIdleError::Timeout) =
+            device.poll(wgpu::wgt::PollType::wait_indefinitely())
+        {}
+    }
 }

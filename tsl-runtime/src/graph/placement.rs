@@ -26,6 +26,32 @@ pub struct Placement {
     pub(crate) prefix: Option<(String, Location)>,
     pub(crate) pins: Vec<HandlePin>,
     pub(crate) shares_samplers: bool,
+    pub(crate) platform: Platform,
+}
+
+/// What an engine's wgpu runs on, as far as the WGSL must allow for that.
+///
+/// For OpenGL it gets guards that others need not pay for, and what that lacks is an error. A `Gpu` goes by its own device.
+///
+/// ```
+/// use tsl_runtime::engine::{Placement, Platform};
+/// use tsl_runtime::prelude::*;
+///
+/// let count = shader!(|bits: u32| count_one_bits(bits));
+/// let compiled = count.compile_with(&Placement::new().platform(Platform::WebGl2))?;
+/// assert!(compiled.wgsl().contains("0x55555555u"));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Platform {
+    /// Vulkan, Metal, DirectX 12 or WebGPU.
+    #[default]
+    Modern,
+    /// `Backend::Gl` with `DownlevelFlags::COMPUTE_SHADERS`: from OpenGL 4.3 and OpenGL ES 3.1 on.
+    OpenGl,
+    /// `Backend::Gl` without them: WebGL2, and older versions of OpenGL.
+    WebGl2,
 }
 
 /// A `@group` and a `@binding`.
@@ -53,8 +79,13 @@ pub enum Facet {
 
 impl Placement {
     pub(crate) fn is_default(&self) -> bool {
-        let Self { uniforms, bindings, prefix, pins, shares_samplers } = self;
-        uniforms.is_none() && bindings.is_none() && prefix.is_none() && pins.is_empty() && !shares_samplers
+        let Self { uniforms, bindings, prefix, pins, shares_samplers, platform } = self;
+        uniforms.is_none()
+            && bindings.is_none()
+            && prefix.is_none()
+            && pins.is_empty()
+            && !shares_samplers
+            && *platform == Platform::Modern
     }
 
     pub(crate) fn pin_of(&self, resource: &Resource, facet: Facet) -> Option<&HandlePin> {

@@ -6,6 +6,7 @@ mod discard;
 mod features;
 mod jumps;
 pub mod limits;
+pub mod opengl;
 mod prune;
 mod stages;
 mod uniformity;

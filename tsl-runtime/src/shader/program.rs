@@ -109,7 +109,8 @@ impl Staged {
     }
 
     fn compile(&self) -> Result<Compiled> {
-        let mut module = wgsl::compile(&self.program, Dialect::Any)?;
+        let mut module = wgsl::compile(&self.program, Dialect::of(&self.program.placement))?;
+        module.interface.flat.check(&self.per_instance)?;
         if let Some(vertex) = &mut module.interface.vertex {
             self.per_instance.iter().for_each(|&slot| vertex.buffers[slot as usize].per_instance = true);
         }

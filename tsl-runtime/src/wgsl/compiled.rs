@@ -23,7 +23,8 @@ pub struct Compiled {
 impl Compiled {
     #[doc(hidden)]
     pub fn new(program: &Program) -> Result<Self> {
-        super::compile(program, Dialect::Any).map(Self::of)
+        let module = super::compile(program, Dialect::of(&program.placement))?;
+        module.interface.flat.check(&[]).map(|()| Self::of(module))
     }
 
     pub(crate) fn of(module: Module) -> Self {

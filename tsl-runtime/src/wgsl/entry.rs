@@ -13,6 +13,7 @@ use crate::passes::{Routine, Usage};
 
 /// By stage, before any prefix.
 const ENTRY_POINTS: [&str; 3] = ["vs_main", "fs_main", "cs_main"];
+const INVARIANT_POSITION: &str = "@builtin(position) @invariant ";
 
 /// One scalar or vector of a value that crosses a stage boundary.
 pub struct Leaf {
@@ -76,6 +77,7 @@ struct Varyings<'a> {
     returned: Vec<Leaf>,
     handles: Vec<(String, &'a Usage, Vec<Leaf>)>,
     per_sample: bool,
+    is_linear: bool,
 }
 
 impl<'a> Printer<'a> {
@@ -169,15 +171,19 @@ impl<'a> Printer<'a> {
         let (mut declared, mut names, mut members) = (StructBody::default(), Names::for_fields(), Vec::new());
         let position = names.global("clip");
         // Two programs that compute a position alike then agree on it, as a depth pass and its successor must.
-        declared.add("@builtin(position) @invariant ", &names[position], "vec4f");
-        let mut per_sample = false;
+        declared.add(INVARIANT_POSITION, &names[position], "vec4f");
+        let (mut per_sample, mut is_linear) = (false, false);
         for leaf in returned.iter().chain(handles.iter().flat_map(|(.., leaves)| leaves)) {
             let mut attributes = location(members.len());
             let interpolate = leaf.interpolation();
+            // It is checked elsewhere that the vertex does not matter.
+            let is_either = interpolate.starts_with("flat") && self.dialect.is_wgpu_on_opengl();
+            let interpolate = if is_either { "flat, either" } else { interpolate };
             if !interpolate.is_empty() {
                 _ = write!(attributes, "@interpolate({interpolate}) ");
             }
             per_sample |= interpolate.ends_with("sample");
+            is_linear |= interpolate.starts_with("linear");
             let name = names.global(leaf.wish);
             declared.add(&attributes, &names[name], leaf.spelling());
             members.push(names[name].to_owned());
@@ -189,9 +195,25 @@ impl<'a> Printer<'a> {
             clipped.add("@builtin(clip_distances) ", &names[member], &spell_array("f32", planes));
             given = self.global("ClippedVertexOutput");
             clipped.declare(&given, &mut self.types);
+        } else if self.dialect.is_glsl() {
+            given = self.global("InvariantVertexOutput");
+            declared.clone().declare(&given, &mut self.types);
+        }
+        if self.dialect.is_glsl() {
+            // In GLSL only an output can be invariant.
+            declared = declared.replacing(INVARIANT_POSITION, "@builtin(position) ");
         }
         declared.declare(&name, &mut self.types);
-        Varyings { name, given, position: names[position].to_owned(), members, returned, handles, per_sample }
+        Varyings {
+            name,
+            given,
+            position: names[position].to_owned(),
+            members,
+            returned,
+            handles,
+            per_sample,
+            is_linear,
+        }
     }
 
     fn vertex(&mut self, root: usize, varyings: &Varyings) {
@@ -341,6 +363,7 @@ impl<'a> Printer<'a> {
             targets: targets.iter().map(Leaf::components).collect(),
             writes_depth: !self.bound.frag_depth.is_empty(),
             builtin_varyings: counted.iter().filter(|&&input| routine.inputs.contains(input)).count() as u32,
+            is_linear: varyings.is_linear,
             per_sample: varyings.per_sample || routine.inputs.contains(Input::SampleIndex),
         });
     }

@@ -4,6 +4,7 @@ use super::callable::Callable;
 use super::{Layout, WgslVariable};
 use crate::graph::{Feature, Location, Resource, Scalar, TextureType};
 use crate::passes::FirstUse;
+use crate::passes::opengl::FlatVaryings;
 
 /// The entry points, bindings and layouts of a program.
 ///
@@ -33,6 +34,8 @@ pub struct Interface {
     pub(crate) needs: Vec<FirstUse>,
     /// Something that naga writes invalid SPIR-V for, as the user spells it.
     pub(crate) invalid_spirv: Option<(&'static str, Location)>,
+    /// Those that OpenGL may take from the wrong vertex.
+    pub(crate) flat: FlatVaryings,
     /// The length of the text's directives.
     pub(crate) directives: usize,
     pub(crate) callables: Vec<Callable>,
@@ -77,6 +80,8 @@ pub struct FragmentStage {
     /// How many of `front_facing`, `sample_index`, `sample_mask`, `primitive_index`, `subgroup_size` and
     /// `subgroup_invocation_id` it reads. Each counts as a varying against a device's limit.
     pub builtin_varyings: u32,
+    /// Whether a varying is interpolated without perspective.
+    pub(crate) is_linear: bool,
     /// Whether it runs once for each sample, because it reads `sample_index` or interpolates there.
     pub per_sample: bool,
 }

@@ -14,6 +14,9 @@ const WORD: usize = size_of::<u32>();
 pub enum Memory {
     /// As `Storage`, but structs, arrays and array elements start at and fill multiples of 16.
     Uniform,
+    /// As `Uniform`, byte for byte, with each matrix of two rows declared as its columns. GLSL would put
+    /// those 16 bytes apart.
+    Std140,
     /// WGSL's natural layout, which workgroup memory has too.
     Storage,
     /// No padding at all.
@@ -89,7 +92,7 @@ impl Memory {
     /// The least alignment of structs, arrays and elements.
     fn unit(self) -> u32 {
         match self {
-            Self::Uniform => 16,
+            Self::Uniform | Self::Std140 => 16,
             Self::Storage => 2,
             Self::Vertex => 4,
         }

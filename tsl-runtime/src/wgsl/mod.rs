@@ -2,6 +2,7 @@
 
 mod callable;
 mod compiled;
+mod dialect;
 mod directives;
 mod dump;
 mod entry;
@@ -25,6 +26,7 @@ mod validate;
 
 pub use callable::{VariablePart, VariableRole, WgslFunction, WgslParameter, WgslType, WgslVariable};
 pub use compiled::Compiled;
+pub use dialect::Dialect;
 #[cfg(any(feature = "spirv", feature = "msl", feature = "hlsl", feature = "glsl"))]
 pub use export::Export;
 pub use interface::*;
@@ -32,17 +34,6 @@ pub use layout::{BufferLayout, Layout, Memory};
 
 use crate::graph::{Location, Program};
 use crate::{Error, ErrorKind, Result, passes};
-
-/// What the WGSL will be translated to, where that needs guards which others should not pay for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Dialect {
-    /// Vulkan, Metal or a browser, and DirectX with DXC.
-    Any,
-    /// HLSL that FXC takes too.
-    DirectX,
-    /// GLSL, to which naga adds no guards of its own.
-    OpenGl,
-}
 
 /// A program as valid WGSL.
 #[derive(Debug)]
@@ -66,8 +57,10 @@ pub fn compile(program: &Program, dialect: Dialect) -> Result<Module> {
         passes::check(&code)?;
         numbering::check(&program.placement, &code)?;
         let needs = passes::needs(program, &code)?;
+        let flat = dialect.check(&code, &program.placement)?;
         let (text::Text { string: text, lines: source_map, .. }, interface) =
             printer::print(program, &code, &imports, needs, dialect)?;
+        let interface = Interface { flat, ..interface };
         drop(code);
         dump::wgsl(&text, &interface.features)?;
         let (naga, info) =

@@ -54,6 +54,8 @@ pub enum Generated {
     Alias(Type),
     /// With the types of its result and its operands.
     Guard(&'static str, Type, Vec<Type>),
+    /// A function around a texture: its body, and the types of its operands.
+    Texture(String, Vec<Type>),
 }
 
 pub fn print(

@@ -11,7 +11,7 @@ use super::text::digits;
 use super::types::{StructBody, spell_access, spell_texture};
 use super::*;
 use crate::graph::*;
-use crate::passes::{Code, Stages, Usage};
+use crate::passes::{Code, Stages, Usage, opengl};
 
 /// The WGSL names of everything outside the functions.
 pub struct GlobalNames {
@@ -41,6 +41,8 @@ pub struct Variables {
     pub member: Name,
     /// Whether it holds a stand-in for its type.
     pub converts: bool,
+    /// A depth texture once more, as floats, if GLSL both compares with it and reads it.
+    pub plain: Name,
     pub sampler: Name,
     pub comparison: Name,
 }
@@ -102,7 +104,11 @@ impl Printer<'_> {
                 ResourceKind::Buffer(element) => self.bind_buffer(usage, element, placement),
                 ResourceKind::Texture(ty) => {
                     let only_samples = usage.sampled && !exact.contains(&usage.resource);
-                    self.bind_texture(usage, ty, only_samples, placement)
+                    if self.dialect.is_glsl() {
+                        self.bind_glsl_texture(position, ty, only_samples, placement)
+                    } else {
+                        self.bind_texture(usage, ty, [usage.sampled, usage.compared], only_samples, placement)
+                    }
                 }
                 ResourceKind::Workgroup(ty) => self.unbound("workgroup", wish(usage, "memory"), ty, usage.at),
                 ResourceKind::Varying(ty) => self.unbound("private", wish(usage, "varying"), ty, usage.at),
@@ -206,9 +212,10 @@ impl Printer<'_> {
         for Wanted { position, resource, wish, ty, stages, at } in wanted {
             let member = self.bound.members.global(wish);
             let name = self.bound.members[member].to_owned();
-            declared.add(uniform_alignment(previous, ty), &name, &self.spell_stored(ty, Memory::Uniform));
+            let memory = self.dialect.uniform_memory();
+            self.add_stored(&mut declared, uniform_alignment(previous, ty), &name, ty, memory);
             if let Some(position) = position {
-                let converts = !Memory::Uniform.takes(ty);
+                let converts = !memory.takes(ty);
                 self.bound.resources[position] = Variables { member, converts, ..Variables::default() };
                 positions.push(position);
             } else if resource.is_some() {
@@ -237,10 +244,11 @@ impl Printer<'_> {
     }
 
     fn bind_uniform_buffer(&mut self, usage: &Usage, ty: Type, placement: &Placement) -> Variables {
-        let spelling = self.spell_stored(ty, Memory::Uniform);
+        let memory = self.dialect.uniform_memory();
+        let spelling = self.spell_stored(ty, memory);
         let kind = BindingKind::UniformBuffer;
         let (name, _) = self.binding(usage, wish(usage, "uniform"), "<uniform>", &spelling, kind, placement);
-        Variables { name, converts: !Memory::Uniform.takes(ty), ..Variables::default() }
+        Variables { name, converts: !memory.takes(ty), ..Variables::default() }
     }
 
     fn bind_buffer(&mut self, usage: &Usage, element: Type, placement: &Placement) -> Variables {
@@ -260,23 +268,48 @@ impl Printer<'_> {
         Variables { name, converts, ..Variables::default() }
     }
 
-    fn bind_texture(
+    /// In GLSL a texture has one sampler, and one that is declared as depth can only be compared with.
+    fn bind_glsl_texture(
         &mut self,
-        usage: &Usage,
+        position: usize,
         ty: TextureType,
         only_samples: bool,
         placement: &Placement,
     ) -> Variables {
+        let (code, dialect) = (self.code, self.dialect);
+        let (usage, dimension) = (&code.resources[position], dialect.shape_of(ty.dimension));
+        let mut bind = |class, samplers| {
+            self.bind_texture(usage, TextureType { dimension, class }, samplers, only_samples, placement)
+        };
+        let TextureClass::Depth { multisampled } = ty.class else {
+            return bind(ty.class, [usage.sampled, false]);
+        };
+        let is_read = opengl::is_read(code, position);
+        let depth = (!is_read || usage.compared || opengl::is_imported(code, position))
+            .then(|| bind(ty.class, [false, usage.compared]));
+        let class = TextureClass::Color { scalar: Scalar::F32, multisampled };
+        let floats = is_read.then(|| bind(class, [usage.sampled || dialect.is_wgpu_on_opengl(), false]));
+        let Variables { name: plain, sampler, .. } = floats.unwrap_or_default();
+        Variables { plain, sampler, ..depth.or(floats).unwrap_or_default() }
+    }
+
+    fn bind_texture(
+        &mut self,
+        usage: &Usage,
+        ty: TextureType,
+        [sampled, compared]: [bool; 2],
+        only_samples: bool,
+        placement: &Placement,
+    ) -> Variables {
         let (access, needs) = (texture_access(usage, ty), SamplerNeeds::of(&usage.resource));
-        let kind = BindingKind::Texture { ty, access, sampled: usage.sampled };
+        let kind = BindingKind::Texture { ty, access, sampled };
         let (name, bound) =
             self.binding(usage, wish(usage, "texture"), "", &spell_texture(ty, access), kind, placement);
-        bound.filters = usage.sampled && needs.is_some_and(SamplerNeeds::filters);
+        bound.filters = sampled && needs.is_some_and(SamplerNeeds::filters);
         bound.only_samples = only_samples;
-        let [sampler, comparison] =
-            [(usage.sampled, false), (usage.compared, true)].map(|(is_used, comparison)| {
-                if is_used { self.bind_sampler(usage, needs, comparison, placement) } else { Name::default() }
-            });
+        let [sampler, comparison] = [(sampled, false), (compared, true)].map(|(is_used, comparison)| {
+            if is_used { self.bind_sampler(usage, needs, comparison, placement) } else { Name::default() }
+        });
         Variables { name, sampler, comparison, ..Variables::default() }
     }
 

@@ -21,13 +21,19 @@ impl Memory {
                 ty.fields.iter().all(|field| self.takes(field.ty))
                     && self.offsets(ty).eq(Self::Storage.offsets(ty))
             }
-            _ => ty.scalar() != Some(Scalar::Bool),
+            _ => ty.scalar() != Some(Scalar::Bool) && !self.splits(ty),
         }
+    }
+
+    /// Whether `ty` is a matrix that it holds as columns.
+    pub(super) fn splits(self, ty: Type) -> bool {
+        self == Self::Std140 && matches!(ty, Type::Matrix { rows: 2, .. })
     }
 
     /// Whether each `element` of an array needs a struct around it to fill its stride.
     pub(super) fn pads(self, element: Type) -> bool {
-        self == Self::Uniform
+        matches!(self, Self::Uniform | Self::Std140)
+            && !self.splits(element)
             && (!is_aggregate(element) || self.takes(element))
             && self.stride(element) != Self::Storage.stride(element)
     }
@@ -49,7 +55,35 @@ pub fn uniform_alignment(previous: Option<Type>, ty: Type) -> &'static str {
     if is_loose && Memory::Storage.extent(ty).align < 16 { "@align(16) " } else { "" }
 }
 
+/// The field for one column of the field `matrix`, which may end a path.
+fn column_field(matrix: &str, column: u32) -> String {
+    format!("{matrix}_column_{column}")
+}
+
+/// The matrix that is stored as the columns of `field`.
+pub fn join_columns(ty: Type, field: &str) -> String {
+    let columns: Vec<_> = (0..ty.parts()).map(|column| column_field(field, column)).collect();
+    format!("{}({})", spell_builtin(ty), columns.join(", "))
+}
+
 impl Printer<'_> {
+    /// Adds the field or fields that hold a `ty`.
+    pub fn add_stored(
+        &mut self,
+        members: &mut StructBody,
+        attribute: &str,
+        name: &str,
+        ty: Type,
+        memory: Memory,
+    ) {
+        if !memory.splits(ty) {
+            return members.add(attribute, name, &self.spell_stored(ty, memory));
+        }
+        for column in 0..ty.parts() {
+            members.add(if column == 0 { attribute } else { "" }, &column_field(name, column), "vec2f");
+        }
+    }
+
     pub fn spell_stored(&mut self, ty: Type, memory: Memory) -> Cow<'static, str> {
         match ty {
             _ if memory.takes(ty) => self.spell(ty),
@@ -71,6 +105,15 @@ impl Printer<'_> {
                 let declare = |this: &mut Self, name: &str| this.declare_stored(name, fields, memory);
                 self.generate(Generated::Stored(ty, memory), &wish, declare).into()
             }
+            // An element of an array, or a whole buffer.
+            _ if memory.splits(ty) => {
+                let declare = |this: &mut Self, name: &str| {
+                    let mut members = StructBody::default();
+                    this.add_stored(&mut members, "@align(16) ", PADDED_FIELD, ty, memory);
+                    members.declare(name, &mut this.types);
+                };
+                self.generate(Generated::Stored(ty, memory), &format!("Columns_{}", stem(ty)), declare).into()
+            }
             _ => spell_builtin(without_bools(ty)).into(),
         }
     }
@@ -81,12 +124,14 @@ impl Printer<'_> {
         for (index, field) in (0..).zip(ty.fields) {
             let attribute = match (memory, previous) {
                 // This rounds the size of the whole up as well.
-                (Memory::Uniform, None) if memory.extent(field.ty).align <= 16 => "@align(16) ",
-                (Memory::Uniform, _) => uniform_alignment(previous, field.ty),
+                (Memory::Uniform | Memory::Std140, None) if memory.extent(field.ty).align <= 16 => {
+                    "@align(16) "
+                }
+                (Memory::Uniform | Memory::Std140, _) => uniform_alignment(previous, field.ty),
                 _ => "",
             };
-            let spelling = self.spell_stored(field.ty, memory);
-            members.add(attribute, self.structs.field(ty, index), &spelling);
+            let name = self.structs.field(ty, index).to_owned();
+            self.add_stored(&mut members, attribute, &name, field.ty, memory);
             previous = Some(field.ty);
         }
         members.declare(name, &mut self.types);
@@ -113,19 +158,24 @@ impl Printer<'_> {
             std::mem::swap(&mut from, &mut to);
             (Generated::Store(ty), "store")
         };
-        if !is_aggregate(ty) {
+        if !is_aggregate(ty) && !memory.splits(ty) {
             return Some(to);
         }
         let name = self.generate(what, &format!("{verb}_{}", stem(ty)), |this, name| {
             let distinct = if let Type::Array(..) = ty { 1 } else { ty.parts() };
-            let inner: Vec<_> =
-                (0..distinct).map(|part| this.converter(ty.part(part), memory, loads)).collect();
+            let is_joined = |part| matches!(ty, Type::Struct(_)) && memory.splits(ty.part(part));
+            let inner: Vec<_> = (0..distinct)
+                .map(|part| if is_joined(part) { None } else { this.converter(ty.part(part), memory, loads) })
+                .collect();
             let [source, result, i] = this.scratch(["source", "result", "i"]);
             let convert = |part: usize, text: String| match &inner[part] {
                 Some(function) => format!("{function}({text})"),
+                None if is_joined(part as u32) => join_columns(ty.part(part as u32), &text),
                 None => text,
             };
-            let body = if let Type::Struct(ty) = ty {
+            let body = if memory.splits(ty) {
+                format!("    return {};\n", join_columns(ty, &format!("{source}.{PADDED_FIELD}")))
+            } else if let Type::Struct(ty) = ty {
                 let field = |index: u32| {
                     convert(index as usize, format!("{source}.{}", this.structs.field(ty, index)))
                 };

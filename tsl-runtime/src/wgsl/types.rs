@@ -116,6 +116,10 @@ impl StructBody {
         self.0.extend(["    ", attributes, name, ": ", ty, ",\n"]);
     }
 
+    pub fn replacing(self, old_attributes: &str, new: &str) -> Self {
+        Self(self.0.replacen(old_attributes, new, 1))
+    }
+
     pub fn declare(self, name: &str, text: &mut Text) {
         text.declare(None, &["struct ", name, " {\n", &self.0, "}\n"].concat());
     }

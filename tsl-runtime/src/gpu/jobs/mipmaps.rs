@@ -91,7 +91,7 @@ impl<S: Shape> Shrinker<S> {
         [layer, level]: [u32; 2],
     ) -> Result<()> {
         let part = |level| texture.part::<S>(gpu, layer, level).map_err(about_texture);
-        let (source, filled) = (part(level - 1)?, part(level)?);
+        let (source, filled) = (gpu.readable(encoder, &part(level - 1)?, true)?, part(level)?);
         let [from, to] = [&source, &filled].map(|part| UVec3::from(target(&part.resource).0.size));
         let (view, pipeline) = gpu.prepare_fill(&filled, self.staged.as_ref().map_err(Clone::clone)?)?;
         (0..to.z).try_for_each(|slice| {

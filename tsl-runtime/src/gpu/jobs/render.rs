@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec4};
+use glam::{UVec4, Vec2, Vec4};
 use wgpu::TextureFormat;
 
 use crate::gpu::failure::blame;
 use crate::gpu::readback::Readback;
 use crate::gpu::resource::{Intent, check_target};
 use crate::gpu::{Gpu, LABEL, RenderPipeline, RenderState};
-use crate::graph::{Builder, Function, Input, Scalar, TextureCall, TextureOp, Type};
+use crate::graph::{Argument, Builder, Function, Input, Scalar, TextureCall, TextureOp, Type};
 use crate::lang::Value;
-use crate::lang::texture::{D2, Shape, Texel, Texture, Texture2d};
+use crate::lang::texture::{D2, Shape, Texel, Texture};
 use crate::shader::{Shader, Staged};
 use crate::{Image, Result};
 
@@ -73,11 +73,29 @@ impl Gpu {
         ))
     }
 
-    fn start_render(&self, function: &Arc<Function>, [width, height]: [u32; 2]) -> Result<Readback<Image>> {
+    fn start_render(&self, function: &Arc<Function>, size: [u32; 2]) -> Result<Readback<Image>> {
+        if self.usages_of(TextureFormat::Rgba32Float).contains(wgpu::TextureUsages::RENDER_ATTACHMENT) {
+            return self.start_drawing::<Vec4>(
+                &Staged::per_pixel(function),
+                TextureFormat::Rgba32Float,
+                size,
+            );
+        }
+        // Every device can draw their bits.
+        let staged = Staged::around(function, Staged::per_pixel(&as_bits(function)).program.entry);
+        self.start_drawing::<UVec4>(&staged, TextureFormat::Rgba32Uint, size)
+    }
+
+    fn start_drawing<T: Texel>(
+        &self,
+        staged: &Staged,
+        format: TextureFormat,
+        [width, height]: [u32; 2],
+    ) -> Result<Readback<Image>> {
         let count = Image::pixel_count(width, height)?;
-        let target = Texture2d::blank(self, [width, height], TextureFormat::Rgba32Float)
+        let target = Texture::<D2, T>::blank(self, [width, height], format)
             .map_err(|error| error.about("the target"))?;
-        let (view, pipeline) = self.prepare_fill(&target, &Staged::per_pixel(function))?;
+        let (view, pipeline) = self.prepare_fill(&target, staged)?;
         let row_bytes = (width * PIXEL_BYTES).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let most_rows = self.items_per_part(row_bytes.into()) as u32;
         let parts = self.submit(|encoder| {
@@ -152,7 +170,12 @@ impl<T: Texel> Texture<D2, T> {
     }
 
     fn start_read(&self, gpu: &Gpu) -> Result<Readback<Image>> {
-        let Readback { parts, decode } = gpu.start_render(&load_each(self), self.extent())?;
+        let source = if gpu.is_opengl() {
+            gpu.submit(|encoder| gpu.readable(encoder, self, false))?
+        } else {
+            self.clone()
+        };
+        let Readback { parts, decode } = gpu.start_render(&load_each(&source), self.extent())?;
         let finish = match gpu.texture(&self.resource, Intent::Read)?.0.raw.texture.format() {
             TextureFormat::Rgba8Unorm | TextureFormat::Bgra8Unorm => Image::into_bytes,
             TextureFormat::Rgb10a2Unorm => Image::into_shorts,
@@ -160,6 +183,16 @@ impl<T: Texel> Texture<D2, T> {
         };
         Ok(Readback { parts, decode: Box::new(move |parts| decode(parts).map(finish)) })
     }
+}
+
+/// `|uv| shader(uv).to_bits()`
+fn as_bits(shader: &Arc<Function>) -> Arc<Function> {
+    let mut code = Builder::new("as_bits", shader.at);
+    let uv = code.param("uv", Vec2::TYPE);
+    let color = code.call(shader, &[Argument::Value(uv)]);
+    let bits = code.bitcast(color, Scalar::U32);
+    code.return_(Some(bits));
+    code.finish(UVec4::TYPE)
 }
 
 /// `|uv| texture.load(frag_coord().xy) as Vec4`

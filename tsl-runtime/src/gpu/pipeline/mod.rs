@@ -153,6 +153,9 @@ impl Variants {
                 "the program writes {outputs} colour targets, but the state has {targets}"
             )));
         }
+        if state.primitive.topology != wgpu::PrimitiveTopology::PointList {
+            linked.module.flat.check(per_instance)?;
+        }
         let inputs = &linked.module.inputs;
         let mut own = 0;
         for &(parameter, _) in &state.vertex_layouts {

@@ -13,6 +13,7 @@ use crate::gpu::cache::Cache;
 use crate::gpu::uniforms::Class;
 use crate::gpu::{Gpu, LABEL};
 use crate::graph::{Entry, Param, Program, Resource, ResourceKind, ResourceUse, Type, lock};
+use crate::passes::opengl::FlatVaryings;
 use crate::shader::Staged;
 use crate::wgsl::{self, Interface, VertexAttribute};
 
@@ -36,6 +37,7 @@ pub(in crate::gpu) struct GpuModule {
     /// Those of the stages, in order.
     pub(super) entry_points: Vec<String>,
     pub(super) targets: usize,
+    pub(super) flat: FlatVaryings,
     pub workgroup_size: [u32; 3],
     pub(super) app_layouts: AppLayouts,
     pub block: BlockLayout,
@@ -99,9 +101,7 @@ impl Gpu {
         {
             return Ok(module);
         }
-        let dialect =
-            if self.0.backend == wgpu::Backend::Dx12 { wgsl::Dialect::DirectX } else { wgsl::Dialect::Any };
-        let compiled = wgsl::compile(&staged.program, dialect)?;
+        let compiled = wgsl::compile(&staged.program, self.dialect())?;
         match sharing {
             Some((key, sharing)) if limits::lacks_samplers(&compiled.interface, &self.0.limits) => {
                 self.add_module(&sharing, key, handles)
@@ -153,7 +153,7 @@ impl Gpu {
         let layout = self.checked(|device| device.create_pipeline_layout(&descriptor))?;
 
         let inputs = inputs(program, &interface, place);
-        let Interface { vertex, fragment, compute, .. } = interface;
+        let Interface { vertex, fragment, compute, flat, .. } = interface;
         let targets = fragment.as_ref().map_or(0, |fragment| fragment.targets.len());
         let workgroup_size = compute.as_ref().map_or([1; 3], |compute| compute.workgroup_size);
         let entry_points = [
@@ -169,6 +169,7 @@ impl Gpu {
             layout,
             entry_points,
             targets,
+            flat,
             workgroup_size,
             app_layouts: app_layouts.clone(),
             block,

@@ -80,6 +80,7 @@ impl Targets {
     }
 
     fn add_view(&mut self, gpu: &Gpu, view: &TextureView, role: Role) -> Result<()> {
+        gpu.check_own_texture(view.texture())?;
         let (texture, shown) = (view.texture(), gpu.shown_by(view));
         self.inexact |= shown.format.is_none();
         self.add(texture, shown.format.unwrap_or(texture.format()), shown.region, role)
@@ -162,11 +163,15 @@ impl Describe for &RenderPassDescriptor<'_> {
         if let Some(depth) = &self.depth_stencil_attachment {
             (targets.read_only_depth, targets.read_only_stencil) =
                 (depth.depth_ops.is_none(), depth.stencil_ops.is_none());
-            targets.add_view(
-                gpu,
-                depth.view,
-                if targets.read_only_depth { Role::Read } else { Role::Attachment },
-            )?;
+            let role = match (
+                targets.read_only_depth,
+                gpu.0.downlevel.contains(wgpu::DownlevelFlags::READ_ONLY_DEPTH_STENCIL),
+            ) {
+                (false, _) => Role::Attachment,
+                (true, true) => Role::Read,
+                (true, false) => Role::Tested,
+            };
+            targets.add_view(gpu, depth.view, role)?;
         }
         Ok(())
     }

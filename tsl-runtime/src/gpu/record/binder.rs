@@ -141,10 +141,13 @@ impl Binder {
     pub(super) fn substitute(&mut self, handle: &Resource, substitute: &Resource) {
         let Some(linked) = &self.linked else { return };
         let slots = linked.module.group.as_ref().map_or(&[][..], |group| &group.slots);
-        if let Some(index) = slots.iter().position(|slot| linked.handles[slot.handle].resource == *handle)
-            && self.slots[index].substitute.as_ref() != Some(substitute)
-        {
-            self.slots[index] = SlotState { substitute: Some(substitute.clone()), bound: None };
+        // On OpenGL a depth texture may have two.
+        for (slot, state) in slots.iter().zip(&mut self.slots) {
+            if linked.handles[slot.handle].resource == *handle
+                && state.substitute.as_ref() != Some(substitute)
+            {
+                *state = SlotState { substitute: Some(substitute.clone()), bound: None };
+            }
         }
     }
 
@@ -199,6 +202,9 @@ impl Binder {
                 let id = |bound: &Bound| bound.member().map(|member| member.id);
                 if slot.access != Access::Read && bound.iter().any(|earlier| id(earlier) == id(&new)) {
                     return Err(usage("the shader also writes it through another handle"));
+                }
+                if self.gpu.is_opengl() {
+                    self.gpu.check_views(slot, &new, group.slots.iter().zip(&bound))?;
                 }
                 uses.push((used, version));
                 bound.push(new);

@@ -176,7 +176,10 @@ impl Feed {
                 )));
             }
             Some(Source::Handle(resource)) => {
-                (resource.version(), &self.copy.insert(gpu.buffer(resource, Intent::Read)?).raw)
+                let (version, is_indices) = (resource.version(), needs == BufferUsages::INDEX);
+                let copy =
+                    if is_indices { gpu.index_buffer(resource) } else { gpu.buffer(resource, Intent::Read) };
+                (version, &self.copy.insert(copy?).raw)
             }
             Some(Source::Own(buffer)) => (CONSTANT, buffer),
             None => return Err(usage("the draw has none")),
@@ -191,6 +194,10 @@ impl Feed {
     /// The last vertex that it names as an index buffer, if the host knows.
     pub fn highest_index(&self) -> Option<u32> {
         self.copy.as_ref()?.raw.highest_index()
+    }
+
+    pub fn may_restart(&self) -> bool {
+        self.copy.as_ref().is_none_or(|copy| copy.raw.may_restart())
     }
 
     /// Drops a source that an earlier draw named.

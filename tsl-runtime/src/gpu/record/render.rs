@@ -17,6 +17,7 @@ use crate::gpu::resource::DeviceBuffer;
 use crate::gpu::{Gpu, RenderPipeline};
 use crate::graph::Type;
 use crate::lang::{Attribute, Buffer};
+use crate::passes::opengl::opengl_lacks;
 use crate::{Error, Result};
 
 /// Records draws into a `wgpu::RenderPass`. [`Gpu::record_render`] makes one.
@@ -381,6 +382,15 @@ impl Draw<'_, '_> {
                     (Type::U32, BufferUsages::INDEX, size),
                     set,
                 )?;
+            }
+            // wgpu does not switch it on, and only WebGL2 always has it.
+            if primitive.topology.is_strip()
+                && binder.gpu.is_opengl()
+                && !cfg!(target_family = "wasm")
+                && indices.may_restart()
+            {
+                let advice = "draw a list, or give it a `Buffer` from the host that has no `u32::MAX`";
+                return Err(opengl_lacks("a strip that may restart", "primitive restart", advice));
             }
             check_count(indices, end, "indices")
         };

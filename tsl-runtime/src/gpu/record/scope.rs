@@ -25,6 +25,8 @@ pub(super) enum Role {
     /// A written buffer, or any storage texture.
     Storage(Access),
     Attachment,
+    /// Depth that a pass only reads, on a device that cannot attach it so.
+    Tested,
 }
 
 impl Use {
@@ -42,6 +44,7 @@ impl Use {
             Role::Storage(Access::Write) => "written",
             Role::Storage(_) => "written, as read-write storage,",
             Role::Attachment => "drawn into",
+            Role::Tested => "attached, on a device without `READ_ONLY_DEPTH_STENCIL`,",
         };
         let (first, second) = (describe(earlier.role), describe(self.role));
         Err(usage(format!(

@@ -49,6 +49,7 @@ impl<S: Shape, T: Texel> Texture<S, T> {
             let texture = view.texture();
             check_format::<T>(texture.format())?;
             gpu.check_ownership(None, Some(texture))?;
+            gpu.check_own_texture(texture)?;
             if texture.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING) {
                 gpu.try_binding::<S>(view).map_err(|error| error.about("the view"))?;
             }

@@ -24,6 +24,10 @@ pub(in crate::gpu) struct DeviceBuffer {
     pub object: ObjectId,
     /// The highest of its `u32`s, which holds while the host's copy that it was found in lives.
     highest: Option<(u32, Weak<Vec<u32>>)>,
+    /// Whether one of those restarts a strip.
+    restarts: bool,
+    /// Whether it is a second copy, for a device whose index buffers can be nothing else.
+    is_for_indices: bool,
     /// Its length and the one that a shader sees, if padding makes them differ.
     pub miscount: Option<[u64; 2]>,
 }
@@ -36,6 +40,8 @@ impl DeviceBuffer {
             range,
             object: ObjectId::of(slice.buffer()),
             highest: None,
+            restarts: false,
+            is_for_indices: false,
             miscount: None,
         }
     }
@@ -43,6 +49,11 @@ impl DeviceBuffer {
     /// The last vertex that it names as an index buffer, if the host knows.
     pub fn highest_index(&self) -> Option<u32> {
         self.highest.as_ref().filter(|(_, host)| host.strong_count() > 0).map(|(highest, _)| *highest)
+    }
+
+    /// False if the host knows that it restarts no strip as an index buffer.
+    pub fn may_restart(&self) -> bool {
+        self.restarts || self.highest_index().is_none()
     }
 
     pub fn size(&self) -> u64 {
@@ -105,6 +116,18 @@ impl Gpu {
         self.buffer_in(&mut data.copies.lock(), resource, data.length, intent)
     }
 
+    /// As [`Self::buffer`], to draw by.
+    pub(in crate::gpu) fn index_buffer(&self, resource: &Resource) -> Result<Arc<OnDevice<DeviceBuffer>>> {
+        let (data, flag) = (buffer_data(resource)?, DownlevelFlags::UNRESTRICTED_INDEX_BUFFER);
+        let places = &mut data.copies.lock();
+        let is_for_indices = places.host.is_some() && !self.0.downlevel.contains(flag);
+        let copy = self.copy_in_role(places, resource, data.length, Intent::Read, is_for_indices)?;
+        if !copy.raw.buffer.usage().contains(BufferUsages::INDEX) {
+            self.require_downlevel(flag, "a buffer that also has other uses")?;
+        }
+        Ok(copy)
+    }
+
     fn buffer_in(
         &self,
         places: &mut Places<Vec<u32>>,
@@ -112,11 +135,28 @@ impl Gpu {
         length: u32,
         intent: Intent,
     ) -> Result<Arc<OnDevice<DeviceBuffer>>> {
-        self.copy_of(places, intent, |words| {
+        self.copy_in_role(places, resource, length, intent, false)
+    }
+
+    fn copy_in_role(
+        &self,
+        places: &mut Places<Vec<u32>>,
+        resource: &Resource,
+        length: u32,
+        intent: Intent,
+        is_for_indices: bool,
+    ) -> Result<Arc<OnDevice<DeviceBuffer>>> {
+        let fits = |copy: &DeviceBuffer| copy.is_for_indices == is_for_indices;
+        self.copy_of(places, intent, fits, |words| {
             let (layout, element) = (BufferLayout::of(resource), resource.kind().ty());
             let size = layout.size(length);
-            let mut roles = BufferUsages::STORAGE | BufferUsages::VERTEX | BufferUsages::INDEX;
+            let mut roles = BufferUsages::STORAGE | BufferUsages::VERTEX;
+            roles.set(
+                BufferUsages::INDEX,
+                self.0.downlevel.contains(DownlevelFlags::UNRESTRICTED_INDEX_BUFFER),
+            );
             roles.set(BufferUsages::INDIRECT, self.0.downlevel.contains(DownlevelFlags::INDIRECT_EXECUTION));
+            let roles = if is_for_indices { BufferUsages::INDEX } else { roles };
             let roles = if resource.is_uniform_buffer() { BufferUsages::UNIFORM } else { roles };
             let buffer = self.create_filled_buffer(size, roles | BufferUsages::COPY_SRC, || {
                 layout.encode(words, length)
@@ -127,6 +167,8 @@ impl Gpu {
             let highest = indices.max().map(|&highest| (highest, Arc::downgrade(words)));
             Ok(DeviceBuffer {
                 highest,
+                restarts: element == Type::U32 && words.contains(&u32::MAX),
+                is_for_indices,
                 miscount: layout.miscount(length),
                 ..DeviceBuffer::new(buffer.slice(..))
             })

@@ -85,14 +85,15 @@ impl Gpu {
         copies
     }
 
-    /// This device's copy of some data, which `upload` makes from the host's if there is none.
+    /// This device's copy of some data, which `upload` makes from the host's if there is none that `fits`.
     fn copy_of<H, T: Any + Send + Sync>(
         &self,
         places: &mut Places<H>,
         intent: Intent,
+        fits: impl Fn(&T) -> bool,
         upload: impl FnOnce(&Arc<H>) -> Result<T>,
     ) -> Result<Arc<OnDevice<T>>> {
-        let ours = places.find(|copy: &OnDevice<T>| copy.device == self.0.device);
+        let ours = places.find(|copy: &OnDevice<T>| copy.device == self.0.device && fits(&copy.raw));
         let copy = match (ours, &places.host) {
             (Some(copy), _) => copy,
             (None, None) if places.external.is_some() => return Err(usage("its data is another engine's")),

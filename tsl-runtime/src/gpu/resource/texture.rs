@@ -10,6 +10,7 @@ use super::upload::Blank;
 use super::view::ViewContents;
 use super::{Intent, ObjectId, OnDevice, Region, Sampling};
 use crate::gpu::failure::{blame, usage};
+use crate::gpu::opengl::Family;
 use crate::gpu::{Gpu, LABEL};
 use crate::graph::{
     Alpha, Dimension, Resource, ResourceKind, Sampler, Scalar, TextureData, level_count, level_size, lock,
@@ -21,22 +22,24 @@ use crate::{Error, Result};
 
 /// One mip level of one layer.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct Subresource {
-    layer: u32,
-    level: u32,
+pub(in crate::gpu) struct Subresource {
+    pub layer: u32,
+    pub level: u32,
 }
 
 /// A whole wgpu texture, or one subresource of it.
 pub(in crate::gpu) struct DeviceTexture {
     pub texture: wgpu::Texture,
     pub object: ObjectId,
-    part: Option<Subresource>,
+    pub part: Option<Subresource>,
+    /// The whole and its parts share it.
+    pub family: Arc<Family>,
     /// Every level, without stencil.
     pub sampled: wgpu::TextureView,
     /// The first level, to draw into or to store to.
     pub written: wgpu::TextureView,
     /// Whether those are a view of the app's, which may show any part of the texture.
-    is_apps_view: bool,
+    pub is_apps_view: bool,
     /// Kept, so that asking every frame makes no new views or bind groups.
     slices: Mutex<FxHashMap<Subresource, Arc<TextureData>>>,
 }
@@ -47,6 +50,7 @@ impl DeviceTexture {
             texture: view.texture().clone(),
             object: ObjectId::of(view.texture()),
             part: None,
+            family: Arc::default(),
             sampled: view.clone(),
             written: view.clone(),
             is_apps_view: true,
@@ -100,7 +104,7 @@ impl Gpu {
         let upload =
             |levels: &Arc<Vec<_>>| self.views(self.upload(&data, levels, ty.dimension)?, ty.dimension, None);
         Ok((
-            self.copy_of(&mut filtered.as_ref().unwrap_or(&data.copies).lock(), intent, upload)?,
+            self.copy_of(&mut filtered.as_ref().unwrap_or(&data.copies).lock(), intent, |_| true, upload)?,
             Sampling::new(&data, sampler),
         ))
     }
@@ -109,14 +113,15 @@ impl Gpu {
         &self,
         texture: wgpu::Texture,
         dimension: Dimension,
-        part: Option<Subresource>,
+        part_of: Option<(Subresource, &DeviceTexture)>,
     ) -> Result<DeviceTexture> {
+        let (part, whole) = part_of.unzip();
         let Subresource { layer, level } = part.unwrap_or_default();
         let view = |aspect, mip_level_count| {
             self.checked(|_| {
                 texture.create_view(&wgpu::TextureViewDescriptor {
                     label: LABEL,
-                    dimension: Some(view_dimension(dimension)),
+                    dimension: Some(view_dimension(self.shape_of(dimension))),
                     aspect,
                     base_mip_level: level,
                     mip_level_count,
@@ -132,6 +137,7 @@ impl Gpu {
             object: ObjectId::of(&texture),
             texture,
             part,
+            family: whole.map_or_else(|| Family::new(dimension), |whole| whole.family.clone()),
             sampled,
             written,
             is_apps_view: false,
@@ -143,15 +149,15 @@ impl Gpu {
         &self,
         texture: &wgpu::Texture,
         dimension: Dimension,
-        part: Option<Subresource>,
+        part_of: Option<(Subresource, &DeviceTexture)>,
     ) -> Result<Arc<TextureData>> {
         let size = [texture.width(), texture.height(), texture.depth_or_array_layers()];
-        let (size, levels) = match part {
+        let (size, levels) = match part_of.unzip().0 {
             Some(part) if dimension == Dimension::D3 => (level_size(size, dimension, part.level), 1),
             Some(part) => (level_size([size[0], size[1], 1], dimension, part.level), 1),
             None => (size, texture.mip_level_count()),
         };
-        Ok(self.data_of(self.views(texture.clone(), dimension, part)?, size, levels))
+        Ok(self.data_of(self.views(texture.clone(), dimension, part_of)?, size, levels))
     }
 
     pub(super) fn data_of(&self, copy: DeviceTexture, size: [u32; 3], levels: u32) -> Arc<TextureData> {
@@ -213,15 +219,22 @@ impl<S: Shape, T: Texel> Texture<S, T> {
         format: TextureFormat,
         levels: u32,
     ) -> Result<Self> {
-        let (dimension, size) = (S::DIMENSION, full_size::<S>(extent));
-        check_shape(dimension, size)?;
-        blame(|| {
-            check_format::<T>(format)?;
-            let (levels, samples) =
-                (levels.min(level_count(size, dimension)), if S::MULTISAMPLED { 4 } else { 1 });
-            let texture = gpu.create_texture(&Blank { dimension, size, levels, samples, format })?;
-            Ok(Self::from_data(gpu.wrap(&texture, dimension, None)?, Sampler::LINEAR))
-        })
+        let size = full_size::<S>(extent);
+        check_shape(S::DIMENSION, size)?;
+        blame(|| Self::blank_of_size(gpu, size, format, levels))
+    }
+
+    pub(in crate::gpu) fn blank_of_size(
+        gpu: &Gpu,
+        size: [u32; 3],
+        format: TextureFormat,
+        levels: u32,
+    ) -> Result<Self> {
+        check_format::<T>(format)?;
+        let (dimension, samples) = (S::DIMENSION, if S::MULTISAMPLED { 4 } else { 1 });
+        let levels = levels.min(level_count(size, dimension));
+        let texture = gpu.create_texture(&Blank { dimension, size, levels, samples, format })?;
+        Ok(Self::from_data(gpu.wrap(&texture, dimension, None)?, Sampler::LINEAR))
     }
 
     /// A handle to the app's own texture, which must have this shape and a format with these texels.
@@ -239,6 +252,7 @@ impl<S: Shape, T: Texel> Texture<S, T> {
         blame(|| {
             check_format::<T>(texture.format())?;
             gpu.check_ownership(None, Some(texture))?;
+            gpu.check_own_texture(texture)?;
             Ok(Self::from_data(gpu.wrap(texture, S::DIMENSION, None)?, Sampler::LINEAR))
         })
     }
@@ -282,7 +296,7 @@ impl<S: Shape, T: Texel> Texture<S, T> {
         let part = whole.raw.part.unwrap_or(Subresource { layer, level });
         let mut slices = lock(&whole.raw.slices);
         if let std::collections::hash_map::Entry::Vacant(vacant) = slices.entry(part) {
-            vacant.insert(gpu.wrap(&whole.raw.texture, P::DIMENSION, Some(part))?);
+            vacant.insert(gpu.wrap(&whole.raw.texture, P::DIMENSION, Some((part, &whole.raw)))?);
         }
         Ok(Texture::from_data(slices[&part].clone(), sampler))
     }

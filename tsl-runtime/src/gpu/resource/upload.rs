@@ -1,7 +1,8 @@
 //! Makes wgpu textures, and fills them from the host.
 
-use wgpu::{TextureFormat, TextureUsages};
+use wgpu::{DownlevelFlags, TextureFormat, TextureUsages};
 
+use super::check_usage;
 use super::format::{extent, texture_dimension, texture_format, view_dimension};
 use crate::Result;
 use crate::engine::TexelFormat;
@@ -26,23 +27,29 @@ impl Gpu {
         self.require(format.required_features(), format_args!("the format {format:?}"))?;
         let copies = TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
         let storage = TextureUsages::STORAGE_BINDING | TextureUsages::STORAGE_ATOMIC;
-        let wanted = TextureUsages::TEXTURE_BINDING
+        // wgpu's OpenGL can allocate several samples only for a texture that is just drawn into.
+        let is_read = samples == 1 || !self.is_opengl();
+        let wanted = if is_read { TextureUsages::TEXTURE_BINDING } else { TextureUsages::empty() }
             | match dimension {
                 _ if samples > 1 => TextureUsages::RENDER_ATTACHMENT,
                 // Only `generate_mipmaps` draws into a volume.
                 Dimension::D1 | Dimension::D3 if levels == 1 => copies | storage,
                 _ => copies | storage | TextureUsages::RENDER_ATTACHMENT,
             };
+        if !is_read {
+            check_usage(self.usages_of(format), wanted)
+                .map_err(|error| error.about(format_args!("{format:?}")))?;
+        }
         let descriptor = wgpu::TextureDescriptor {
             label: LABEL,
             size: extent(size),
             mip_level_count: levels,
             sample_count: samples,
-            dimension: texture_dimension(dimension),
+            dimension: texture_dimension(self.shape_of(dimension)),
             format,
             usage: wanted & self.usages_of(format),
             view_formats: &[],
-            texture_binding_view_dimension: Some(view_dimension(dimension)),
+            texture_binding_view_dimension: Some(view_dimension(self.shape_of(dimension))),
         };
         self.checked(|device| device.create_texture(&descriptor))
     }
@@ -85,6 +92,12 @@ impl Gpu {
         })?;
         for (mip_level, texels) in (0..).zip(levels) {
             let (size, bytes) = (level_size(data.size, dimension, mip_level), texel_format.encode(texels));
+            if format.has_depth_aspect()
+                && !self.0.downlevel.contains(DownlevelFlags::DEPTH_TEXTURE_AND_BUFFER_COPIES)
+            {
+                self.draw_depths(&texture, mip_level, &bytes)?;
+                continue;
+            }
             let row = bytes.len() / size[1] as usize / size[2] as usize;
             let layout = wgpu::TexelCopyBufferLayout {
                 offset: 0,

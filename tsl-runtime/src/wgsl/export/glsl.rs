@@ -4,7 +4,7 @@ use naga::back::glsl;
 
 use super::super::{Access, Binding, BindingKind, Dialect, Interface, compile};
 use super::{Compiled, Export, Module, bounds_checks, slots};
-use crate::graph::{Dimension, Resource, ResourceKind, TextureClass, Type};
+use crate::graph::Dimension;
 use crate::{Error, ErrorKind, Result};
 
 /// What naga asks for to compare with an array of cubes at a stated level, and needlessly to gather from one.
@@ -18,9 +18,10 @@ impl Compiled {
     /// taking z to -1..1; [`Export`] gives the choice. If it reads `instance_index`, set the uniform
     /// `naga_vs_first_instance` to the draw's first instance.
     ///
-    /// These are errors: a uniform that holds a matrix of two rows, such as a `Mat2`, which GLSL
-    /// would read from other offsets; reading a depth texture other than by comparing;
-    /// `sample_compare_level` in an array of cubes; `f16`; 64-bit integers; and atomics on an array of textures.
+    /// Call `glProvokingVertex(GL_FIRST_VERTEX_CONVENTION)` for flat varyings.
+    ///
+    /// These are errors: both comparing with a depth texture and reading it; `sample_compare_level` in an
+    /// array of cubes; `f16`; 64-bit integers; and atomics on an array of textures.
     pub fn glsl(&self, entry_point: &str) -> Result<String> {
         self.export().glsl(entry_point)
     }
@@ -29,14 +30,13 @@ impl Compiled {
 impl Export<'_> {
     /// As [`Compiled::glsl`].
     pub fn glsl(self, entry_point: &str) -> Result<String> {
-        let Module { naga: module, info, interface, .. } = compile(&self.module.program, Dialect::OpenGl)?;
+        let Module { naga: module, info, interface, .. } = compile(&self.module.program, Dialect::Glsl)?;
         let Some(position) = module.entry_points.iter().position(|entry| entry.name == entry_point) else {
             let names: Vec<_> = module.entry_points.iter().map(|entry| &entry.name).collect();
             let message = format!("there is no entry point {entry_point:?}; the module has {names:?}");
             return Err(Error::new(ErrorKind::Usage, message));
         };
-        check_std140(&interface)?;
-        check_depth(&module, info.get_entry_point(position), &interface)?;
+        check_depth(&interface)?;
         check_atomics(&interface)?;
 
         let mut writer_flags = glsl::WriterFlags::ADJUST_COORDINATE_SPACE;
@@ -77,8 +77,6 @@ impl Export<'_> {
         let edits = [
             ("gl_Position.yz = vec2(-gl_Position.y, gl_Position.z * 2.0 - gl_Position.w);", &*conversion),
             (SHADOW_LOD, ""),
-            // Only an output can be invariant.
-            ("invariant gl_FragCoord;\n", ""),
             // The masks are arrays of signed integers.
             ("= gl_SampleMaskIn;", "= uint(gl_SampleMaskIn[0]);"),
         ];
@@ -114,27 +112,6 @@ fn edit_between(text: &str, start: &str, end: char, edit: impl Fn(&str) -> Strin
     edited
 }
 
-/// GLSL's uniform blocks put a matrix's columns 16 bytes apart, where WGSL puts short ones 8 apart.
-fn check_std140(interface: &Interface) -> Result<()> {
-    let has_two_rows = |ty| matches!(ty, Type::Matrix { rows: 2, .. });
-    let members = interface.uniforms.iter().flat_map(|block| &block.members);
-    let members = members.map(|member| (member.resource.as_ref(), &member.name, member.at));
-    let buffers = interface.all_bindings().map(|bound| (Some(&bound.resource), &bound.name, bound.at));
-    for (resource, name, at) in members.chain(buffers) {
-        if let Some(ResourceKind::Uniform(ty)) = resource.map(Resource::kind)
-            && ty.contains(&has_two_rows)
-        {
-            let message = format!(
-                "the uniform `{}` holds a matrix of two rows, which GLSL lays out differently; \
-                 pass its columns as vectors, or put it in a `Buffer`",
-                name
-            );
-            return Err(Error::new(ErrorKind::Shader, message).at(at));
-        }
-    }
-    Ok(())
-}
-
 /// naga 31 leaves no room for the layer in the coordinate of an atomic operation.
 fn check_atomics(interface: &Interface) -> Result<()> {
     let is_layered = |bound: &&Binding| {
@@ -148,29 +125,17 @@ fn check_atomics(interface: &Interface) -> Result<()> {
     })
 }
 
-/// naga declares every depth texture as a shadow sampler, and GLSL can only compare with one of those.
-fn check_depth(
-    module: &naga::Module,
-    stage: &naga::valid::FunctionInfo,
-    interface: &Interface,
-) -> Result<()> {
-    let binding = |global: naga::Handle<naga::GlobalVariable>| {
-        let naga::ResourceBinding { group, binding } = module.global_variables[global].binding?;
-        interface.all_bindings().find(|bound| (bound.group, bound.binding) == (group, binding))
-    };
-    let pairs = stage.sampling_set.iter().filter_map(|pair| binding(pair.image).zip(binding(pair.sampler)));
-    let misread = pairs.filter_map(|(texture, sampler)| match (texture.kind, sampler.kind) {
-        (BindingKind::Texture { ty, .. }, BindingKind::Sampler { comparison: false }) => {
-            matches!(ty.class, TextureClass::Depth { .. }).then_some(texture)
-        }
-        _ => None,
-    });
-    misread.min_by_key(|texture| texture.binding).map_or(Ok(()), |texture| {
-        let message = format!(
-            "`{}` is a depth texture, which GLSL can only compare with; use `sample_compare` or \
-             `gather_compare`, or read it as a `Texture2d`",
-            texture.name
-        );
-        Err(Error::new(ErrorKind::Shader, message).at(texture.at))
-    })
+/// A texture unit either compares or does not, and the app's interface has one binding for both.
+fn check_depth(interface: &Interface) -> Result<()> {
+    let textures = interface.all_bindings().filter(|bound| matches!(bound.kind, BindingKind::Texture { .. }));
+    let mut pairs = textures.clone().zip(textures.skip(1));
+    pairs.find(|(first, next)| first.resource == next.resource).map_or(
+        Ok(()),
+        |(Binding { name, at, .. }, _)| {
+            let message = format!(
+                "`{name}` is a depth texture, which GLSL can either compare with or read; give it two handles"
+            );
+            Err(Error::new(ErrorKind::Shader, message).at(at))
+        },
+    )
 }

@@ -3,19 +3,18 @@
 //! Each guard is a small function, which drivers inline. An operation whose operands are known to be
 //! safe goes without.
 
-use super::super::Dialect;
 use super::super::printer::Generated;
 use super::super::types::{spell_builtin, stem};
 use super::Body;
 use super::expr::Precedence;
 use crate::graph::*;
 
-/// A function to call in place of an operation. Its parameters are `a`, `b` and `c`. In its body, `$T`
-/// is the type of the result, `$A` that of `a`, and `$U` the unsigned type of that width.
+/// A function to call in place of an operation. Its parameters are `a` to `d`. In its body, `$T` is the type of
+/// the result, `$A` that of `a`, and `$U`, `$I` and `$F` the unsigned, signed and float types of that width.
 pub struct Guard {
-    name: &'static str,
-    reason: &'static str,
-    body: &'static str,
+    pub name: &'static str,
+    pub reason: &'static str,
+    pub body: &'static str,
 }
 
 const CLAMP: Guard = Guard {
@@ -61,50 +60,14 @@ const UNPACK_BYTES: Guard = Guard {
 const UNPACK_HALVES: Guard =
     Guard { name: "unpack2x16snorm", body: "return max(unpack2x16snorm(a), $T(-1.0f));", ..UNPACK_BYTES };
 
-const UNSIGNED_DIV: Guard = Guard {
-    name: "div",
-    reason: "GLSL leaves a division by zero, or one that overflows, undefined.",
-    body: "return a / max($T(b), $T(1u));",
-};
-const UNSIGNED_REM: Guard = Guard { name: "rem", body: "return a % max($T(b), $T(1u));", ..UNSIGNED_DIV };
-const SIGNED_DIV: Guard = Guard {
-    body: "let overflows = ($T(a) == $T(-2147483648)) & ($T(b) == $T(-1i));\n\
-           return a / select($T(b), $T(1i), overflows | ($T(b) == $T(0i)));",
-    ..UNSIGNED_DIV
-};
-const SIGNED_REM: Guard = Guard {
-    body: "return a % select($T(b), $T(1i), ($T(b) == $T(-1i)) | ($T(b) == $T(0i)));",
-    ..UNSIGNED_REM
-};
-const UNSIGNED_ABS: Guard =
-    Guard { name: "abs", reason: "naga's GLSL takes the operand of `abs` as signed.", body: "return a;" };
-const TO_UNSIGNED: Guard = Guard {
-    name: "cast",
-    reason: "GLSL leaves a float that the integer cannot hold undefined.",
-    body: "return $T(clamp(a, $A(0.0f), $A(4294967040.0f)));",
-};
-const TO_SIGNED: Guard =
-    Guard { body: "return $T(clamp(a, $A(-2147483648.0f), $A(2147483520.0f)));", ..TO_UNSIGNED };
-
 impl Body<'_, '_> {
     /// What must stand in for the operation or cast that defines `id`.
     #[inline]
     pub fn guard(&self, id: ValueId) -> Option<&'static Guard> {
         let ValueData { ty, expr, .. } = &self.function[id];
-        let (plan, is_opengl) = (&self.plan, self.module.dialect == Dialect::OpenGl);
-        let (op, operands) = match expr {
-            Expr::Op(op, operands) => (*op, operands),
-            Expr::Cast(source) if is_opengl && self.function[*source].ty.scalar() == Some(Scalar::F32) => {
-                return match ty.scalar()? {
-                    Scalar::U32 => Some(&TO_UNSIGNED),
-                    Scalar::I32 => Some(&TO_SIGNED),
-                    _ => None,
-                };
-            }
-            _ => return None,
-        };
+        let (plan, for_glsl) = (&self.plan, || self.module.dialect.is_glsl().then(|| self.glsl_guard(id))?);
+        let &Expr::Op(op, ref operands) = expr else { return for_glsl() };
         let pairs = |first: usize| plan.bounds(operands[first]).zip(plan.bounds(operands[first + 1]));
-        let is_positive = |position: usize| plan.bounds(operands[position]).all(|bounds| bounds.low > 0.0);
         Some(match op {
             Op::Clamp if !pairs(1).all(|(low, high)| low.high <= high.low) => &CLAMP,
             Op::Smoothstep if !pairs(0).all(|(low, high)| low.high < high.low) => &SMOOTHSTEP,
@@ -114,16 +77,7 @@ impl Body<'_, '_> {
             Op::Dot if matches!(ty, Type::Scalar(Scalar::I32 | Scalar::I64)) => &SIGNED_DOT,
             Op::Unpack4x8Snorm => &UNPACK_BYTES,
             Op::Unpack2x16Snorm => &UNPACK_HALVES,
-            _ if !is_opengl => return None,
-            _ => match (op, ty.scalar()?) {
-                (Op::Div | Op::Rem, _) if is_positive(1) => return None,
-                (Op::Div, Scalar::U32) => &UNSIGNED_DIV,
-                (Op::Rem, Scalar::U32) => &UNSIGNED_REM,
-                (Op::Div, Scalar::I32) => &SIGNED_DIV,
-                (Op::Rem, Scalar::I32) => &SIGNED_REM,
-                (Op::Abs, Scalar::U32) => &UNSIGNED_ABS,
-                _ => return None,
-            },
+            _ => return for_glsl(),
         })
     }
 
@@ -135,7 +89,7 @@ impl Body<'_, '_> {
         let what = Generated::Guard(guard.name, result, types.clone());
         let wish = format!("guarded_{}_{}", guard.name, stem(result));
         let name = self.module.generate(what, &wish, |module, name| {
-            let params = ["a", "b", "c"].into_iter().zip(&types);
+            let params = ["a", "b", "c", "d"].into_iter().zip(&types);
             let params: Vec<_> = params.map(|(name, &ty)| format!("{name}: {}", spell_builtin(ty))).collect();
             let function = format!(
                 "// {}\nfn {name}({}) -> $T {{\n    {}\n}}\n",
@@ -148,8 +102,9 @@ impl Body<'_, '_> {
                 Some(Scalar::I64) => (function, Scalar::U64),
                 _ => (function, Scalar::U32),
             };
-            let unsigned = Type::vector(unsigned, types[0].width());
-            let spelled = [("$T", result), ("$A", types[0]), ("$U", unsigned)]
+            let [unsigned, signed, float] =
+                [unsigned, Scalar::I32, Scalar::F32].map(|scalar| Type::vector(scalar, types[0].width()));
+            let spelled = [("$T", result), ("$A", types[0]), ("$U", unsigned), ("$I", signed), ("$F", float)]
                 .into_iter()
                 .fold(function, |text, (sign, ty)| text.replace(sign, spell_builtin(ty)));
             module.helpers.declare(None, &spelled);

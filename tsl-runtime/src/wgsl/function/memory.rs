@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
+use super::super::Memory;
 use super::super::resources::Variables;
 use super::super::stored::PADDED_FIELD;
 use super::super::text::push_number;
-use super::super::{Dialect, Memory};
 use super::Body;
 use super::expr::Precedence;
 use crate::graph::*;
@@ -17,13 +17,16 @@ impl Body<'_, '_> {
 
     /// Prints a uniform, an attribute, or a part of any value.
     pub fn selection(&mut self, id: ValueId) {
-        let loader =
-            self.is_stand_in(id).then(|| self.module.loader(self.function[id].ty, Memory::Uniform)).flatten();
+        let (memory, is_stand_in) = (self.module.dialect.uniform_memory(), self.is_stand_in(id));
+        if is_stand_in && memory == Memory::Std140 && self.joined_columns(id) {
+            return;
+        }
+        let loader = is_stand_in.then(|| self.module.loader(self.function[id].ty, memory)).flatten();
         self.converted(loader.as_deref(), |this| this.select(id));
     }
 
     /// As [`Self::selection`], but leaves a uniform as it is stored, to convert only what is used.
-    fn select(&mut self, id: ValueId) {
+    pub fn select(&mut self, id: ValueId) {
         let (base, step) = match self.function[id].expr {
             Expr::Part(base, index) => (base, Step::Part(index)),
             Expr::Index(base, index) => (base, Step::Index(index)),
@@ -44,7 +47,9 @@ impl Body<'_, '_> {
             self.base(id, base);
         }
         self.step(whole, step);
-        if is_stand_in && matches!(whole, Type::Array(&element, _) if Memory::Uniform.pads(element)) {
+        if is_stand_in
+            && matches!(whole, Type::Array(&element, _) if self.module.dialect.uniform_memory().pads(element))
+        {
             self.module.out.string.extend([".", PADDED_FIELD]);
         }
     }
@@ -54,7 +59,7 @@ impl Body<'_, '_> {
         match self.function[id].expr {
             Expr::Uniform(resource) => self.resource(resource).converts,
             Expr::Part(base, _) | Expr::Index(base, _) => {
-                self.plan.tree(base).deferred && self.is_stand_in(base)
+                self.plan.tree(base).deferred && self.is_stand_in(base) && !self.needs_whole(id, base)
             }
             _ => false,
         }
@@ -80,7 +85,7 @@ impl Body<'_, '_> {
 
     fn index(&mut self, index: ValueId, length: u32) {
         self.push("[");
-        if self.module.dialect == Dialect::OpenGl {
+        if self.module.dialect.is_glsl() {
             self.clamped(index, length - 1);
         } else {
             self.operand(index, self.plan.may_show(index, &|lane| lane >= length), |_| true);
@@ -105,7 +110,7 @@ impl Body<'_, '_> {
 
     /// Prints the subscript of an element of `buffer`.
     fn element(&mut self, buffer: ResourceId, element: Type, index: ValueId) {
-        if self.module.dialect != Dialect::OpenGl {
+        if !self.module.dialect.is_glsl() {
             // No buffer is larger, and a constant offset beyond it overflows in backends.
             return self.index(index, i32::MAX.cast_unsigned() / Memory::Storage.stride(element));
         }
@@ -223,6 +228,9 @@ impl Body<'_, '_> {
     pub fn texture(&mut self, call: &TextureCall, at: Location) {
         use TextureOp::*;
         let ResourceKind::Texture(ty) = self.function[call.texture].resource.kind() else { return };
+        if self.module.dialect.is_glsl() && self.glsl_texture(call, ty) {
+            return;
+        }
         let Variables { name, sampler, comparison, .. } = self.resource(call.texture);
         let (function, sampler) = match call.op {
             Sample => ("textureSample(", Some(sampler)),

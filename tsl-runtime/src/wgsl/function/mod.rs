@@ -5,6 +5,7 @@ mod constant;
 mod expr;
 mod guard;
 mod memory;
+mod opengl;
 mod operator;
 mod piece;
 mod plan;

@@ -176,6 +176,8 @@ impl<'a> Body<'a, '_> {
             self.push("; ");
             self.value(counter);
             self.push("++)");
+        } else if self.module.dialect.is_glsl() {
+            self.bounded_loop(at);
         } else if let [Stmt::If { condition, then, otherwise, .. }, rest @ ..] = self.printed(body)
             && let ([], [Stmt::Break(_)]) = (&then[..], &otherwise[..])
         {

@@ -122,7 +122,8 @@ impl Body<'_, '_> {
         if let Some(lane) = (0..=last).find(|&lane| self.plan.is_within(index, lane.into(), lane.into())) {
             return self.assign(target, whole, &path(lane), detour);
         }
-        if matches!(whole, Type::Vector(..)) && !detour.is_shared {
+        let can_select = self.module.dialect != Dialect::WebGl2 || whole.scalar() == Some(Scalar::F32);
+        if matches!(whole, Type::Vector(..)) && !detour.is_shared && can_select {
             let (ty, lanes) = (spell_builtin(whole), spell_builtin(Type::vector(Scalar::U32, whole.width())));
             let all = ["0u", "1u", "2u", "3u"][..=last as usize].join(", ");
             let (value, index) = (&detour.value, self.text(|this| this.clamped(index, last)));
@@ -147,7 +148,7 @@ impl Body<'_, '_> {
     }
 
     /// What `print` prints, which is part of a line.
-    fn text(&mut self, print: impl FnOnce(&mut Self)) -> String {
+    pub fn text(&mut self, print: impl FnOnce(&mut Self)) -> String {
         let start = self.module.out.string.len();
         print(self);
         self.module.out.string.split_off(start)
