@@ -244,3 +244,27 @@ fn an_element_with_a_name_is_read_once() {
     // A long array is not copied for the sake of one element.
     has(&wgsl, &["rows[i][i]"]);
 }
+
+#[test]
+fn named_constants_of_every_shape_keep_their_values() {
+    const TURN: Mat2 = Mat2::from_cols(Vec2::Y, Vec2::NEG_X);
+    const GREY: Vec3 = Vec3::splat(0.5);
+    const BLACK: Vec3 = Vec3::ZERO;
+    const NOTHING: Mat2 = Mat2::ZERO;
+    const RAYS: [Ray; 2] =
+        [Ray { origin: BLACK, direction: GREY }, Ray { origin: Vec3::X, direction: BLACK }];
+    const MASK: BVec2 = BVec2::new(true, false);
+    const LEAST: i32 = i32::MIN;
+    const ZERO: u32 = 0;
+    const HUGE: f32 = f32::MAX;
+    const STEP: i32 = 1;
+    let photo = photo();
+    let shader = shader!(|i: u32| {
+        let turned = TURN * TURN * GREY.xy + TURN[i] + TURN[1].yx + NOTHING * GREY.zx;
+        let joined =
+            vec4(GREY, GREY.y) + vec4(BLACK.zy, GREY.xx) + RAYS[i].origin.extend(RAYS[0].direction[i]);
+        let texel = photo.offset(ivec2(STEP, 0)).sample_level(vec2(0.25, 0.5), 0.0);
+        (turned, joined, MASK[i], LEAST - STEP, i / ZERO, if i > 5 { HUGE * HUGE } else { texel.y })
+    });
+    gives(&shader, &[(1, (vec2(-1.5, -1.5), vec4(1.5, 0.5, 1.0, 1.5), false, i32::MAX, 1, 1.0))]);
+}
