@@ -1,4 +1,10 @@
 //! The traits of std that a shader can implement or derive.
+#![allow(
+    clippy::from_over_into,
+    clippy::needless_late_init,
+    clippy::partialeq_to_none,
+    reason = "each is tested"
+)]
 
 use super::traits::agrees;
 use super::*;

@@ -1,4 +1,5 @@
 //! Traits with methods, defaults and constants.
+#![allow(clippy::type_complexity, reason = "one result holds many checks")]
 
 use super::*;
 
