@@ -16,10 +16,10 @@ use crate::lang::*;
 thread_local! {
     /// The latest code of each function, by the address of what records it. Code that uses a resource is not
     /// kept, since it would keep that too.
-    static COMPILED: RefCell<FxHashMap<usize, Rc<Callable>>> = RefCell::default();
+    static COMPILED: RefCell<FxHashMap<usize, Rc<Runnable>>> = RefCell::default();
 }
 
-struct Callable {
+struct Runnable {
     code: Bytecode,
     fingerprint: Fingerprint,
     /// Whether the function would be recorded the same way again.
@@ -40,7 +40,7 @@ pub struct EitherCall {
 struct RustCall {
     outermost: Outermost,
     /// The code, if nothing has to be recorded.
-    known: Option<Rc<Callable>>,
+    known: Option<Rc<Runnable>>,
     input: Words,
     takes_only_values: bool,
 }
@@ -111,14 +111,14 @@ impl EitherCall {
     }
 }
 
-fn latest(function: usize) -> Option<Rc<Callable>> {
+fn latest(function: usize) -> Option<Rc<Runnable>> {
     COMPILED.try_with(|all| all.borrow().get(&function).cloned()).ok()?
 }
 
 impl RustCall {
     fn run(self, address: usize, result: Handle) -> Result<Words> {
         let Self { outermost, known, input, takes_only_values } = self;
-        let run = |compiled: &Callable| Cpu::new().loop_budget(u32::MAX).run(&compiled.code, &input);
+        let run = |compiled: &Runnable| Cpu::new().loop_budget(u32::MAX).run(&compiled.code, &input);
         if let Some(known) = known {
             return run(&known);
         }
@@ -128,7 +128,7 @@ impl RustCall {
             return run(&same);
         }
         let code = compile(&function, Checks::None)?;
-        let compiled = Rc::new(Callable { code, fingerprint, is_fixed: is_fixed && takes_only_values });
+        let compiled = Rc::new(Runnable { code, fingerprint, is_fixed: is_fixed && takes_only_values });
         if is_kept {
             _ = COMPILED.try_with(|all| all.borrow_mut().insert(address, compiled.clone()));
         }
