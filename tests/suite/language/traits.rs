@@ -196,6 +196,35 @@ fn a_types_own_method_comes_before_a_traits() {
 }
 
 #[test]
+fn the_arguments_of_a_method_see_self_as_it_is() {
+    shader! {
+        trait Least { fn least(self) -> f32; }
+        impl Least for Vec2 {
+            fn least(self) -> f32 {
+                let this = self * 10.0;
+                self.x.min(self.y) + this.min(self).x
+            }
+        }
+    }
+    gives(&shader!(|v: Vec2| v.least()), &[(vec2(3.0, 2.0), 5.0)]);
+}
+
+#[test]
+fn a_method_changes_an_array() {
+    shader! {
+        trait Shift { fn shift(&mut self); }
+        impl Shift for [u32; 2] { fn shift(&mut self) { *self = [self[1], self[0] + 1]; } }
+    }
+    let shifted = shader!(|mut grid: [[u32; 2]; 2]| {
+        let mut row = grid[0];
+        row.shift();
+        grid[1].shift();
+        (row, grid)
+    });
+    gives(&shifted, &[([[1, 2], [5, 7]], ([2, 2], [[1, 2], [7, 6]]))]);
+}
+
+#[test]
 fn plain_rust_calls_a_traits_methods() {
     fn larger<S: Solid>(mut shape: S) -> (f32, u32) {
         let mut count = 1;

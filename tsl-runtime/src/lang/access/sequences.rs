@@ -1,7 +1,7 @@
 //! The methods that arrays, slices and buffers share, and the functions of `std::array` and `std::mem`.
 
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 
 use crate::graph::{Op, Scalar};
 use crate::lang::recorder::{apply, record};
@@ -33,6 +33,12 @@ impl<W, Access> Deref for Sequence<W, Access> {
     #[inline]
     fn deref(&self) -> &Node<W> {
         &self.0
+    }
+}
+
+impl<W, Access: IsMutable> DerefMut for Sequence<W, Access> {
+    fn deref_mut(&mut self) -> &mut Node<W> {
+        &mut self.0
     }
 }
 
