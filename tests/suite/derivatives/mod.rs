@@ -3,5 +3,6 @@
 mod extremes;
 mod flow;
 mod library;
+mod methods;
 mod rules;
 mod usage;

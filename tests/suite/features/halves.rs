@@ -168,49 +168,69 @@ fn derivatives_flow_through_halves() -> Result<()> {
     Ok(())
 }
 
+/// A shader that gives four rows of eight builtins.
+macro_rules! each {
+    ($vector:ty, $scalar:ty) => {
+        shader!(|point: Vec2| {
+            let (v, t) = (point as $vector, 0.75 as $scalar);
+            let (w, unit) = (<$vector>::splat(t), normalize(v));
+            [
+                [
+                    sign(v),
+                    ceil(v),
+                    round(v),
+                    trunc(v),
+                    fract(v),
+                    saturate(v * 2),
+                    radians(v),
+                    degrees(v / 64),
+                ],
+                [cos(v), tan(v), asin(v), acos(v), atan(v), exp(v), exp2(v), log(v)],
+                [
+                    log2(v),
+                    inverse_sqrt(v),
+                    one_minus(v),
+                    modulo(w, v),
+                    step(t / 2, v),
+                    fma(v, v, w),
+                    v.recip(),
+                    v.lerp(w, t),
+                ],
+                [
+                    reflect(w, unit),
+                    refract(-unit, unit, 0.5),
+                    face_forward(v, w, v),
+                    clamp(w, v, w * 2),
+                    smoothstep(w, v / 2, v),
+                    w * distance(v, w),
+                    sqrt(w) / w,
+                    select(v, w, v < w / 2),
+                ],
+            ]
+        })
+    };
+}
+
+#[test]
+fn each_builtin_has_the_slopes_of_that_of_f32s() -> Result<()> {
+    let (halves, floats) = (each!(F16Vec2, f16), each!(Vec2, f32));
+    let slopes = shader!(|point: Vec2, i: u32| halves(point)[i / 8][i % 8] as Vec2).jacobian();
+    let inputs = Vec::from_iter((0..32).map(|i| (vec2(0.3125, 0.625), i)));
+    let expected =
+        Cpu::new().map(&shader!(|point: Vec2, i: u32| floats(point)[i / 8][i % 8]).jacobian(), &inputs)?;
+    let compare = |found: Vec<Mat2>| {
+        for (i, (found, expected)) in found.into_iter().zip(&expected).enumerate() {
+            let scale = Vec4::from(expected.to_cols_array()).length();
+            assert!(found.abs_diff_eq(*expected, 0.01 * (scale + 1.0)), "{i}: {found}, not {expected}");
+        }
+    };
+    compare(Cpu::new().map(&slopes, &inputs)?);
+    with(Feature::F16, |gpu| gpu.map(&slopes, &inputs).map(compare));
+    Ok(())
+}
+
 #[test]
 fn each_builtin_agrees_with_that_of_f32s() -> Result<()> {
-    macro_rules! each {
-        ($vector:ty, $scalar:ty) => {
-            shader!(|point: Vec2| {
-                let (v, t) = (point as $vector, 0.75 as $scalar);
-                let (w, unit) = (<$vector>::splat(t), normalize(v));
-                [
-                    [
-                        sign(v),
-                        ceil(v),
-                        round(v),
-                        trunc(v),
-                        fract(v),
-                        saturate(v * 2),
-                        radians(v),
-                        degrees(v / 64),
-                    ],
-                    [cos(v), tan(v), asin(v), acos(v), atan(v), exp(v), exp2(v), log(v)],
-                    [
-                        log2(v),
-                        inverse_sqrt(v),
-                        one_minus(v),
-                        modulo(w, v),
-                        step(t / 2, v),
-                        fma(v, v, w),
-                        v.recip(),
-                        v.lerp(w, t),
-                    ],
-                    [
-                        reflect(w, unit),
-                        refract(-unit, unit, 0.5),
-                        face_forward(v, w, v),
-                        clamp(w, v, w * 2),
-                        smoothstep(w, v / 2, v),
-                        w * distance(v, w),
-                        sqrt(w) / w,
-                        select(v, w, v < w / 2),
-                    ],
-                ]
-            })
-        };
-    }
     let (halves, point) = (each!(F16Vec2, f16), vec2(0.3125, 0.625));
     let expected = each!(Vec2, f32).eval(point)?;
     let check = |found: [[F16Vec2; 8]; 4]| {

@@ -92,7 +92,8 @@ methods! {
         };
         to_scaled_axis(q) -> Vec3 = {
             let (axis, angle) = q.to_axis_angle();
-            axis * angle
+            // At the identity the axis is made up, and would give no slope.
+            if (angle < 1e-4) & (q.w > 0) { q.xyz * (2 / q.w) } else { axis * angle }
         };
         angle_between(a, b: Quat) -> f32 = 2 * arc(a, nearer(a, b)).0;
         lerp(from, to: Quat, share: f32) -> Quat = as_quat(normalize(mix(from.xyzw, nearer(from, to).xyzw, share)));
@@ -129,7 +130,7 @@ shader! {
         fn from_mat4(m: Mat4) -> Quat { Quat::from_rotation_axes(m[0].xyz, m[1].xyz, m[2].xyz) }
 
         fn from_scaled_axis(v: Vec3) -> Quat {
-            if length_squared(v) < 1e-8 { as_quat(vec4(v / 2, 1)) } else { Quat::from_axis_angle(normalize(v), length(v)) }
+            if length_squared(v) < 1e-8 { as_quat(vec4(v / 2, 1 - length_squared(v) / 8)) } else { Quat::from_axis_angle(normalize(v), length(v)) }
         }
 
         fn from_euler(#[host] order: EulerRot, a: f32, b: f32, c: f32) -> Quat {
