@@ -1,11 +1,13 @@
 //! What the WGSL specification says of each operation, where it allows one answer only.
 //!
 //! A GPU may round, fuse and reorder arithmetic on floats. So that has an answer here only if all
-//! operands are eighths up to 256, whose sums and products are exact in any order.
+//! operands are eighths up to 256, whose sums and products are exact in any order. For `f16` they
+//! must be halves up to 8.
 
 use tsl_runtime::__private::graph::{Op, Scalar, Type};
+use tsl_runtime::features::f16;
 
-/// The bits of a scalar, or none where more than one answer is right.
+/// The bits of a scalar, or half of those of a 64-bit integer, or none where more than one answer is right.
 pub type Word = Option<u32>;
 
 #[derive(Clone)]
@@ -15,19 +17,32 @@ pub struct Data {
 }
 
 impl Data {
-    /// One component. A scalar stands for a vector of it.
+    /// One component of 32 bits or fewer. A scalar stands for a vector of it.
     pub fn at(&self, component: usize) -> Word {
         self.words[component % self.words.len()]
     }
 
-    pub fn pick(&self, mask: &[u8]) -> Self {
-        let words = mask.iter().map(|&component| self.at(component.into())).collect();
-        Self { ty: Type::vector(self.scalar(), mask.len() as u8), words }
+    /// As [`Self::at`], for any width.
+    fn bits(&self, component: usize) -> Option<u64> {
+        let stride = Type::Scalar(self.scalar()).words();
+        let words = &self.words[component * stride % self.words.len()..][..stride];
+        words.iter().try_rfold(0, |bits, &word| Some(bits << 32 | u64::from(word?)))
     }
 
-    pub fn set(mut self, mask: &[u8], value: &Self) -> Self {
-        mask.iter().enumerate().for_each(|(from, &to)| self.words[usize::from(to)] = value.at(from));
-        self
+    /// A scalar or a vector from the `bits` of each component.
+    fn from_bits(ty: Type, bits: impl Fn(usize) -> Option<u64>) -> Self {
+        let stride = ty.part(0).words();
+        let word = |at| Some((bits(at / stride)? >> (at % stride * 32)) as u32);
+        Self { ty, words: (0..ty.words()).map(word).collect() }
+    }
+
+    pub fn pick(&self, mask: &[u8]) -> Self {
+        Self::from_bits(Type::vector(self.scalar(), mask.len() as u8), |at| self.bits(mask[at].into()))
+    }
+
+    pub fn set(self, mask: &[u8], value: &Self) -> Self {
+        let source = |at| mask.iter().position(|&to| usize::from(to) == at);
+        Self::from_bits(self.ty, |at| source(at).map_or_else(|| self.bits(at), |from| value.bits(from)))
     }
 
     pub fn flip(self, mask: &[u8]) -> Self {
@@ -36,17 +51,27 @@ impl Data {
     }
 
     pub fn cast(&self, ty: Type) -> Self {
-        let cast = |bits: u32| match (self.scalar(), ty.scalar()?) {
-            (from, to) if from == to => Some(bits),
-            (Scalar::F32, Scalar::I32) => Some((ordinary(bits)?.min(2_147_483_520.0) as i32).cast_unsigned()),
-            (Scalar::F32, _) => Some(ordinary(bits)?.min(4_294_967_040.0) as u32),
-            (from, Scalar::F32) => {
-                let whole = integer(from, bits);
-                (whole as f32 as i64 == whole).then_some((whole as f32).to_bits())
-            }
-            _ => Some(bits),
+        let cast = |bits: u64| {
+            let (from, to) = (self.scalar(), ty.scalar()?);
+            let float = match from {
+                _ if from == to => return Some(bits),
+                Scalar::F32 | Scalar::F16 => float(from, bits as u32)?,
+                _ if !matches!(to, Scalar::F32 | Scalar::F16) => return Some(whole(from, bits) as u64),
+                _ => Some(whole(from, bits) as f32).filter(|&float| float as i128 == whole(from, bits))?,
+            };
+            Some(match to {
+                Scalar::F32 => float.to_bits().into(),
+                Scalar::F16 => {
+                    let bits = f16::from_f32(float).to_bits();
+                    (self::float(to, bits.into())? == float).then_some(bits)?.into()
+                }
+                Scalar::I32 => (float.min(2_147_483_520.0) as i32) as u64,
+                Scalar::U32 => float.min(4_294_967_040.0) as u64,
+                Scalar::I64 => (float.min((i64::MAX as f32).next_down()) as i64) as u64,
+                _ => float.min((u64::MAX as f32).next_down()) as u64,
+            })
         };
-        Self { ty, words: self.words.iter().map(|&word| cast(word?)).collect() }
+        Self::from_bits(ty, |at| cast(self.bits(at)?))
     }
 
     /// Zero may have either sign, and a GPU need not keep the bits of what is not a normal number.
@@ -69,6 +94,24 @@ pub fn integer(scalar: Scalar, bits: u32) -> i64 {
     if scalar == Scalar::I32 { bits.cast_signed().into() } else { bits.into() }
 }
 
+fn whole(scalar: Scalar, bits: u64) -> i128 {
+    match scalar {
+        Scalar::I64 => bits.cast_signed().into(),
+        Scalar::U64 => bits.into(),
+        _ => integer(scalar, bits as u32).into(),
+    }
+}
+
+/// The value of an `f32` or an `f16` that is zero or normal.
+pub fn float(scalar: Scalar, bits: u32) -> Option<f32> {
+    let half = f16::from_bits(bits as u16);
+    if scalar == Scalar::F16 {
+        (half.is_normal() || half == f16::ZERO).then(|| half.to_f32())
+    } else {
+        ordinary(bits)
+    }
+}
+
 pub fn ordinary(bits: u32) -> Option<f32> {
     Some(f32::from_bits(bits)).filter(|value| value.is_normal() || *value == 0.0)
 }
@@ -80,6 +123,11 @@ fn tame(value: f32) -> Option<f32> {
 /// `op` on `operands`, which gives a `ty`.
 pub fn apply(op: Op, operands: &[Data], ty: Type) -> Data {
     let (a, b, scalar) = (&operands[0], &operands[operands.len() - 1], operands[0].scalar());
+    match scalar {
+        Scalar::F16 => return on_halves(op, operands, ty),
+        Scalar::I64 | Scalar::U64 => return Data::from_bits(ty, |at| on_longs(op, operands, at)),
+        _ => {}
+    }
     let two = |op, a: Word, b: Word| component(op, scalar, &[a?, b?]);
     let dot = |count: usize, pair: &dyn Fn(usize) -> [usize; 2]| {
         let mut products = (0..count).map(pair).map(|[i, j]| two(Op::Mul, a.at(i), b.at(j)));
@@ -104,6 +152,12 @@ pub fn apply(op: Op, operands: &[Data], ty: Type) -> Data {
         (Op::Pack4xI8 | Op::Pack4xU8, ..) => {
             a.words.iter().try_rfold(0, |packed, &word| Some(packed << 8 | word? & 0xff))
         }
+        (Op::Dot4U8Packed | Op::Dot4I8Packed, ..) => {
+            let byte =
+                |byte: u8| if op == Op::Dot4I8Packed { byte.cast_signed().into() } else { i32::from(byte) };
+            let [a, b] = [a.at(0)?, b.at(0)?].map(|word| word.to_le_bytes().map(byte));
+            Some(a.iter().zip(b).map(|(a, b)| a * b).sum::<i32>().cast_unsigned())
+        }
         (Op::Unpack4xU8, ..) => Some(a.at(0)?.to_le_bytes()[at].into()),
         (Op::Unpack4xI8, ..) => Some(a.at(0)?.to_le_bytes()[at].cast_signed() as u32),
         _ => {
@@ -111,6 +165,51 @@ pub fn apply(op: Op, operands: &[Data], ty: Type) -> Data {
         }
     };
     Data { ty, words: (0..ty.words()).map(word).collect() }
+}
+
+/// As on `f32`s.
+fn on_halves(op: Op, operands: &[Data], ty: Type) -> Data {
+    let rounds = matches!(op, Op::Add | Op::Sub | Op::Mul | Op::Fma | Op::Mix | Op::Fract | Op::Dot);
+    let is_tame = |&bits: &u32| !rounds || tame(f32::from_bits(bits) * 32.0).is_some_and(|x| x % 16.0 == 0.0);
+    let wide =
+        |ty: Type| if ty.scalar() == Some(Scalar::F16) { Type::vector(Scalar::F32, ty.width()) } else { ty };
+    let widen = |operand: &Data| {
+        let Data { ty, words } = operand.cast(wide(operand.ty));
+        Data { ty, words: words.into_iter().map(|word| word.filter(is_tame)).collect() }
+    };
+    apply(op, &Vec::from_iter(operands.iter().map(widen)), wide(ty)).cast(ty)
+}
+
+/// One component of `op` on 64-bit integers.
+fn on_longs(op: Op, operands: &[Data], at: usize) -> Option<u64> {
+    let number = |position: usize, at| Some(whole(operands[position].scalar(), operands[position].bits(at)?));
+    if op == Op::Select {
+        return operands[operands[2].at(at)? as usize].bits(at);
+    }
+    let (a, b) = (number(0, at)?, number(1.min(operands.len() - 1), at)?);
+    let result = match op {
+        Op::Add => a + b,
+        Op::Sub => a - b,
+        Op::Mul => a.wrapping_mul(b),
+        Op::Div => a.checked_div(b).unwrap_or(a),
+        Op::Rem => a.checked_rem(b).unwrap_or(0),
+        Op::Neg => -a,
+        Op::Not => !a,
+        Op::And => a & b,
+        Op::Or => a | b,
+        Op::Xor => a ^ b,
+        Op::Shl => a << (b & 63),
+        Op::Shr => a >> (b & 63),
+        Op::Abs => a.abs(),
+        Op::Min => a.min(b),
+        Op::Max => a.max(b),
+        Op::Clamp => a.max(b).min(number(2, at)?),
+        Op::Dot => (0..operands[0].ty.width().into()).try_fold(0_i128, |sum, at| {
+            Some(sum.wrapping_add(number(0, at)?.wrapping_mul(number(1, at)?)))
+        })?,
+        _ => compare(op, a, b)?.into(),
+    };
+    Some(result as u64)
 }
 
 /// What the library makes of several operations.

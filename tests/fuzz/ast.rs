@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use tsl_runtime::__private::graph::{AtomicOp, Op, Type};
 
+use crate::abilities::Abilities;
 use crate::arithmetic::Method;
 use crate::generics::Family;
-use crate::texels::{Fetch, Texture, Usage};
+use crate::texels::{Fetch, Texture};
 
 /// A program runs as one workgroup of so many invocations, each with an input of its own.
 pub const LANES: u32 = 6;
@@ -18,6 +19,9 @@ pub struct Program {
     /// Takes an [`Input`] and gives a tuple.
     pub entry: Function,
     pub inputs: Vec<Input>,
+    pub abilities: Abilities,
+    /// Whether it may use what is no part of WebGPU, so that Tint cannot check it.
+    pub is_native: bool,
 }
 
 pub type Input = (u32, u32, i32, f32, bool);
@@ -26,6 +30,8 @@ pub type Input = (u32, u32, i32, f32, bool);
 pub struct Memory {
     pub handle: Local,
     pub words: Vec<u32>,
+    /// Whether it and the next are the header and the tail of one buffer.
+    pub is_header: bool,
 }
 
 pub struct Function {
@@ -162,10 +168,15 @@ pub enum Adaptor {
 }
 
 impl Program {
+    /// Each buffer, texture or workgroup memory, after its header.
+    pub fn bindings(&self) -> impl Iterator<Item = &[Memory]> {
+        self.memories.split_inclusive(|memory| !memory.is_header)
+    }
+
     /// The memories that are a part of its result.
     pub fn outputs(&self) -> impl Iterator<Item = Local> {
         self.memories.iter().map(|memory| memory.handle).filter(|handle| match handle.role {
-            Role::Handle(Space::Texture(texture)) => texture.usage == Usage::Stored,
+            Role::Handle(Space::Texture(texture)) => texture.is_written(),
             role => role == Role::Handle(Space::Writable),
         })
     }
@@ -233,7 +244,7 @@ impl Expr {
 /// The scalar type of each word of a `ty`.
 pub fn scalars(ty: Type) -> Vec<Type> {
     match ty {
-        Type::Scalar(scalar) | Type::Atomic(scalar) => vec![Type::Scalar(scalar)],
+        Type::Scalar(scalar) | Type::Atomic(scalar) => vec![Type::Scalar(scalar); ty.words()],
         _ => (0..ty.parts()).flat_map(|part| scalars(ty.part(part))).collect(),
     }
 }

@@ -10,6 +10,7 @@ pub struct Choices {
 }
 
 /// Makes decisions at random, or as given, and keeps them.
+#[derive(Default)]
 pub struct Chooser {
     random: Option<fastrand::Rng>,
     /// How many more times a random choice may make the program grow.
@@ -28,7 +29,7 @@ impl Chooser {
     }
 
     pub fn replay(given: Choices) -> Self {
-        Self { random: None, growth: 0, depth: 0, given, made: Choices::default() }
+        Self { given, ..Self::default() }
     }
 
     pub fn below(&mut self, count: usize) -> usize {
@@ -115,7 +116,8 @@ impl Choices {
         };
         match edit {
             Edit::Remove => (0..self.children.len()).filter(|_| self.picks.is_empty()).map(without).collect(),
-            Edit::Empty => vec![Self::default()],
+            // What is empty already would be offered for ever, if it fails.
+            Edit::Empty => Vec::from_iter((self.size() > 0).then(Self::default)),
             Edit::Hoist => self.children.iter().filter(|child| child.size() > 0).cloned().collect(),
             Edit::Zero => (0..self.picks.len()).filter(|&at| self.picks[at] > 0).map(zeroed).collect(),
         }

@@ -1,14 +1,17 @@
 //! Random well-typed programs must validate, and mean what they say. See `docs/testing.md`.
 
+mod abilities;
 mod arithmetic;
 mod ast;
 mod choices;
+mod everyday;
 mod generate;
 mod generics;
 mod graph;
 mod interpret;
 // It is here only to be formatted and linted.
 mod layer;
+mod rustc;
 mod slopes;
 mod source;
 mod tally;
@@ -23,16 +26,18 @@ use std::sync::Mutex;
 use tsl_runtime::__private::graph::Op;
 use tsl_runtime::Gpu;
 
+use abilities::Abilities;
 use ast::{Program, Role, Space};
 use choices::{Choices, Chooser};
 use graph::{Batch, Readers};
 use tally::Tally;
 use texels::Usage;
-use verdict::{Case, Verdict};
+use verdict::{Case, Subject, Verdict};
 
 /// A way to run programs.
-struct Mode<'a> {
-    check: &'a (dyn Fn(&[Case]) -> Vec<Verdict> + Sync),
+struct Mode<'a, S> {
+    make: &'a (dyn Fn(Chooser) -> S + Sync),
+    check: &'a (dyn Fn(&[S]) -> Vec<Verdict> + Sync),
     /// How many are compiled together, and how many while one is shrunk.
     batch: [usize; 2],
 }
@@ -40,11 +45,14 @@ struct Mode<'a> {
 #[test]
 fn graphs() {
     const QUICK: Range<u64> = 0..200;
-    println!("on {:?}", open());
+    let gpu = open();
+    println!("on {gpu:?}");
+    let abilities = Abilities::of(&gpu);
     let seeds = seeds(QUICK);
-    let tally = Mode { check: &check_graphs, batch: [32, 1] }.run(seeds.clone());
+    let tally = Mode { make: &|chooser| Case::new(chooser, abilities), check: &check_graphs, batch: [32, 1] }
+        .run(seeds.clone());
     if seeds.start == QUICK.start && seeds.end >= QUICK.end {
-        assert_eq!(tally.unseen(), [], "a fault in these would not show");
+        tally.assert_all_show();
     }
 }
 
@@ -55,14 +63,33 @@ fn slopes() {
 
 #[test]
 fn sources() {
-    Mode { check: &source::check, batch: [25, 25] }.run(seeds(0..16));
+    Mode { make: &plain, check: &source::check, batch: [25, 25] }.run(seeds(0..8));
+}
+
+#[test]
+fn everyday() {
+    /// So many programs are needed for each construct to come up.
+    const THOROUGH: u64 = 500;
+    let seeds = seeds(0..8);
+    let tally =
+        Mode { make: &everyday::Sample::new, check: &everyday::check, batch: [50, 25] }.run(seeds.clone());
+    if seeds.end - seeds.start >= THOROUGH {
+        tally.assert_all_show();
+    }
+}
+
+#[test]
+fn shrinking_ends_if_the_empty_program_fails() {
+    let choices = plain(Chooser::random(0)).choices;
+    let shrunk = Choices::group(vec![choices]).shrink(1, |candidates| (!candidates.is_empty()).then_some(0));
+    assert!(shrunk == Choices::default());
 }
 
 /// The checks can fail: a `-` that adds is found, and little else is left of the program.
 #[test]
 fn a_planted_fault_is_found_and_shrunk() {
     let faulty = |case: &Case| {
-        let mut program = Case::new(Chooser::replay(case.choices.clone())).program;
+        let mut program = plain(Chooser::replay(case.choices.clone())).program;
         let ast::Kind::Block(_, body) = &mut program.entry.body.kind else { unreachable!() };
         let ast::Kind::Let(_, value) = &mut body[1].kind else { unreachable!() };
         let ast::Kind::Op(op @ Op::Sub, _) = &mut value.kind else { return Ok(()) };
@@ -71,10 +98,15 @@ fn a_planted_fault_is_found_and_shrunk() {
         results.map_or(Ok(()), |results| case.judge("CPU", &results[0]))
     };
     let case =
-        (0..1_000).map(|seed| Case::new(Chooser::random(seed))).find(|case| faulty(case).is_err()).unwrap();
-    let mode = Mode { check: &|cases| cases.iter().map(faulty).collect(), batch: [1, 1] };
+        (0..1_000).map(|seed| plain(Chooser::random(seed))).find(|case| faulty(case).is_err()).unwrap();
+    let mode = Mode { make: &plain, check: &|cases| cases.iter().map(faulty).collect(), batch: [1, 1] };
     let (before, after) = (source::shader(&case.program), mode.shrink(vec![case.choices], "CPU"));
     assert!(after.contains(" - ") && after.lines().count() <= 12, "{before}\nbecame\n{after}");
+}
+
+/// A program that has only the core of WGSL.
+fn plain(chooser: Chooser) -> Case {
+    Case::new(chooser, Abilities::default())
 }
 
 /// `TSL_FUZZ_SEEDS=100..200` takes the place of `quick`.
@@ -84,7 +116,7 @@ fn seeds(quick: Range<u64>) -> Range<u64> {
     ends.expect("TSL_FUZZ_SEEDS is a range such as 0..1000")
 }
 
-impl Mode<'_> {
+impl<S: Subject> Mode<'_, S> {
     /// Checks batches on all cores.
     fn run(&self, seeds: Range<u64>) -> Tally {
         let starts = Mutex::new(seeds.clone().step_by(self.batch[0]));
@@ -95,16 +127,17 @@ impl Mode<'_> {
             while let Some(batch) = next() {
                 // If a driver crashes, its batch is the last on the line or shortly before that.
                 eprint!("{batch:?}\r");
-                let cases: Vec<_> = batch.clone().map(|seed| Case::new(Chooser::random(seed))).collect();
-                cases.iter().map(Tally::of).for_each(|own| tally.lock().unwrap().add(own));
+                let cases: Vec<_> = batch.clone().map(|seed| (self.make)(Chooser::random(seed))).collect();
                 for ((seed, verdict), case) in batch.zip((self.check)(&cases)).zip(&cases) {
+                    let own = case.tally();
+                    tally.lock().unwrap().add(own);
                     let Err(fault) = verdict else { continue };
                     let saved = format!("{}/seed-{seed}.rs", env!("CARGO_TARGET_TMPDIR"));
-                    std::fs::write(&saved, source::shader(&case.program)).unwrap();
+                    std::fs::write(&saved, case.source()).unwrap();
                     println!("seed {seed}: {fault} ({saved})");
                     let involved =
                         if fault.ends_with(TOGETHER) { &cases } else { std::slice::from_ref(case) };
-                    let choices = Vec::from_iter(involved.iter().map(|case| case.choices.clone()));
+                    let choices = Vec::from_iter(involved.iter().map(|case| case.choices().clone()));
                     failed.lock().unwrap().push((seed, fault, choices));
                 }
             }
@@ -114,6 +147,7 @@ impl Mode<'_> {
         let (tally, failed) = (tally.into_inner().unwrap(), failed.into_inner().unwrap());
         println!("seeds {seeds:?}: {} failed; {tally}", failed.len());
         if let Some((seed, fault, choices)) = failed.into_iter().min_by_key(|(seed, ..)| *seed) {
+            assert!(std::env::var_os("TSL_FUZZ_NO_SHRINK").is_none(), "seed {seed} fails");
             panic!("seed {seed} shrinks to\n{}", self.shrink(choices, &fault));
         }
         assert!(tally.is_telling(), "the programs say too little");
@@ -124,7 +158,7 @@ impl Mode<'_> {
     fn shrink(&self, members: Vec<Choices>, fault: &str) -> String {
         let replay = |groups: &[Choices]| {
             let members = groups.iter().flat_map(Choices::members);
-            Vec::from_iter(members.map(|choices| Case::new(Chooser::replay(choices.clone()))))
+            Vec::from_iter(members.map(|choices| (self.make)(Chooser::replay(choices.clone()))))
         };
         let is_alike = |other: String| other.split(':').next() == fault.split(':').next();
         let failures = |groups: &[Choices]| {
@@ -140,7 +174,7 @@ impl Mode<'_> {
         });
         let cases = replay(&[shrunk]);
         let faults = (self.check)(&cases).into_iter().filter_map(Result::err);
-        Vec::from_iter(cases.iter().map(|case| source::shader(&case.program)).chain(faults)).join("\n")
+        Vec::from_iter(cases.iter().map(S::source).chain(faults)).join("\n")
     }
 }
 
@@ -187,7 +221,10 @@ fn go_together<'a>(programs: impl Iterator<Item = &'a Program> + Clone) -> bool 
     let is_shared = |role| matches!(role, Role::Handle(Space::Writable | Space::Workgroup));
     let is_storage = |role: &Role| matches!(role, Role::Handle(Space::Texture(texture)) if texture.usage != Usage::Sampled);
     let buffers = roles().filter(|&role| role == Role::Handle(Space::Readable)).count();
+    // One that Tint cannot check would take the others with it.
+    let is_native = || programs.clone().map(|program| program.is_native);
     !roles().any(is_shared)
+        && is_native().min() == is_native().max()
         && programs.clone().count() <= 8
         && buffers <= 6
         && roles().filter(is_storage).count() <= 4

@@ -1,43 +1,34 @@
 //! How much a run has checked.
 
-use std::collections::HashMap;
 use std::fmt;
 
-use crate::interpret::census::Construct;
-use crate::verdict::Case;
-
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tally {
-    programs: usize,
-    runs: usize,
-    words: usize,
-    compared: usize,
-    /// In how many programs each ran, and in how many it shows.
-    constructs: HashMap<Construct, [usize; 2]>,
+    pub programs: usize,
+    pub runs: usize,
+    pub words: usize,
+    pub compared: usize,
+    /// Those that were compared, and are not zero.
+    pub slopes: usize,
+    /// In how many programs each construct ran, and in how many it shows. Every program of a run has the same list.
+    pub constructs: Vec<(String, [usize; 2])>,
+    /// The constructs that the device or the mode lacks.
+    pub left_out: Vec<String>,
 }
 
 impl Tally {
-    pub fn of(case: &Case) -> Self {
-        let words = case.expected.as_deref().unwrap_or_default();
-        let constructs =
-            case.ran.iter().map(|&construct| (construct, [1, case.shows(construct).into()])).collect();
-        Self {
-            programs: 1,
-            runs: case.runs,
-            words: words.len(),
-            compared: words.iter().flatten().count(),
-            constructs,
-        }
-    }
-
     pub fn add(&mut self, other: Self) {
         self.programs += other.programs;
         self.runs += other.runs;
         self.words += other.words;
         self.compared += other.compared;
-        for (construct, [ran, shows]) in other.constructs {
-            let counts = self.constructs.entry(construct).or_default();
-            *counts = [counts[0] + ran, counts[1] + shows];
+        self.slopes += other.slopes;
+        if self.constructs.is_empty() {
+            (self.constructs, self.left_out) = (other.constructs, other.left_out);
+            return;
+        }
+        for ((_, counts), (_, more)) in self.constructs.iter_mut().zip(other.constructs) {
+            *counts = [0, 1].map(|column| counts[column] + more[column]);
         }
     }
 
@@ -45,23 +36,24 @@ impl Tally {
         self.compared * 2 > self.words && self.runs > 2 * self.programs
     }
 
-    /// The constructs that show in no program.
-    pub fn unseen(&self) -> Vec<Construct> {
-        Construct::ALL.iter().copied().filter(|construct| self.counts(construct)[1] == 0).collect()
-    }
-
-    fn counts(&self, construct: &Construct) -> [usize; 2] {
-        self.constructs.get(construct).copied().unwrap_or_default()
+    /// Fails if a construct shows in no program.
+    pub fn assert_all_show(&self) {
+        let unseen =
+            Vec::from_iter(self.constructs.iter().filter(|(_, counts)| counts[1] == 0).map(|(name, _)| name));
+        assert!(unseen.is_empty(), "a fault in these would not show: {unseen:?}");
     }
 }
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{} inputs, {} of {} words compared", self.runs, self.compared, self.words)?;
-        write!(f, "{:28}{:>8}{:>10}", "Programs in which it is", "run", "compared")?;
-        Construct::ALL.iter().try_for_each(|construct| {
-            let [ran, shows] = self.counts(construct);
-            write!(f, "\n{:28}{ran:8}{shows:10}", format!("{construct:?}"))
-        })
+        write!(f, "{} inputs, {} of {} words compared", self.runs, self.compared, self.words)?;
+        if self.slopes > 0 {
+            write!(f, ", and {} slopes that are not zero", self.slopes)?;
+        }
+        if !self.left_out.is_empty() {
+            write!(f, "\nLeft out, for want of a way to run them: {}", self.left_out.join(", "))?;
+        }
+        write!(f, "\n{:28}{:>8}{:>10}", "Programs in which it is", "run", "compared")?;
+        self.constructs.iter().try_for_each(|(name, [ran, shows])| write!(f, "\n{name:28}{ran:8}{shows:10}"))
     }
 }

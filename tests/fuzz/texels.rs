@@ -2,7 +2,7 @@
 //!
 //! Samplers take the nearest texel, and a sample close to the edge of a texel has no answer here.
 
-use tsl_runtime::__private::graph::{Dimension, Scalar, Type, Wrap};
+use tsl_runtime::__private::graph::{AtomicOp, Dimension, Scalar, Type, Wrap};
 
 use crate::arithmetic::{Data, Word, ordinary};
 
@@ -32,9 +32,11 @@ pub enum Format {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Usage {
     Sampled,
-    /// A storage texture, like the next.
+    /// A storage texture, like the next two.
     Loaded,
     Stored,
+    /// It has one channel, and what is stored is combined with that.
+    Atomic(AtomicOp),
 }
 
 pub type Offset = [i8; 3];
@@ -66,6 +68,10 @@ impl Texture {
             Format::Float | Format::Unorm | Format::Srgb => Type::Vector(Scalar::F32, 4),
             Format::Depth => Type::F32,
         }
+    }
+
+    pub fn is_written(&self) -> bool {
+        matches!(self.usage, Usage::Stored | Usage::Atomic(_))
     }
 
     pub fn is_array(&self) -> bool {

@@ -1,15 +1,26 @@
 //! What a program must give, and whether it did.
 
-use tsl_runtime::__private::graph::Type;
+use tsl_runtime::__private::graph::{Scalar, Type};
 
-use crate::arithmetic::{Word, ordinary};
+use crate::abilities::Abilities;
+use crate::arithmetic::{Word, float};
 use crate::ast::{LANES, Program, scalars};
 use crate::choices::{Choices, Chooser};
 use crate::interpret::census::{Census, Construct};
-use crate::{generate, interpret};
+use crate::tally::Tally;
+use crate::{generate, interpret, source};
 
 /// What went wrong, after who says so and a colon.
 pub type Verdict = Result<(), String>;
+
+/// A random program.
+pub trait Subject {
+    fn choices(&self) -> &Choices;
+    /// As a user would write it.
+    fn source(&self) -> String;
+    /// What checking it has covered.
+    fn tally(&self) -> Tally;
+}
 
 pub struct Case {
     pub program: Program,
@@ -23,8 +34,8 @@ pub struct Case {
 
 impl Case {
     /// An input for which the program has no meaning is replaced by another.
-    pub fn new(chooser: Chooser) -> Self {
-        let (mut program, choices) = generate::program(chooser);
+    pub fn new(chooser: Chooser, abilities: Abilities) -> Self {
+        let (mut program, choices) = generate::program(chooser, abilities);
         let (inputs, mut left) = (program.inputs.clone(), Vec::from_iter(0..LANES as usize));
         while !left.is_empty() {
             let sources = Vec::from_iter(left.iter().copied().cycle().take(inputs.len()));
@@ -42,7 +53,7 @@ impl Case {
     }
 
     /// Whether what is compared depends on `construct`.
-    pub fn shows(&self, construct: Construct) -> bool {
+    fn shows(&self, construct: Construct) -> bool {
         let mut census = Census { spoiled: Some(construct), ..Census::default() };
         interpret::run(&self.program, &self.program.inputs, &mut census).ok() != self.expected
     }
@@ -62,9 +73,9 @@ impl Case {
         for (what, ty) in results.chain(outputs) {
             let (expected, got) = (&expected[start..][..ty.words()], &words[start..][..ty.words()]);
             let agrees = |((ty, expected), &got): ((Type, &Word), &u32)| match ty {
-                Type::F32 => {
-                    expected.and_then(ordinary).is_none_or(|expected| expected == f32::from_bits(got))
-                }
+                Type::Scalar(scalar @ (Scalar::F32 | Scalar::F16)) => expected
+                    .and_then(|bits| float(scalar, bits))
+                    .is_none_or(|value| Some(value) == float(scalar, got)),
                 _ => expected.is_none_or(|expected| expected == got),
             };
             if let Some(word) = scalars(ty).into_iter().zip(expected).zip(got).position(|pair| !agrees(pair))
@@ -74,5 +85,29 @@ impl Case {
             start += ty.words();
         }
         Ok(())
+    }
+}
+
+impl Subject for Case {
+    fn choices(&self) -> &Choices {
+        &self.choices
+    }
+
+    fn source(&self) -> String {
+        source::shader(&self.program)
+    }
+
+    fn tally(&self) -> Tally {
+        let counts = |&construct: &Construct| {
+            let ran = self.ran.contains(&construct);
+            (format!("{construct:?}"), [ran.into(), (ran && self.shows(construct)).into()])
+        };
+        let (allowed, others): (Vec<_>, _) =
+            Construct::ALL.iter().partition(|&&construct| self.program.abilities.allow(construct));
+        let constructs = allowed.into_iter().map(counts).collect();
+        let left_out = others.iter().map(|construct| format!("{construct:?}")).collect();
+        let words = self.expected.as_deref().unwrap_or_default();
+        let compared = words.iter().flatten().count();
+        Tally { programs: 1, runs: self.runs, words: words.len(), compared, slopes: 0, constructs, left_out }
     }
 }

@@ -291,7 +291,7 @@ impl Generator {
         };
         let tests = patterns != Patterns::Irrefutable;
         match ty {
-            Type::Scalar(scalar) if tests && scalar != Scalar::F32 => {
+            Type::Scalar(scalar @ (Scalar::U32 | Scalar::I32 | Scalar::Bool)) if tests => {
                 let (mut ranges, is_free) = (Vec::<[i64; 2]>::new(), patterns == Patterns::Refutable);
                 for _ in 0..=self.below(3) {
                     let mut ends = [integer(scalar, self.scalar_bits(ty)); 2];

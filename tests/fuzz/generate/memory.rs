@@ -11,12 +11,14 @@ use super::{Generator, Scope, binary, bind, constant, part, read, sequence, word
 use crate::ast::*;
 use crate::generics::array;
 
-const NAMES: [&str; 4] = ["MEMORY0", "MEMORY1", "MEMORY2", "MEMORY3"];
+/// With that of the tail, for one that is a header.
+const NAMES: [[&str; 2]; 4] =
+    [["MEMORY0", "TAIL0"], ["MEMORY1", "TAIL1"], ["MEMORY2", "TAIL2"], ["MEMORY3", "TAIL3"]];
 const COUNTERS: [Scalar; 2] = [Scalar::U32, Scalar::I32];
 
-/// Several of one of these leave the same value in any order.
-const COMMUTING: [AtomicOp; 7] =
-    [AtomicOp::Add, AtomicOp::Sub, AtomicOp::Min, AtomicOp::Max, AtomicOp::And, AtomicOp::Or, AtomicOp::Xor];
+/// Several of one of these leave the same value in any order. A texture has all but the first.
+pub(super) const COMMUTING: [AtomicOp; 7] =
+    [AtomicOp::Sub, AtomicOp::Add, AtomicOp::Min, AtomicOp::Max, AtomicOp::And, AtomicOp::Or, AtomicOp::Xor];
 
 pub(super) fn has_atomics(ty: Type) -> bool {
     ty.contains(&|ty| matches!(ty, Type::Atomic(_)))
@@ -33,10 +35,28 @@ fn element(handle: Local, index: Expr) -> Expr {
 impl Generator {
     pub(super) fn declare_memories(&mut self) {
         let is_wanted = self.below(3) > 0;
-        for name in NAMES {
+        for [name, tail] in NAMES {
             let memory = self.nested(|this| (is_wanted && this.below(5) > 1).then(|| this.memory(name)));
-            self.memories.extend(memory);
+            let Some(memory) = memory else { continue };
+            let tail = self.nested(|this| this.tail(tail, memory.handle.role));
+            self.memories.push(Memory { is_header: tail.is_some(), ..memory });
+            self.memories.extend(tail);
         }
+    }
+
+    /// It is long enough to fill any padding, or its length would be refused.
+    fn tail(&mut self, name: &'static str, role: Role) -> Option<Memory> {
+        let is_buffer = matches!(role, Role::Handle(Space::Readable | Space::Writable));
+        (is_buffer && self.abilities.has_headers && self.one_in(3)).then(|| {
+            let element = self.element_type(role == Role::Handle(Space::Writable));
+            self.filled(name, role, array(element, 18))
+        })
+    }
+
+    /// A buffer must not end in the middle of a word.
+    fn buffer_type(&mut self, may_be_atomic: bool, length: u32) -> Type {
+        let element = self.element_type(may_be_atomic);
+        array(element, length.next_multiple_of(if element.contains(&|ty| ty == Type::F16) { 2 } else { 1 }))
     }
 
     fn memory(&mut self, name: &'static str) -> Memory {
@@ -44,8 +64,14 @@ impl Generator {
         let twin = self.memories.last().map(|last| (last.handle.role, last.handle.ty));
         let (role, ty) = twin.filter(|_| self.one_in(4)).unwrap_or_else(|| {
             let (space, ty) = match self.below(12) {
-                0 | 1 => (Space::Readable, array(self.element_type(false), 1 + self.below(5))),
-                2..5 => (Space::Writable, array(self.element_type(true), LANES + self.pick(&[0, 1, LANES]))),
+                0 | 1 => {
+                    let length = 1 + self.below(5);
+                    (Space::Readable, self.buffer_type(false, length))
+                }
+                2..5 => {
+                    let length = LANES + self.pick(&[0, 1, LANES]);
+                    (Space::Writable, self.buffer_type(true, length))
+                }
                 5 | 6 => (Space::Workgroup, array(self.element_type(true), LANES)),
                 _ => {
                     let texture = self.texture();
@@ -54,12 +80,16 @@ impl Generator {
             };
             (Role::Handle(space), ty)
         });
+        self.filled(name, role, ty)
+    }
+
+    fn filled(&mut self, name: &'static str, role: Role, ty: Type) -> Memory {
         let words = self.nested(|this| match role {
             Role::Handle(Space::Workgroup) => vec![0; ty.words()],
             Role::Handle(Space::Texture(texture)) => this.texels(texture),
             _ => scalars(ty).into_iter().map(|ty| this.scalar_bits(ty)).collect(),
         });
-        Memory { handle: Local { id: self.id(), name, ty, role }, words }
+        Memory { handle: Local { id: self.id(), name, ty, role }, words, is_header: false }
     }
 
     /// Often one with padding in it.
@@ -67,9 +97,9 @@ impl Generator {
         let atomic = (may_be_atomic && self.one_in(2)).then(|| Type::Atomic(self.pick(&COUNTERS)));
         let member = |this: &mut Self| match this.below(6) {
             0 | 1 => this.ty_within(6),
-            2 => Type::Vector(this.pick(&[Scalar::F32, Scalar::U32, Scalar::Bool]), 3),
+            2 => Type::Vector(this.scalar(&[Scalar::F32, Scalar::U32, Scalar::Bool]), 3),
             3 => Type::Matrix { columns: 2, rows: this.pick(&[3, 2]) },
-            _ => Type::Scalar(this.pick(&[Scalar::U32, Scalar::I32, Scalar::F32])),
+            _ => Type::Scalar(this.scalar(&[Scalar::U32, Scalar::I32, Scalar::F32])),
         };
         let first = atomic.unwrap_or_else(|| member(self));
         let first = if self.one_in(4) { array(first, 1 + self.below(2)) } else { first };
@@ -183,13 +213,16 @@ impl Generator {
         sequence(statements, outcome)
     }
 
-    /// An exchange, perhaps in a loop, a branch or a function that all invocations go through together.
+    /// An exchange and operations of subgroups, perhaps in a loop, a branch or a function that all invocations go through together.
     pub(super) fn meeting(&mut self) -> Option<Expr> {
         let handle =
-            self.try_pick(&self.handles(|space, _| matches!(space, Space::Writable | Space::Workgroup)))?;
+            self.try_pick(&self.handles(|space, _| matches!(space, Space::Writable | Space::Workgroup)));
+        let in_subgroups = if self.abilities.subgroup_size.is_some() { 2 } else { handle.map(|_| 0)? };
         let body = |this: &mut Self| {
-            let (before, exchange) = (this.block(Type::Unit, 1), this.nested(|this| this.exchange(handle)));
-            sequence([before, exchange], Type::Unit)
+            let mut statements = vec![this.block(Type::Unit, 1)];
+            statements.extend(handle.map(|handle| this.nested(|this| this.exchange(handle))));
+            statements.extend((0..in_subgroups).map(|_| this.nested(Self::across_subgroup)));
+            sequence(statements, Type::Unit)
         };
         let uniform = |bits| Expr::new(Kind::Uniform(vec![bits]), Type::U32);
         Some(match self.below(6) {

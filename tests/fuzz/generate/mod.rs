@@ -7,6 +7,7 @@ mod memory;
 mod names;
 mod operations;
 mod places;
+mod subgroups;
 mod textures;
 mod values;
 
@@ -15,6 +16,7 @@ use std::rc::Rc;
 use tsl_runtime::__private::graph::{AtomicOp, Op, Scalar, Type};
 use tsl_runtime::Value;
 
+use crate::abilities::Abilities;
 use crate::arithmetic::Method;
 use crate::ast::*;
 use crate::choices::{Choices, Chooser};
@@ -27,10 +29,12 @@ pub const RESULT_WORDS: usize = 16;
 /// Sums up what a program has seen: integers in x, and floats, which may be open, in y.
 const TRACE: Type = Type::Vector(Scalar::U32, 2);
 
-pub fn program(chooser: Chooser) -> (Program, Choices) {
+pub fn program(chooser: Chooser, abilities: Abilities) -> (Program, Choices) {
     let mut generator = Generator {
         chooser,
         is_wild: false,
+        abilities,
+        extras: Vec::new(),
         ids: 0,
         structs: Vec::new(),
         functions: Vec::new(),
@@ -40,11 +44,12 @@ pub fn program(chooser: Chooser) -> (Program, Choices) {
         scope: Scope::default(),
     };
     generator.is_wild = generator.one_in(4);
+    let is_native = generator.nested(Generator::choose_abilities);
     let inputs = (0..LANES).map(|_| generator.nested(Generator::input)).collect();
     generator.nested(Generator::declare_memories);
     let entry = generator.entry();
     let Generator { chooser, structs, functions, memories, .. } = generator;
-    (Program { structs, functions, memories, entry, inputs }, chooser.finish())
+    (Program { structs, functions, memories, entry, inputs, abilities, is_native }, chooser.finish())
 }
 
 struct Generator {
@@ -52,6 +57,10 @@ struct Generator {
     /// Whether it often makes what has no one right answer, which tests the compilers more than
     /// the results.
     is_wild: bool,
+    /// Those that this program uses.
+    abilities: Abilities,
+    /// The scalars that it uses and that are not 32 bits wide.
+    extras: Vec<Scalar>,
     ids: u32,
     structs: Vec<Type>,
     functions: Vec<Rc<Function>>,
@@ -82,6 +91,20 @@ struct Scope {
 }
 
 impl Generator {
+    /// Drops some, and says whether any is left that WebGPU lacks.
+    fn choose_abilities(&mut self) -> bool {
+        let (is_native, has_subgroups) = (self.one_in(2), self.one_in(3));
+        self.abilities.has_texture_atomics &= is_native;
+        self.abilities.subgroup_size.take_if(|_| !has_subgroups);
+        if self.abilities.has_f16 && self.one_in(3) {
+            self.extras.extend([Scalar::F16; 2]);
+        }
+        if self.abilities.has_int64 && is_native && self.one_in(2) {
+            self.extras.extend([Scalar::I64, Scalar::U64]);
+        }
+        self.abilities.has_texture_atomics || self.extras.contains(&Scalar::I64)
+    }
+
     fn below(&mut self, count: u32) -> u32 {
         self.chooser.below(count as usize) as u32
     }
@@ -186,10 +209,12 @@ impl Generator {
             let operands = self.is_bound_by(Family::Vector).then(|| vec![value, self.constant(T)])?;
             value = Expr::new(Kind::Method(Method::AnyEqual, operands), Type::BOOL);
         }
-        let slot = || part(read(trace), (value.ty == Type::F32).into());
-        let (place, old) = (slot(), slot());
-        if value.ty == Type::F32 {
+        let is_float = matches!(value.ty, Type::F32 | Type::F16);
+        let [place, old] = [(); 2].map(|()| part(read(trace), is_float.into()));
+        if is_float {
             value = cast(value, Scalar::I32);
+        } else if value.ty.words() == 2 && self.one_in(2) {
+            value = binary(Op::Shr, value, word(32));
         }
         let mixed = binary(Op::Add, cast(value, Scalar::U32), binary(Op::Mul, old, word(31)));
         Some(Expr::new(Kind::Assign(None, Box::new([place, mixed])), Type::Unit))

@@ -33,11 +33,13 @@ const INTEGERS: Table = [
     &[Add, Add, Sub, Sub, Mul, Div, Rem, And, Or, Xor, Min, Max],
     &[Clamp],
 ];
+const LONGS: Table = [&[Not, Abs], INTEGERS[1], &[Clamp]];
 const EXACT_FLOATS: Table = [
     &[Neg, Abs, Sign, Floor, Ceil, Round, Trunc, Fract, Saturate],
     &[Add, Add, Sub, Sub, Mul, Min, Max, Step],
     &[Clamp, Fma, Mix],
 ];
+const INEXACT_HALVES: Table = [&[Sin, Cos, Exp, Log2, Sqrt, InverseSqrt], &[Div, Rem, Pow], &[Smoothstep]];
 #[rustfmt::skip]
 const INEXACT_FLOATS: Table = [
     &[
@@ -100,7 +102,7 @@ impl Generator {
         let kind = match (ty, scalar, self.below(16)) {
             (Type::Matrix { columns, rows }, ..) => self.on_matrices(columns, rows),
             (_, Scalar::Bool, 0..7) => {
-                let (op, operand) = (self.pick(&[Lt, Le, Gt, Ge, Eq, Ne]), with(self.pick(&NUMBERS)));
+                let (op, operand) = (self.pick(&[Lt, Le, Gt, Ge, Eq, Ne]), with(self.scalar(&NUMBERS)));
                 Kind::Op(op, self.broadcast(op, operand, 2))
             }
             (Type::BOOL, _, 7..11) => {
@@ -108,9 +110,11 @@ impl Generator {
             }
             (_, Scalar::Bool, 11 | 12) | (_, _, 0..7) => self.componentwise(ty)?,
             (.., 7 | 8) if scalar != Scalar::Bool => {
-                let from = self.pick(&[Scalar::I32, Scalar::U32, Scalar::F32, Scalar::Bool]);
+                let from = self.scalar(&[Scalar::I32, Scalar::U32, Scalar::F32, Scalar::Bool]);
                 let value = Box::new(self.expr(with(from)));
-                let keeps_bits = self.one_in(4) && ![scalar, Scalar::Bool].contains(&from);
+                let keeps_bits = self.one_in(4)
+                    && from != scalar
+                    && [from, scalar].iter().all(|side| NUMBERS.contains(side));
                 if keeps_bits && (self.is_wild || scalar != Scalar::F32) {
                     Kind::Bitcast(value)
                 } else {
@@ -121,7 +125,7 @@ impl Generator {
                 let count = 1 + self.below(width.into()) as u8;
                 Kind::Flip(Box::new(self.expr(ty)), self.mask(width, count))
             }
-            (_, Scalar::I32 | Scalar::U32, 9 | 10) => {
+            (_, Scalar::I32 | Scalar::U32 | Scalar::I64 | Scalar::U64, 9 | 10) => {
                 let (op, count) = (self.pick(&[Shl, Shr]), with(self.pick(&NUMBERS[..2])));
                 Kind::Op(op, vec![self.expr(ty), self.count_of_bits(count)])
             }
@@ -153,7 +157,7 @@ impl Generator {
         if !self.one_in(2) {
             return self.operand(ty);
         }
-        let count = word(self.pick(&[0, 0, 31, 32, 33, 64, u32::MAX]));
+        let count = word(self.pick(&[0, 0, 31, 32, 33, 63, 64, u32::MAX]));
         let local = Local { id: self.id(), name: "places", ty: Type::U32, role: Role::Variable };
         if self.one_in(2) {
             super::sequence([super::bind(local, count), super::read(local)], Type::U32)
@@ -166,7 +170,9 @@ impl Generator {
         let table = match ty.scalar()? {
             Scalar::Bool => BOOLS,
             Scalar::F32 if self.is_wild && self.one_in(2) => INEXACT_FLOATS,
-            Scalar::F32 => EXACT_FLOATS,
+            Scalar::F16 if self.is_wild && self.one_in(2) => INEXACT_HALVES,
+            Scalar::F32 | Scalar::F16 => EXACT_FLOATS,
+            Scalar::I64 | Scalar::U64 => LONGS,
             _ => INTEGERS,
         };
         let count = self.pick(&[2, 2, 2, 2, 1, 1, 3]);
@@ -198,10 +204,13 @@ impl Generator {
             (ty == Type::BOOL, &[All, Any], &[vector]),
             (width == 1 && ty != Type::BOOL, &[Dot], &[vector, vector]),
             (scalar == Scalar::I32, &[Neg, Neg, Sign], &[ty]),
+            (scalar == Scalar::I64, &[Neg], &[ty]),
             (is_integer, &[ExtractBits], &[ty, Type::U32, Type::U32]),
             (is_integer, &[InsertBits], &[ty, ty, Type::U32, Type::U32]),
             (word, &[Pack4xI8], &[IVEC4]),
             (word, &[Pack4xU8], &[UVEC4]),
+            (word, &[Dot4U8Packed], &[ty, ty]),
+            (ty == Type::I32, &[Dot4I8Packed], &[Type::U32, Type::U32]),
             (ty == IVEC4, &[Unpack4xI8], &bits),
             (ty == UVEC4, &[Unpack4xU8], &bits),
             (ty == VEC3, &[Cross], &[ty, ty]),
@@ -219,8 +228,6 @@ impl Generator {
             (wild && word, &[Pack2x16Snorm, Pack2x16Unorm, Pack2x16Float], &[VEC2]),
             (wild && word, &[Pack4xI8Clamp], &[IVEC4]),
             (wild && word, &[Pack4xU8Clamp], &[UVEC4]),
-            (wild && word, &[Dot4U8Packed], &[ty, ty]),
-            (wild && ty == Type::I32, &[Dot4I8Packed], &[Type::U32, Type::U32]),
             (wild && ty == VEC4, &[Unpack4x8Snorm, Unpack4x8Unorm], &bits),
             (wild && ty == VEC2, &[Unpack2x16Snorm, Unpack2x16Unorm, Unpack2x16Float], &bits),
         ];

@@ -171,7 +171,7 @@ impl Generator {
     /// At a position that is known only at run time.
     pub(super) fn assign_component(&mut self) -> Option<Expr> {
         let ty =
-            Type::Vector(self.pick(&[Scalar::U32, Scalar::F32, Scalar::I32, Scalar::Bool]), self.width());
+            Type::Vector(self.scalar(&[Scalar::U32, Scalar::F32, Scalar::I32, Scalar::Bool]), self.width());
         let mut statements = Vec::new();
         let vector = self.place(Some(ty)).filter(|place| !place.has_swizzle()).unwrap_or_else(|| {
             let local = Local { id: self.id(), name: "components", ty, role: Role::Variable };
@@ -193,7 +193,7 @@ impl Generator {
         let ops: &[Op] = match (place.ty, place.ty.scalar()) {
             (ty, _) if has_atomics(ty) => return None,
             (Type::Matrix { .. }, _) => &[Add, Sub],
-            (_, Some(Scalar::F32)) => &[Add, Sub, Mul],
+            (_, Some(Scalar::F32 | Scalar::F16)) => &[Add, Sub, Mul],
             (_, Some(Scalar::Bool)) => &[And, Or, Xor],
             (_, Some(_)) => &[Add, Sub, Mul, Div, Rem, And, Or, Xor, Shl, Shr],
             (_, None) => &[],

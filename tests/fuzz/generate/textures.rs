@@ -2,7 +2,7 @@
 
 use tsl_runtime::__private::graph::{Dimension, Op, Scalar, Type, Wrap};
 
-use super::memory::lane;
+use super::memory::{COMMUTING, lane};
 use super::places::reaches;
 use super::{Generator, binary, cast, constant, word};
 use crate::ast::*;
@@ -28,7 +28,7 @@ fn fetches(texture: Texture, component: u8, offset: Offset) -> Vec<Fetch> {
     let samples = is_sampled && texture.axes() > 1 && texture.texel().scalar() == Some(Scalar::F32);
     let gathers = is_sampled && texture.axes() == 2 && !texture.is_cube();
     let table = [
-        (texture.usage != Usage::Stored && !texture.is_cube(), Fetch::Load, 3),
+        (!texture.is_written() && !texture.is_cube(), Fetch::Load, 3),
         (samples, Fetch::Sample(offset), 6),
         (gathers, Fetch::Gather(if is_depth { 0 } else { component }, offset), 5),
         (is_depth, Fetch::Compare(offset), 3),
@@ -51,13 +51,18 @@ impl Generator {
         use Format::*;
         let usage =
             self.pick(&[Usage::Sampled, Usage::Sampled, Usage::Stored, Usage::Sampled, Usage::Loaded]);
-        let formats = [Uint, Sint, Float, Unorm, Float, Srgb, Depth, Depth];
-        let format = self.pick(&formats[..if usage == Usage::Sampled { 8 } else { 4 }]);
+        let is_atomic = self.abilities.has_texture_atomics && self.one_in(3);
+        let usage = if is_atomic { Usage::Atomic(self.pick(&COMMUTING[1..])) } else { usage };
+        let format = self.pick(match usage {
+            Usage::Sampled => &[Uint, Sint, Float, Unorm, Float, Srgb, Depth, Depth][..],
+            Usage::Atomic(_) => &[Uint, Sint],
+            _ => &[Uint, Sint, Float, Unorm],
+        });
         let dimension = self.pick(match (usage, format) {
             (_, Depth) => &[D2, D2Array, D2, Cube, CubeArray][..],
             (Usage::Sampled, Float | Unorm | Srgb) => &[D2, D2Array, D3, D1, D2, Cube, CubeArray],
             // OpenGL has no 3D storage textures.
-            (Usage::Stored | Usage::Loaded, _)
+            (Usage::Stored | Usage::Loaded | Usage::Atomic(_), _)
                 if std::env::var("WGPU_BACKEND").is_ok_and(|name| name == "gl") =>
             {
                 &[D2, D2Array, D2Array, D1]
@@ -87,6 +92,7 @@ impl Generator {
     pub(super) fn texels(&mut self, texture: Texture) -> Vec<u32> {
         let mut random = fastrand::Rng::with_seed(self.below(1_000).into());
         let mut texel = |position: usize| match texture.format {
+            _ if matches!(texture.usage, Usage::Atomic(_)) => [random.u32(..), 0, 0, 1][position % 4],
             Format::Uint | Format::Sint => random.u32(..),
             // Whether alpha weighs in an average is not at stake here.
             Format::Float if texture.levels > 1 && position % 4 == 3 => 1.0_f32.to_bits(),
@@ -154,10 +160,18 @@ impl Generator {
         Some(Expr::new(Kind::Texture(handle, fetch, operands), texture.result(fetch)))
     }
 
-    /// Each invocation has its own texels.
+    /// Each invocation has its own texels, unless they are atomic.
     pub(super) fn store_texel(&mut self) -> Option<Expr> {
         let (handle, texture) =
-            self.pick_texture(|texture| texture.usage == Usage::Stored).filter(|_| !self.one_in(4))?;
+            self.pick_texture(|texture| texture.is_written()).filter(|_| !self.one_in(4))?;
+        if let Usage::Atomic(_) = texture.usage {
+            let at =
+                vector(texture.size[..texture.axes()].iter().map(|&side| self.less_than(side)).collect());
+            let mut operands = vec![self.perhaps_signed(at)];
+            operands.extend(texture.is_array().then(|| self.counter(texture.layers())));
+            operands.push(self.expr(texture.texel().part(0)));
+            return Some(Expr::new(Kind::Texture(handle, Fetch::Store, operands), Type::Unit));
+        }
         let (first, [width, height, depth]) = (self.below(texture.start(1) / LANES) * LANES, texture.size);
         let mut at =
             Vec::from([(1, width), (width, height), (width * height, depth)].map(|(stride, side)| {

@@ -1,6 +1,7 @@
 //! Types, constants and aggregates.
 
 use tsl_runtime::__private::graph::{Scalar, Type};
+use tsl_runtime::features::f16;
 
 use super::memory::has_atomics;
 use super::{Generator, names};
@@ -35,8 +36,8 @@ impl Generator {
     /// Often one that is in use already, so that values flow.
     pub(super) fn ty_within(&mut self, words: usize) -> Type {
         let ty = self.nested(|this| match this.below(if this.scope.family.is_some() { 32 } else { 20 }) {
-            0..6 => Some(Type::Scalar(this.pick(&SCALARS))),
-            6..10 => Some(Type::Vector(this.pick(&SCALARS), this.width())),
+            0..6 => Some(Type::Scalar(this.scalar(&SCALARS))),
+            6..10 => Some(Type::Vector(this.scalar(&SCALARS), this.width())),
             10..14 => this.try_pick(&this.scope.locals.clone()).map(|local| local.ty),
             14 => Some(Type::Matrix { columns: this.width(), rows: this.width() }),
             15 => this.try_pick(&this.structs.clone()),
@@ -51,6 +52,11 @@ impl Generator {
         });
         let is_usable = |&ty: &Type| !has_atomics(ty) && (self.scope.family.is_some() || !is_generic(ty));
         ty.filter(|ty| ty.words() <= words).filter(is_usable).unwrap_or(Type::U32)
+    }
+
+    /// One of `usual`, or of the extras.
+    pub(super) fn scalar(&mut self, usual: &[Scalar]) -> Scalar {
+        self.try_pick(&self.extras.clone()).filter(|_| self.one_in(3)).unwrap_or_else(|| self.pick(usual))
     }
 
     pub(super) fn width(&mut self) -> u8 {
@@ -89,6 +95,9 @@ impl Generator {
             Type::BOOL => self.below(2),
             Type::F32 if self.one_in(rarity) => self.pick(EXTREME_FLOATS).to_bits(),
             Type::F32 => f32::to_bits(self.pick(&[0.0, 1.0, 2.0, 3.0, -1.0, -2.0, 5.0, 0.5, -1.5, 2.5, 7.0])),
+            Type::F16 => f16::from_f32(f32::from_bits(self.scalar_bits(Type::F32))).to_bits().into(),
+            // This is half of one, and so often just its sign.
+            _ if ty.words() == 2 && self.one_in(2) => self.pick(&[0, 0, u32::MAX]),
             _ if self.one_in(5) => self.pick(EXTREME_INTEGERS),
             Type::I32 if self.one_in(3) => self.below(8).wrapping_neg(),
             _ => self.below(8),

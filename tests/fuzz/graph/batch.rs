@@ -11,7 +11,7 @@ use super::memory::{Readers, contents, resource};
 use super::{Resources, function};
 use crate::ast::*;
 use crate::generate::RESULT_WORDS;
-use crate::generics::{SEED, array};
+use crate::generics::{SEED, array, structure};
 
 /// The position of a program in the batch, and an input for it.
 type Job = (u32, Input);
@@ -28,7 +28,11 @@ pub struct Batch<'a> {
 impl<'a> Batch<'a> {
     pub fn new(programs: impl Iterator<Item = &'a Program>) -> Self {
         let resources = |program: &Program| {
-            program.memories.iter().map(|memory| (memory.handle.id, resource(memory))).collect()
+            let both = program.bindings().flat_map(|binding| {
+                let resource = resource(binding);
+                binding.iter().map(move |memory| (memory.handle.id, (resource.clone(), memory.is_header)))
+            });
+            both.collect()
         };
         let programs: Vec<(_, Resources)> = programs.map(|program| (program, resources(program))).collect();
         let [jobs, results] =
@@ -84,25 +88,22 @@ impl<'a> Batch<'a> {
             let (program, resources) = &self.programs[position];
             program.inputs.iter().for_each(|&input| (position as u32, input).write(&mut jobs));
             program
-                .memories
-                .iter()
-                .for_each(|memory| *resources[&memory.handle.id].contents() = contents(memory));
+                .bindings()
+                .for_each(|binding| *resources[&binding[0].handle.id].0.contents() = contents(binding));
         }
         let results = array(Type::U32, count * RESULT_WORDS as u32);
         *self.jobs.contents() = Contents::Buffer(BufferData::new(count, jobs.to_vec()));
         *self.results.contents() =
             Contents::Buffer(BufferData::new(results.parts(), vec![0; results.words()]));
         if let Some(gpu) = gpu {
-            let pipeline = gpu.compute_pipeline(&self.compute)?;
-            if count > 0 {
-                let mut encoder = gpu.device().create_command_encoder(&Default::default());
-                let mut pass = encoder.begin_compute_pass(&Default::default());
-                gpu.record_compute(&mut pass).pipeline(&pipeline).dispatch_workgroups(count / LANES, 1, 1)?;
-                drop(pass);
-                gpu.queue().submit([encoder.finish()]);
-            }
+            dispatch(gpu, &self.compute, count / LANES)?;
         } else {
-            Cpu::new().loop_budget(10_000).dispatch(&self.compute, [count / LANES, 1, 1])?;
+            let size =
+                self.programs.iter().find_map(|(program, _)| program.abilities.subgroup_size).unwrap_or(32);
+            Cpu::new()
+                .loop_budget(10_000)
+                .subgroup_size(size)
+                .dispatch(&self.compute, [count / LANES, 1, 1])?;
         }
         let results = readers.read(gpu, &self.results, results, None)?;
         let outcome = |(&position, results): (&usize, &[u32])| {
@@ -112,9 +113,13 @@ impl<'a> Batch<'a> {
             let mut words = Vec::from_iter(
                 lanes.flat_map(|(words, input)| words[..count].iter().map(|word| word ^ input.0)),
             );
-            for handle in program.outputs() {
+            for binding in program.bindings() {
+                let Some(handle) = program.outputs().find(|output| output.id == binding[0].handle.id) else {
+                    continue;
+                };
+                let ty = structure("", binding.iter().map(|memory| ("", memory.handle.ty)));
                 let texture = (handle.role != Role::Handle(Space::Writable)).then(|| handle.texture());
-                words.extend(readers.read(gpu, &resources[&handle.id], handle.ty, texture)?);
+                words.extend(readers.read(gpu, &resources[&handle.id].0, ty, texture)?);
             }
             Ok(words)
         };
@@ -122,10 +127,32 @@ impl<'a> Batch<'a> {
     }
 }
 
+/// Compiles `program`, even for no workgroups.
+pub fn dispatch(gpu: &Gpu, program: &ComputeProgram, workgroups: u32) -> Result<()> {
+    let pipeline = gpu.compute_pipeline(program)?;
+    if workgroups > 0 {
+        let mut encoder = gpu.device().create_command_encoder(&Default::default());
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        gpu.record_compute(&mut pass).pipeline(&pipeline).dispatch_workgroups(workgroups, 1, 1)?;
+        drop(pass);
+        gpu.queue().submit([encoder.finish()]);
+    }
+    Ok(())
+}
+
 fn flatten(code: &mut Builder, value: ValueId) -> Vec<ValueId> {
     let parts = 0..code.ty(value).parts();
     match code.ty(value) {
         Type::BOOL => vec![code.cast(value, Scalar::U32)],
+        Type::F16 => {
+            let pair = [code.cast(value, Scalar::F32), code.float(0.0)];
+            let pair = code.construct(Type::Vector(Scalar::F32, 2), &pair);
+            vec![code.op(Op::Pack2x16Float, &[pair])]
+        }
+        Type::Scalar(Scalar::I64 | Scalar::U64) => {
+            let count = code.scalar(Scalar::U32, 32);
+            [value, code.op(Op::Shr, &[value, count])].map(|half| code.cast(half, Scalar::U32)).into()
+        }
         Type::Scalar(_) => vec![code.bitcast(value, Scalar::U32)],
         _ => Vec::from_iter(parts.map(|part| code.part(value, part)))
             .into_iter()

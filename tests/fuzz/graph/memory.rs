@@ -16,8 +16,10 @@ use super::{Bound, Lowering};
 use crate::ast::*;
 use crate::texels::{Fetch, Format, Texture, Usage};
 
-fn storage_format(format: Format) -> Option<&'static str> {
-    match format {
+fn storage_format(texture: Texture) -> Option<&'static str> {
+    match texture.format {
+        Format::Uint if let Usage::Atomic(_) = texture.usage => Some("r32uint"),
+        Format::Sint if let Usage::Atomic(_) = texture.usage => Some("r32sint"),
         Format::Uint => Some("rgba32uint"),
         Format::Sint => Some("rgba32sint"),
         Format::Float => Some("rgba32float"),
@@ -28,29 +30,35 @@ fn storage_format(format: Format) -> Option<&'static str> {
 
 fn texture_kind(texture: Texture) -> ResourceKind {
     let scalar = texture.texel().scalar().unwrap_or(Scalar::F32);
-    let class = match (texture.usage, storage_format(texture.format)) {
-        (Usage::Loaded | Usage::Stored, Some(format)) => TextureClass::Storage { scalar, format },
+    let class = match (texture.usage, storage_format(texture)) {
+        (Usage::Loaded | Usage::Stored | Usage::Atomic(_), Some(format)) => {
+            TextureClass::Storage { scalar, format }
+        }
         _ if texture.format == Format::Depth => TextureClass::Depth { multisampled: false },
         _ => TextureClass::Color { scalar, multisampled: false },
     };
     ResourceKind::Texture(TextureType { dimension: texture.dimension, class })
 }
 
-pub fn resource(memory: &Memory) -> Resource {
+/// That of one of a program's [bindings](Program::bindings).
+pub fn resource(binding: &[Memory]) -> Resource {
+    let (memory, header) = binding.split_last().expect("a memory");
     let kind = match memory.handle.role {
         Role::Handle(Space::Texture(texture)) => texture_kind(texture),
         Role::Handle(Space::Workgroup) => ResourceKind::Workgroup(memory.handle.ty),
         _ => ResourceKind::Buffer(memory.handle.ty.part(0)),
     };
-    Resource::new(kind, contents(memory))
+    Resource::with_header(header.first().map(|header| header.handle.ty), kind, contents(binding))
 }
 
-/// What `memory` holds at first.
-pub fn contents(Memory { handle, words }: &Memory) -> Contents {
+/// What it holds at first.
+pub fn contents(binding: &[Memory]) -> Contents {
+    let handle = binding[binding.len() - 1].handle;
+    let words = Vec::from_iter(binding.iter().flat_map(|memory| memory.words.iter().copied()));
     let texture = match handle.role {
         Role::Handle(Space::Texture(texture)) => texture,
         Role::Handle(Space::Workgroup) => return Contents::None,
-        _ => return Contents::Buffer(BufferData::new(handle.ty.parts(), words.clone())),
+        _ => return Contents::Buffer(BufferData::new(handle.ty.parts(), words)),
     };
     let level = |level| {
         let texels = texture.coordinates(level).filter_map(|at| texture.locate(level, at)).map(|start| {
@@ -65,15 +73,17 @@ pub fn contents(Memory { handle, words }: &Memory) -> Contents {
         }
     };
     let mut data = TextureData::new(texture.size, (0..texture.levels).map(level).collect());
-    Arc::get_mut(&mut data).expect("it is new").storage_format = storage_format(texture.format);
+    Arc::get_mut(&mut data).expect("it is new").storage_format = storage_format(texture);
     Contents::Texture(data, Sampler::NEAREST.wrap(texture.wrap))
 }
 
-/// The size and alignment in words, by the table of the WGSL specification, and the offset of each
-/// scalar. A `bool` is a `u32`.
+/// The size and alignment in bytes, by the table of the WGSL specification, and the offset of each
+/// word. A `bool` is a `u32`.
 fn layout(ty: Type) -> (usize, usize, Vec<usize>) {
     if let Type::Scalar(_) | Type::Atomic(_) | Type::Vector(..) = ty {
-        return (ty.words(), ty.words().next_power_of_two(), (0..ty.words()).collect());
+        let bytes = if ty.part(0) == Type::F16 { 2 } else { 4 };
+        let size = bytes * ty.words();
+        return (size, size.next_power_of_two(), (0..size).step_by(bytes).collect());
     }
     let (mut end, mut alignment, mut offsets) = (0_usize, 1, Vec::new());
     for (size, own, inner) in (0..ty.parts()).map(|part| layout(ty.part(part))) {
@@ -105,7 +115,7 @@ impl Readers {
             Contents::Texture(data, _) => data
                 .copies
                 .host()
-                .map(|levels| (0..ty.parts() as usize).flat_map(|at| levels[0].get(at)).collect()),
+                .map(|levels| (0..ty.words() / 4).flat_map(|at| levels[0].get(at)).collect()),
             _ => None,
         };
         let Some(gpu) = gpu.filter(|_| on_host.is_none()) else { return Ok(on_host.unwrap_or_default()) };
@@ -116,7 +126,7 @@ impl Readers {
             ),
             None => (
                 ResourceKind::Buffer(Type::U32),
-                layout(ty).2.into_iter().map(|at| UVec3::X * at as u32).collect(),
+                layout(ty).2.into_iter().map(|at| UVec3::X * (at / 4) as u32).collect(),
             ),
         };
         let known = self.0.iter().position(|(source, _)| source.kind() == kind).unwrap_or_else(|| {
@@ -126,9 +136,13 @@ impl Readers {
         let (source, reader) = &self.0[known];
         source.point_at(resource);
         let words = gpu.map(reader, &coordinates)?.into_iter();
-        Ok(words
-            .flat_map(|words| words.to_array().into_iter().take(if texture.is_some() { 4 } else { 1 }))
-            .collect())
+        if texture.is_some() {
+            return Ok(words.flat_map(|texel| texel.to_array()).collect());
+        }
+        let cut = |((word, at), scalar): ((UVec4, usize), Type)| {
+            if scalar == Type::F16 { word.x >> (at % 4 * 8) & 0xffff } else { word.x }
+        };
+        Ok(words.zip(layout(ty).2).zip(scalars(ty)).map(cut).collect())
     }
 }
 
@@ -194,6 +208,9 @@ impl Lowering<'_> {
             (Fetch::Gather(component, offset), _) => (TextureOp::Gather(component), offset),
             (Fetch::Compare(offset), Some(depth)) => (TextureOp::SampleCompareLevel(depth), offset),
             (Fetch::GatherCompare(offset), Some(depth)) => (TextureOp::GatherCompare(depth), offset),
+            (Fetch::Store, Some(value)) if let Usage::Atomic(op) = texture.usage => {
+                (TextureOp::Atomic(op, value), [0; 3])
+            }
             (Fetch::Store, Some(texel)) => (TextureOp::Store(texel), [0; 3]),
             (Fetch::Size, level) => (TextureOp::Size(level), [0; 3]),
             (Fetch::Levels, _) => (TextureOp::Levels, [0; 3]),

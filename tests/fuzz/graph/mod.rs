@@ -15,11 +15,11 @@ use crate::arithmetic::Method;
 use crate::ast::*;
 use crate::generate::VALUES;
 use crate::generics::instance;
-pub use batch::Batch;
+pub use batch::{Batch, dispatch};
 pub use memory::Readers;
 
-/// By the id of the memory.
-type Resources = HashMap<u32, Resource>;
+/// By the id of the memory, with whether that is its header.
+type Resources = HashMap<u32, (Resource, bool)>;
 /// By name and seed.
 type Functions = HashMap<(&'static str, Type), Arc<graph::Function>>;
 
@@ -87,11 +87,12 @@ impl Lowering<'_> {
     }
 
     fn local(&mut self, local: Local) -> Bound {
-        let Some(resource) = self.resources.get(&local.id) else { return self.locals[&local.id].clone() };
-        Bound::Place(
-            self.code.resource(resource, unraw(VALUES[local.id as usize * 7 % VALUES.len()])).into(),
-            Vec::new(),
-        )
+        let Some((resource, is_header)) = self.resources.get(&local.id) else {
+            return self.locals[&local.id].clone();
+        };
+        let whole =
+            Place::from(self.code.resource(resource, unraw(VALUES[local.id as usize * 7 % VALUES.len()])));
+        Bound::Place(if *is_header { whole.then(Step::Part(0)) } else { whole }, Vec::new())
     }
 
     fn bind(&mut self, local: Local, bound: Bound) {
@@ -207,6 +208,9 @@ impl Lowering<'_> {
             Kind::Lane => self.code.input(graph::Input::LocalInvocationIndex),
             Kind::Length(local) if local.role == Role::Value => {
                 self.code.scalar(Scalar::U32, self.seed.parts())
+            }
+            Kind::Length(header) if matches!(self.local(*header), Bound::Place(place, _) if !place.path.is_empty()) => {
+                self.code.scalar(Scalar::U32, header.ty.parts())
             }
             Kind::Length(buffer) => {
                 let length = graph::Expr::BufferLength(self.resource(*buffer));

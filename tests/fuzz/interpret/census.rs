@@ -29,6 +29,14 @@ constructs! {
     /// Through a parameter.
     PassedHandle
     TextureLoad TextureSample TextureGather TextureCompare TextureSize TextureStore
+    TextureAtomic
+    /// The parts of a buffer with a header, like the next.
+    Header Tail
+    /// An operation or a cast, like the next two.
+    F16 Int64 PackedDot
+    F16InMemory Int64InMemory
+    /// Of a subgroup, like the next four.
+    Vote Reduction Scan Shuffle Quad
     WorkgroupRead WorkgroupWrite Barrier UniformLoad
     BufferAtomic WorkgroupAtomic
     /// One that another invocation updates too.

@@ -8,7 +8,7 @@ use tsl_runtime::__private::graph::{AtomicOp, Op, Type};
 use super::{Construct, Flow, Jump, Machine};
 use crate::arithmetic::{Data, Word, apply};
 use crate::ast::*;
-use crate::texels::Fetch;
+use crate::texels::{Fetch, Usage};
 
 pub struct Shared {
     memories: Vec<(Local, Range<usize>)>,
@@ -19,6 +19,10 @@ pub struct Shared {
     now: Vec<Word>,
     /// Who has touched each cell since its last barrier, and how.
     touches: HashMap<usize, Vec<(usize, Access)>>,
+    /// The cells of each header and of its tail.
+    headed: Vec<(Range<usize>, Construct)>,
+    /// What each invocation has brought to the operation of a subgroup that ends a phase, by phase and lane.
+    pub offered: HashMap<(usize, usize), Data>,
 }
 
 /// Invocations may touch one cell between two barriers if all do so in one way, and not by writing.
@@ -37,8 +41,13 @@ impl Shared {
             words.extend(memory.words.iter().copied().map(Some));
             (memory.handle, words.len() - memory.words.len()..words.len())
         };
-        let memories = memories.iter().map(place).collect();
-        Self { memories, past: Vec::new(), start: words.clone(), now: words, touches: HashMap::new() }
+        let placed = Vec::from_iter(memories.iter().map(place));
+        let parts = |at: usize| {
+            [(placed[at].1.clone(), Construct::Header), (placed[at + 1].1.clone(), Construct::Tail)]
+        };
+        let headed = (0..memories.len()).filter(|&at| memories[at].is_header).flat_map(parts).collect();
+        let (past, touches, offered) = Default::default();
+        Self { memories: placed, past, start: words.clone(), now: words, touches, headed, offered }
     }
 
     pub fn cells(&self, handle: Local) -> Range<usize> {
@@ -68,6 +77,20 @@ impl Shared {
 
     fn role(&self, cell: usize) -> Option<Role> {
         self.memories.iter().find(|(_, cells)| cells.contains(&cell)).map(|(handle, _)| handle.role)
+    }
+}
+
+/// What makes the new value of the old one and the operand.
+fn operation(op: AtomicOp) -> Op {
+    match op {
+        AtomicOp::Add => Op::Add,
+        AtomicOp::Sub => Op::Sub,
+        AtomicOp::Min => Op::Min,
+        AtomicOp::Max => Op::Max,
+        AtomicOp::And => Op::And,
+        AtomicOp::Or => Op::Or,
+        AtomicOp::Xor => Op::Xor,
+        _ => unreachable!("it does not combine"),
     }
 }
 
@@ -144,8 +167,12 @@ impl Machine<'_> {
         let route = place.root().filter(|_| role.is_some()).and_then(|root| self.route(root));
         let space = role.map(|role| if role == Role::Handle(Space::Workgroup) { workgroup } else { buffer });
         let is_indexed = matches!(&place.kind, Kind::Index(operands) if operands[0].ty.width() > 1);
-        let constructs = [route, space, is_indexed.then_some(index)].into_iter().flatten();
-        constructs.fold(words, |words, construct| self.census.spoil(construct, words))
+        let headed =
+            self.shared.headed.iter().find(|(cells, _)| cells.contains(&cell)).map(|&(_, part)| part);
+        let constructs = [route, space, headed, is_indexed.then_some(index)].into_iter().flatten();
+        let words = constructs.fold(words, |words, construct| self.census.spoil(construct, words));
+        let ty = role.map_or(Type::Unit, |_| self.ty(place));
+        self.with_width(ty, [Construct::F16InMemory, Construct::Int64InMemory], words)
     }
 
     /// How `root` reaches a memory, unless by its name.
@@ -172,17 +199,11 @@ impl Machine<'_> {
         let (new, mut words) = match op {
             AtomicOp::Load => (old, vec![old]),
             AtomicOp::Store | AtomicOp::Exchange => (given[0].at(0), vec![old]),
-            AtomicOp::Add => (with(Op::Add), vec![old]),
-            AtomicOp::Sub => (with(Op::Sub), vec![old]),
-            AtomicOp::Min => (with(Op::Min), vec![old]),
-            AtomicOp::Max => (with(Op::Max), vec![old]),
-            AtomicOp::And => (with(Op::And), vec![old]),
-            AtomicOp::Or => (with(Op::Or), vec![old]),
-            AtomicOp::Xor => (with(Op::Xor), vec![old]),
             AtomicOp::CompareExchangeWeak => {
                 let is_equal = with(Op::Eq).ok_or(Jump::GiveUp)?;
                 (if is_equal == 1 { given[1].at(0) } else { old }, vec![old, Some(is_equal)])
             }
+            _ => (with(operation(op)), vec![old]),
         };
         let access = match op {
             AtomicOp::Load => Access::Read,
@@ -211,6 +232,15 @@ impl Machine<'_> {
             Fetch::Gather(..) => Construct::TextureGather,
             Fetch::Compare(_) | Fetch::GatherCompare(_) => Construct::TextureCompare,
             Fetch::Size | Fetch::Levels | Fetch::Layers => Construct::TextureSize,
+            Fetch::Store if let Usage::Atomic(op) = texture.usage => {
+                let (start, words) = texture.stored(&operands).ok_or(Jump::GiveUp)?;
+                let (cell, ty) = (first + start, texture.texel().part(0));
+                self.touch(&[cell], Access::Update(op))?;
+                let operands = [vec![self.memory[cell]], words].map(|words| Data { ty, words });
+                self.memory[cell] =
+                    self.census.spoil(Construct::TextureAtomic, apply(operation(op), &operands, ty).words)[0];
+                return Ok(Vec::new());
+            }
             Fetch::Store => {
                 let (start, words) = texture.stored(&operands).ok_or(Jump::GiveUp)?;
                 let words = self.census.spoil(Construct::TextureStore, words);

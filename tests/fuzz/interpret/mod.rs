@@ -2,6 +2,7 @@
 
 pub mod census;
 mod memory;
+mod subgroups;
 
 use std::collections::HashMap;
 
@@ -45,13 +46,16 @@ pub fn run(program: &Program, inputs: &[Input], census: &mut Census) -> Result<V
             results.extend(program.outputs().flat_map(|handle| shared.words(handle)));
             return Ok(results);
         };
-        shared.next_phase(census.note(Construct::Barrier).then_some(op));
+        shared.next_phase(
+            (subgroups::construct(op).is_none() && census.note(Construct::Barrier)).then_some(op),
+        );
     }
 }
 
 /// One invocation.
 struct Machine<'a> {
     lane: usize,
+    subgroup_size: usize,
     /// Starts with the cells of the program's memories.
     memory: Vec<Word>,
     locals: HashMap<u32, Cells>,
@@ -89,7 +93,19 @@ impl<'a> Machine<'a> {
         let handles = program.memories.iter().map(|memory| memory.handle);
         let locals = handles.map(|handle| (handle.id, shared.cells(handle).collect())).collect();
         let memory = shared.found_in(0).to_vec();
-        Self { lane, memory, locals, turns: 0, seed: SEED, shared, phase: 0, copied: Vec::new(), census }
+        let subgroup_size = program.abilities.subgroup_size.unwrap_or(1) as usize;
+        Self {
+            lane,
+            subgroup_size,
+            memory,
+            locals,
+            turns: 0,
+            seed: SEED,
+            shared,
+            phase: 0,
+            copied: Vec::new(),
+            census,
+        }
     }
 
     fn ty(&self, expr: &Expr) -> Type {
@@ -109,7 +125,7 @@ impl<'a> Machine<'a> {
             Kind::Part(base, position) => part(&self.place(base)?, self.ty(base), *position),
             Kind::Swizzle(base, mask) => {
                 let cells = self.place(base)?;
-                mask.iter().map(|&component| cells[usize::from(component)]).collect()
+                mask.iter().flat_map(|&component| part(&cells, self.ty(base), component.into())).collect()
             }
             Kind::Index(operands) => {
                 let (cells, ty) = (self.place(&operands[0])?, self.ty(&operands[0]));
@@ -154,6 +170,11 @@ impl<'a> Machine<'a> {
                     if local.ty == SEED { Construct::ConstGeneric } else { Construct::BufferLength };
                 self.census.spoil(construct, vec![Some(instance(local.ty, self.seed).parts())])
             }
+            Kind::Op(op, operands) if let Some(construct) = subgroups::construct(*op) => {
+                let operands = self.values(operands)?;
+                let words = self.across_subgroup(*op, &operands, ty)?;
+                self.census.spoil(construct, words)
+            }
             Kind::Op(op, operands) => {
                 let operands = self.values(operands)?;
                 self.operate(*op, &operands, ty)
@@ -173,7 +194,10 @@ impl<'a> Machine<'a> {
                 left if (left == 1) == (*op == Op::Or) => vec![Some(left as u32)],
                 _ => self.value(&operands[1])?.words,
             },
-            Kind::Cast(value) => self.value(value)?.cast(ty).words,
+            Kind::Cast(value) => {
+                let words = self.value(value)?.cast(ty).words;
+                self.with_width(ty, [Construct::F16, Construct::Int64], words)
+            }
             Kind::Bitcast(value) => self.value(value)?.bitcast(ty).words,
             Kind::Construct(parts) => self.values(parts)?.into_iter().flat_map(|part| part.words).collect(),
             Kind::Struct(fields, base) => self.structure(ty, fields, base.as_deref())?,
@@ -224,9 +248,20 @@ impl<'a> Machine<'a> {
 
     fn operate(&mut self, op: Op, operands: &[Data], ty: Type) -> Vec<Word> {
         let words = apply(op, operands, ty).words;
+        let mut words = self.with_width(operands[0].ty, [Construct::F16, Construct::Int64], words);
+        if matches!(op, Op::Dot4I8Packed | Op::Dot4U8Packed) {
+            words = self.census.spoil(Construct::PackedDot, words);
+        }
         let is_wide =
             matches!(op, Op::Shl | Op::Shr) && operands[1].words.iter().all(|&count| count >= Some(32));
         if is_wide { self.census.spoil(Construct::WideShift, words) } else { words }
+    }
+
+    /// Notes the first construct if `ty` has an `f16` in it, and the second if it has a 64-bit integer.
+    fn with_width(&mut self, ty: Type, [half, long]: [Construct; 2], words: Vec<Word>) -> Vec<Word> {
+        let widths = [(Scalar::F16, half), (Scalar::I64, long), (Scalar::U64, long)].into_iter();
+        let found = widths.filter(|&(scalar, _)| ty.contains(&|ty| ty == Type::Scalar(scalar)));
+        found.fold(words, |words, (_, construct)| self.census.spoil(construct, words))
     }
 
     fn call(&mut self, function: &Function, arguments: &[Expr]) -> Flow<Vec<Word>> {

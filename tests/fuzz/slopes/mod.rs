@@ -113,9 +113,7 @@ impl Trial {
         let trial = Self { runners: if fault.starts_with("CPU") { &["CPU"] } else { &["GPU"] }, ..self };
         let verdict = |choices: &Choices| trial.check(&[program(choices)], &mut Tally::new()).remove(0);
         let is_alike = |other: String| other.split(':').next() == fault.split(':').next();
-        // If no choices at all could fail, shrinking would offer them for ever.
-        let fails =
-            |choices: &Choices| *choices != Choices::default() && verdict(choices).is_err_and(is_alike);
+        let fails = |choices: &Choices| verdict(choices).is_err_and(is_alike);
         let shrunk = choices.shrink(1, |candidates| candidates.iter().position(fails));
         let why = verdict(&shrunk).err().unwrap_or("which fails only in its batch".into());
         format!("{}{why}", program(&shrunk))

@@ -54,7 +54,7 @@ impl Printer<'_> {
         let lazy = |name: &str, ty: &str, value: &str| {
             format!("static {name}: std::sync::LazyLock<{ty}> = std::sync::LazyLock::new(|| {value});\n")
         };
-        let declare = |&Memory { handle: Local { name, ty, role, .. }, ref words }: &Memory| {
+        let declare = |&Memory { handle: Local { name, ty, role, .. }, ref words, .. }: &Memory| {
             let Role::Handle(space) = role else { unreachable!("it is a handle") };
             let handle = self.handle_type(space, ty);
             match space {
@@ -187,6 +187,14 @@ impl Printer<'_> {
             }
             Fetch::Compare(offset) => ("sample_compare_level", offset),
             Fetch::GatherCompare(offset) => ("gather_compare", offset),
+            Fetch::Store if let Usage::Atomic(op) = texture.usage => {
+                return format!(
+                    "{}.atomic_{}({})",
+                    handle.name,
+                    format!("{op:?}").to_lowercase(),
+                    list(operands)
+                );
+            }
             Fetch::Store => ("store", [0; 3]),
             Fetch::Size => (if operands.is_empty() { "size" } else { "level_size" }, [0; 3]),
             Fetch::Levels => ("levels", [0; 3]),

@@ -217,6 +217,10 @@ impl<'a> Printer<'a> {
             (Type::F32, f32::INFINITY) => "f32::INFINITY".to_owned(),
             (Type::F32, f32::NEG_INFINITY) => "f32::NEG_INFINITY".to_owned(),
             (Type::F32, value) => format!("{value:?}{}", if self.is_rust() { "f32" } else { "" }),
+            (Type::F16, _) => format!("f16::from_bits({:#x})", words[0]),
+            (Type::Scalar(Scalar::I64 | Scalar::U64), _) => {
+                format!("{:#x}_{:08x}_u64 as {ty}", words[1], words[0])
+            }
             (Type::Scalar(scalar) | Type::Atomic(scalar), _) => {
                 number(Type::Scalar(scalar), integer(scalar, words[0]))
             }
