@@ -51,7 +51,9 @@ fn graphs() {
     let seeds = seeds(QUICK);
     let tally = Mode { make: &|chooser| Case::new(chooser, abilities), check: &check_graphs, batch: [32, 1] }
         .run(seeds.clone());
-    if seeds.start == QUICK.start && seeds.end >= QUICK.end {
+    // A device that lacks a feature gets other programs, in which a rare construct may come up later.
+    let enough = if tally.left_out.is_empty() { QUICK.end } else { 1_000 };
+    if seeds.start == QUICK.start && seeds.end >= enough {
         tally.assert_all_show();
     }
 }
