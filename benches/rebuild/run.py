@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
 """Times `cargo build` after editing one constant of a shader, in `shader!` and in a .wgsl file.
 
-Usage: benches/rebuild/run.py [EDITS]
+Usage: benches/rebuild/run.py [EDITS [COMMIT]]
+
+With a commit, the rival is the same app on the library as it was there, and the clock is processor time.
 
 The apps are made under target/rebuild, use cargo's default dev profile but for LEAN, and share their builds with
 scripts/package.
@@ -9,11 +11,13 @@ scripts/package.
 
 import os
 import re
+import resource
 import shutil
 import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -44,6 +48,23 @@ def grow(source: str, copies: int, vector: str) -> str:
     return source[:start] + added + source[start:].replace("let depth", calls + "let depth")
 
 
+def processor_time() -> float:
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
+
+
+def dependency(root: Path) -> str:
+    return f"tsl-runtime = {{ path = '{root / 'tsl-runtime'}' }}"
+
+
+def check_out(commit: str) -> Path:
+    folder = HOME / commit
+    folder.mkdir(parents=True, exist_ok=True)
+    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True, check=True)
+    subprocess.run(["tar", "-x"], cwd=folder, input=archive.stdout, check=True)
+    return folder
+
+
 class App:
     def __init__(self, name: str, main: str, dependency: str, file: str, shader: str) -> None:
         self.folder, self.shader, self.file = HOME / name, shader, HOME / name / "src" / file
@@ -61,30 +82,38 @@ class App:
         environment = os.environ | {"CARGO_TARGET_DIR": str(ROOT / "target" / "outside")}
         subprocess.run(["cargo", command, "--quiet"], cwd=self.folder, env=environment, check=True)
 
-    def edit(self, turn: int) -> None:
+    def edit(self, turn: int, clock: Callable[[], float]) -> None:
         self.file.write_text(self.shader.replace(CONSTANT, f"{CONSTANT}{turn}"))
-        start = time.perf_counter()
+        start = clock()
         self.cargo("build")
-        self.times.append(time.perf_counter() - start)
+        self.times.append(clock() - start)
 
 
-def main(edits: int) -> None:
+def main(edits: int, commit: str | None) -> None:
     rust, wgsl = ((ROOT / "benches" / "common" / name).read_text() for name in ["pbr.rs", "pbr.wgsl"])
-    library = f"tsl-runtime = {{ path = '{ROOT / 'tsl-runtime'}' }}"
-    print(f"{f'medians of {edits}':<16}{'include_str!':>16}{'shader!':>16}{'shader!, lean':>16}")
+    theirs = ("with_include_str.rs", 'wgpu = "31"', "pbr.wgsl", wgsl, "vec3f")
+
+    def ours(library: str) -> tuple[str, ...]:
+        return ("with_shader.rs", library, "pbr.rs", rust, "Vec3")
+
+    if commit:
+        clock, kinds = processor_time, {"rival": ours(dependency(check_out(commit))), "ours": ours(dependency(ROOT))}
+    else:
+        clock = time.perf_counter
+        kinds = {"include_str": theirs, "ours": ours(dependency(ROOT)), "lean": ours(dependency(ROOT) + LEAN)}
+    print(f"{f'medians of {edits}':<16}" + "".join(f"{kind:>16}" for kind in kinds))
     for copies in [0, COPIES]:
         apps = [
-            App(f"theirs-{copies}", "with_include_str.rs", 'wgpu = "31"', "pbr.wgsl", grow(wgsl, copies, "vec3f")),
-            App(f"ours-{copies}", "with_shader.rs", library, "pbr.rs", grow(rust, copies, "Vec3")),
-            App(f"lean-{copies}", "with_shader.rs", library + LEAN, "pbr.rs", grow(rust, copies, "Vec3")),
+            App(f"{kind}-{copies}", app, library, file, grow(shader, copies, vector))
+            for kind, (app, library, file, shader, vector) in kinds.items()
         ]
         for turn in range(1, edits + 1):
             for app in apps:
-                app.edit(turn)
+                app.edit(turn, clock)
         medians = [statistics.median(app.times) for app in apps]
         cells = "".join(f"{median:>8.2f} s{median / medians[0]:>5.2f}x" for median in medians)
         print(f"{f'{len(apps[0].shader.splitlines())} lines':<16}{cells}", flush=True)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 7)
+    main(int(sys.argv[1]) if sys.argv[1:] else 7, sys.argv[2] if sys.argv[2:] else None)

@@ -2,13 +2,20 @@
 
 use tsl_runtime::prelude::*;
 
-shader! {
-    struct Ramp { start: Vec2, end: Vec2 }
+#[shader_item]
+struct Ramp {
+    start: Vec2,
+    end: Vec2,
+}
 
-    impl Ramp {
-        fn at(&self, uv: Vec2) -> Vec2 { mix(self.start, self.end, uv) }
+#[tsl_runtime::shader_item]
+impl Ramp {
+    fn at(&self, uv: Vec2) -> Vec2 {
+        mix(self.start, self.end, uv)
     }
+}
 
+shader! {
     fn repeat(f: impl Fn(Vec2) -> Vec2, uv: Vec2, #[host] times: u32) -> Vec2 {
         let mut value = uv;
         for _ in host!(0..times) {

@@ -2,7 +2,7 @@
 
 use tsl_runtime::prelude::*;
 
-struct Settings { count: usize, turn: Quat, weights: Vec<f32> }
+struct Settings { count: usize, names: Vec<String>, weights: Vec<f32> }
 
 shader! {
     fn index(x: u32, y: u32) -> u8 { if x > 3 { return 0; } y * 4 + x }
@@ -11,13 +11,6 @@ shader! {
     fn total(settings: &Settings) -> f32 { settings.weights[0] + settings.weights[1] }
     fn reset(settings: &mut Settings) { settings.count = 0; }
 
-    struct Pose { turn: Quat }
-    struct Lens { zoom: f32 }
-
-    impl Default for Lens {
-        fn default() -> Self { Self { zoom: 1.0 } }
-    }
-
     impl Vec3 {
         fn height(self) -> f32 { self.y }
     }
@@ -25,13 +18,11 @@ shader! {
 
 fn record(settings: &Settings) {
     shader!(|x: f32| x * settings.count as f32);
-    shader!(|v: Vec3| settings.turn * v);
-    shader!(|i: u32| settings.weights[i]);
+    shader!(|i: u32| settings.names[i]);
     shader!(|a: [f32; 2]| { let i: u8 = 1; a[i] });
     shader!(|n: u32| n as f64 * 2.0);
     shader!(|n: u32| -> Settings { n });
     shader!(|settings: Settings| settings.count + 1);
-    shader!(|| Quat::default());
 }
 
 fn main() {}

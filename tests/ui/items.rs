@@ -2,7 +2,8 @@ use tsl_runtime::prelude::*;
 
 shader! {
     enum Mode {}
-    mod inner {}
+    union Either { x: f32, n: u32 }
+    extern crate core;
     struct Marker;
     struct Borrowing<'a> { x: &'a f32 }
     struct Precise { x: f64 }

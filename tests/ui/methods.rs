@@ -9,7 +9,6 @@ shader! {
 
 fn main() {
     shader!(|n: u32| n.sqrt());
-    shader!(|n: i32| n.pow(2));
     shader!(|x: f32| x.count_ones());
     shader!(|m: Mat2| m.length());
     shader!(|v: Vec2| v.as_ivec3());

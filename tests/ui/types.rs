@@ -8,7 +8,6 @@ fn main() {
     shader!(|x: f32| !x);
     shader!(|x: f32| x & x);
     shader!(|x: f32| x > 0u32);
-    shader!(|m: Mat2| m == m);
     shader!(|m: Mat3, v: Vec4| m * v);
     shader!(|n: u32| n << 1.0);
     shader!(|v: Vec2| if v > 0.0 { 1.0 } else { 0.0 });

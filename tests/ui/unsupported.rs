@@ -15,7 +15,7 @@ fn main() {
     shader!(|| async { 1.0 });
     shader!(|| 0..4);
     shader!(|| (|x: f32| x, 1.0));
-    shader!(|x: f32| { let f = move |y: f32| x + y; });
+    shader!(|mut x: f32| { x += 1.0; let _f = move |y: f32| x + y; });
     shader!(|mut x: f32| (&mut x, 1.0));
     shader!(|| for _ in ..4 {});
     shader!(|| for _ in (0..4).cycle() {});

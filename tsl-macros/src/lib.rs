@@ -1,4 +1,4 @@
-//! The `shader!` macro. Depend on `tsl-runtime`, which documents and exports it.
+//! `shader!` and `#[shader_item]`. Depend on `tsl-runtime`, which documents and exports them.
 //!
 //! This crate knows syntax only, and leaves every question about types to rustc. It [`parse`]s to a
 //! [`tree`], [`check`]s that, and [`emit`]s calls of the runtime's typed layer on the user's own spans.
@@ -6,6 +6,7 @@
 
 mod check;
 mod emit;
+mod forms;
 mod parse;
 mod swizzle;
 #[cfg(test)]
@@ -22,18 +23,29 @@ pub fn expand(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expansion(input.into()).into()
 }
 
+#[proc_macro_attribute]
+pub fn shader_item(
+    arguments: proc_macro::TokenStream,
+    item: proc_macro::TokenStream,
+) -> proc_macro::TokenStream {
+    forms::attribute::expand(arguments.into(), item.into(), proc_macro::Span::call_site()).into()
+}
+
 fn expansion(input: TokenStream) -> TokenStream {
-    let mut tokens = input.into_iter();
+    let mut tokens = input.into_iter().peekable();
     let krate: TokenStream = tokens.by_ref().take_while(|token| !parse::is_punct(token, ';')).collect();
+    // The attribute's way to say that rustc has parsed the source.
+    let parsed = tokens.next_if(|token| parse::is_punct(token, '@'));
     let (source, runtime) = (tokens.collect(), quote!(#krate::__private));
+    let invoke = |source| quote!(#runtime::expand! { #krate; #parsed #source });
     let expand = || {
-        parse::cfg::select(&source, |source| quote!(#runtime::expand! { #krate; #source })).unwrap_or_else(
-            || {
-                let mut tree = parse::parse(&source);
-                check::check(&mut tree);
-                emit::emit(&runtime, &tree)
-            },
-        )
+        let deferred =
+            forms::modules::distribute(&source, &invoke).or_else(|| parse::cfg::select(&source, invoke));
+        deferred.unwrap_or_else(|| {
+            let mut tree = parse::parse(&source, parsed.is_some());
+            check::check(&mut tree);
+            emit::emit(&runtime, &tree)
+        })
     };
     parse::limits::with_room(&source, expand).unwrap_or_else(syn::Error::into_compile_error)
 }

@@ -21,6 +21,8 @@ const SAMPLES: &[&str] = &[
     r#"impl Mul<f32> for Pair { type Output = Self; fn mul(self, k: f32) -> Self::Output { Self(self.0 * k) } }
         trait Noise: Value { fn noise(p: Self) -> f32; fn twice(p: &Self) -> f32 { fn inner() {} V::splat(f32::from_bits(1)) } }
         #[wgsl("fn f() {}")] fn f(b: Buffer<u32>, g: impl Fn(&mut u32)); #[inline(always)] #[cfg(test)] fn g((a, b): (f32, f32)) {}"#,
+    r#"pub mod sky { #![allow(unused)] use a::{b, c}; const K: Hit = Hit { t: 1.0 }; #[host] fn load() {} m!(x);
+        #[cfg(all(test, unix))] mod tests { #[test] fn t() {} } #[shader_item] impl Ring<{ N }> { #[host] fn h(&self) {} } mod far; }"#,
 ];
 
 const TOKENS: &str = r##"_ self Self r#fn r#self_ 色 'a 'static 0 0.0 1. 1e999 0x1f 0b1f32 1f32 1u8 1e3x 1_e3 99999999999999999999999

@@ -16,7 +16,7 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | Write shaders | [`shader!`], [`host!`], [`builtins`], [`library`], and [`Node`] for methods |
+//! | Write shaders | [`shader!`], [`#[shader_item]`](macro@shader_item), [`host!`], [`builtins`], [`library`], and [`Node`] for methods |
 //! | Give them data | [`Uniform`], [`Buffer`], [`Texture`] |
 //! | Run and debug them on the CPU | [`Shader::eval`], [`Cpu`] |
 //! | Use subgroups, `f16` and other optional parts of WGSL | [`features`] |
@@ -78,6 +78,7 @@ pub use lang::{
 pub use lang::{Boolean, Broadcast, Float, Integer, Numeric, Shape, Signed, Vector, Widen, With};
 pub use lang::{Host, In, InFn, InOut, Node, StageInput, builtins, features};
 pub use lang::{Mat2x3, Mat2x4, Mat3x2, Mat3x4, Mat4x2, Mat4x3};
+pub use macros::shader_item;
 pub use shader::{ComputeProgram, FragmentSignature, RenderProgram, VertexOutput};
 pub use shader::{Cpu, Shader, Signature};
 #[cfg(feature = "wgpu")]
@@ -115,8 +116,8 @@ pub mod __private {
         pub use crate::lang::{BuiltByFunction as _, BuiltinIndexing as _, OtherResult as _, aliases::*};
         pub use crate::lang::{
             BuiltinMethods as _, DeclaredParameter as _, DeclaredResult as _, HostSubject as _,
-            MutableReceiver as _, OtherCallee as _, OtherFunction as _, OtherItem as _, OverloadedSides as _,
-            Parameter as _, Unchanging as _, Unfinished as _,
+            MutableReceiver as _, OtherCallee as _, OtherFunction as _, OtherItem as _, OtherLog as _,
+            OverloadedSides as _, Parameter as _, Unchanging as _, Unfinished as _,
         };
         pub use crate::methods::QuatFunctions as _;
         pub use crate::shader::{EitherParameter as _, EitherResult as _};

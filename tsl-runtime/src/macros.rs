@@ -1,4 +1,4 @@
-//! The two macros.
+//! The macros.
 
 /// Shader code, written in Rust.
 ///
@@ -8,7 +8,8 @@
 ///
 /// With items, it declares functions, structs, impls and traits for shaders to use, in this crate
 /// or another. A struct is also an ordinary `Copy` struct of the host, and plain Rust can call a
-/// function or a method, which then runs on the CPU.
+/// function or a method, which then runs on the CPU. [`#[shader_item]`](macro@crate::shader_item) does
+/// the same, and rustfmt formats it.
 ///
 /// ```
 /// use tsl_runtime::prelude::*;
@@ -29,6 +30,47 @@ macro_rules! shader {
     ($($source:tt)*) => {
         $crate::__private::expand! { $crate; $($source)* }
     };
+}
+
+/// Makes a function, a struct, an enum, an `impl`, a trait or a whole module shader code, as
+/// [`shader!`] around it would. Unlike that, rustfmt formats it.
+///
+/// In a module, `#[host]` before an item keeps it plain Rust. So it does before a method.
+///
+/// ```
+/// use tsl_runtime::prelude::*;
+///
+/// #[shader_item]
+/// mod rings {
+///     use tsl_runtime::prelude::*;
+///
+///     pub struct Ring {
+///         pub radius: f32,
+///     }
+///
+///     impl Ring {
+///         pub fn distance(&self, p: Vec2) -> f32 {
+///             abs(p.length() - self.radius)
+///         }
+///     }
+///
+///     #[host]
+///     pub fn parse(text: &str) -> Option<Ring> {
+///         text.parse().ok().map(|radius| Ring { radius })
+///     }
+/// }
+///
+/// let ring = Uniform::new(rings::parse("2").unwrap());
+/// assert_eq!(shader!(|p: Vec2| ring.distance(p)).eval(vec2(3.0, 4.0))?, 3.0);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
+#[doc(inline)]
+pub use tsl_macros::shader_item;
+
+/// An attribute has no `$crate`. This has its name, and so is imported with it.
+#[doc(hidden)]
+pub mod shader_item {
+    pub use crate::{__private, shader};
 }
 
 /// Inside [`shader!`], plain Rust that runs once, while the shader is recorded.

@@ -25,7 +25,7 @@ pub use crate::{Boolean, Broadcast, Float, Integer, Numeric, Signed, Value, Vect
 #[doc(no_inline)]
 pub use crate::{ComputePipeline, Gpu, RenderPipeline, RenderState};
 #[doc(no_inline)]
-pub use crate::{ComputeProgram, Cpu, Image, RenderProgram, Shader, host, shader};
+pub use crate::{ComputeProgram, Cpu, Image, RenderProgram, Shader, host, shader, shader_item};
 #[doc(no_inline)]
 pub use crate::{
     DepthTexture, Sampler, StorageTexture, Texture, Texture2d, Texture2dArray, Texture3d, TextureCube, Wrap,

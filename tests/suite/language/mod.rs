@@ -36,6 +36,7 @@ mod bounds {
     pub use std::marker::Copy as Value;
 }
 
+mod attribute;
 mod closures;
 mod conditions;
 mod control;
@@ -54,6 +55,7 @@ mod options;
 mod order;
 mod plain;
 mod recording;
+mod sequences;
 mod slices;
 mod spellings;
 mod standard_traits;

@@ -43,7 +43,16 @@ impl Checker {
             ["std" | "core", "mem", "swap" | "replace" | "take"]
             | ["mem", "swap" | "replace" | "take"]
             | ["std" | "core", "array", "from_fn"]
-            | ["array", "from_fn"] => *callee = Callee::Std(path),
+            | ["array", "from_fn"]
+            | ["std" | "core", "cmp", "min" | "max"]
+            | ["cmp", "min" | "max"] => *callee = Callee::Std(path),
+            ["std" | "core", "iter", name] => {
+                let advice = "start from a range or an array, as in `a.iter().zip(b)` or `[x].into_iter()`";
+                return refuse(&format!("shaders have no `iter::{name}`: {advice}"));
+            }
+            [.., "Quat", name @ ("from_slice" | "from_mat3a" | "from_affine3" | "from_affine3a")] => {
+                return Err(lacks(span, name));
+            }
             // `Rgb` is spelled as only a struct is, but `RGB` and `F_Schlick` are not.
             [.., last] if last.starts_with(char::is_uppercase) => {
                 if is_camel_case(last)
@@ -176,15 +185,21 @@ fn associated(call: &mut Expr, mut path: Path) -> Result<(), Error> {
         _ if TRANSFORMS.split_ascii_whitespace().any(|known| known == name) => {
             *callee = Callee::Transform(ty, function)
         }
+        ("try_from", _) => {
+            return Err(Error::new(call.span, "shaders have no `try_from`: compare, and write `as`"));
+        }
         (_, [_, ..]) if !name.starts_with("from_") => {
             *callee = Callee::Method(ty, function, Box::new(arguments.list.remove(0).0))
         }
-        _ => {
-            let advice = "build the value from its parts, or write `host!(..)` around the call if Rust knows the arguments";
-            return Err(Error::new(call.span, format!("shaders have no `{name}`: {advice}")));
-        }
+        _ => return Err(lacks(call.span, &name)),
     }
     Ok(())
+}
+
+fn lacks(span: proc_macro2::Span, constructor: &str) -> Error {
+    let advice =
+        "build the value from its parts, or write `host!(..)` around the call if Rust knows the arguments";
+    Error::new(span, format!("shaders have no `{constructor}`: {advice}"))
 }
 
 fn values(arguments: &mut Arguments) -> Vec<Expr> {

@@ -1,11 +1,35 @@
 //! Iterators.
 
 use super::Checker;
+use super::pattern::lend_names;
 use super::place::Purpose;
 use crate::tree::{Chain, Error, Expr, Kind, Operand, Pattern, Source};
 
 impl Checker {
+    /// `for item in chain`. A bare `&mut` lends its elements, as `iter_mut` does.
+    pub(super) fn turns(&mut self, item: &mut Pattern, chain: &mut Chain) {
+        if chain.links.is_empty()
+            && let Some(whole) = self.bare_reference(chain)
+            && let Kind::Read(place) = whole.take().kind
+        {
+            chain.source = Source::Places(place);
+            lend_names(&mut item.shape);
+        }
+        self.chain(chain);
+    }
+
+    fn bare_reference<'c>(&mut self, chain: &'c mut Chain) -> Option<&'c mut Expr> {
+        let (Source::Elements(whole), true) = (&mut chain.source, chain.is_bare) else { return None };
+        matches!(&whole.kind, Kind::Read(place) if self.is_reference(place)).then_some(whole)
+    }
+
     pub(super) fn chain(&mut self, chain: &mut Chain) {
+        if let Some(whole) = self.bare_reference(chain) {
+            whole.kind = Kind::Error(Error::new(
+                whole.span,
+                "this is a `&mut`: write `.iter_mut()` or `.iter()` after it",
+            ));
+        }
         match &mut chain.source {
             Source::Range { start, end, .. } => {
                 [start].into_iter().chain(end).for_each(|bound| self.value(bound))
@@ -19,9 +43,7 @@ impl Checker {
             match operand {
                 Operand::Value(value) => self.value(value),
                 Operand::Chain(other) => self.chain(other),
-                Operand::Closure { function, is_move } => {
-                    self.moving(*is_move, |this| this.function(function))
-                }
+                Operand::Closure(function) => self.function(function),
                 Operand::Nested { item, body, is_move } => {
                     self.moving(*is_move, |this| this.nested(item, body))
                 }
@@ -38,7 +60,7 @@ impl Checker {
         }
     }
 
-    fn moving(&mut self, is_move: bool, check: impl FnOnce(&mut Self)) {
+    pub(super) fn moving(&mut self, is_move: bool, check: impl FnOnce(&mut Self)) {
         let outer = self.moved;
         if is_move {
             self.moved = self.scope.closures + 1;

@@ -161,8 +161,8 @@ impl Checker {
     }
 
     pub(super) fn repeated(&mut self, Loop { label, turns, body }: &mut Loop) -> bool {
-        if let Turns::For(_, chain) = turns {
-            self.chain(chain);
+        if let Turns::For(item, chain) = turns {
+            self.turns(item, chain);
         }
         self.frame.targets.push(Target {
             label: label.clone(),

@@ -45,7 +45,9 @@ impl Checker {
             Kind::Host(_) => self.note(HostCode::Computes),
             Kind::Read(place) => self.place(place, Purpose::Read),
             Kind::Lend(_) => {
-                return refuse("a `&mut` can only be an argument, or the whole value of a `let`");
+                return refuse(
+                    "a `&mut` can only be an argument, be matched, be looped over, or be the whole value of a `let`",
+                );
             }
             Kind::Closure(_) => {
                 return refuse("a closure can only be an argument, or the whole value of a `let`");

@@ -88,10 +88,18 @@ fn shader_params(closure: &Function) -> Result<(), Error> {
 
 impl Checker {
     fn function(&mut self, function: &mut Function) {
+        self.moving(function.is_move, |this| this.body(function));
+    }
+
+    fn body(&mut self, function: &mut Function) {
         let (outer, mark) = (std::mem::take(&mut self.frame), self.scope.mark());
         self.scope.closures += 1;
         for param in &mut function.params {
+            let before = self.scope.mark();
             self.binder(&mut param.binder);
+            if matches!(param.form, Form::Slice(_)) && self.scope.mark() != before {
+                self.scope.holds_slice();
+            }
             if param.role == Role::Function {
                 self.scope.holds_function();
             }

@@ -34,21 +34,29 @@ impl Checker {
                 let count = parts.len();
                 for (position, part) in parts.iter_mut().enumerate() {
                     let own = shapes.iter_mut().flat_map(|shape| in_tuple(shape, position, count));
-                    self.scrutinee(part, own.collect());
+                    match &part.kind {
+                        // The tuple holds a copy of it.
+                        Kind::Read(place) if !self.is_reference(place) => self.temporary(part, own.collect()),
+                        _ => self.scrutinee(part, own.collect()),
+                    }
                 }
                 return value.kind = Kind::Tuple(parts);
             }
             kind => {
                 value.kind = kind;
-                if let Some(shape) = shapes.into_iter().find(|shape| shape.lends()) {
-                    refuse(shape, "`ref mut` needs a place, and this is a temporary value; write `mut`");
-                }
-                return self.expected(value);
+                return self.temporary(value, shapes);
             }
         };
-        let is_reference = place.is_whole()
-            && matches!(&place.root, Root::Path(path)
-                if self.scope.find(path).is_some_and(|local| local.storage == Storage::Reference));
+        if self.is_slice(&place)
+            && shapes.iter().any(|shape| shape.has(|kind| matches!(kind, ShapeKind::Parts(..))))
+        {
+            let message = "in a shader, a pattern cannot take a slice apart; test `.len()` and index, or use `.first()`";
+            let error = Error::new(place.span, message);
+            let local = if let Root::Path(path) = &place.root { self.scope.find(path) } else { None };
+            return value.kind =
+                Kind::Error(local.iter().fold(error, |error, local| error.using(&local.ident)));
+        }
+        let is_reference = self.is_reference(&place);
         place.is_dereferenced |= is_reference;
         if is_lent || is_reference {
             shapes.iter_mut().for_each(|shape| lend_names(shape));
@@ -56,6 +64,28 @@ impl Checker {
         let lends = is_lent || shapes.iter().any(|shape| shape.lends());
         self.place(&mut place, if lends { Purpose::Lend } else { Purpose::Read });
         value.kind = if lends { Kind::Lend(place) } else { Kind::Read(place) };
+    }
+
+    fn temporary(&mut self, value: &mut Expr, shapes: Vec<&mut Shape>) {
+        if let Some(shape) = shapes.into_iter().find(|shape| shape.lends()) {
+            refuse(shape, "`ref mut` needs a place, and this is a temporary value; write `mut`");
+        }
+        self.expected(value);
+    }
+
+    pub(super) fn is_reference(&mut self, place: &Place) -> bool {
+        place.is_whole()
+            && matches!(&place.root, Root::Path(path)
+                if self.scope.find(path).is_some_and(|local| local.storage == Storage::Reference))
+    }
+
+    /// Whether its spelling shows that `place` is a slice.
+    fn is_slice(&self, place: &Place) -> bool {
+        match (&place.root, place.steps.last()) {
+            (_, Some(Step::Index(_, index))) => matches!(index.kind, Kind::Bounds(..)),
+            (Root::Path(path), None) => self.scope.is_slice(path),
+            _ => false,
+        }
     }
 
     /// One link of a condition, but for the names that it declares.
@@ -111,7 +141,7 @@ fn in_tuple(shape: &mut Shape, position: usize, count: usize) -> Vec<&mut Shape>
     }
 }
 
-fn lend_names(shape: &mut Shape) {
+pub fn lend_names(shape: &mut Shape) {
     match &mut shape.kind {
         ShapeKind::Copied(_) => {}
         ShapeKind::Binding { ident, mutability: None, inner } => {

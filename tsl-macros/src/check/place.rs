@@ -65,6 +65,11 @@ fn refusal(place: &Place, name: &str, purpose: Purpose) -> Option<String> {
     let changes = !matches!(purpose, Purpose::Read | Purpose::Pass);
     let local = match &place.root {
         Root::Local(local) => local,
+        Root::Temporary(_) if changes && place.is_dereferenced => {
+            return Some(
+                "in a shader no call gives a `&mut`; assign to the place itself, as in `a[i] = x`".to_owned(),
+            );
+        }
         Root::Temporary(_) if changes => {
             return Some(
                 "this is a temporary value, which cannot be changed; put it in a `let mut` first".to_owned(),
@@ -89,6 +94,9 @@ fn refusal(place: &Place, name: &str, purpose: Purpose) -> Option<String> {
             return None;
         }
         Storage::Value if name == "self" => "cannot change `self`: take `&mut self` or `mut self`".to_owned(),
+        Storage::Value if place.is_dereferenced && place.steps.is_empty() => format!(
+            "cannot change `*{name}`, as `{name}` is no `&mut`: those come from `&mut`, `iter_mut()` and patterns on them"
+        ),
         Storage::Value => format!("cannot change `{name}`, which is not `mut`: declare it as `mut {name}`"),
         _ => return None,
     })

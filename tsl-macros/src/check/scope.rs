@@ -18,6 +18,7 @@ struct Declared {
     closures: usize,
     is_borrowed: bool,
     is_function: bool,
+    is_slice: bool,
     declaration: Option<usize>,
 }
 
@@ -29,6 +30,7 @@ pub struct Scope {
 }
 
 /// A point to return to.
+#[derive(PartialEq)]
 pub struct Mark(usize);
 
 /// The expansion of a macro that wrote a name, which Rust tells locals and labels apart by.
@@ -72,6 +74,7 @@ impl Scope {
             closures: self.closures,
             is_borrowed: false,
             is_function: false,
+            is_slice: false,
             declaration: None,
         };
         self.by_name.entry(name.clone()).or_default().push(declared);
@@ -112,9 +115,21 @@ impl Scope {
     }
 
     pub fn is_function(&self, path: &ExprPath) -> bool {
-        let latest =
-            path.path.get_ident().and_then(|name| self.by_name.get(&name.unraw().to_string())?.last());
-        latest.is_some_and(|declared| declared.is_function)
+        self.latest(path).is_some_and(|declared| declared.is_function)
+    }
+
+    /// Notes that the latest name is known to be a slice.
+    pub fn holds_slice(&mut self) {
+        let latest = self.names.last().and_then(|name| self.by_name.get_mut(name)?.last_mut());
+        latest.into_iter().for_each(|declared| declared.is_slice = true);
+    }
+
+    pub fn is_slice(&self, path: &ExprPath) -> bool {
+        self.latest(path).is_some_and(|declared| declared.is_slice)
+    }
+
+    fn latest(&self, path: &ExprPath) -> Option<&Declared> {
+        self.by_name.get(&path.path.get_ident()?.unraw().to_string())?.last()
     }
 
     /// Whether the shader has declared `name`, for any kind of value.

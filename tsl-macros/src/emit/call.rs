@@ -116,6 +116,7 @@ impl Emitter<'_> {
         let (mut receiver, named) =
             (self.access(receiver, Access::Receiver), Ident::new("__tsl_receiver", span));
         let wholes = Wholes::of_method(method, &named, arguments);
+        let has_base = method == "log" && arguments.list.len() == 1;
         let arguments = self.arguments(arguments, wholes.as_ref());
         let before = wholes.map(|_| {
             let receiver = std::mem::replace(&mut receiver, named.to_token_stream());
@@ -123,7 +124,10 @@ impl Emitter<'_> {
         });
         self.fallbacks.truncate(outside);
         let method = if method == "into" { &in_shader(method) } else { method };
-        let methods = quote_spanned!(span=> __tsl::Receiver(#receiver, #access).methods());
+        let mut methods = quote_spanned!(span=> __tsl::Receiver(#receiver, #access).methods());
+        if has_base {
+            methods = quote_spanned!(span=> __tsl::Logarithm(#methods).with_base());
+        }
         // A trait's method can take `&mut self` of any temporary, but not of a `let`.
         let (held, methods) = match unchanging {
             Some((name, at)) => {

@@ -8,7 +8,7 @@ use super::Emitter;
 use crate::tree::{Chain, Link, Operand, Source};
 
 impl Emitter<'_> {
-    pub(super) fn chain(&mut self, Chain { span, source, links }: &Chain) -> TokenStream {
+    pub(super) fn chain(&mut self, Chain { span, source, links, .. }: &Chain) -> TokenStream {
         let mut chain = match source {
             Source::Range { start, end: Some(end), is_inclusive } => {
                 let (start, end) = (self.expr(start), self.expr(end));
@@ -43,7 +43,7 @@ impl Emitter<'_> {
         match operand {
             Operand::Value(value) => self.expr(value),
             Operand::Chain(other) => self.chain(other),
-            Operand::Closure { function, .. } => self.closure(function.ident.span(), function),
+            Operand::Closure(function) => self.closure(function.ident.span(), function),
             Operand::Nested { item, body, .. } => self.enclosed(|this| {
                 let (bindings, recorded) = (this.bind_pattern(item, quote!(#given), &[]), this.expr(body));
                 quote_spanned!(body.span=> |#given, #rest| { #bindings #recorded })

@@ -8,7 +8,7 @@ use syn::spanned::Spanned;
 use syn::{Ident, Token, parse_quote};
 
 use super::Runtime;
-use crate::tree::{Field, Struct, ends_in, is_wide, listed, member_name};
+use crate::tree::{Field, Struct, derives, is_wide, member_name};
 
 /// The hidden struct that has a struct's methods as shaders call them.
 pub fn proxy_name(name: &Ident) -> Ident {
@@ -103,7 +103,7 @@ pub fn declare(
         generics.make_where_clause().predicates.extend(bounds);
     }
     let (impl_generics, arguments, bounds) = generics.split_for_impl();
-    let own_equality = match listed(attributes, "derive").any(|path| ends_in(&path, &["PartialEq"])) {
+    let own_equality = match derives(attributes, "PartialEq") {
         true => {
             let parts = types.iter().map(|ty| as_value(ty));
             quote!(__tsl::operators::first_own_equality(&[#(#parts::OWN_EQUALITY),*]))

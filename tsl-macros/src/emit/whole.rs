@@ -32,10 +32,11 @@ impl Wholes {
     pub fn of_function(path: &ExprPath, function: &Ident, arguments: &Arguments) -> Option<Self> {
         let (name, span) = (last_name(&path.path), function.span());
         let is_whole = |position: usize| arguments.list.get(position).is_some_and(|it| is_whole(&it.0));
-        let follows_others = OF_NUMBERS.contains(&&*name) && !(is_whole(0) && is_whole(1));
+        let is_select = name == "select";
+        let follows_others = (OF_NUMBERS.contains(&&*name) || is_select) && !(is_whole(0) && is_whole(1));
         ((0..arguments.list.len()).any(is_whole) && (follows_others || takes_floats(&name))).then(|| {
             let builtin = Ident::new(&name, span);
-            let callee = quote_spanned!(span=> __tsl::namesake(#function, &__tsl::prelude::#builtin));
+            let callee = quote_spanned!(span=> __tsl::namesake::<_, _, #is_select>(#function, &__tsl::prelude::#builtin));
             Self { callee, follows_others }
         })
     }

@@ -1,5 +1,6 @@
 //! Blocks and their statements.
 
+use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::{Ident, Pat, PatIdent, Stmt, Type};
 
@@ -7,7 +8,8 @@ use super::expr::{anchor, bare};
 use super::macros::{host, is_host};
 use super::types::value_type;
 use super::{Parser, item, pattern};
-use crate::tree::{Binder, Block, Declaration, Error, Expr, Kind, Let, LetElse, ShapeKind, Statement};
+use crate::forms::modules;
+use crate::tree::{Binder, Block, Declaration, Error, Expr, Item, Kind, Let, LetElse, ShapeKind, Statement};
 
 impl Parser {
     pub(super) fn block(&mut self, block: &syn::Block) -> Expr {
@@ -22,6 +24,10 @@ impl Parser {
                         self.hide_iterators(&local.pat);
                         parsed
                     }));
+                    continue;
+                }
+                Stmt::Item(item) if let Some(plain) = modules::plain(item.to_token_stream()) => {
+                    statements.push(Statement::Item(Item::Rust(plain)));
                     continue;
                 }
                 Stmt::Item(item) => {

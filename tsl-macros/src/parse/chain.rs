@@ -48,6 +48,12 @@ fn consumer(name: &str) -> Option<&'static [Takes]> {
     })
 }
 
+/// Whether the result of this consumer holds one of the items.
+fn gives_item(consumer: &str) -> bool {
+    ["find", "next", "nth", "last", "reduce", "min", "max"]
+        .contains(&consumer.split("_by").next().unwrap_or_default())
+}
+
 pub const UNUSED: &str = "in a shader, an iterator can only follow `for .. in`, be the whole value of a `let`, or end in a method such as `sum`";
 
 /// Which parts of an item are a `&mut`.
@@ -59,6 +65,13 @@ pub enum Lent {
 }
 
 impl Lent {
+    fn is_any(&self) -> bool {
+        match self {
+            Self::Pair(parts) => parts.iter().any(Self::is_any),
+            _ => matches!(self, Self::All),
+        }
+    }
+
     /// The names in `pattern` that get one.
     fn names(&self, pattern: &Pat) -> Vec<Ident> {
         match (self, pattern) {
@@ -137,10 +150,23 @@ impl Parser {
             Expr::Path(path) => self.named_iterator(path).is_some(),
             Expr::MethodCall(call) => match call.method.to_string().as_str() {
                 "iter" | "into_iter" | "iter_mut" => call.args.is_empty(),
-                name => adapter(name).is_some() && self.is_iterator(&call.receiver),
+                name => adapter(name).is_some() && self.is_of_iterator(call),
             },
             _ => false,
         }
+    }
+
+    /// Whether it is called on an iterator. `windows` and its kin may be methods of the user's, so they are
+    /// taken for one only before a method that an iterator has.
+    pub(super) fn is_of_iterator(&self, call: &ExprMethodCall) -> bool {
+        let follows_slices = || {
+            let (name, Expr::MethodCall(before)) = (call.method.to_string(), bare(&call.receiver)) else {
+                return false;
+            };
+            ["windows", "chunks", "chunks_exact"].iter().any(|slices| before.method == slices)
+                && adapter(&name).or(consumer(&name)).is_some_and(|takes| takes.len() == call.args.len())
+        };
+        self.is_iterator(&call.receiver) || follows_slices()
     }
 
     fn named_iterator(&self, path: &syn::ExprPath) -> Option<&Lent> {
@@ -150,7 +176,7 @@ impl Parser {
     /// A `let` that names an iterator. A bare `.iter()` may be a method of the user's.
     pub(super) fn iterator(&mut self, local: &syn::Local) -> Option<Let> {
         let (Pat::Ident(name), Some(init)) = (&local.pat, &local.init) else { return None };
-        let is_bare = matches!(bare(&init.expr), Expr::MethodCall(call) if !self.is_iterator(&call.receiver));
+        let is_bare = matches!(bare(&init.expr), Expr::MethodCall(call) if !self.is_of_iterator(call));
         if is_bare || !self.is_iterator(&init.expr) {
             return None;
         }
@@ -192,6 +218,14 @@ impl Parser {
             }
             (Some(takes), _) => {
                 let (mut chain, mut lent) = self.chain(&call.receiver)?;
+                if lent.is_any() && gives_item(&name) {
+                    let advice =
+                        "take an index from `.iter()`, as `position` gives one, and write `&mut a[i]`";
+                    return Err(Error::new(
+                        span,
+                        format!("in a shader, `{name}` cannot give a `&mut`; {advice}"),
+                    ));
+                }
                 chain.links.push(self.link(call, takes, &mut lent)?);
                 return Ok(Kind::Chain(Box::new(chain)));
             }
@@ -223,7 +257,9 @@ impl Parser {
                 (Source::Named(name.clone()), lent.clone())
             }
             Expr::Reference(reference) if reference.mutability.is_none() => {
-                return self.chain(&reference.expr);
+                return self
+                    .chain(&reference.expr)
+                    .map(|(chain, lent)| (Chain { is_bare: false, ..chain }, lent));
             }
             Expr::Reference(reference) => (Source::Places(self.place(&reference.expr)), Lent::All),
             Expr::MethodCall(call) if call.method == "iter_mut" && call.args.is_empty() => {
@@ -236,10 +272,15 @@ impl Parser {
                 let (mut chain, mut lent) = self.chain(&call.receiver)?;
                 match call.method.to_string().as_str() {
                     "into_iter" if call.args.is_empty() => {}
-                    "iter" | "copied" | "cloned" if call.args.is_empty() => lent = Lent::Nothing,
+                    "iter" | "copied" | "cloned" if call.args.is_empty() => {
+                        (lent, chain.is_bare) = (Lent::Nothing, false)
+                    }
                     "flatten" if call.args.is_empty() => {
                         let (item, method) = (hidden("item", span), Ident::new("flat_map", span));
-                        let call = parse_quote_spanned!(span=> _.#method(|#item| #item));
+                        let call = match lent {
+                            Lent::All => parse_quote_spanned!(span=> _.#method(|#item| #item.iter_mut())),
+                            _ => parse_quote_spanned!(span=> _.#method(|#item| #item)),
+                        };
                         chain.links.push(self.link(&call, &[Takes::Nested], &mut lent)?);
                     }
                     _ => chain.links.push(self.link(call, takes, &mut lent)?),
@@ -248,7 +289,7 @@ impl Parser {
             }
             _ => (Source::Elements(self.expr(expr)), Lent::Nothing),
         };
-        Ok((Chain { span, source, links: Vec::new() }, lent))
+        Ok((Chain { span, source, is_bare: matches!(expr, Expr::Path(_)), links: Vec::new() }, lent))
     }
 
     /// `lent` is that of the items before it, and becomes that of those after it.
@@ -292,7 +333,7 @@ impl Parser {
         if let (Body::Code(body), Some(item)) = (&mut function.body, closure.inputs.last()) {
             lent.bind(item, body);
         }
-        Ok(Operand::Closure { function, is_move: closure.capture.is_some() })
+        Ok(Operand::Closure(function))
     }
 
     fn nested(&mut self, closure: ExprClosure, lent: &mut Lent) -> Result<Operand, Error> {
@@ -339,20 +380,29 @@ fn hidden(name: &str, at: Span) -> Ident {
     format_ident!("{name}", span = Span::mixed_site().located_at(at))
 }
 
-/// The closure for the last argument of `v.map(f32::sqrt)` and its kin, since that function is Rust's own.
-pub(super) fn passed_builtin(call: &ExprMethodCall) -> Option<Expr> {
-    const METHODS: [&str; 7] =
-        ["map", "map_or", "map_or_else", "and_then", "is_some_and", "is_none_or", "is_ok_and"];
-    let argument @ Expr::Path(syn::ExprPath { qself: None, path, .. }) = call.args.last()? else {
+/// The closure that `f32::sqrt` or its like stands for, as the last argument of this method.
+pub fn builtin_as_closure(method: &Ident, argument: &Expr) -> Option<Expr> {
+    let Expr::Path(syn::ExprPath { qself: None, path, .. }) = bare(argument) else { return None };
+    let mut names = path.segments.iter().rev().map(|segment| &segment.ident);
+    if tree::is_capitalized(names.next()?) || !tree::is_builtin_type(&names.next()?.to_string()) {
         return None;
+    }
+    let params = match method.to_string().as_str() {
+        "sort_by" | "sort_unstable_by" => 2,
+        "map"
+        | "map_or"
+        | "map_or_else"
+        | "and_then"
+        | "filter"
+        | "is_some_and"
+        | "is_none_or"
+        | "is_ok_and"
+        | "sort_by_key"
+        | "sort_unstable_by_key"
+        | "partition_point" => 1,
+        _ => return None,
     };
-    let [.., owner, function] = &Vec::from_iter(path.segments.iter().map(|segment| &segment.ident))[..]
-    else {
-        return None;
-    };
-    let is_builtin = tree::is_builtin_type(&owner.to_string()) && !tree::is_capitalized(function);
-    let is_taken = is_builtin && METHODS.iter().any(|method| call.method == method);
-    is_taken.then(|| as_closure(argument, 1).ok().map(Expr::Closure))?
+    as_closure(argument, params).ok().map(Expr::Closure)
 }
 
 /// A closure with this many parameters, or one that calls the function that `argument` names.

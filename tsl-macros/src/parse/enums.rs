@@ -5,7 +5,7 @@ use syn::{Fields, ItemEnum};
 
 use super::Parser;
 use super::item::derive_copy;
-use crate::tree::{Enum, Item, last_name, listed};
+use crate::tree::{Enum, Item, derives, last_name, listed};
 
 const INTEGERS: [&str; 12] =
     ["u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64", "i128", "isize"];
@@ -23,7 +23,7 @@ impl Parser {
             )),
             None if item.variants.is_empty() => Some((
                 item.ident.span(),
-                "an enum in a shader needs a variant; declare markers outside `shader!`",
+                "an enum in a shader needs a variant; write `#[host]` before a marker",
             )),
             None => None,
         };
@@ -32,7 +32,7 @@ impl Parser {
             return Item::Rust(item.into_token_stream());
         }
         let repr = listed(&item.attrs, "repr").find(|path| INTEGERS.contains(&&*last_name(path)));
-        let derives_order = listed(&item.attrs, "derive").any(|path| last_name(&path) == "PartialOrd");
+        let derives_order = derives(&item.attrs, "PartialOrd");
         Item::Enum(Box::new(Enum {
             discriminant: repr.map_or_else(|| quote!(isize), ToTokens::into_token_stream),
             can_be_cast: item.variants.iter().all(|variant| matches!(variant.fields, Fields::Unit)),

@@ -6,6 +6,7 @@ use syn::spanned::Spanned;
 use syn::{BinOp, Expr, ExprBinary, ExprUnary, Ident, Lit, UnOp};
 
 use super::Parser;
+use super::chain::builtin_as_closure;
 use super::macros::{host, is_host};
 use crate::tree::{self, Arguments, Assignee, Callee, Error, Jump, Kind, Literal, Place, Root, Step, Turns};
 use crate::tree::{ends_in, path_span, type_path};
@@ -67,11 +68,13 @@ impl Parser {
             Expr::Repeat(repeat) => Kind::Repeat(self.boxed(&repeat.expr), repeat.len.clone()),
             Expr::Struct(literal) => self.literal(literal),
             Expr::Call(call) => Kind::Call(callee(&call.func)?, self.arguments(call.paren_token, &call.args)),
-            Expr::MethodCall(call) if self.is_iterator(&call.receiver) => self.consumed(call)?,
+            Expr::MethodCall(call) if self.is_of_iterator(call) => self.consumed(call)?,
             Expr::MethodCall(call) => {
-                let (receiver, passed) = (self.place(&call.receiver), super::chain::passed_builtin(call));
-                let others = call.args.iter().take(call.args.len() - usize::from(passed.is_some()));
-                let arguments = self.arguments(call.paren_token, others.chain(&passed));
+                let mut list = Vec::from_iter(&call.args);
+                let closure = list.last().and_then(|last| builtin_as_closure(&call.method, last));
+                list.last_mut().into_iter().zip(&closure).for_each(|(last, closure)| *last = closure);
+                let (receiver, arguments) =
+                    (self.place(&call.receiver), self.arguments(call.paren_token, list));
                 Kind::Method(receiver, call.method.clone(), call.turbofish.clone(), arguments)
             }
             Expr::If(branch) => self.branch(branch)?,
@@ -99,12 +102,7 @@ impl Parser {
     }
 
     pub(super) fn inner_closure(&mut self, closure: &syn::ExprClosure, name: Ident) -> Result<Kind, Error> {
-        match closure.capture {
-            Some(token) => {
-                Err(Error::new(token.span, "a closure in a shader borrows what it uses; remove `move`"))
-            }
-            None => self.closure(closure, name, false).map(Kind::Closure),
-        }
+        self.closure(closure, name, false).map(Kind::Closure)
     }
 
     pub(super) fn place(&mut self, expr: &Expr) -> Place {
@@ -138,6 +136,13 @@ impl Parser {
                 anchor(left),
                 tuple.elems.iter().map(|part| (anchor(part), self.assignee(part))).collect(),
             ),
+            Expr::Array(_) | Expr::Struct(_) => {
+                self.refuse(
+                    anchor(left),
+                    "in a shader, only a tuple can assign several places, as in `(a, b) = (b, a)`",
+                );
+                Assignee::Ignored
+            }
             _ => Assignee::Place(self.place(left)),
         }
     }

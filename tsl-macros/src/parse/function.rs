@@ -40,7 +40,10 @@ impl Parser {
             ..
         } = signature;
         let qualifiers = [
-            (constness.map(|token| token.span), "`const`, unless it is in the `impl` of a struct or an enum"),
+            (
+                constness.map(|token| token.span),
+                "`const`, unless it is in the `impl` of a struct or an enum; `#[host]` keeps it plain Rust",
+            ),
             (asyncness.map(|token| token.span), "`async`"),
             (abi.map(|abi| abi.span()), "`extern`; to call WGSL, write `#[wgsl(SOURCE)] fn name(..);`"),
             (variadic.map(|dots| dots.span()), "variadic"),
@@ -79,6 +82,7 @@ impl Parser {
         let wgsl = function.attributes.extract_if(.., |attribute| attribute.path().is_ident("wgsl")).last();
         let refuse = |span, message| Body::Error(Error::new(span, message));
         function.body = match (block, wgsl) {
+            (Some(block), None) if let Some(error) = super::repair::broken_body(block) => Body::Error(error),
             (Some(block), None) => {
                 function.is_inline = function.attributes.iter().any(|attribute| {
                     attribute.path().is_ident("inline")
@@ -123,7 +127,8 @@ impl Parser {
         };
         let params = closure.inputs.iter().enumerate().map(param).collect();
         let result = self.result(&closure.output).unwrap_or_else(|| parse_quote!(_));
-        let function = Function { is_inline, ..bodiless(name, params, result) };
+        let function =
+            Function { is_inline, is_move: closure.capture.is_some(), ..bodiless(name, params, result) };
         let known = self.iterators.len();
         closure.inputs.iter().for_each(|input| self.hide_iterators(input));
         let body = body(&function, self.expr(&closure.body));
@@ -213,6 +218,7 @@ fn bodiless(ident: Ident, params: Vec<Param>, result: Type) -> Function {
         wide_result: None,
         body: Body::None,
         is_inline: false,
+        is_move: false,
         owner: None,
         of_trait: None,
         caller: Caller::Either,

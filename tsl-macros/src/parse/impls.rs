@@ -15,6 +15,8 @@ use crate::tree::{
 };
 
 pub const OPERATORS: [&str; 9] = ["Add", "Sub", "Mul", "Div", "Rem", "Neg", "BitAnd", "BitOr", "BitXor"];
+pub const HOST_IN_TRAIT: &str =
+    "a trait is shader code or plain Rust as a whole; write `#[host]` before it and its impls";
 const NOT_A_STRUCT: &str =
     "only a type declared in `shader!` can have methods of its own; write a trait or a function";
 
@@ -40,6 +42,15 @@ impl Parser {
                 members.push(Item::Rust(member.into_token_stream()));
                 continue;
             };
+            if let Some(host) =
+                method.attrs.extract_if(.., |attribute| attribute.path().is_ident("host")).last()
+            {
+                if header.trait_.is_none() {
+                    members.push(Item::Rust(method.into_token_stream()));
+                    continue;
+                }
+                self.refuse(host.path().span(), HOST_IN_TRAIT);
+            }
             let may_be_const = header.trait_.is_none()
                 && name.as_ref().is_some_and(|name| is_member(name, &method.sig.ident));
             let constant = (may_be_const && method.sig.constness.is_some()).then(|| method.to_token_stream());

@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Block, ForeignItemFn, Ident, ItemStruct, Signature, Visibility, parse_quote};
 
 use super::Parser;
-use crate::tree::{Error, Field, Item, Struct, constructed, ends_in, is_marker, listed, type_path};
+use crate::tree::{Error, Field, Item, Struct, constructed, derives, ends_in, is_marker, listed, type_path};
 
 /// The errors of `item`, and then the item.
 pub fn parse(item: syn::Item) -> impl Iterator<Item = Item> {
@@ -31,11 +31,9 @@ impl Parser {
             Macro(ref call) if ends_in(&call.mac.path, &["compile_error"]) => {}
             // These stay too, so that their uses cause no further errors.
             Union(ref item) => self.refuse(item.union_token.span, "shaders have no unions: use `bitcast`"),
-            Mod(ref item) => {
-                self.refuse(item.mod_token.span, "put `shader!` inside the module, not around it")
-            }
+            Mod(ref item) => self.refuse(item.mod_token.span, "declare this module outside the function"),
             item => {
-                let message = "`shader!` takes functions, structs, enums, impls, traits and constants; move this outside";
+                let message = "shader code is functions, structs, enums, impls, traits, constants and modules; write `#[host]` before this to keep it plain Rust";
                 return Item::Rust(Error::new(item.span(), message).0);
             }
         }
@@ -50,7 +48,7 @@ impl Parser {
         block: Option<&Block>,
     ) -> Item {
         if let Some(receiver) = signature.receiver() {
-            return Item::Rust(Error::new(receiver.self_token.span, "`self` belongs in an `impl`").0);
+            return Item::Rust(Error::new(receiver.self_token.span, "a method is shader code with its whole `impl`; put `#[shader_item]` or `shader!` around that").0);
         }
         if let Some(ty) = constructed(&signature.ident.to_string()) {
             let message =
@@ -71,7 +69,7 @@ impl Parser {
                 false => fields.push(Field { member, ty: field.ty.clone(), interpolation }),
             }
         }
-        let is_copy = listed(&item.attrs, "derive").any(|path| ends_in(&path, &["Copy"]));
+        let is_copy = derives(&item.attrs, "Copy");
         let is_group = !is_copy && fields.iter().any(|field| is_resource(&field.ty));
         if !is_group {
             derive_copy(&mut item.attrs);
@@ -80,7 +78,7 @@ impl Parser {
         if fields.is_empty() {
             self.refuse(
                 item.ident.span(),
-                "a struct in a shader needs a field; declare markers outside `shader!`",
+                "a struct in a shader needs a field; write `#[host]` before a marker",
             );
         }
         let borrow = item.generics.lifetimes().next();
@@ -109,7 +107,7 @@ fn is_resource(ty: &syn::Type) -> bool {
 
 /// Adds whichever of `Clone` and `Copy` is not derived.
 pub fn derive_copy(attributes: &mut Vec<Attribute>) {
-    let is_missing = |name: &&str| !listed(attributes, "derive").any(|path| ends_in(&path, &[name]));
+    let is_missing = |name: &&str| !derives(attributes, name);
     let missing =
         ["Clone", "Copy"].into_iter().filter(is_missing).map(|name| Ident::new(name, Span::call_site()));
     let derive = parse_quote!(#[derive(#(#missing),*)]);

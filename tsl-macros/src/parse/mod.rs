@@ -40,10 +40,15 @@ impl Parser {
     }
 }
 
-pub fn parse(source: &TokenStream) -> Tree {
+/// `is_reported` tells that rustc has shown any mistake of syntax already.
+pub fn parse(source: &TokenStream, is_reported: bool) -> Tree {
     let is_items = !is_closure(source);
     let form = if is_items { items } else { closure };
-    form(source).unwrap_or_else(|cause| {
+    let retried = |cause| match is_reported {
+        true => form(&repair::without_broken_bodies(source.clone())).map_err(|_| cause),
+        false => Err(cause),
+    };
+    form(source).or_else(retried).unwrap_or_else(|cause| {
         form(&repair::repair(source.clone(), &cause, is_items))
             .unwrap_or_else(|_| Tree::Error(Error::new(cause.span(), cause)))
     })
@@ -68,7 +73,7 @@ fn items(source: &TokenStream) -> syn::Result<Tree> {
     let parse = |input: ParseStream| {
         let mut items: Vec<syn::Item> = Vec::new();
         while !input.is_empty() {
-            let hint = "expected `fn`, `struct` or `impl`, or one closure such as `|uv: Vec2| ..`";
+            let hint = "expected an item such as `fn` or `struct`, or one closure such as `|uv: Vec2| ..`";
             let start = input.cursor();
             items.push(input.parse().map_err(|error| match input.cursor() == start {
                 true => input.error(hint),

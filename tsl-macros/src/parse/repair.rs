@@ -24,6 +24,37 @@ pub fn repair(source: TokenStream, cause: &syn::Error, is_items: bool) -> TokenS
     })
 }
 
+/// The whole of a body that [`without_broken_bodies`] has taken out.
+const BROKEN: &str = "__broken";
+
+/// The items, with nothing to say about any function whose body does not parse.
+pub fn without_broken_bodies(source: TokenStream) -> TokenStream {
+    let mut in_function = false;
+    let replace = |token: TokenTree| match token {
+        TokenTree::Group(group) if matches!(group.delimiter(), Delimiter::Brace | Delimiter::None) => {
+            let inside = match group.delimiter() == Delimiter::Brace && std::mem::take(&mut in_function) {
+                true if Block::parse_within.parse2(group.stream()).is_ok() => return group.into(),
+                true => Ident::new(BROKEN, group.span()).into_token_stream(),
+                false => without_broken_bodies(group.stream()),
+            };
+            let mut replaced = Group::new(group.delimiter(), inside);
+            replaced.set_span(group.span());
+            replaced.into()
+        }
+        token => {
+            in_function |= matches!(&token, TokenTree::Ident(word) if word == "fn");
+            token
+        }
+    };
+    source.into_iter().map(replace).collect()
+}
+
+/// What stands for such a body. It runs only if rustc knows syntax that syn does not.
+pub fn broken_body(block: &Block) -> Option<Error> {
+    matches!(&block.stmts[..], [Stmt::Expr(Expr::Path(only), None)] if only.path.is_ident(BROKEN))
+        .then(|| Error(quote!(::core::panic!("`#[shader_item]` cannot parse this function"))))
+}
+
 /// Applies `change` to the inside of each group, innermost first, and then to the whole. What other
 /// macros take is theirs.
 fn map_groups(

@@ -9,7 +9,7 @@ use syn::{
 };
 
 use super::Parser;
-use super::impls::{OPERATORS, make_member, type_params};
+use super::impls::{HOST_IN_TRAIT, OPERATORS, make_member, type_params};
 use super::types::{function_type, make_static};
 use crate::tree::{Caller, Item, Owner, Trait, last_name, path_span};
 
@@ -23,8 +23,8 @@ const REFUSED: [(&str, &str, &str); 10] = [
     ("Shr", "shr", "write a method"),
     ("Deref", "deref", "name the field"),
     ("Iterator", "next", "write a method, and call it in a `while let`"),
-    ("Display", "fmt", "implement it outside, as plain Rust"),
-    ("Debug", "fmt", "derive it, or implement it outside, as plain Rust"),
+    ("Display", "fmt", "write `#[host]` before this `impl` to keep it plain Rust"),
+    ("Debug", "fmt", "derive it, or write `#[host]` before this `impl` to keep it plain Rust"),
 ];
 
 impl Parser {
@@ -37,10 +37,13 @@ impl Parser {
             items.iter().any(|item| matches!(item, TraitItem::Fn(item) if item.sig.receiver().is_some()));
         let (mut functions, mut others) = (Vec::new(), Vec::new());
         for item in items {
-            let TraitItem::Fn(declared) = item else {
+            let TraitItem::Fn(mut declared) = item else {
                 others.push(item);
                 continue;
             };
+            for host in declared.attrs.extract_if(.., |attribute| attribute.path().is_ident("host")) {
+                self.refuse(path_span(host.path()), HOST_IN_TRAIT);
+            }
             let mut function = self.signature(declared.attrs, Visibility::Inherited, declared.sig, "value");
             let (name, (_, arguments, _)) = (&header.ident, header.generics.split_for_impl());
             function

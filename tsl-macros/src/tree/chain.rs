@@ -9,6 +9,8 @@ use super::{Expr, Function, Pattern, Place};
 pub struct Chain {
     pub span: Span,
     pub source: Source,
+    /// Whether the source is a bare name. If that is a `&mut`, so is each item.
+    pub is_bare: bool,
     pub links: Vec<Link>,
 }
 
@@ -36,10 +38,7 @@ pub struct Link {
 pub enum Operand {
     Value(Expr),
     Chain(Chain),
-    Closure {
-        function: Box<Function>,
-        is_move: bool,
-    },
+    Closure(Box<Function>),
     /// The closure of `flat_map`. Its body ends in a chain, whose last link takes `Rest`.
     Nested {
         item: Pattern,

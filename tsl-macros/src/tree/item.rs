@@ -32,6 +32,8 @@ pub struct Function {
     pub wide_result: Option<Type>,
     pub body: Body,
     pub is_inline: bool,
+    /// Whether it is a `move` closure.
+    pub is_move: bool,
     /// The type of the `impl` or the trait that it is in.
     pub owner: Option<Owner>,
     /// The trait that it is in, or in an `impl` of.

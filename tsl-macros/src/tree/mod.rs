@@ -139,6 +139,19 @@ pub fn is_wide(ty: &Type) -> bool {
 }
 
 /// The paths in each `#[list(..)]`.
+/// Whether the trait `name` is derived, here or above `#[shader_item]`.
+pub fn derives(attributes: &[Attribute], name: &str) -> bool {
+    let above = |input: syn::parse::ParseStream| {
+        let (_, _, list): (syn::LitBool, Token![,], syn::MetaList) =
+            (input.parse()?, input.parse()?, input.parse()?);
+        let paths = list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated)?;
+        Ok(paths.into_iter().filter(move |_| list.path.is_ident("derived")))
+    };
+    let inert = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg_attr"));
+    let above = inert.filter_map(|attribute| attribute.parse_args_with(above).ok()).flatten();
+    listed(attributes, "derive").chain(above).any(|path| ends_in(&path, &[name]))
+}
+
 pub fn listed(attributes: &[Attribute], list: &str) -> impl Iterator<Item = Path> {
     let lists = attributes.iter().filter(move |attribute| attribute.path().is_ident(list));
     lists

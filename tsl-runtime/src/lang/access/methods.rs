@@ -5,7 +5,9 @@
 
 use std::ops::Deref;
 
-use crate::lang::{Members, Node};
+use crate::graph::Op;
+use crate::lang::recorder::apply;
+use crate::lang::{In, Members, Node};
 
 /// A struct or an enum declared in `shader!`, an `Option` or a `Result`.
 #[diagnostic::on_unimplemented(
@@ -79,10 +81,53 @@ impl<T: super::NeedsNoMut> IsMutable for Node<T> {}
 /// [`BuiltinMethods`] gives the node itself.
 pub struct Receiver<T, Access>(pub Node<T>, pub Access);
 
-impl<T: Record, Access> Receiver<T, Access> {
+// With a second inherent `methods`, each call after a mistake would be an error too, for its unknown receiver.
+impl<T: Proxied, Access> Receiver<T, Access> {
     #[inline]
-    pub fn methods(self) -> T::Methods<Access> {
-        T::methods(self.0)
+    pub fn methods(self) -> T::Proxy<Access> {
+        T::proxy(self.0)
+    }
+}
+
+/// A record or a sequence, whose methods are on a type that knows whether it can be changed.
+pub trait Proxied: Sized {
+    type Proxy<Access>;
+
+    fn proxy<Access>(node: Node<Self>) -> Self::Proxy<Access>;
+}
+
+impl<T: Record> Proxied for T {
+    type Proxy<Access> = T::Methods<Access>;
+
+    #[inline]
+    fn proxy<Access>(node: Node<T>) -> T::Methods<Access> {
+        T::methods(node)
+    }
+}
+
+/// What stands before `.log(base)`. The builtin `log` takes no base, and would hide that of `std`.
+pub struct Logarithm<R>(pub R);
+
+impl Logarithm<Node<f32>> {
+    #[inline]
+    pub fn with_base(self) -> Self {
+        self
+    }
+
+    #[track_caller]
+    pub fn log(self, base: In<f32>) -> Node<f32> {
+        apply(Op::Div, &[self.0.log2().handle, base.node().log2().handle])
+    }
+}
+
+pub trait OtherLog<R> {
+    fn with_base(self) -> R;
+}
+
+impl<R> OtherLog<R> for Logarithm<R> {
+    #[inline]
+    fn with_base(self) -> R {
+        self.0
     }
 }
 

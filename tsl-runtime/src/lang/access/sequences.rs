@@ -1,4 +1,4 @@
-//! The methods that arrays, slices and buffers share, and the functions of `std::array` and `std::mem`.
+//! The methods that arrays, slices and buffers share, and the functions of `std::array`, `std::cmp` and `std::mem`.
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
@@ -12,10 +12,12 @@ pub struct Sequence<W, Access>(Node<W>, PhantomData<Access>);
 
 macro_rules! sequences {
     ($([$($generic:tt)*] $ty:ty => $access:ty;)*) => {$(
-        impl<T, Access, $($generic)*> Receiver<$ty, Access> {
+        impl<T, $($generic)*> Proxied for $ty {
+            type Proxy<Access> = Sequence<$ty, $access>;
+
             #[inline]
-            pub fn methods(self) -> Sequence<$ty, $access> {
-                Sequence(self.0, PhantomData)
+            fn proxy<Access>(node: Node<Self>) -> Sequence<$ty, $access> {
+                Sequence(node, PhantomData)
             }
         }
     )*};
@@ -51,17 +53,17 @@ impl<T> Node<Slice<T>> {
 }
 
 #[track_caller]
-fn length(whole: Handle) -> Node<u32> {
+pub(super) fn length(whole: Handle) -> Node<u32> {
     record(|recorder| Stretch::of(recorder, whole)?.length(recorder))
 }
 
 #[track_caller]
-fn element<T>(whole: Handle, position: Node<impl Counter>) -> Node<T> {
+pub(super) fn element<T>(whole: Handle, position: Node<impl Counter>) -> Node<T> {
     Indexable::index(Node::<Slice<T>>::new(whole), position, false)
 }
 
 #[track_caller]
-fn integer(op: Op, left: Node<u32>, right: Node<u32>) -> Node<u32> {
+pub(super) fn integer(op: Op, left: Node<u32>, right: Node<u32>) -> Node<u32> {
     record(|recorder| {
         recorder.values(&[left.handle, right.handle]).map(|pair| arithmetic(recorder, op, pair[0], pair[1]))
     })
@@ -102,6 +104,21 @@ impl<W: Elements<Element = T>, T: Value, Access> Sequence<W, Access> {
     pub fn last(self) -> Node<Option<T>> {
         let last = integer(Op::Sub, length(self.0.handle), constant(1));
         self.get::<u32>(&last)
+    }
+
+    #[track_caller]
+    pub fn windows<I: Counter>(self, size: In<I>) -> Node<Slices<T>> {
+        slices(self.0.handle, size.node(), Cut::Windows)
+    }
+
+    #[track_caller]
+    pub fn chunks<I: Counter>(self, size: In<I>) -> Node<Slices<T>> {
+        slices(self.0.handle, size.node(), Cut::Chunks)
+    }
+
+    #[track_caller]
+    pub fn chunks_exact<I: Counter>(self, size: In<I>) -> Node<Slices<T>> {
+        slices(self.0.handle, size.node(), Cut::ExactChunks)
     }
 
     #[track_caller]
@@ -188,7 +205,7 @@ fn blank<T: Value>() -> Var<T> {
     declare(record(|recorder| Ok(recorder.zero(T::TYPE))), "elements")
 }
 
-/// What stands in for the functions of `std::array` and `std::mem`.
+/// What stands in for the functions of `std::array`, `std::cmp` and `std::mem`.
 pub mod std_functions {
     use super::*;
 
@@ -200,6 +217,16 @@ pub mod std_functions {
         assign(element::<T>(array.get().handle, position), value);
         turns.end();
         outcome(&array)
+    }
+
+    #[track_caller]
+    pub fn min<T: Total>(first: In<T>, second: In<T>) -> Node<T> {
+        apply(Op::Min, &[first.node().handle, second.node().handle])
+    }
+
+    #[track_caller]
+    pub fn max<T: Total>(first: In<T>, second: In<T>) -> Node<T> {
+        apply(Op::Max, &[first.node().handle, second.node().handle])
     }
 
     #[track_caller]

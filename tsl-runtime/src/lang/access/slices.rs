@@ -3,9 +3,9 @@
 use std::marker::PhantomData;
 
 use crate::Result;
-use crate::graph::{Expr, Op, Scalar, Type, ValueId};
+use crate::graph::{Expr, Location, Op, Scalar, Type, ValueId, Words};
 use crate::lang::control::{arithmetic, convert};
-use crate::lang::recorder::{Recorder, step};
+use crate::lang::recorder::{Recorder, step, step_at};
 use crate::lang::*;
 
 /// `[T]`.
@@ -20,6 +20,27 @@ impl<T> Indexable<T> for Slice<T> {}
 #[diagnostic::do_not_recommend]
 impl<T> Elements for Slice<T> {
     type Element = T;
+}
+
+pub struct AsSlice;
+
+/// A Rust slice, or a `Vec`, is a constant as an array is.
+#[diagnostic::do_not_recommend]
+impl<T: Value> Capture<AsSlice> for [T] {
+    type Output = Slice<T>;
+
+    fn capture(&self, _: &'static str, at: Location) -> Node<Slice<T>> {
+        let mut words = Words::new();
+        self.iter().for_each(|element| element.write(&mut words));
+        let slice = step_at(at, |recorder| {
+            // WGSL has no empty arrays.
+            let ty = Type::Array(const { &T::TYPE }, u32::try_from(self.len()).unwrap_or(u32::MAX).max(1));
+            let array = if self.is_empty() { recorder.zero(ty) } else { recorder.constant(ty, words) };
+            let window = self.is_empty().then(|| [recorder.scalar(Scalar::U32, 0); 2]);
+            Ok(Stretch { whole: recorder.handle(array), window }.into_handle(recorder))
+        });
+        Node::new(slice.unwrap_or(Handle::Poison))
+    }
 }
 
 /// Any array, buffer or slice, in the innermost function.
@@ -62,6 +83,12 @@ impl Stretch {
         let is_inside = recorder.op(Op::Lt, &[position, length]);
         recorder.assert(is_inside, "index {} is out of range for a slice of length {}", &[position, length]);
         arithmetic(recorder, Op::Add, start, position)
+    }
+
+    /// The slice of `length` elements from `start`, which must be inside.
+    pub fn part(self, recorder: &mut Recorder, start: ValueId, length: ValueId) -> Handle {
+        let start = self.window.map_or(start, |[before, _]| arithmetic(recorder, Op::Add, before, start));
+        Self { window: Some([start, length]), ..self }.into_handle(recorder)
     }
 
     fn into_handle(self, recorder: &mut Recorder) -> Handle {
@@ -114,7 +141,7 @@ pub fn sub_slice<W: Elements>(whole: Node<W>, bounds: SliceEnds) -> Node<Slice<W
 #[track_caller]
 fn narrowed(whole: Handle, SliceEnds(start, end, is_inclusive): SliceEnds) -> Handle {
     let slice = step(|recorder| {
-        let mut extent = Stretch::of(recorder, whole)?;
+        let extent = Stretch::of(recorder, whole)?;
         if start.is_none() && end.is_none() {
             return Ok(extent.into_handle(recorder));
         }
@@ -137,9 +164,7 @@ fn narrowed(whole: Handle, SliceEnds(start, end, is_inclusive): SliceEnds) -> Ha
         let end = arithmetic(recorder, Op::Min, end, length);
         let start = arithmetic(recorder, Op::Min, start, end);
         let length = arithmetic(recorder, Op::Sub, end, start);
-        let before = extent.window.map_or(zero, |[before, _]| before);
-        extent.window = Some([arithmetic(recorder, Op::Add, before, start), length]);
-        Ok(extent.into_handle(recorder))
+        Ok(extent.part(recorder, start, length))
     });
     slice.unwrap_or(Handle::Poison)
 }

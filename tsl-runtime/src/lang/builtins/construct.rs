@@ -213,8 +213,19 @@ pub fn structure<T: Constructible>(
 }
 
 /// The Rust value that such a literal has in place of a node.
-pub fn stand_in<K: Holds<T>, T>(_: PhantomData<K>, _: impl NodeOf<K::InShader>) -> T {
-    K::blank()
+pub fn stand_in<K: TakesField<T, N>, T, N>(_: PhantomData<K>, _: N) -> T {
+    K::stand_in()
+}
+
+/// It waits for the kind to be known, so that a wrong node is told from the field's type, and not the other way.
+pub trait TakesField<T, N> {
+    fn stand_in() -> T;
+}
+
+impl<K: Holds<T>, T, N: NodeOf<K::InShader>> TakesField<T, N> for K {
+    fn stand_in() -> T {
+        K::blank()
+    }
 }
 
 #[track_caller]
@@ -246,7 +257,7 @@ fn fill(ty: Type, given: &[(&str, Handle)], base: Option<Handle>) -> Node<()> {
 
 #[diagnostic::on_unimplemented(
     message = "cannot cast `{Self}` to `{T}`",
-    label = "`as` converts each component to `f32`, `i32` or `u32`, and keeps their number",
+    label = "`as` converts each component to another kind of number, and keeps their number",
     note = "for a vector, name a vector type, as in `v as IVec3`; for a `bool`, compare, as in `n != 0` or `x != 0.0`; an enum with no payloads gives a `u32` or an `i32`",
     note = "`.to_vec3()` gives the `Vec3` of a `Position`, a `Direction` or a `Normal`, and their `new` takes one"
 )]

@@ -1,19 +1,19 @@
 //! Methods that habit writes, from three.js's TSL, glam or the host. Each is only an error with the fix.
 
 use crate::lang::texture::{StorageTexture, Texture};
-use crate::lang::{Fallback, Handle, Node};
+use crate::lang::{Buffer, Fallback, Handle, Node, Slice};
 
 macro_rules! habits {
     ($generics:tt $ty:ty: $($name:ident $arguments:tt $fix:literal;)*) => {
         $(habits!(@one $generics $ty: $name $arguments $fix);)*
     };
-    (@one [$($generic:ident),*] $ty:ty: $name:ident($($argument:ident),*) $fix:literal) => {
+    (@one [$($generics:tt)*] $ty:ty: $name:ident($($argument:ident),*) $fix:literal) => {
         #[allow(non_snake_case, reason = "TSL's spelling")]
         const _: () = {
             #[diagnostic::on_unimplemented(message = $fix, label = "not a method in a shader")]
             pub trait Method {}
 
-            impl<$($generic),*> dyn Fallback<$ty> {
+            impl<$($generics)*> dyn Fallback<$ty> {
                 // It gives any type, and so causes no second error.
                 #[doc(hidden)]
                 pub fn $name<$($argument,)* O>(&self, $(_: $argument),*) -> Node<O>
@@ -57,7 +57,37 @@ habits! { [T] T:
     iter() "in a shader, `.iter()` must follow `for .. in`, or have another method after it";
 }
 
+/// The methods of `std`'s slices that a shader lacks.
+macro_rules! of_slices {
+    ($($name:ident $arguments:tt $fix:literal;)*) => {
+        habits! { [T] Slice<T>: $($name $arguments $fix;)* }
+        habits! { [T] Buffer<T>: $($name $arguments $fix;)* }
+        habits! { [T, const N: usize] [T; N]: $($name $arguments $fix;)* }
+    };
+}
+
+of_slices! {
+    get_mut(I) "in a shader no method gives a `&mut`: test `i < a.len()`, and write `&mut a[i]`";
+    first_mut() "in a shader no method gives a `&mut`: write `&mut a[0]`";
+    last_mut() "in a shader no method gives a `&mut`: write `&mut a[a.len() - 1]`";
+    chunks_mut(C) "in a shader no method gives a `&mut`: loop over `(0..a.len()).step_by(n)`, and write `&mut a[i..i + n]`";
+    chunks_exact_mut(C) "in a shader no method gives a `&mut`: loop over `0..a.len() / n`, and write `&mut a[i * n..(i + 1) * n]`";
+    split_at(I) "in a shader a slice cannot be in a tuple: write `&a[..i]` and `&a[i..]`";
+    split_at_mut(I) "in a shader a slice cannot be in a tuple: write `&mut a[..i]` and `&mut a[i..]`";
+    split_first() "in a shader a slice cannot be in a tuple: write `a.first()` and `&a[1..]`";
+    split_last() "in a shader a slice cannot be in a tuple: write `a.last()` and `&a[..a.len() - 1]`";
+    binary_search(V) "write `a.partition_point(|x| *x < value)`, and compare the element there";
+    is_sorted() "write `a.windows(2).all(|pair| pair[0] <= pair[1])`";
+    rotate_left(I) "write `a[..n].reverse(); a[n..].reverse(); a.reverse();`";
+    rotate_right(I) "write `a.reverse(); a[..n].reverse(); a[n..].reverse();`";
+    as_flattened() "write `a.iter().flatten()`, or `a[i / n][i % n]`";
+    to_vec() "a shader has no `Vec`: copy an array with `let mut b = a;`";
+    push(V) "nothing grows in a shader: keep a count beside an array, and write `a[count] = x; count += 1;`";
+    pop() "nothing shrinks in a shader: keep a count beside an array, and write `count -= 1; a[count]`";
+}
+
 habits! { [T] Option<T>:
+    unzip() "write `(pair.map(|pair| pair.0), pair.map(|pair| pair.1))`";
     as_mut() "in a shader, `as_mut()` can only be matched: write `if let Some(x) = option.as_mut()`";
 }
 

@@ -9,7 +9,7 @@ use crate::lang::{Buffer, Capture, Node, StageInput, Var, Writable};
 #[diagnostic::on_unimplemented(
     message = "this is a Rust function, which a shader cannot call",
     label = "returns the Rust value `{Self}`",
-    note = "declare it in `shader!`, or write `host!(..)` around the call to run it once while the shader is recorded"
+    note = "declare it in `shader!` or under `#[shader_item]`, or write `host!(..)` around the call to run it once while the shader is recorded"
 )]
 pub trait Returned<T> {
     fn at(self, call: Location) -> Node<T>;

@@ -13,7 +13,7 @@ use crate::lang::{UniformBuffer, Workgroup, words_of};
 #[diagnostic::on_unimplemented(
     message = "a shader cannot use a Rust value of type `{Self}`",
     label = "not a shader value, a uniform, a buffer or a texture",
-    note = "shader values are `f32`, `i32`, `u32`, `bool`, their vectors, matrices, structs and enums declared in `shader!`, and arrays, tuples, `Option`s and `Result`s of those",
+    note = "shader values are `f32`, `i32`, `u32`, `bool`, their vectors, matrices, `Quat`, structs and enums declared in `shader!` or under `#[shader_item]`, and arrays, tuples, `Option`s and `Result`s of those",
     note = "a vector or a matrix must be of the version of glam that `tsl_runtime::glam` is; convert one of another, as in `Vec3::from(v.to_array())`",
     note = "to compute one in Rust while the shader is recorded, write `host!(..)` around the whole expression"
 )]

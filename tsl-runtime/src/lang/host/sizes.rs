@@ -111,7 +111,7 @@ macro_rules! holds_itself {
     )*};
 }
 
-holds_itself!(Fields Swizzles);
+holds_itself!(Fields GroupFields Swizzles);
 
 impl<F: Narrow> Holds<F> for NarrowedFields {
     type InShader = F::InShader;

@@ -90,14 +90,14 @@ impl<T: Located> MethodOf<T> {
 }
 
 /// Likewise for a function `F` with the name of the builtin `G`, which it may hide.
-pub struct Namesake<F, G>(PhantomData<(F, G)>);
+pub struct Namesake<F, G, const IS_SELECT: bool = false>(PhantomData<(F, G)>);
 
 #[inline]
-pub const fn namesake<F, G>(_: &F, _: &G) -> Namesake<F, G> {
+pub const fn namesake<F, G, const IS_SELECT: bool>(_: &F, _: &G) -> Namesake<F, G, IS_SELECT> {
     Namesake(PhantomData)
 }
 
-impl<F> Namesake<F, F> {
+impl<F, const IS_SELECT: bool> Namesake<F, F, IS_SELECT> {
     #[inline]
     pub fn callee(self) -> IsBuiltin {
         IsBuiltin
@@ -122,3 +122,5 @@ macro_rules! arities {
 }
 
 arities!((f32)(f32, f32)(f32, f32, f32)(f32, f32, f32, f32, f32));
+
+impl<F, G: Fn(In<f32>, In<f32>, In<bool>) -> R, R> OtherCallee<()> for Namesake<F, G, true> {}

@@ -15,7 +15,7 @@ use crate::lang::operators::first_own_equality;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a shader value",
     label = "shaders cannot hold this",
-    note = "shader values are `f32`, `i32`, `u32`, `bool`, their vectors, matrices, structs and enums declared in `shader!`, and arrays, tuples, `Option`s and `Result`s of those",
+    note = "shader values are `f32`, `i32`, `u32`, `bool`, their vectors, matrices, `Quat`, structs and enums declared in `shader!` or under `#[shader_item]`, and arrays, tuples, `Option`s and `Result`s of those",
     note = "a vector or a matrix must be of the version of glam that `tsl_runtime::glam` is; convert one of another, as in `Vec3::from(v.to_array())`",
     note = "a texture or a buffer can be captured and passed, but not stored or chosen while the shader runs"
 )]

@@ -4,6 +4,7 @@
 //! records it as one loop, and calls each closure once, inside that.
 
 mod consume;
+mod iterable;
 mod ordering;
 mod search;
 mod source;
@@ -13,6 +14,8 @@ mod view;
 use std::marker::PhantomData;
 
 pub use consume::*;
+pub(in crate::lang) use iterable::{Cut, slices};
+pub use iterable::{Iterable, Slices};
 pub use ordering::Total;
 use source::{ItemFn, ItemSource};
 use view::ItemView;
@@ -25,9 +28,8 @@ use crate::lang::recorder::{Recorder, step, step_at};
 use crate::lang::{Buffer, Handle, In, Is, Node, Value};
 
 #[diagnostic::on_unimplemented(
-    message = "a shader cannot loop over `{Self}`",
-    label = "expected a range, an array, a slice or a buffer",
-    note = "to unroll a Rust iterator, write `for x in host!(..)`"
+    message = "`{Self}` has no elements",
+    label = "expected an array, a slice or a buffer"
 )]
 pub trait Elements: Sized {
     type Element;
@@ -78,8 +80,8 @@ fn counted<'a>(start: Handle, end: Option<Handle>, is_inclusive: bool) -> Option
 /// `whole.iter()`.
 #[track_caller]
 #[inline]
-pub fn elements<'a, T: Elements>(whole: Node<T>) -> Iter<'a, T::Element> {
-    Iter::new(indexed(whole.handle, false))
+pub fn elements<'a, T: Iterable>(whole: Node<T>) -> Iter<'a, T::Item> {
+    T::items(whole)
 }
 
 /// `whole.iter_mut()`. Each item is a read that its place can be recovered from.
@@ -184,7 +186,10 @@ impl<'a, T> Iter<'a, T> {
     }
 
     #[track_caller]
-    pub fn chain(self, other: Iter<'a, impl Is<T>>) -> Self {
+    pub fn chain(self, other: Iter<'a, impl Is<T>>) -> Self
+    where
+        T: Value,
+    {
         let Some(other) = other.source else { return Iter::new(None) };
         self.adapt(|_, source| source.chain(other))
     }

@@ -9,7 +9,7 @@ use crate::lang::*;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no total order in a shader",
     label = "expected an integer",
-    note = "for floats, write `min_by(f32::total_cmp)`, `max_by(|a, b| a.t.total_cmp(&b.t))` or `fold(start, f32::min)`"
+    note = "for floats, write `sort_by(f32::total_cmp)`, `a.min(b)`, `min_by(f32::total_cmp)`, `max_by(|a, b| a.t.total_cmp(&b.t))` or `fold(start, f32::min)`"
 )]
 pub trait Total: Value {}
 
@@ -95,5 +95,10 @@ impl Node<Ordering> {
     #[track_caller]
     pub fn then(self, other: In<Ordering>) -> Self {
         either(self.is_eq(), other.node(), self)
+    }
+
+    #[track_caller]
+    pub fn then_with(self, other: InFn<fn() -> Ordering>) -> Self {
+        choose(self.is_eq(), || other.callable()(), || self)
     }
 }

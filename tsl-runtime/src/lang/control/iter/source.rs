@@ -227,7 +227,7 @@ impl<'a> ItemSource<'a> {
 }
 
 /// How far `value` is above `limit`, or zero.
-fn excess(recorder: &mut Recorder, value: ValueId, limit: ValueId) -> ValueId {
+pub fn excess(recorder: &mut Recorder, value: ValueId, limit: ValueId) -> ValueId {
     let larger = arithmetic(recorder, Op::Max, value, limit);
     arithmetic(recorder, Op::Sub, larger, limit)
 }

@@ -16,7 +16,6 @@ use crate::lang::recorder::{Recorder, step_at};
 pub fn open(source: &ItemSource, at: Location) -> Option<(LoopState, Handle)> {
     let mut turns = Turns { at, loops: Vec::new(), limits: Vec::new() };
     let item = turns.lead(source)?;
-    let item = turns.step(|recorder| Ok(recorder.handle(item)))?;
     turns.loops.into_iter().rev().reduce(|inner, outer| outer.around(inner)).map(|state| (state, item))
 }
 
@@ -57,8 +56,12 @@ impl Turns {
         step_at(self.at, action)
     }
 
-    fn call(&self, function: &ItemFn, item: ValueId) -> Option<ValueId> {
-        let result = function(self.step(|recorder| Ok(recorder.handle(item)))?);
+    fn item(&self, value: impl FnOnce(&mut Recorder) -> Result<ValueId>) -> Option<Handle> {
+        self.step(|recorder| value(recorder).map(|value| recorder.handle(value)))
+    }
+
+    fn call(&self, function: &ItemFn, item: Handle) -> Option<ValueId> {
+        let result = function(item);
         self.step(|recorder| recorder.value(result))
     }
 
@@ -82,7 +85,7 @@ impl Turns {
         Chain { role: Duty::Follows { end: self.end(chain), turn: self.turn(chain) }, ..chain }
     }
 
-    fn lead(&mut self, source: &ItemSource) -> Option<ValueId> {
+    fn lead(&mut self, source: &ItemSource) -> Option<Handle> {
         let depth = self.step(|recorder| Ok(recorder.depth()))?;
         self.next(source, Chain { depth, role: Duty::Leads(self.loops.len()) })
     }
@@ -102,15 +105,16 @@ impl Turns {
         })
     }
 
-    fn next(&mut self, source: &ItemSource, chain: Chain) -> Option<ValueId> {
+    fn next(&mut self, source: &ItemSource, chain: Chain) -> Option<Handle> {
         match source {
             ItemSource::Counted(span, view) => {
                 let counter = self.count(span, chain)?;
-                self.step(|recorder| Ok(view.at(recorder, counter)))
+                self.item(|recorder| Ok(view.at(recorder, counter)))
             }
-            ItemSource::Map(source, function) => {
-                self.next(source, chain).and_then(|item| self.call(function, item))
-            }
+            ItemSource::Map(source, function) => match function(self.next(source, chain)?) {
+                slice @ Handle::Group { .. } => Some(slice),
+                item => self.item(|recorder| recorder.value(item)),
+            },
             ItemSource::Filter(inner, test) | ItemSource::TakeWhile(inner, test) => {
                 let item = self.next(inner, chain)?;
                 let is_kept = self.call(test, item)?;
@@ -128,7 +132,8 @@ impl Turns {
             }
             ItemSource::Enumerate(source, down_from, pair) => {
                 let item = self.next(source, chain)?;
-                self.step(|recorder| {
+                self.item(|recorder| {
+                    let item = recorder.value(item)?;
                     let numbered = chain.state(recorder, "numbered", Type::U32);
                     let before = increment(recorder, numbered);
                     let number = down_from.map_or(before, |first| recorder.op(Op::Sub, &[first, before]));
@@ -138,7 +143,9 @@ impl Turns {
             ItemSource::Zip(both, pair) => {
                 let first = self.next(&both[0], chain)?;
                 let second = self.beside(&both[1], self.following(chain))?;
-                self.step(|recorder| Ok(recorder.construct(*pair, &[first, second])))
+                self.item(|recorder| {
+                    recorder.values(&[first, second]).map(|parts| recorder.construct(*pair, &parts))
+                })
             }
             ItemSource::Chain(both) => self.chain(both, chain),
             ItemSource::Skip(source, count) => {
@@ -198,7 +205,7 @@ impl Turns {
         })
     }
 
-    fn skip_while(&mut self, source: &ItemSource, test: &ItemFn, chain: Chain) -> Option<ValueId> {
+    fn skip_while(&mut self, source: &ItemSource, test: &ItemFn, chain: Chain) -> Option<Handle> {
         let item = self.next(source, chain)?;
         let (started, has_started) = self.step(|recorder| {
             let started = chain.state(recorder, "started", Type::BOOL);
@@ -222,9 +229,9 @@ impl Turns {
         inner: &Inner,
         is_reversed: bool,
         chain: Chain,
-    ) -> Option<ValueId> {
+    ) -> Option<Handle> {
         let (outer, mut item) = (self.next(source, chain)?, None);
-        inner(self.step(|recorder| Ok(recorder.handle(outer)))?, &mut |source| {
+        inner(outer, &mut |source| {
             let source = self.step(|recorder| if is_reversed { source.rev(recorder) } else { Ok(source) });
             item = source.and_then(|source| self.lead(&source));
         });
@@ -232,7 +239,7 @@ impl Turns {
     }
 
     /// The second item of a pair. Skipping one must not lose the first, and so takes a loop of its own.
-    fn beside(&mut self, source: &ItemSource, chain: Chain) -> Option<ValueId> {
+    fn beside(&mut self, source: &ItemSource, chain: Chain) -> Option<Handle> {
         if !source.skips() {
             return self.next(source, chain);
         }
@@ -240,13 +247,13 @@ impl Turns {
         let role = Duty::Follows { end: self.end(chain), turn: search.label() };
         let item = self.next(source, Chain { role, ..chain })?;
         self.step(|recorder| {
-            let ty = recorder.ty(item);
-            search.break_(recorder, recorder.handle(item))?;
-            search.end(recorder, ty).and_then(|item| recorder.value(item))
+            let ty = recorder.value(item).map(|item| recorder.ty(item))?;
+            search.break_(recorder, item)?;
+            search.end(recorder, ty)
         })
     }
 
-    fn chain(&mut self, [first, second]: &[ItemSource; 2], chain: Chain) -> Option<ValueId> {
+    fn chain(&mut self, [first, second]: &[ItemSource; 2], chain: Chain) -> Option<Handle> {
         if let Duty::Leads(_) = chain.role {
             self.step(|recorder| Ok(LoopState::open(recorder, None)))
                 .and_then(|opened| self.enter(opened))?;
@@ -261,17 +268,16 @@ impl Turns {
         let role = Duty::Follows { end: in_first.label, turn: self.turn(chain) };
         let item = self.next(first, Chain { role, ..chain })?;
         self.step(|recorder| {
-            found.leave(recorder, recorder.handle(item))?;
+            found.leave(recorder, item)?;
             in_first.close(recorder, Type::Unit);
             raise(recorder, is_past);
             Ok(())
         })?;
         let item = self.next(second, self.following(chain))?;
         self.step(|recorder| {
-            let ty = recorder.ty(item);
-            found.carrier.give(recorder, recorder.handle(item))?;
-            let item = found.close(recorder, ty);
-            recorder.value(item)
+            let ty = recorder.value(item).map(|item| recorder.ty(item))?;
+            found.carrier.give(recorder, item)?;
+            Ok(found.close(recorder, ty))
         })
     }
 }
