@@ -42,7 +42,12 @@ impl<'a> Exports<'a> {
     fn new(files: &'a [Outline]) -> Self {
         let of = |room: &'a str| files.iter().filter(move |file| file.room() == room);
         let paths = |room| of(room).flat_map(|file| &file.paths);
-        let mut rooms = BTreeMap::from([("host", "macros"), ("glam", "macros"), ("wgpu", "gpu")]);
+        let mut rooms = BTreeMap::from([
+            ("host", "macros"),
+            ("shader_item", "macros"),
+            ("glam", "macros"),
+            ("wgpu", "gpu"),
+        ]);
         for path in paths("lib").filter(|path| path.len() > 1 && is_room(&path[0])) {
             match &**path.last().unwrap() {
                 "*" => {

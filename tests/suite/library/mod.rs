@@ -60,8 +60,7 @@ fn exported() -> Vec<String> {
     let read = |module: &str| std::fs::read_to_string(format!("{folder}/{module}.rs")).unwrap();
     let mut names = Vec::new();
     for module in read("mod").lines().filter_map(|line| line.strip_prefix("pub use ")?.split("::").next()) {
-        let declared =
-            |line: &str| Some(line.strip_prefix("    pub fn ")?.split(['(', '<']).next()?.to_owned());
+        let declared = |line: &str| Some(line.strip_prefix("pub fn ")?.split(['(', '<']).next()?.to_owned());
         names.extend(read(module).lines().filter_map(declared));
     }
     assert!(names.len() > 100);

@@ -4,69 +4,75 @@ use std::f32::consts::{PI, TAU};
 
 use crate::prelude::*;
 
-shader! {
-    /// A hump: 0 at `x` = 0 and 1 and beyond, and 1 halfway. A greater positive `sharpness` narrows it.
-    ///
-    /// From Inigo Quilez's "Remapping functions".
-    pub fn parabola(x: f32, sharpness: f32) -> f32 {
-        pow(max(4.0 * x * (1.0 - x), 0.0), sharpness)
-    }
+/// A hump: 0 at `x` = 0 and 1 and beyond, and 1 halfway. A greater positive `sharpness` narrows it.
+///
+/// From Inigo Quilez's "Remapping functions".
+#[shader_item]
+pub fn parabola(x: f32, sharpness: f32) -> f32 {
+    pow(max(4.0 * x * (1.0 - x), 0.0), sharpness)
+}
 
-    /// Rises from 0 to 1 as `x` does, through (0.5, 0.5), where its slope is the positive `contrast`.
-    ///
-    /// From Inigo Quilez's "Remapping functions".
-    pub fn gain(x: f32, contrast: f32) -> f32 {
-        let is_low = x < 0.5;
-        let half = 0.5 * pow(max(2.0 * select(1.0 - x, x, is_low), 0.0), contrast);
-        select(1.0 - half, half, is_low)
-    }
+/// Rises from 0 to 1 as `x` does, through (0.5, 0.5), where its slope is the positive `contrast`.
+///
+/// From Inigo Quilez's "Remapping functions".
+#[shader_item]
+pub fn gain(x: f32, contrast: f32) -> f32 {
+    let is_low = x < 0.5;
+    let half = 0.5 * pow(max(2.0 * select(1.0 - x, x, is_low), 0.0), contrast);
+    select(1.0 - half, half, is_low)
+}
 
-    /// Rises from 0 to 1 as `x` does: `(x^start / (x^start + (1 - x)^end))^(1 / start)`.
-    ///
-    /// The positive exponents shape its two ends. This is three.js's curve, and not the hump that
-    /// Inigo Quilez gives the same name.
-    pub fn pcurve(x: f32, start: f32, end: f32) -> f32 {
-        let x = saturate(x);
-        x * pow(pow(x, start) + pow(1.0 - x, end), -1.0 / start)
-    }
+/// Rises from 0 to 1 as `x` does: `(x^start / (x^start + (1 - x)^end))^(1 / start)`.
+///
+/// The positive exponents shape its two ends. This is three.js's curve, and not the hump that
+/// Inigo Quilez gives the same name.
+#[shader_item]
+pub fn pcurve(x: f32, start: f32, end: f32) -> f32 {
+    let x = saturate(x);
+    x * pow(pow(x, start) + pow(1.0 - x, end), -1.0 / start)
+}
 
-    /// A bounce: `sin(a) / a` for `a = π (frequency x - 1)`, which peaks at 1 where `x` is `1 / frequency`.
-    ///
-    /// From Inigo Quilez's "Remapping functions".
-    pub fn sinc(x: f32, frequency: f32) -> f32 {
-        let angle = PI * (frequency * x - 1.0);
-        // A GPU's sine has an absolute error, which the quotient would magnify near zero.
-        if abs(angle) < 0.25 {
-            let square = angle * angle;
-            1.0 + square * (square / 120.0 - 1.0 / 6.0)
-        } else {
-            sin(angle) / angle
-        }
+/// A bounce: `sin(a) / a` for `a = π (frequency x - 1)`, which peaks at 1 where `x` is `1 / frequency`.
+///
+/// From Inigo Quilez's "Remapping functions".
+#[shader_item]
+pub fn sinc(x: f32, frequency: f32) -> f32 {
+    let angle = PI * (frequency * x - 1.0);
+    // A GPU's sine has an absolute error, which the quotient would magnify near zero.
+    if abs(angle) < 0.25 {
+        let square = angle * angle;
+        1.0 + square * (square / 120.0 - 1.0 / 6.0)
+    } else {
+        sin(angle) / angle
     }
+}
 
-    /// A sine wave between 0 and 1 with a period of 1, starting at 0.
-    #[doc(alias = "oscSine")]
-    pub fn osc_sine<V: Float>(time: V) -> V {
-        // A GPU's cosine is only accurate within -π..=π.
-        0.5 + 0.5 * cos((fract(time) - 0.5) * TAU)
-    }
+/// A sine wave between 0 and 1 with a period of 1, starting at 0.
+#[shader_item]
+#[doc(alias = "oscSine")]
+pub fn osc_sine<V: Float>(time: V) -> V {
+    // A GPU's cosine is only accurate within -π..=π.
+    0.5 + 0.5 * cos((fract(time) - 0.5) * TAU)
+}
 
-    /// 0 for the first half of each period of 1, and 1 for the second.
-    #[doc(alias = "oscSquare")]
-    pub fn osc_square<V: Float>(time: V) -> V {
-        round(fract(time))
-    }
+/// 0 for the first half of each period of 1, and 1 for the second.
+#[shader_item]
+#[doc(alias = "oscSquare")]
+pub fn osc_square<V: Float>(time: V) -> V {
+    round(fract(time))
+}
 
-    /// Goes straight from 0 to 1 and back in each period of 1.
-    #[doc(alias = "oscTriangle")]
-    pub fn osc_triangle<V: Float>(time: V) -> V {
-        2.0 * abs(time - round(time))
-    }
+/// Goes straight from 0 to 1 and back in each period of 1.
+#[shader_item]
+#[doc(alias = "oscTriangle")]
+pub fn osc_triangle<V: Float>(time: V) -> V {
+    2.0 * abs(time - round(time))
+}
 
-    /// Goes straight from 0 to 1 in each period of 1, and jumps back.
-    #[doc(alias = "oscSawtooth")]
-    #[inline(always)]
-    pub fn osc_sawtooth<V: Float>(time: V) -> V {
-        fract(time)
-    }
+/// Goes straight from 0 to 1 in each period of 1, and jumps back.
+#[shader_item]
+#[doc(alias = "oscSawtooth")]
+#[inline(always)]
+pub fn osc_sawtooth<V: Float>(time: V) -> V {
+    fract(time)
 }

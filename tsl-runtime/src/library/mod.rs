@@ -1,6 +1,6 @@
 //! Shader functions for colour, noise, coordinates, lighting, sampling and distance fields.
 //!
-//! They are written in [`shader!`](crate::shader!) like your own, so they run on the CPU, have
+//! They are [shader code](macro@crate::shader_item) like your own, so they run on the CPU, have
 //! derivatives, and add nothing to a shader that does not call them. The prelude has them all.
 //! Those that three.js's TSL has give its values, and searching for its name finds ours.
 //!

@@ -32,75 +32,80 @@ const AGX_OUTSET: Mat3 = rows([
 const AGX_DARKEST: f32 = 0.18 / 1024.0;
 const AGX_STOPS: f32 = 16.5;
 
-shader! {
-    /// Scales by `exposure`, and clips to 0..=1.
-    #[doc(alias = "linearToneMapping")]
-    pub fn linear_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
-        saturate(color * exposure)
-    }
+/// Scales by `exposure`, and clips to 0..=1.
+#[shader_item]
+#[doc(alias = "linearToneMapping")]
+pub fn linear_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
+    saturate(color * exposure)
+}
 
-    /// `c / (1 + c)` in each channel, after `exposure`.
-    ///
-    /// From Reinhard, Stark, Shirley and Ferwerda, "Photographic Tone Reproduction for Digital Images" (2002).
-    #[doc(alias = "reinhardToneMapping")]
-    pub fn reinhard_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
-        let light = clamp(color * exposure, 0.0, BRIGHTEST);
-        light / (1.0 + light)
-    }
+/// `c / (1 + c)` in each channel, after `exposure`.
+///
+/// From Reinhard, Stark, Shirley and Ferwerda, "Photographic Tone Reproduction for Digital Images" (2002).
+#[shader_item]
+#[doc(alias = "reinhardToneMapping")]
+pub fn reinhard_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
+    let light = clamp(color * exposure, 0.0, BRIGHTEST);
+    light / (1.0 + light)
+}
 
-    /// A film's response, with deep blacks.
-    ///
-    /// This is Jim Hejl and Richard Burgess-Dawson's fit to Kodak's Cineon curve, made linear again.
-    #[doc(alias = "cineonToneMapping")]
-    pub fn cineon_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
-        let light = clamp(color * exposure - 0.004, 0.0, BRIGHTEST);
-        pow(light * (6.2 * light + 0.5) / (light * (6.2 * light + 1.7) + 0.06), 2.2)
-    }
+/// A film's response, with deep blacks.
+///
+/// This is Jim Hejl and Richard Burgess-Dawson's fit to Kodak's Cineon curve, made linear again.
+#[shader_item]
+#[doc(alias = "cineonToneMapping")]
+pub fn cineon_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
+    let light = clamp(color * exposure - 0.004, 0.0, BRIGHTEST);
+    pow(light * (6.2 * light + 0.5) / (light * (6.2 * light + 1.7) + 0.06), 2.2)
+}
 
-    /// The contrasty look of the Academy Color Encoding System.
-    ///
-    /// This is Stephen Hill's fit to its rendering and output transforms, with three.js's exposure,
-    /// which is 1 / 0.6 times his.
-    #[doc(alias = "acesFilmicToneMapping")]
-    pub fn aces_filmic_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
-        let light = host!(ACES_INPUT / 0.6) * exposed(color, exposure);
-        let divisor = light * (0.983729 * light + 0.432951) + 0.238081;
-        let fitted = (light * (light + 0.0245786) - 0.000090537) / divisor;
-        saturate(ACES_OUTPUT * fitted)
-    }
+/// The contrasty look of the Academy Color Encoding System.
+///
+/// This is Stephen Hill's fit to its rendering and output transforms, with three.js's exposure,
+/// which is 1 / 0.6 times his.
+#[shader_item]
+#[doc(alias = "acesFilmicToneMapping")]
+pub fn aces_filmic_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
+    let light = host!(ACES_INPUT / 0.6) * exposed(color, exposure);
+    let divisor = light * (0.983729 * light + 0.432951) + 0.238081;
+    let fitted = (light * (light + 0.0245786) - 0.000090537) / divisor;
+    saturate(ACES_OUTPUT * fitted)
+}
 
-    /// Fades bright colours to white as film does, without skewing their hue.
-    ///
-    /// This is Troy Sobotka's AgX, in Rec. 2020 with the matrices of Blender and Filament, and with
-    /// Benjamin Wrensch's polynomial for the contrast curve.
-    #[doc(alias = "agxToneMapping")]
-    pub fn agx_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
-        let light = host!(AGX_INSET * TO_REC_2020 / AGX_DARKEST) * exposed(color, exposure);
-        let x = min(log2(max(light, 1.0)) / AGX_STOPS, 1.0);
-        let curve = (((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x - 0.00232;
-        let rec_2020 = pow(max(AGX_OUTSET * curve, 0.0), 2.2);
-        saturate(FROM_REC_2020 * rec_2020)
-    }
+/// Fades bright colours to white as film does, without skewing their hue.
+///
+/// This is Troy Sobotka's AgX, in Rec. 2020 with the matrices of Blender and Filament, and with
+/// Benjamin Wrensch's polynomial for the contrast curve.
+#[shader_item]
+#[doc(alias = "agxToneMapping")]
+pub fn agx_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
+    let light = host!(AGX_INSET * TO_REC_2020 / AGX_DARKEST) * exposed(color, exposure);
+    let x = min(log2(max(light, 1.0)) / AGX_STOPS, 1.0);
+    let curve = (((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x - 0.00232;
+    let rec_2020 = pow(max(AGX_OUTSET * curve, 0.0), 2.2);
+    saturate(FROM_REC_2020 * rec_2020)
+}
 
-    /// Keeps base colours true, and compresses only highlights.
-    ///
-    /// This is the Khronos PBR Neutral tone mapper, by Emmett Lalish.
-    #[doc(alias = "neutralToneMapping")]
-    pub fn neutral_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
-        let (reflection, knee, desaturation) = (0.04, 0.76, 0.15);
-        let light = exposed(color, exposure);
-        let darkest = min(light.min_element(), 2.0 * reflection);
-        let diffuse = light - (darkest - pow2(darkest) / (4.0 * reflection));
-        let peak = diffuse.max_element();
-        if peak < knee {
-            return diffuse;
-        }
-        let compressed = 1.0 - pow2(1.0 - knee) / (peak + (1.0 - 2.0 * knee));
-        mix(compressed, diffuse * (compressed / peak), 1.0 / (desaturation * (peak - compressed) + 1.0))
+/// Keeps base colours true, and compresses only highlights.
+///
+/// This is the Khronos PBR Neutral tone mapper, by Emmett Lalish.
+#[shader_item]
+#[doc(alias = "neutralToneMapping")]
+pub fn neutral_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
+    let (reflection, knee, desaturation) = (0.04, 0.76, 0.15);
+    let light = exposed(color, exposure);
+    let darkest = min(light.min_element(), 2.0 * reflection);
+    let diffuse = light - (darkest - pow2(darkest) / (4.0 * reflection));
+    let peak = diffuse.max_element();
+    if peak < knee {
+        return diffuse;
     }
+    let compressed = 1.0 - pow2(1.0 - knee) / (peak + (1.0 - 2.0 * knee));
+    mix(compressed, diffuse * (compressed / peak), 1.0 / (desaturation * (peak - compressed) + 1.0))
+}
 
-    #[inline(always)]
-    fn exposed(color: Vec3, exposure: f32) -> Vec3 {
-        clamp(color * exposure, host!(-BRIGHTEST), BRIGHTEST)
-    }
+#[shader_item]
+#[inline(always)]
+fn exposed(color: Vec3, exposure: f32) -> Vec3 {
+    clamp(color * exposure, host!(-BRIGHTEST), BRIGHTEST)
 }

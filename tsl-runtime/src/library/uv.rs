@@ -6,67 +6,72 @@ use super::TINY;
 use super::math::angle_of;
 use crate::prelude::*;
 
-shader! {
-    /// `uv` turned about `center` by `angle` radians, from u towards v.
-    #[doc(alias = "rotateUV")]
-    pub fn rotate_uv(uv: Vec2, angle: f32, center: Vec2) -> Vec2 {
-        center + rotate(uv - center, angle)
-    }
+/// `uv` turned about `center` by `angle` radians, from u towards v.
+#[shader_item]
+#[doc(alias = "rotateUV")]
+pub fn rotate_uv(uv: Vec2, angle: f32, center: Vec2) -> Vec2 {
+    center + rotate(uv - center, angle)
+}
 
-    /// `uv` pushed away from `center` by `strength` times the fifth power of its distance, which
-    /// bulges a picture like a fisheye lens.
-    ///
-    /// This is the Spherize node of Unity's Shader Graph.
-    #[doc(alias = "spherizeUV")]
-    pub fn spherize_uv(uv: Vec2, strength: f32, center: Vec2) -> Vec2 {
-        let offset = uv - center;
-        uv + offset * (pow2(length_squared(offset)) * strength)
-    }
+/// `uv` pushed away from `center` by `strength` times the fifth power of its distance, which
+/// bulges a picture like a fisheye lens.
+///
+/// This is the Spherize node of Unity's Shader Graph.
+#[shader_item]
+#[doc(alias = "spherizeUV")]
+pub fn spherize_uv(uv: Vec2, strength: f32, center: Vec2) -> Vec2 {
+    let offset = uv - center;
+    uv + offset * (pow2(length_squared(offset)) * strength)
+}
 
-    /// Where a direction of any length lies in an equirectangular panorama, whose middle is +x.
-    ///
-    /// As in three.js, v is 1 straight up. Textures have their top row at v = 0, so sample an upright
-    /// picture at `equirect_uv(direction).flipT()`.
-    #[doc(alias = "equirectUV")]
-    pub fn equirect_uv(direction: Vec3) -> Vec2 {
-        let latitude = atan2(direction.y, max(length(direction.xz), TINY));
-        0.5 + vec2(angle_of(direction.xz), latitude) / vec2(TAU, PI)
-    }
+/// Where a direction of any length lies in an equirectangular panorama, whose middle is +x.
+///
+/// As in three.js, v is 1 straight up. Textures have their top row at v = 0, so sample an upright
+/// picture at `equirect_uv(direction).flipT()`.
+#[shader_item]
+#[doc(alias = "equirectUV")]
+pub fn equirect_uv(direction: Vec3) -> Vec2 {
+    let latitude = atan2(direction.y, max(length(direction.xz), TINY));
+    0.5 + vec2(angle_of(direction.xz), latitude) / vec2(TAU, PI)
+}
 
-    /// The unit direction that [`equirect_uv`] takes to `uv`.
-    #[doc(alias = "equirectDirection")]
-    pub fn equirect_direction(uv: Vec2) -> Vec3 {
-        let angles = (uv - 0.5) * vec2(TAU, PI);
-        let (sines, cosines) = (sin(angles), cos(angles));
-        vec3(cosines.x * cosines.y, sines.y, sines.x * cosines.y)
-    }
+/// The unit direction that [`equirect_uv`] takes to `uv`.
+#[shader_item]
+#[doc(alias = "equirectDirection")]
+pub fn equirect_direction(uv: Vec2) -> Vec3 {
+    let angles = (uv - 0.5) * vec2(TAU, PI);
+    let (sines, cosines) = (sin(angles), cos(angles));
+    vec3(cosines.x * cosines.y, sines.y, sines.x * cosines.y)
+}
 
-    /// 0 or 1, in a chessboard with two squares to the unit, and 0 in the first.
-    pub fn checker(uv: Vec2) -> f32 {
-        let halves = step(0.5, fract(uv));
-        abs(halves.x - halves.y)
-    }
+/// 0 or 1, in a chessboard with two squares to the unit, and 0 in the first.
+#[shader_item]
+pub fn checker(uv: Vec2) -> f32 {
+    let halves = step(0.5, fract(uv));
+    abs(halves.x - halves.y)
+}
 
-    /// `uv` moved into one picture of a sheet with `grid` columns and rows. `frame` is rounded down,
-    /// and wraps.
-    ///
-    /// As in three.js, frames go along u, in rows from v = 1 to v = 0. Textures have their top row at
-    /// v = 0, so for a sheet in reading order use `spritesheet_uv(grid, uv.flipT(), frame).flipT()`.
-    #[doc(alias = "spritesheetUV")]
-    pub fn spritesheet_uv(grid: Vec2, uv: Vec2, frame: f32) -> Vec2 {
-        // Halfway between whole numbers, an inexact division cannot choose the wrong picture.
-        let middle = modulo(floor(frame) + 0.5, grid.x * grid.y);
-        let row = floor(middle / grid.x);
-        (uv + vec2(middle - 0.5 - row * grid.x, grid.y - 1.0 - row)) / grid
-    }
+/// `uv` moved into one picture of a sheet with `grid` columns and rows. `frame` is rounded down,
+/// and wraps.
+///
+/// As in three.js, frames go along u, in rows from v = 1 to v = 0. Textures have their top row at
+/// v = 0, so for a sheet in reading order use `spritesheet_uv(grid, uv.flipT(), frame).flipT()`.
+#[shader_item]
+#[doc(alias = "spritesheetUV")]
+pub fn spritesheet_uv(grid: Vec2, uv: Vec2, frame: f32) -> Vec2 {
+    // Halfway between whole numbers, an inexact division cannot choose the wrong picture.
+    let middle = modulo(floor(frame) + 0.5, grid.x * grid.y);
+    let row = floor(middle / grid.x);
+    (uv + vec2(middle - 0.5 - row * grid.x, grid.y - 1.0 - row)) / grid
+}
 
-    /// Point `index` of `count` that cover the unit disk evenly, all turned by `angle` radians.
-    ///
-    /// From Helmut Vogel, "A Better Way to Construct the Sunflower Head" (1979).
-    #[doc(alias = "vogelDiskSample")]
-    pub fn vogel_disk_sample(index: i32, count: i32, angle: f32) -> Vec2 {
-        let golden_angle = host!(PI * (3.0 - 5.0_f32.sqrt()));
-        let turned = index as f32 * golden_angle + angle;
-        vec2(cos(turned), sin(turned)) * sqrt((index as f32 + 0.5) / count as f32)
-    }
+/// Point `index` of `count` that cover the unit disk evenly, all turned by `angle` radians.
+///
+/// From Helmut Vogel, "A Better Way to Construct the Sunflower Head" (1979).
+#[shader_item]
+#[doc(alias = "vogelDiskSample")]
+pub fn vogel_disk_sample(index: i32, count: i32, angle: f32) -> Vec2 {
+    let golden_angle = host!(PI * (3.0 - 5.0_f32.sqrt()));
+    let turned = index as f32 * golden_angle + angle;
+    vec2(cos(turned), sin(turned)) * sqrt((index as f32 + 0.5) / count as f32)
 }

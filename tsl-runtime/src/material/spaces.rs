@@ -21,192 +21,269 @@ pub struct World;
 impl Space for Local {}
 impl Space for World {}
 
-shader! {
-    /// A point in the space `S`.
-    ///
-    /// Shaders convert with `new` and `to_vec3`, and the host with `From`. In a shader it has the
-    /// swizzles of `xyz`, which give bare numbers. In WGSL it is a `vec3f`.
-    ///
-    /// ```
-    /// # use tsl_runtime::prelude::*;
-    /// let lift = shader!(|p: Position<World>| p + Direction::new(Vec3::Y) * 2.0);
-    /// assert_eq!(Vec3::from(lift.eval(Vec3::X.into())?), vec3(1.0, 2.0, 0.0));
-    /// # Ok::<(), tsl_runtime::Error>(())
-    /// ```
-    #[derive(Debug, PartialEq)]
-    #[repr(transparent)]
-    pub struct Position<S> { vector: Vec3, space: PhantomData<S> }
+/// A point in the space `S`.
+///
+/// Shaders convert with `new` and `to_vec3`, and the host with `From`. In a shader it has the
+/// swizzles of `xyz`, which give bare numbers. In WGSL it is a `vec3f`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let lift = shader!(|p: Position<World>| p + Direction::new(Vec3::Y) * 2.0);
+/// assert_eq!(Vec3::from(lift.eval(Vec3::X.into())?), vec3(1.0, 2.0, 0.0));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
+#[shader_item]
+#[derive(Debug, PartialEq)]
+#[repr(transparent)]
+pub struct Position<S> {
+    vector: Vec3,
+    space: PhantomData<S>,
+}
 
-    /// An offset of any length in the space `S`: the difference of two [`Position`]s.
-    #[derive(Debug, PartialEq)]
-    #[repr(transparent)]
-    pub struct Direction<S> { vector: Vec3, space: PhantomData<S> }
+/// An offset of any length in the space `S`: the difference of two [`Position`]s.
+#[shader_item]
+#[derive(Debug, PartialEq)]
+#[repr(transparent)]
+pub struct Direction<S> {
+    vector: Vec3,
+    space: PhantomData<S>,
+}
 
-    /// A vector of length one in the space `S`, which stays perpendicular to its surface when it is
-    /// transformed. Every way to make one normalises.
-    #[derive(Debug, PartialEq)]
-    #[repr(transparent)]
-    pub struct Normal<S> { vector: Vec3, space: PhantomData<S> }
+/// A vector of length one in the space `S`, which stays perpendicular to its surface when it is
+/// transformed. Every way to make one normalises.
+#[shader_item]
+#[derive(Debug, PartialEq)]
+#[repr(transparent)]
+pub struct Normal<S> {
+    vector: Vec3,
+    space: PhantomData<S>,
+}
 
-    /// An affine map from the space `A` to `B`. Multiply a position, a direction, a normal or another
-    /// transform by it.
-    #[derive(Debug, PartialEq)]
-    #[repr(transparent)]
-    pub struct Transform<A, B> { matrix: Mat4, spaces: PhantomData<(A, B)> }
+/// An affine map from the space `A` to `B`. Multiply a position, a direction, a normal or another
+/// transform by it.
+#[shader_item]
+#[derive(Debug, PartialEq)]
+#[repr(transparent)]
+pub struct Transform<A, B> {
+    matrix: Mat4,
+    spaces: PhantomData<(A, B)>,
+}
 
-    impl<S: Space> Position<S> {
-        /// In a shader, declares that `vector` is a point in this space.
-        #[inline(always)]
-        pub fn new(vector: Vec3) -> Self { Self { vector, space: PhantomData } }
-
-        /// In a shader, its coordinates.
-        #[inline(always)]
-        pub fn to_vec3(self) -> Vec3 { self.vector }
-
-        /// How far it is from `other`.
-        #[inline(always)]
-        pub fn distance(self, other: Self) -> f32 { distance(self.vector, other.vector) }
-
-        /// The point that is the share `t` of the way to `other`.
-        #[inline(always)]
-        pub fn lerp(self, other: Self, t: f32) -> Self { Self::new(mix(self.vector, other.vector, t)) }
+#[shader_item]
+impl<S: Space> Position<S> {
+    /// In a shader, declares that `vector` is a point in this space.
+    #[inline(always)]
+    pub fn new(vector: Vec3) -> Self {
+        Self { vector, space: PhantomData }
     }
 
-    impl<S: Space> Direction<S> {
-        /// In a shader, declares that `vector` is an offset in this space.
-        #[inline(always)]
-        pub fn new(vector: Vec3) -> Self { Self { vector, space: PhantomData } }
-
-        /// In a shader, its coordinates.
-        #[inline(always)]
-        pub fn to_vec3(self) -> Vec3 { self.vector }
-
-        /// Its length.
-        #[inline(always)]
-        pub fn length(self) -> f32 { length(self.vector) }
-
-        /// The dot product.
-        #[inline(always)]
-        pub fn dot<B: Value + Beside<Self>>(self, other: B) -> f32 { dot(self, other) }
-
-        /// The cross product.
-        #[inline(always)]
-        pub fn cross<B: Value + Beside<Self>>(self, other: B) -> Self { cross(self, other) }
-
-        /// The same direction at length one.
-        #[inline(always)]
-        pub fn normalize(self) -> Normal<S> { Normal::<S>::new(self.vector) }
+    /// In a shader, its coordinates.
+    #[inline(always)]
+    pub fn to_vec3(self) -> Vec3 {
+        self.vector
     }
 
-    impl<S: Space> Normal<S> {
-        /// In a shader, normalises `vector` and declares that it is in this space.
-        #[inline(always)]
-        pub fn new(vector: Vec3) -> Self { Self::of_unit(normalize(vector)) }
-
-        #[inline(always)]
-        pub(super) fn of_unit(vector: Vec3) -> Self { Self { vector, space: PhantomData } }
-
-        /// In a shader, its coordinates.
-        #[inline(always)]
-        pub fn to_vec3(self) -> Vec3 { self.vector }
-
-        /// The same vector, as one that may have any length.
-        #[inline(always)]
-        pub fn to_direction(self) -> Direction<S> { Direction::<S>::new(self.vector) }
-
-        /// The cross product.
-        #[inline(always)]
-        pub fn cross<B: Value + Beside<Self>>(self, other: B) -> Direction<S> { cross(self, other) }
-
-        /// The dot product, which for two normals is the cosine of their angle.
-        #[inline(always)]
-        pub fn dot<B: Value + Beside<Self>>(self, other: B) -> f32 { dot(self, other) }
+    /// How far it is from `other`.
+    #[inline(always)]
+    pub fn distance(self, other: Self) -> f32 {
+        distance(self.vector, other.vector)
     }
 
-    impl<A: Space, B: Space> Transform<A, B> {
-        /// In a shader, declares that `matrix` maps between these spaces.
-        #[inline(always)]
-        pub fn new(matrix: Mat4) -> Self { Self { matrix, spaces: PhantomData } }
+    /// The point that is the share `t` of the way to `other`.
+    #[inline(always)]
+    pub fn lerp(self, other: Self, t: f32) -> Self {
+        Self::new(mix(self.vector, other.vector, t))
+    }
+}
 
-        /// In a shader, its matrix.
-        #[inline(always)]
-        pub fn to_mat4(self) -> Mat4 { self.matrix }
-
-        /// Where it puts the origin of `A`.
-        #[inline(always)]
-        pub fn origin(self) -> Position<B> { Position::<B>::new(self.matrix[3].xyz) }
-
-        /// The way back.
-        #[inline(always)]
-        pub fn inverse(self) -> Transform<B, A> { Transform::<B, A>::new(inverse(self.matrix)) }
+#[shader_item]
+impl<S: Space> Direction<S> {
+    /// In a shader, declares that `vector` is an offset in this space.
+    #[inline(always)]
+    pub fn new(vector: Vec3) -> Self {
+        Self { vector, space: PhantomData }
     }
 
-    impl<S: Space> Sub for Position<S> {
-        type Output = Direction<S>;
-        #[inline(always)]
-        fn sub(self, other: Self) -> Direction<S> { Direction::<S>::new(self.vector - other.vector) }
+    /// In a shader, its coordinates.
+    #[inline(always)]
+    pub fn to_vec3(self) -> Vec3 {
+        self.vector
     }
 
-    impl<S: Space> Neg for Direction<S> {
-        type Output = Self;
-        #[inline(always)]
-        fn neg(self) -> Self { Self::new(-self.vector) }
+    /// Its length.
+    #[inline(always)]
+    pub fn length(self) -> f32 {
+        length(self.vector)
     }
 
-    impl<S: Space> Neg for Normal<S> {
-        type Output = Self;
-        #[inline(always)]
-        fn neg(self) -> Self { Self::of_unit(-self.vector) }
+    /// The dot product.
+    #[inline(always)]
+    pub fn dot<B: Value + Beside<Self>>(self, other: B) -> f32 {
+        dot(self, other)
     }
 
-    impl<A: Space, B: Space> Mul<Position<A>> for Transform<A, B> {
-        type Output = Position<B>;
-        #[inline(always)]
-        fn mul(self, point: Position<A>) -> Position<B> {
-            Position::<B>::new((self.matrix * vec4(point.vector, 1.0)).xyz)
-        }
+    /// The cross product.
+    #[inline(always)]
+    pub fn cross<B: Value + Beside<Self>>(self, other: B) -> Self {
+        cross(self, other)
     }
 
-    impl<A: Space, B: Space> Mul<Direction<A>> for Transform<A, B> {
-        type Output = Direction<B>;
-        #[inline(always)]
-        fn mul(self, offset: Direction<A>) -> Direction<B> {
-            Direction::<B>::new((self.matrix * vec4(offset.vector, 0.0)).xyz)
-        }
+    /// The same direction at length one.
+    #[inline(always)]
+    pub fn normalize(self) -> Normal<S> {
+        Normal::<S>::new(self.vector)
+    }
+}
+
+#[shader_item]
+impl<S: Space> Normal<S> {
+    /// In a shader, normalises `vector` and declares that it is in this space.
+    #[inline(always)]
+    pub fn new(vector: Vec3) -> Self {
+        Self::of_unit(normalize(vector))
     }
 
-    impl<A: Space, B: Space> Mul<Normal<A>> for Transform<A, B> {
-        type Output = Normal<B>;
-        #[inline(always)]
-        fn mul(self, normal: Normal<A>) -> Normal<B> {
-            Normal::<B>::of_unit(unit_or(transform_normal(Mat3::from_mat4(self.matrix), normal.vector), normal.vector))
-        }
+    #[inline(always)]
+    pub(super) fn of_unit(vector: Vec3) -> Self {
+        Self { vector, space: PhantomData }
     }
 
-    impl<A: Space, B: Space, C: Space> Mul<Transform<A, B>> for Transform<B, C> {
-        type Output = Transform<A, C>;
-        #[inline(always)]
-        fn mul(self, first: Transform<A, B>) -> Transform<A, C> {
-            Transform::<A, C>::new(self.matrix * first.matrix)
-        }
+    /// In a shader, its coordinates.
+    #[inline(always)]
+    pub fn to_vec3(self) -> Vec3 {
+        self.vector
     }
 
-    /// The cofactors are the inverse transpose times the determinant, and exist at a scale of zero too.
-    pub(super) fn transform_normal(m: Mat3, normal: Vec3) -> Vec3 {
-        let cofactors = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
-        cofactors * normal * handedness(m)
+    /// The same vector, as one that may have any length.
+    #[inline(always)]
+    pub fn to_direction(self) -> Direction<S> {
+        Direction::<S>::new(self.vector)
     }
 
-    /// `vector` at length one, however long or short it is, or `fallback` if it has no direction.
-    pub(super) fn unit_or(vector: Vec3, fallback: Vec3) -> Vec3 {
-        let size = abs(vector).max_element();
-        if size > 1e-36 { normalize(vector / size) } else { fallback }
+    /// The cross product.
+    #[inline(always)]
+    pub fn cross<B: Value + Beside<Self>>(self, other: B) -> Direction<S> {
+        cross(self, other)
     }
 
-    /// -1 if `m` mirrors, and otherwise 1.
-    pub(super) fn handedness(m: Mat3) -> f32 {
-        select(1.0, -1.0, determinant(m) < 0.0)
+    /// The dot product, which for two normals is the cosine of their angle.
+    #[inline(always)]
+    pub fn dot<B: Value + Beside<Self>>(self, other: B) -> f32 {
+        dot(self, other)
     }
+}
+
+#[shader_item]
+impl<A: Space, B: Space> Transform<A, B> {
+    /// In a shader, declares that `matrix` maps between these spaces.
+    #[inline(always)]
+    pub fn new(matrix: Mat4) -> Self {
+        Self { matrix, spaces: PhantomData }
+    }
+
+    /// In a shader, its matrix.
+    #[inline(always)]
+    pub fn to_mat4(self) -> Mat4 {
+        self.matrix
+    }
+
+    /// Where it puts the origin of `A`.
+    #[inline(always)]
+    pub fn origin(self) -> Position<B> {
+        Position::<B>::new(self.matrix[3].xyz)
+    }
+
+    /// The way back.
+    #[inline(always)]
+    pub fn inverse(self) -> Transform<B, A> {
+        Transform::<B, A>::new(inverse(self.matrix))
+    }
+}
+
+#[shader_item]
+impl<S: Space> Sub for Position<S> {
+    type Output = Direction<S>;
+    #[inline(always)]
+    fn sub(self, other: Self) -> Direction<S> {
+        Direction::<S>::new(self.vector - other.vector)
+    }
+}
+
+#[shader_item]
+impl<S: Space> Neg for Direction<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self::new(-self.vector)
+    }
+}
+
+#[shader_item]
+impl<S: Space> Neg for Normal<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self::of_unit(-self.vector)
+    }
+}
+
+#[shader_item]
+impl<A: Space, B: Space> Mul<Position<A>> for Transform<A, B> {
+    type Output = Position<B>;
+    #[inline(always)]
+    fn mul(self, point: Position<A>) -> Position<B> {
+        Position::<B>::new((self.matrix * vec4(point.vector, 1.0)).xyz)
+    }
+}
+
+#[shader_item]
+impl<A: Space, B: Space> Mul<Direction<A>> for Transform<A, B> {
+    type Output = Direction<B>;
+    #[inline(always)]
+    fn mul(self, offset: Direction<A>) -> Direction<B> {
+        Direction::<B>::new((self.matrix * vec4(offset.vector, 0.0)).xyz)
+    }
+}
+
+#[shader_item]
+impl<A: Space, B: Space> Mul<Normal<A>> for Transform<A, B> {
+    type Output = Normal<B>;
+    #[inline(always)]
+    fn mul(self, normal: Normal<A>) -> Normal<B> {
+        Normal::<B>::of_unit(unit_or(
+            transform_normal(Mat3::from_mat4(self.matrix), normal.vector),
+            normal.vector,
+        ))
+    }
+}
+
+#[shader_item]
+impl<A: Space, B: Space, C: Space> Mul<Transform<A, B>> for Transform<B, C> {
+    type Output = Transform<A, C>;
+    #[inline(always)]
+    fn mul(self, first: Transform<A, B>) -> Transform<A, C> {
+        Transform::<A, C>::new(self.matrix * first.matrix)
+    }
+}
+
+/// The cofactors are the inverse transpose times the determinant, and exist at a scale of zero too.
+#[shader_item]
+pub(super) fn transform_normal(m: Mat3, normal: Vec3) -> Vec3 {
+    let cofactors = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
+    cofactors * normal * handedness(m)
+}
+
+/// `vector` at length one, however long or short it is, or `fallback` if it has no direction.
+#[shader_item]
+pub(super) fn unit_or(vector: Vec3, fallback: Vec3) -> Vec3 {
+    let size = abs(vector).max_element();
+    if size > 1e-36 { normalize(vector / size) } else { fallback }
+}
+
+/// -1 if `m` mirrors, and otherwise 1.
+#[shader_item]
+pub(super) fn handedness(m: Mat3) -> f32 {
+    select(1.0, -1.0, determinant(m) < 0.0)
 }
 
 /// `left op right` on the bare vectors.

@@ -5,14 +5,18 @@ use super::*;
 const INFINITY: u32 = f32::INFINITY.to_bits();
 const LEAST_NORMAL: u32 = f32::MIN_POSITIVE.to_bits();
 
-shader! {
-    /// The bits without the sign. A GPU may assume that a float is finite, so tests for that look at these.
-    #[inline(always)]
-    fn magnitude<V: Float>(x: V) -> V::Uints { x.to_bits() & 0x7fff_ffff_u32 }
+/// The bits without the sign. A GPU may assume that a float is finite, so tests for that look at these.
+#[shader_item]
+#[inline(always)]
+fn magnitude<V: Float>(x: V) -> V::Uints {
+    x.to_bits() & 0x7fff_ffff_u32
+}
 
-    /// Whether a vector with this squared length can be normalised.
-    #[inline(always)]
-    fn has_direction(squared: f32) -> bool { (squared >= f32::MIN_POSITIVE) & squared.is_finite() }
+/// Whether a vector with this squared length can be normalised.
+#[shader_item]
+#[inline(always)]
+fn has_direction(squared: f32) -> bool {
+    (squared >= f32::MIN_POSITIVE) & squared.is_finite()
 }
 
 methods! {

@@ -7,35 +7,41 @@ const fn greatest<V: Value>() -> u32 {
     if matches!(V::TYPE.scalar(), Some(Scalar::I32)) { u32::MAX >> 1 } else { u32::MAX }
 }
 
-shader! {
-    /// The end of the range on the side of `a * b`, and whether the product lies beyond it.
-    fn product_limit<V: Integer>(a: V, b: V) -> (V, V::Bools) {
-        let room = ((a ^ b) < 0) as V::Uints + const { greatest::<V>() };
-        (room as V, (a.unsigned_abs() > room / max(b.unsigned_abs(), 1)) & (b != 0))
-    }
+/// The end of the range on the side of `a * b`, and whether the product lies beyond it.
+#[shader_item]
+fn product_limit<V: Integer>(a: V, b: V) -> (V, V::Bools) {
+    let room = ((a ^ b) < 0) as V::Uints + const { greatest::<V>() };
+    (room as V, (a.unsigned_abs() > room / max(b.unsigned_abs(), 1)) & (b != 0))
+}
 
-    #[inline(always)]
-    fn unless<V: Value>((value, has_failed): (V, bool)) -> Option<V> { if has_failed { None } else { Some(value) } }
+#[shader_item]
+#[inline(always)]
+fn unless<V: Value>((value, has_failed): (V, bool)) -> Option<V> {
+    if has_failed { None } else { Some(value) }
+}
 
-    /// False for a divisor of 0, and for `i32::MIN / -1`.
-    #[inline(always)]
-    fn divides<V: Integer>(n: V, divisor: V) -> bool { !any((divisor == 0) | (abs(n) < 0) & (divisor + 1 == 0)) }
+/// False for a divisor of 0, and for `i32::MIN / -1`.
+#[shader_item]
+#[inline(always)]
+fn divides<V: Integer>(n: V, divisor: V) -> bool {
+    !any((divisor == 0) | (abs(n) < 0) & (divisor + 1 == 0))
+}
 
-    /// `base` to the power of `exponent`, wrapped, and whether it did wrap. By squaring.
-    fn power<N: Integer>(mut base: N, mut exponent: u32) -> (N, bool) {
-        let (mut product, mut wrapped) = (base * 0 + 1, false);
-        loop {
-            if exponent & 1 != 0 {
-                wrapped |= any(product_limit(product, base).1);
-                product *= base;
-            }
-            exponent >>= 1;
-            if exponent == 0 {
-                return (product, wrapped);
-            }
-            wrapped |= any(product_limit(base, base).1);
-            base *= base;
+/// `base` to the power of `exponent`, wrapped, and whether it did wrap. By squaring.
+#[shader_item]
+fn power<N: Integer>(mut base: N, mut exponent: u32) -> (N, bool) {
+    let (mut product, mut wrapped) = (base * 0 + 1, false);
+    loop {
+        if exponent & 1 != 0 {
+            wrapped |= any(product_limit(product, base).1);
+            product *= base;
         }
+        exponent >>= 1;
+        if exponent == 0 {
+            return (product, wrapped);
+        }
+        wrapped |= any(product_limit(base, base).1);
+        base *= base;
     }
 }
 
@@ -97,6 +103,11 @@ methods! {
             let below = (a & b) + ((a ^ b) >> 1);
             below + select(0, (a ^ b) & 1, below < 0)
         };
+    }
+
+    impl[] u64 {
+        rotate_left(n, count: u32) -> u64 = n << (count & 63) | n >> (count.wrapping_neg() & 63);
+        rotate_right(n, count: u32) -> u64 = n.rotate_left(count.wrapping_neg());
     }
 
     impl[] u32 {

@@ -48,10 +48,11 @@ squares! {
     Mat4 Vec4 4 [x_axis x y_axis y z_axis z w_axis w] mul_vec4 transpose_mul_vec4 mul_mat4 add_mat4 sub_mat4;
 }
 
-shader! {
-    /// glam divides and looks for infinities, which a GPU need not give.
-    #[inline(always)]
-    fn is_invertible(determinant: f32) -> bool { determinant.is_normal() }
+/// glam divides and looks for infinities, which a GPU need not give.
+#[shader_item]
+#[inline(always)]
+fn is_invertible(determinant: f32) -> bool {
+    determinant.is_normal()
 }
 
 methods! {

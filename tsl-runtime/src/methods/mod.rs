@@ -1,4 +1,4 @@
-//! The methods that are written in `shader!`, with the meaning that glam and `std` give them.
+//! The methods that are written as shader code, with the meaning that glam and `std` give them.
 //!
 //! They are on [`Library`], so a trait of the user's with a method of the same name comes first. Each is
 //! generic or `#[inline]`, and is compiled only into a crate that calls it.
@@ -74,4 +74,4 @@ use crate::lang::builtins::*;
 use crate::lang::{
     Counter, Float, Handle, In, Integer, Library, Node, Numeric, Signed, Value, reshape, returned,
 };
-use crate::prelude::shader;
+use crate::prelude::{shader, shader_item};

@@ -11,34 +11,40 @@ fn powers_of_two<V: Value>() -> V {
     V::read(&mut &[1, 2, 4, 8][..])
 }
 
-shader! {
-    #[diagnostic::on_unimplemented(
-        message = "cannot rotate a `Vec2` by `{Self}`",
-        label = "expected an angle, or as in glam the `Vec2` that `Vec2::X` turns into"
-    )]
-    pub trait PlaneRotation: Value {
-        fn applied(rotation: Self, v: Vec2) -> Vec2;
-    }
+#[shader_item]
+#[diagnostic::on_unimplemented(
+    message = "cannot rotate a `Vec2` by `{Self}`",
+    label = "expected an angle, or as in glam the `Vec2` that `Vec2::X` turns into"
+)]
+pub trait PlaneRotation: Value {
+    fn applied(rotation: Self, v: Vec2) -> Vec2;
+}
 
-    #[diagnostic::do_not_recommend]
-    impl PlaneRotation for f32 {
-        #[inline(always)]
-        fn applied(angle: f32, v: Vec2) -> Vec2 { rotate(v, angle) }
+#[shader_item]
+#[diagnostic::do_not_recommend]
+impl PlaneRotation for f32 {
+    #[inline(always)]
+    fn applied(angle: f32, v: Vec2) -> Vec2 {
+        rotate(v, angle)
     }
+}
 
-    #[diagnostic::do_not_recommend]
-    impl PlaneRotation for Vec2 {
-        #[inline(always)]
-        fn applied(turned_x: Vec2, v: Vec2) -> Vec2 { v * turned_x.x + v.perp() * turned_x.y }
+#[shader_item]
+#[diagnostic::do_not_recommend]
+impl PlaneRotation for Vec2 {
+    #[inline(always)]
+    fn applied(turned_x: Vec2, v: Vec2) -> Vec2 {
+        v * turned_x.x + v.perp() * turned_x.y
     }
+}
 
-    /// The unit axis that `from` turns about to reach `to`. Any will do if they lie on one line.
-    #[inline]
-    fn axis_between(from: Vec3, to: Vec3) -> Vec3 {
-        // Rounding would make up a direction for the product of parallel vectors.
-        let axis = cross(normalize(from), normalize(to));
-        normalize(if length_squared(axis) > 1e-12 { axis } else { from.any_orthogonal_vector() })
-    }
+/// The unit axis that `from` turns about to reach `to`. Any will do if they lie on one line.
+#[shader_item]
+#[inline]
+fn axis_between(from: Vec3, to: Vec3) -> Vec3 {
+    // Rounding would make up a direction for the product of parallel vectors.
+    let axis = cross(normalize(from), normalize(to));
+    normalize(if length_squared(axis) > 1e-12 { axis } else { from.any_orthogonal_vector() })
 }
 
 methods! {

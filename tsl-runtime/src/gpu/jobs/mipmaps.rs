@@ -15,48 +15,55 @@ use crate::lang::Uniform;
 use crate::lang::builtins::{all, frag_coord, max, min};
 use crate::lang::texture::{D2, D3, Shape, Texture, target};
 use crate::shader::{Shader, Staged};
-use crate::{Result, shader};
+use crate::{Result, shader, shader_item};
 
-shader! {
-    /// What a pass needs beside the level that it reads.
-    struct MipStep { from: UVec3, to: UVec3, slice: u32, is_straight: bool }
+/// What a pass needs beside the level that it reads.
+#[shader_item]
+struct MipStep {
+    from: UVec3,
+    to: UVec3,
+    slice: u32,
+    is_straight: bool,
+}
 
-    /// The mean of what `texel` covers in the level before: as it is, and premultiplied.
-    fn means(load: impl Fn(UVec3) -> Vec4, step: MipStep, texel: UVec3) -> (Vec4, Vec4) {
-        let (start, end) = (texel * step.from, (texel + 1) * step.from);
-        let (first, last) = (start / step.to, (end - 1) / step.to);
-        let (mut plain, mut shown) = (Vec4::ZERO, Vec4::ZERO);
-        for z in first.z..=last.z {
-            for y in first.y..=last.y {
-                for x in first.x..=last.x {
-                    let at = uvec3(x, y, z);
-                    let share = (min(end, (at + 1) * step.to) - max(start, at * step.to)) as Vec3 / step.from as Vec3;
-                    let (color, weight) = (load(at), share.x * share.y * share.z);
-                    plain += color * weight;
-                    if color.a > 0.0 {
-                        shown += vec4(color.rgb, 1.0) * (color.a * weight);
-                    }
+/// The mean of what `texel` covers in the level before: as it is, and premultiplied.
+#[shader_item]
+fn means(load: impl Fn(UVec3) -> Vec4, step: MipStep, texel: UVec3) -> (Vec4, Vec4) {
+    let (start, end) = (texel * step.from, (texel + 1) * step.from);
+    let (first, last) = (start / step.to, (end - 1) / step.to);
+    let (mut plain, mut shown) = (Vec4::ZERO, Vec4::ZERO);
+    for z in first.z..=last.z {
+        for y in first.y..=last.y {
+            for x in first.x..=last.x {
+                let at = uvec3(x, y, z);
+                let share =
+                    (min(end, (at + 1) * step.to) - max(start, at * step.to)) as Vec3 / step.from as Vec3;
+                let (color, weight) = (load(at), share.x * share.y * share.z);
+                plain += color * weight;
+                if color.a > 0.0 {
+                    shown += vec4(color.rgb, 1.0) * (color.a * weight);
                 }
             }
         }
-        (plain, shown)
     }
+    (plain, shown)
+}
 
-    fn shrink(load: impl Fn(UVec3) -> Vec4, step: MipStep) -> Vec4 {
-        let texel = uvec3(frag_coord.xy as UVec2, step.slice);
-        let (plain, mut shown) = means(load, step, texel);
-        if step.is_straight && shown.a == 0.0 {
-            // A clear texel takes the colour of those around it, as in `bleed`.
-            for i in 0..27_u32 {
-                let near = texel + step.to + uvec3(i % 3, i / 3 % 3, i / 9) - 1;
-                if i / 9 == 1 || step.to.z > 1 {
-                    let weight = if all(near / step.to == uvec3(1)) { 1.0 } else { WRAPPED_WEIGHT };
-                    shown += means(load, step, near % step.to).1 * weight;
-                }
+#[shader_item]
+fn shrink(load: impl Fn(UVec3) -> Vec4, step: MipStep) -> Vec4 {
+    let texel = uvec3(frag_coord.xy as UVec2, step.slice);
+    let (plain, mut shown) = means(load, step, texel);
+    if step.is_straight && shown.a == 0.0 {
+        // A clear texel takes the colour of those around it, as in `bleed`.
+        for i in 0..27_u32 {
+            let near = texel + step.to + uvec3(i % 3, i / 3 % 3, i / 9) - 1;
+            if i / 9 == 1 || step.to.z > 1 {
+                let weight = if all(near / step.to == uvec3(1)) { 1.0 } else { WRAPPED_WEIGHT };
+                shown += means(load, step, near % step.to).1 * weight;
             }
         }
-        if step.is_straight && shown.a > 0.0 { vec4(shown.rgb / shown.a, plain.a) } else { plain }
     }
+    if step.is_straight && shown.a > 0.0 { vec4(shown.rgb / shown.a, plain.a) } else { plain }
 }
 
 /// The program that shrinks levels of shape `S`, with the handles that each pass overrides.

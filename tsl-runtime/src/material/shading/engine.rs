@@ -8,51 +8,54 @@ use crate::material::spaces::unit_or;
 use crate::material::{PatchSet, Slot};
 use crate::prelude::*;
 
-shader! {
-    /// A vertex after both displacements of a [`PatchSet`].
-    #[derive(Debug, PartialEq)]
-    #[non_exhaustive]
-    pub struct Displaced {
-        /// Where it is.
-        pub position: Position<World>,
-        /// Of length one, or zero where its transform leaves it no normal.
-        pub normal: Direction<World>,
-        /// The tangent that was given, turned with the surface. Of length one, or zero if it was zero.
-        pub tangent: Direction<World>,
-    }
+/// A vertex after both displacements of a [`PatchSet`].
+#[shader_item]
+#[derive(Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Displaced {
+    /// Where it is.
+    pub position: Position<World>,
+    /// Of length one, or zero where its transform leaves it no normal.
+    pub normal: Direction<World>,
+    /// The tangent that was given, turned with the surface. Of length one, or zero if it was zero.
+    pub tangent: Direction<World>,
+}
 
-    /// What an engine's material has found for a point, before and after the slots of a [`PatchSet`].
-    ///
-    /// Start from the default, which is what a replacement of each slot starts from, and assign fields.
-    #[derive(Debug, PartialEq)]
-    #[non_exhaustive]
-    pub struct Shading {
-        /// The normal to light, with any normal map.
-        pub normal: Normal<World>,
-        /// The linear base colour, with straight alpha.
-        pub color: Vec4,
-        /// The perceptual roughness.
-        pub roughness: f32,
-        /// The metalness.
-        pub metalness: f32,
-        /// The light that it gives off.
-        pub emissive: Vec3,
-        /// `keep` starts as whether the alpha that `color` ends with is at least this.
-        pub alpha_test: Option<f32>,
-    }
+/// What an engine's material has found for a point, before and after the slots of a [`PatchSet`].
+///
+/// Start from the default, which is what a replacement of each slot starts from, and assign fields.
+#[shader_item]
+#[derive(Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shading {
+    /// The normal to light, with any normal map.
+    pub normal: Normal<World>,
+    /// The linear base colour, with straight alpha.
+    pub color: Vec4,
+    /// The perceptual roughness.
+    pub roughness: f32,
+    /// The metalness.
+    pub metalness: f32,
+    /// The light that it gives off.
+    pub emissive: Vec3,
+    /// `keep` starts as whether the alpha that `color` ends with is at least this.
+    pub alpha_test: Option<f32>,
+}
 
-    #[inline(always)]
-    fn unpacked(normal: Vec3, slopes: [Vec4; 4]) -> Slopes {
-        // A morph may have turned the normal since these were fitted.
-        let tangent = unit_or(slopes[0].xyz - normal * dot(normal, slopes[0].xyz), normal.any_orthonormal_vector());
-        Slopes { tangent, uvs: Mat2x4::from_cols(slopes[1], slopes[2]), normal: slopes[3] }
-    }
+#[shader_item]
+#[inline(always)]
+fn unpacked(normal: Vec3, slopes: [Vec4; 4]) -> Slopes {
+    // A morph may have turned the normal since these were fitted.
+    let tangent =
+        unit_or(slopes[0].xyz - normal * dot(normal, slopes[0].xyz), normal.any_orthonormal_vector());
+    Slopes { tangent, uvs: Mat2x4::from_cols(slopes[1], slopes[2]), normal: slopes[3] }
+}
 
-    /// What a slot ends with. A replacement starts from `neutral`.
-    #[inline(always)]
-    fn slot<T: Value>(own: T, neutral: T, at: Surface, #[host] patches: &PatchSet, #[host] slot: Slot) -> T {
-        patched(if host!(patches.is_replaced(slot)) { neutral } else { own }, at, patches, slot)
-    }
+/// What a slot ends with. A replacement starts from `neutral`.
+#[shader_item]
+#[inline(always)]
+fn slot<T: Value>(own: T, neutral: T, at: Surface, #[host] patches: &PatchSet, #[host] slot: Slot) -> T {
+    patched(if host!(patches.is_replaced(slot)) { neutral } else { own }, at, patches, slot)
 }
 
 impl Default for Shading {

@@ -9,67 +9,71 @@ use crate::prelude::*;
 
 pub const MAX_LIGHTS: usize = 128;
 
-shader! {
-    pub struct MeshVertex {
-        /// In w, a bit for each uv set that changes across one of its triangles. A field of its own would
-        /// take a vertex attribute from the patches.
-        pub position: Vec4,
-        pub normal: Vec3,
-        /// Both sets.
-        pub uvs: Vec4,
-    }
+#[shader_item]
+pub struct MeshVertex {
+    /// In w, a bit for each uv set that changes across one of its triangles. A field of its own would
+    /// take a vertex attribute from the patches.
+    pub position: Vec4,
+    pub normal: Vec3,
+    /// Both sets.
+    pub uvs: Vec4,
+}
 
-    /// How a vertex's data changes along the surface: first along `tangent`, then along
-    /// `cross(normal, tangent)`.
-    #[derive(Default)]
-    pub struct Slopes {
-        pub tangent: Vec3,
-        pub uvs: Mat2x4,
-        /// The columns of a 2 by 2 matrix in that same basis.
-        pub normal: Vec4,
-    }
+/// How a vertex's data changes along the surface: first along `tangent`, then along
+/// `cross(normal, tangent)`.
+#[shader_item]
+#[derive(Default)]
+pub struct Slopes {
+    pub tangent: Vec3,
+    pub uvs: Mat2x4,
+    /// The columns of a 2 by 2 matrix in that same basis.
+    pub normal: Vec4,
+}
 
-    /// One copy of an instanced mesh.
-    #[derive(Debug, PartialEq)]
-    pub struct Instance {
-        /// From the mesh's space to the object's.
-        pub transform: Mat4,
-        /// Multiplies the base colour and its alpha, which is straight.
-        pub color: Vec4,
-    }
+/// One copy of an instanced mesh.
+#[shader_item]
+#[derive(Debug, PartialEq)]
+pub struct Instance {
+    /// From the mesh's space to the object's.
+    pub transform: Mat4,
+    /// Multiplies the base colour and its alpha, which is straight.
+    pub color: Vec4,
+}
 
-    #[derive(Default)]
-    pub struct Lens {
-        pub to_clip: Mat4,
-        pub to_view: Mat3,
-        /// The camera's position with w = 1, or with w = 0 the way to an orthographic one.
-        pub eye: Vec4,
-    }
+#[shader_item]
+#[derive(Default)]
+pub struct Lens {
+    pub to_clip: Mat4,
+    pub to_view: Mat3,
+    /// The camera's position with w = 1, or with w = 0 the way to an orthographic one.
+    pub eye: Vec4,
+}
 
-    #[derive(Default)]
-    pub struct Lamp {
-        pub color: Vec3,
-        pub range: f32,
-        pub position: Vec3,
-        pub decay: f32,
-        /// Of length one, from its target to it.
-        pub backward: Vec3,
-        /// The cosines of the angles at which a spot's light starts, and is full.
-        pub cone: Vec2,
-    }
+#[shader_item]
+#[derive(Default)]
+pub struct Lamp {
+    pub color: Vec3,
+    pub range: f32,
+    pub position: Vec3,
+    pub decay: f32,
+    /// Of length one, from its target to it.
+    pub backward: Vec3,
+    /// The cosines of the angles at which a spot's light starts, and is full.
+    pub cone: Vec2,
+}
 
-    #[derive(Default)]
-    pub struct ShadowLens {
-        pub to_clip: Mat4,
-        pub to_world: Mat4,
-        pub bias: f32,
-        pub normal_bias: f32,
-        /// The side of one, where the map goes from -1 to 1.
-        pub texel: f32,
-        /// In texels.
-        pub radius: f32,
-        pub intensity: f32,
-    }
+#[shader_item]
+#[derive(Default)]
+pub struct ShadowLens {
+    pub to_clip: Mat4,
+    pub to_world: Mat4,
+    pub bias: f32,
+    pub normal_bias: f32,
+    /// The side of one, where the map goes from -1 to 1.
+    pub texel: f32,
+    /// In texels.
+    pub radius: f32,
+    pub intensity: f32,
 }
 
 pub struct Inputs {

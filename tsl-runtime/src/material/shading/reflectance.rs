@@ -13,150 +13,175 @@ const LEAST_ROUGHNESS: f32 = 0.045;
 /// What a clearcoat reflects head on.
 const COAT_F0: f32 = 0.04;
 
-shader! {
-    /// The results of the slots that a microfacet model reads.
-    pub struct Finish {
-        pub base: Vec3,
-        pub roughness: f32,
-        pub metalness: f32,
-        /// How far the normal turns within a pixel.
-        pub curvature: f32,
+/// The results of the slots that a microfacet model reads.
+#[shader_item]
+pub struct Finish {
+    pub base: Vec3,
+    pub roughness: f32,
+    pub metalness: f32,
+    /// How far the normal turns within a pixel.
+    pub curvature: f32,
+}
+
+/// Clamped cosines between the normal, the light, the view and the half vector.
+#[shader_item]
+struct Angles {
+    n_l: f32,
+    n_v: f32,
+    n_h: f32,
+    v_h: f32,
+}
+
+/// Lambert under a GGX lobe, as glTF has it.
+#[shader_item]
+pub struct Standard {
+    normal: Vec3,
+    view: Vec3,
+    diffuse: Vec3,
+    dielectric_f0: Vec3,
+    f0: Vec3,
+    f90: f32,
+    roughness: f32,
+    /// Makes up for the light that scatters more than once (Turquin, 2019).
+    compensation: Vec3,
+    /// What it reflects of ambient light.
+    pub ambient: Vec3,
+}
+
+/// Sheen over a clearcoat over [`Standard`].
+#[shader_item]
+pub struct Physical {
+    under: Standard,
+    coat: f32,
+    coat_roughness: f32,
+    through_coat: f32,
+    sheen: Vec3,
+    sheen_roughness: f32,
+}
+
+#[shader_item]
+fn angles(normal: Vec3, view: Vec3, to_light: Vec3) -> Angles {
+    let sum = to_light + view;
+    let half = sum * inverse_sqrt(max(dot(sum, sum), 1e-12));
+    let cosines =
+        saturate(vec4(dot(normal, to_light), dot(normal, view), dot(normal, half), dot(view, half)));
+    Angles { n_l: cosines.x, n_v: cosines.y, n_h: cosines.z, v_h: cosines.w }
+}
+
+#[shader_item]
+pub fn blinn_phong(normal: Vec3, view: Vec3, to_light: Vec3, specular: Vec3, shininess: f32) -> Vec3 {
+    let Angles { n_h, v_h, .. } = angles(normal, view, to_light);
+    let lobe = (0.5 * shininess + 1.0) * FRAC_1_PI * pow(max(n_h, 1e-30), shininess);
+    f_schlick(specular, 1.0, v_h) * 0.25 * lobe
+}
+
+#[shader_item]
+#[inline(always)]
+fn filtered(roughness: f32, curvature: f32) -> f32 {
+    min(max(roughness, LEAST_ROUGHNESS) + curvature, 1.0)
+}
+
+/// A GGX lobe without its Fresnel factor.
+#[shader_item]
+fn ggx(roughness: f32, angles: Angles) -> f32 {
+    let alpha = roughness * roughness;
+    d_ggx(alpha, angles.n_h) * v_ggx_smith_correlated(alpha, angles.n_l, angles.n_v)
+}
+
+/// What a GGX lobe reflects of uniform light, over all bounces (Fdez-Agüera, 2019).
+#[shader_item]
+fn albedo(f0: Vec3, f90: f32, dfg: Vec2) -> Vec3 {
+    let once = f0 * dfg.x + f90 * dfg.y;
+    let again = (f0 + (1.0 - f0) / 21.0) * (1.0 - dfg.x - dfg.y);
+    once / (1.0 - again)
+}
+
+#[shader_item]
+impl Standard {
+    pub fn new(normal: Vec3, view: Vec3, finish: Finish, dielectric_f0: Vec3, dielectric_f90: f32) -> Self {
+        let Finish { base, metalness, .. } = finish;
+        let roughness = filtered(finish.roughness, finish.curvature);
+        let (f0, f90) = (mix(dielectric_f0, base, metalness), mix(dielectric_f90, 1.0, metalness));
+        let diffuse = brdf_lambert(base * (1.0 - metalness));
+        let dfg = DFG.sample_level(vec2(roughness, dot(normal, view)), 0.0).xy;
+        let dielectric = albedo(dielectric_f0, f90, dfg);
+        let ambient =
+            diffuse * (1.0 - dielectric) + mix(dielectric, albedo(base, f90, dfg), metalness) * FRAC_1_PI;
+        let compensation = 1.0 + f0 * (1.0 / (dfg.x + dfg.y) - 1.0);
+        Self { normal, view, diffuse, dielectric_f0, f0, f90, roughness, compensation, ambient }
     }
 
-    /// Clamped cosines between the normal, the light, the view and the half vector.
-    struct Angles { n_l: f32, n_v: f32, n_h: f32, v_h: f32 }
+    pub fn reflect(&self, to_light: Vec3) -> Vec3 {
+        let angles = angles(self.normal, self.view, to_light);
+        let specular =
+            f_schlick(self.f0, self.f90, angles.v_h) * ggx(self.roughness, angles) * self.compensation;
+        specular + self.diffuse * (1.0 - f_schlick(self.dielectric_f0, self.f90, angles.v_h))
+    }
+}
 
-    /// Lambert under a GGX lobe, as glTF has it.
-    pub struct Standard {
+#[shader_item]
+impl Physical {
+    #[inline(always)]
+    pub(in crate::material) fn new(
         normal: Vec3,
         view: Vec3,
-        diffuse: Vec3,
-        dielectric_f0: Vec3,
-        f0: Vec3,
-        f90: f32,
-        roughness: f32,
-        /// Makes up for the light that scatters more than once (Turquin, 2019).
-        compensation: Vec3,
-        /// What it reflects of ambient light.
-        pub ambient: Vec3,
-    }
-
-    /// Sheen over a clearcoat over [`Standard`].
-    pub struct Physical {
-        under: Standard,
-        coat: f32,
-        coat_roughness: f32,
-        through_coat: f32,
-        sheen: Vec3,
-        sheen_roughness: f32,
-    }
-
-    fn angles(normal: Vec3, view: Vec3, to_light: Vec3) -> Angles {
-        let sum = to_light + view;
-        let half = sum * inverse_sqrt(max(dot(sum, sum), 1e-12));
-        let cosines = saturate(vec4(dot(normal, to_light), dot(normal, view), dot(normal, half), dot(view, half)));
-        Angles { n_l: cosines.x, n_v: cosines.y, n_h: cosines.z, v_h: cosines.w }
-    }
-
-    pub fn blinn_phong(normal: Vec3, view: Vec3, to_light: Vec3, specular: Vec3, shininess: f32) -> Vec3 {
-        let Angles { n_h, v_h, .. } = angles(normal, view, to_light);
-        let lobe = (0.5 * shininess + 1.0) * FRAC_1_PI * pow(max(n_h, 1e-30), shininess);
-        f_schlick(specular, 1.0, v_h) * 0.25 * lobe
-    }
-
-    #[inline(always)]
-    fn filtered(roughness: f32, curvature: f32) -> f32 {
-        min(max(roughness, LEAST_ROUGHNESS) + curvature, 1.0)
-    }
-
-    /// A GGX lobe without its Fresnel factor.
-    fn ggx(roughness: f32, angles: Angles) -> f32 {
-        let alpha = roughness * roughness;
-        d_ggx(alpha, angles.n_h) * v_ggx_smith_correlated(alpha, angles.n_l, angles.n_v)
-    }
-
-    /// What a GGX lobe reflects of uniform light, over all bounces (Fdez-Agüera, 2019).
-    fn albedo(f0: Vec3, f90: f32, dfg: Vec2) -> Vec3 {
-        let once = f0 * dfg.x + f90 * dfg.y;
-        let again = (f0 + (1.0 - f0) / 21.0) * (1.0 - dfg.x - dfg.y);
-        once / (1.0 - again)
-    }
-
-    impl Standard {
-        pub fn new(normal: Vec3, view: Vec3, finish: Finish, dielectric_f0: Vec3, dielectric_f90: f32) -> Self {
-            let Finish { base, metalness, .. } = finish;
-            let roughness = filtered(finish.roughness, finish.curvature);
-            let (f0, f90) = (mix(dielectric_f0, base, metalness), mix(dielectric_f90, 1.0, metalness));
-            let diffuse = brdf_lambert(base * (1.0 - metalness));
-            let dfg = DFG.sample_level(vec2(roughness, dot(normal, view)), 0.0).xy;
-            let dielectric = albedo(dielectric_f0, f90, dfg);
-            let ambient = diffuse * (1.0 - dielectric) + mix(dielectric, albedo(base, f90, dfg), metalness) * FRAC_1_PI;
-            let compensation = 1.0 + f0 * (1.0 / (dfg.x + dfg.y) - 1.0);
-            Self { normal, view, diffuse, dielectric_f0, f0, f90, roughness, compensation, ambient }
-        }
-
-        pub fn reflect(&self, to_light: Vec3) -> Vec3 {
-            let angles = angles(self.normal, self.view, to_light);
-            let specular = f_schlick(self.f0, self.f90, angles.v_h) * ggx(self.roughness, angles) * self.compensation;
-            specular + self.diffuse * (1.0 - f_schlick(self.dielectric_f0, self.f90, angles.v_h))
+        finish: Finish,
+        #[host] values: &Values,
+    ) -> Self {
+        let head_on = pow2((values.ior - 1.0) / (values.ior + 1.0));
+        let f0 = min(head_on * values.specular_color, 1.0) * values.specular_intensity;
+        let coat = saturate(values.clearcoat);
+        Self {
+            under: Standard::new(normal, view, finish, f0, values.specular_intensity),
+            coat,
+            coat_roughness: filtered(values.clearcoat_roughness, finish.curvature),
+            through_coat: 1.0 - coat * f_schlick(COAT_F0, 1.0, saturate(dot(normal, view))),
+            sheen: values.sheen,
+            sheen_roughness: clamp(values.sheen_roughness, 1e-4, 1.0),
         }
     }
 
-    impl Physical {
-        #[inline(always)]
-        pub(in crate::material) fn new(normal: Vec3, view: Vec3, finish: Finish, #[host] values: &Values) -> Self {
-            let head_on = pow2((values.ior - 1.0) / (values.ior + 1.0));
-            let f0 = min(head_on * values.specular_color, 1.0) * values.specular_intensity;
-            let coat = saturate(values.clearcoat);
-            Self {
-                under: Standard::new(normal, view, finish, f0, values.specular_intensity),
-                coat,
-                coat_roughness: filtered(values.clearcoat_roughness, finish.curvature),
-                through_coat: 1.0 - coat * f_schlick(COAT_F0, 1.0, saturate(dot(normal, view))),
-                sheen: values.sheen,
-                sheen_roughness: clamp(values.sheen_roughness, 1e-4, 1.0),
-            }
+    pub fn ambient(&self) -> Vec3 {
+        let n_v = saturate(dot(self.under.normal, self.under.view));
+        let dfg = DFG.sample_level(vec2(self.coat_roughness, n_v), 0.0).xy;
+        let sheen = self.sheen * sheen_albedo(self.sheen_roughness, n_v);
+        let under = self.under.ambient * (1.0 - brightest(sheen)) * self.through_coat;
+        under + (self.coat * (COAT_F0 * dfg.x + dfg.y) + sheen) * FRAC_1_PI
+    }
+
+    pub fn reflect(&self, to_light: Vec3) -> Vec3 {
+        let angles = angles(self.under.normal, self.under.view, to_light);
+        let mut sum = self.under.reflect(to_light) * self.through_coat;
+        if brightest(self.sheen) > 0.0 {
+            let roughness = self.sheen_roughness;
+            let taken = max(sheen_albedo(roughness, angles.n_v), sheen_albedo(roughness, angles.n_l));
+            sum = sum * (1.0 - brightest(self.sheen) * taken) + self.sheen * sheen_lobe(roughness, angles);
         }
-
-        pub fn ambient(&self) -> Vec3 {
-            let n_v = saturate(dot(self.under.normal, self.under.view));
-            let dfg = DFG.sample_level(vec2(self.coat_roughness, n_v), 0.0).xy;
-            let sheen = self.sheen * sheen_albedo(self.sheen_roughness, n_v);
-            let under = self.under.ambient * (1.0 - brightest(sheen)) * self.through_coat;
-            under + (self.coat * (COAT_F0 * dfg.x + dfg.y) + sheen) * FRAC_1_PI
+        if self.coat > 0.0 {
+            sum += self.coat * f_schlick(COAT_F0, 1.0, angles.v_h) * ggx(self.coat_roughness, angles);
         }
-
-        pub fn reflect(&self, to_light: Vec3) -> Vec3 {
-            let angles = angles(self.under.normal, self.under.view, to_light);
-            let mut sum = self.under.reflect(to_light) * self.through_coat;
-            if brightest(self.sheen) > 0.0 {
-                let roughness = self.sheen_roughness;
-                let taken = max(sheen_albedo(roughness, angles.n_v), sheen_albedo(roughness, angles.n_l));
-                sum = sum * (1.0 - brightest(self.sheen) * taken) + self.sheen * sheen_lobe(roughness, angles);
-            }
-            if self.coat > 0.0 {
-                sum += self.coat * f_schlick(COAT_F0, 1.0, angles.v_h) * ggx(self.coat_roughness, angles);
-            }
-            sum
-        }
+        sum
     }
+}
 
-    fn brightest(color: Vec3) -> f32 {
-        max(max(color.r, color.g), color.b)
-    }
+#[shader_item]
+fn brightest(color: Vec3) -> f32 {
+    max(max(color.r, color.g), color.b)
+}
 
-    /// Estevez and Kulla's "Charlie" distribution (2017), with Neubelt and Pettineo's visibility (2013).
-    fn sheen_lobe(roughness: f32, angles: Angles) -> f32 {
-        let Angles { n_l, n_v, n_h, .. } = angles;
-        let sharpness = 1.0 / (roughness * roughness);
-        let distribution = (2.0 + sharpness) * pow(max(1.0 - n_h * n_h, 1.0 / 128.0), 0.5 * sharpness) / TAU;
-        distribution / max(4.0 * (n_l + n_v - n_l * n_v), 1.0)
-    }
+/// Estevez and Kulla's "Charlie" distribution (2017), with Neubelt and Pettineo's visibility (2013).
+#[shader_item]
+fn sheen_lobe(roughness: f32, angles: Angles) -> f32 {
+    let Angles { n_l, n_v, n_h, .. } = angles;
+    let sharpness = 1.0 / (roughness * roughness);
+    let distribution = (2.0 + sharpness) * pow(max(1.0 - n_h * n_h, 1.0 / 128.0), 0.5 * sharpness) / TAU;
+    distribution / max(4.0 * (n_l + n_v - n_l * n_v), 1.0)
+}
 
-    /// three.js's fit to what that lobe reflects in all.
-    fn sheen_albedo(roughness: f32, cosine: f32) -> f32 {
-        let terms = vec4(1.0, roughness, roughness * roughness, 1.0 / (roughness + 0.1));
-        let slope = dot(terms, vec4(-1.9362, 1.0678, 0.4573, -0.8469));
-        saturate(exp(slope * cosine + dot(terms, vec4(-0.6014, 0.5538, -0.467, -0.1255))))
-    }
+/// three.js's fit to what that lobe reflects in all.
+#[shader_item]
+fn sheen_albedo(roughness: f32, cosine: f32) -> f32 {
+    let terms = vec4(1.0, roughness, roughness * roughness, 1.0 / (roughness + 0.1));
+    let slope = dot(terms, vec4(-1.9362, 1.0678, 0.4573, -0.8469));
+    saturate(exp(slope * cosine + dot(terms, vec4(-0.6014, 0.5538, -0.467, -0.1255))))
 }

@@ -26,21 +26,20 @@ pub enum ToneMapping {
     Neutral,
 }
 
-shader! {
-    #[inline(always)]
-    pub fn tone_map(light: Vec3, exposure: f32, #[host] curve: ToneMapping) -> Vec3 {
-        match host!(curve) {
-            ToneMapping::None => {
-                // Unlike `clamp`, this keeps a NaN, so that a patch's mistake can be found.
-                let exposed = light * exposure;
-                select(exposed, sign(exposed) * BRIGHTEST, abs(exposed) > BRIGHTEST)
-            }
-            ToneMapping::Linear => linear_tone_mapping(light, exposure),
-            ToneMapping::Reinhard => reinhard_tone_mapping(light, exposure),
-            ToneMapping::Cineon => cineon_tone_mapping(light, exposure),
-            ToneMapping::AcesFilmic => aces_filmic_tone_mapping(light, exposure),
-            ToneMapping::Agx => agx_tone_mapping(light, exposure),
-            ToneMapping::Neutral => neutral_tone_mapping(light, exposure),
+#[shader_item]
+#[inline(always)]
+pub fn tone_map(light: Vec3, exposure: f32, #[host] curve: ToneMapping) -> Vec3 {
+    match host!(curve) {
+        ToneMapping::None => {
+            // Unlike `clamp`, this keeps a NaN, so that a patch's mistake can be found.
+            let exposed = light * exposure;
+            select(exposed, sign(exposed) * BRIGHTEST, abs(exposed) > BRIGHTEST)
         }
+        ToneMapping::Linear => linear_tone_mapping(light, exposure),
+        ToneMapping::Reinhard => reinhard_tone_mapping(light, exposure),
+        ToneMapping::Cineon => cineon_tone_mapping(light, exposure),
+        ToneMapping::AcesFilmic => aces_filmic_tone_mapping(light, exposure),
+        ToneMapping::Agx => agx_tone_mapping(light, exposure),
+        ToneMapping::Neutral => neutral_tone_mapping(light, exposure),
     }
 }

@@ -41,116 +41,127 @@ pub(in crate::material) fn turns_normals(patches: &PatchSet) -> bool {
         || patches.world.iter().any(|step| step.carries.is_some())
 }
 
-shader! {
-    pub struct Interpolated {
-        pub position: Vec3,
-        /// In w, zero where the normal map's uvs are constant. Their slopes on screen are only rounding there.
-        pub local: Vec4,
-        pub normal: Vec3,
-        pub uvs: Vec4,
-        /// A pixel's centre may lie outside an antialiased triangle, where its colours would overshoot.
-        #[interpolate(perspective, centroid)]
-        pub color: Vec4,
-        pub instance: u32,
+#[shader_item]
+pub struct Interpolated {
+    pub position: Vec3,
+    /// In w, zero where the normal map's uvs are constant. Their slopes on screen are only rounding there.
+    pub local: Vec4,
+    pub normal: Vec3,
+    pub uvs: Vec4,
+    /// A pixel's centre may lie outside an antialiased triangle, where its colours would overshoot.
+    #[interpolate(perspective, centroid)]
+    pub color: Vec4,
+    pub instance: u32,
+}
+
+#[shader_item]
+#[inline(always)]
+pub(super) fn place(
+    vertex: MeshVertex,
+    #[host] recipe: &Recipe,
+    #[host] is_instanced: bool,
+    #[host] needs_normal: bool,
+) -> (Vec4, Interpolated) {
+    let inputs = host!(&*INPUTS);
+    let to_world =
+        if host!(is_instanced) { inputs.to_world * inputs.instance.transform } else { inputs.to_world };
+    let at = Vertex {
+        position: Position::<Local>::new(vertex.position.xyz),
+        normal: Normal::<Local>::of_unit(vertex.normal),
+        uv: vertex.uvs.xy,
+        uv1: vertex.uvs.zw,
+        to_world: Transform::<Local, World>::new(to_world),
+        instance: instance_index,
+    };
+
+    let carries = host!(needs_normal && turns_normals(&recipe.patches));
+    let (position, normal, _) = moved(at, || inputs.slopes, host!(&recipe.patches), carries);
+
+    let mut color = Vec4::ONE;
+    if host!(recipe.has_vertex_colors()) {
+        color *= inputs.vertex_color;
     }
-
-    #[inline(always)]
-    pub(super) fn place(
-        vertex: MeshVertex,
-        #[host] recipe: &Recipe,
-        #[host] is_instanced: bool,
-        #[host] needs_normal: bool,
-    ) -> (Vec4, Interpolated) {
-        let inputs = host!(&*INPUTS);
-        let to_world = if host!(is_instanced) { inputs.to_world * inputs.instance.transform } else { inputs.to_world };
-        let at = Vertex {
-            position: Position::<Local>::new(vertex.position.xyz),
-            normal: Normal::<Local>::of_unit(vertex.normal),
-            uv: vertex.uvs.xy,
-            uv1: vertex.uvs.zw,
-            to_world: Transform::<Local, World>::new(to_world),
-            instance: instance_index,
-        };
-
-        let carries = host!(needs_normal && turns_normals(&recipe.patches));
-        let (position, normal, _) = moved(at, || inputs.slopes, host!(&recipe.patches), carries);
-
-        let mut color = Vec4::ONE;
-        if host!(recipe.has_vertex_colors()) { color *= inputs.vertex_color; }
-        let mut clip = inputs.camera.to_clip * vec4(position, 1.0);
-        if host!(is_instanced) {
-            color *= inputs.instance.color;
-            if handedness(Mat3::from_mat4(to_world)) == inputs.skipped { clip = vec4(2.0, 2.0, 2.0, 1.0); }
+    let mut clip = inputs.camera.to_clip * vec4(position, 1.0);
+    if host!(is_instanced) {
+        color *= inputs.instance.color;
+        if handedness(Mat3::from_mat4(to_world)) == inputs.skipped {
+            clip = vec4(2.0, 2.0, 2.0, 1.0);
         }
-        let set = host!(u32::from(recipe.map(Map::Normal).is_some_and(|bound| bound.on_uv1)));
-        let local = vec4(vertex.position.xyz, (vertex.position.w as u32 >> set & 1) as f32);
-        (clip, Interpolated { position, local, normal, uvs: vertex.uvs, color, instance: at.instance })
     }
+    let set = host!(u32::from(recipe.map(Map::Normal).is_some_and(|bound| bound.on_uv1)));
+    let local = vec4(vertex.position.xyz, (vertex.position.w as u32 >> set & 1) as f32);
+    (clip, Interpolated { position, local, normal, uvs: vertex.uvs, color, instance: at.instance })
+}
 
-    /// A vertex's position and normal in the world. If it `carries` them, also what becomes of its
-    /// [`rest_tangents`].
-    #[inline(always)]
-    pub(super) fn moved(
-        at: Vertex,
-        slopes: impl Fn() -> Slopes,
-        #[host] patches: &PatchSet,
-        #[host] carries: bool,
-    ) -> (Vec3, Vec3, Mat2x3) {
-        let to_world = at.to_world.to_mat4();
-        let linear = Mat3::from_mat4(to_world);
-        let slopes = if host!(carries) { slopes() } else { host!(Slopes::default()) };
-        let flat = host!(Mat2x3::default());
-        let rest = if host!(carries) { rest_tangents(at.normal.to_vec3(), slopes.tangent) } else { flat };
-        let (local, tangents) = displace(at.position.to_vec3(), rest, at, slopes, host!(&patches.local[..]), carries);
-        let placed = (to_world * vec4(local, 1.0)).xyz;
-        let (position, tangents) = displace(placed, linear * tangents, at, slopes, host!(&patches.world[..]), carries);
+/// A vertex's position and normal in the world. If it `carries` them, also what becomes of its
+/// [`rest_tangents`].
+#[shader_item]
+#[inline(always)]
+pub(super) fn moved(
+    at: Vertex,
+    slopes: impl Fn() -> Slopes,
+    #[host] patches: &PatchSet,
+    #[host] carries: bool,
+) -> (Vec3, Vec3, Mat2x3) {
+    let to_world = at.to_world.to_mat4();
+    let linear = Mat3::from_mat4(to_world);
+    let slopes = if host!(carries) { slopes() } else { host!(Slopes::default()) };
+    let flat = host!(Mat2x3::default());
+    let rest = if host!(carries) { rest_tangents(at.normal.to_vec3(), slopes.tangent) } else { flat };
+    let (local, tangents) =
+        displace(at.position.to_vec3(), rest, at, slopes, host!(&patches.local[..]), carries);
+    let placed = (to_world * vec4(local, 1.0)).xyz;
+    let (position, tangents) =
+        displace(placed, linear * tangents, at, slopes, host!(&patches.world[..]), carries);
 
-        // A normal that a flat scale takes away leaves it to the other corners of its triangles.
-        let mut normal = unit_or(transform_normal(linear, at.normal.to_vec3()), Vec3::ZERO);
-        if host!(carries) {
-            let across = cross(tangents[0], tangents[1]) * handedness(linear);
-            // Where a displacement pinches the surface to a line, it has no normal of its own.
-            normal = unit_or(across, normal);
+    // A normal that a flat scale takes away leaves it to the other corners of its triangles.
+    let mut normal = unit_or(transform_normal(linear, at.normal.to_vec3()), Vec3::ZERO);
+    if host!(carries) {
+        let across = cross(tangents[0], tangents[1]) * handedness(linear);
+        // Where a displacement pinches the surface to a line, it has no normal of its own.
+        normal = unit_or(across, normal);
+    }
+    (position, normal, tangents)
+}
+
+#[shader_item]
+#[inline(always)]
+fn displace<S: Space>(
+    point: Vec3,
+    tangents: Mat2x3,
+    at: Vertex,
+    slopes: Slopes,
+    #[host] steps: &[Displacement<S>],
+    #[host] carries: bool,
+) -> (Vec3, Mat2x3) {
+    let (mut point, mut tangents) = (point, tangents);
+    for step in host!(steps) {
+        if let Some(carry) = host!(step.carries.as_ref().filter(|_| carries)) {
+            (point, tangents) = carry(point, tangents, at, slopes);
+        } else {
+            point = (step.moves)(Position::<S>::new(point), at).to_vec3();
         }
-        (position, normal, tangents)
     }
+    (point, tangents)
+}
 
-    #[inline(always)]
-    fn displace<S: Space>(
-        point: Vec3,
-        tangents: Mat2x3,
-        at: Vertex,
-        slopes: Slopes,
-        #[host] steps: &[Displacement<S>],
-        #[host] carries: bool,
-    ) -> (Vec3, Mat2x3) {
-        let (mut point, mut tangents) = (point, tangents);
-        for step in host!(steps) {
-            if let Some(carry) = host!(step.carries.as_ref().filter(|_| carries)) {
-                (point, tangents) = carry(point, tangents, at, slopes);
-            } else {
-                point = (step.moves)(Position::<S>::new(point), at).to_vec3();
-            }
-        }
-        (point, tangents)
-    }
+#[shader_item]
+#[inline(always)]
+pub(super) fn rest_tangents(normal: Vec3, tangent: Vec3) -> Mat2x3 {
+    Mat2x3::from_cols(tangent, cross(normal, tangent))
+}
 
-    #[inline(always)]
-    pub(super) fn rest_tangents(normal: Vec3, tangent: Vec3) -> Mat2x3 {
-        Mat2x3::from_cols(tangent, cross(normal, tangent))
-    }
-
-    /// The vertex that the mesh would have a small `step` away along its surface.
-    #[inline(always)]
-    fn beside(at: Vertex, slopes: Slopes, step: Vec2) -> Vertex {
-        let tangents = rest_tangents(at.normal.to_vec3(), slopes.tangent);
-        let (shift, turn) = (slopes.uvs * step, mat2(slopes.normal.xy, slopes.normal.zw) * step);
-        Vertex {
-            position: at.position + Direction::<Local>::new(tangents * step),
-            normal: Normal::<Local>::of_unit(at.normal.to_vec3() + tangents * turn),
-            uv: at.uv + shift.xy,
-            uv1: at.uv1 + shift.zw,
-            ..at
-        }
+/// The vertex that the mesh would have a small `step` away along its surface.
+#[shader_item]
+#[inline(always)]
+fn beside(at: Vertex, slopes: Slopes, step: Vec2) -> Vertex {
+    let tangents = rest_tangents(at.normal.to_vec3(), slopes.tangent);
+    let (shift, turn) = (slopes.uvs * step, mat2(slopes.normal.xy, slopes.normal.zw) * step);
+    Vertex {
+        position: at.position + Direction::<Local>::new(tangents * step),
+        normal: Normal::<Local>::of_unit(at.normal.to_vec3() + tangents * turn),
+        uv: at.uv + shift.xy,
+        uv1: at.uv1 + shift.zw,
+        ..at
     }
 }
