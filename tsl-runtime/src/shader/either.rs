@@ -1,6 +1,8 @@
 //! A `fn` of `shader!`, which either a shader or plain Rust calls.
 //!
 //! The types of its arguments tell which. For a shader it records a call. For Rust it runs on the CPU.
+//!
+//! All that leads to the evaluator is `#[inline]` or generic, so a program that makes no call from Rust does not link it.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -38,6 +40,8 @@ pub struct EitherCall {
 }
 
 struct RustCall {
+    /// [`Self::run`], which `finish` must not name.
+    run: fn(Self, usize, Handle) -> Result<Words>,
     outermost: Outermost,
     /// The code, if nothing has to be recorded.
     known: Option<Rc<Runnable>>,
@@ -53,6 +57,7 @@ impl EitherCall {
     }
 
     #[track_caller]
+    #[inline]
     pub fn without_arguments(function: *const (), line: u32) -> Self {
         let mut call = Self::new(function);
         if !is_announced(call.at, line) {
@@ -69,15 +74,23 @@ impl EitherCall {
         function
     }
 
+    #[inline]
     fn rust(&mut self) -> &mut RustCall {
         self.from_rust.get_or_insert_with(|| {
             let known = latest(self.function).filter(|compiled| compiled.is_fixed);
             let outermost = Outermost::begin(known.is_none(), self.at);
-            Box::new(RustCall { outermost, known, input: Words::new(), takes_only_values: true })
+            Box::new(RustCall {
+                run: RustCall::run,
+                outermost,
+                known,
+                input: Words::new(),
+                takes_only_values: true,
+            })
         })
     }
 
     /// Notes an argument from Rust that decides what is recorded.
+    #[inline]
     fn varies(&mut self) {
         self.rust().takes_only_values = false;
     }
@@ -96,7 +109,7 @@ impl EitherCall {
     #[track_caller]
     fn finish(&mut self, result: Handle) {
         let Some(call) = self.from_rust.take() else { return hand_back(result) };
-        match call.run(self.function, result) {
+        match (call.run)(*call, self.function, result) {
             Ok(output) => self.output = output,
             Err(error) => panic!("{error}"),
         }
@@ -116,8 +129,9 @@ fn latest(function: usize) -> Option<Rc<Runnable>> {
 }
 
 impl RustCall {
+    #[inline]
     fn run(self, address: usize, result: Handle) -> Result<Words> {
-        let Self { outermost, known, input, takes_only_values } = self;
+        let Self { outermost, known, input, takes_only_values, .. } = self;
         let run = |compiled: &Runnable| Cpu::new().loop_budget(u32::MAX).run(&compiled.code, &input);
         if let Some(known) = known {
             return run(&known);
