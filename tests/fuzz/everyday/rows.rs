@@ -130,8 +130,8 @@ pub const ROWS: &[Row] = &[
     ("a..=b", "Iter<J, Z>", "($(Z) % 3..=$(Z) % 4)"),
     ("a..", "Iter<K, Z>", "($(Z) % 3..).take($upto(4))"),
     ("iter", "Iter<I, A>", "$(Slice<A>).iter().$one(copied cloned)()"),
+    // Without the `inspect` here and below, std may skip a closure whose item is dropped, and promises nothing there.
     ("iter and map", "Iter<I, B>", "$(Slice<A>).iter().map($lazy(Ref<A>, B))«.inspect(|_| {})»"),
-    // Without the `inspect`, std may skip a closure whose item is dropped, and promises nothing there.
     ("map", "Iter<I, B>", "$(Iter<I, A>).map($lazy(A, B))«.inspect(|_| {})»"),
     ("inspect", "Iter<I, A>", "$(Iter<I, A>).inspect($lazy(Ref<A>, Unit))"),
     ("filter", "Iter<J, A>", "$(Iter<J, A>).filter($lazy(Ref<A>, bool))"),
@@ -146,7 +146,7 @@ pub const ROWS: &[Row] = &[
     ("take", "Iter<I, A>", "$(Iter<Counted<I>, A>).take($upto(4))"),
     ("skip_while, take_while", "Iter<K, A>", "$(Iter<K, A>).$one(skip_while take_while)($lazy(Ref<A>, bool))"),
     ("map_while", "Iter<K, B>", "$(Iter<K, A>).map_while($lazy(A, Option<B>))"),
-    ("flat_map", "Iter<Any, B>", "$(Iter<Any, A>).flat_map($lazy(A, Array<B>))"),
+    ("flat_map", "Iter<Any, B>", "$(Iter<Any, A>).flat_map($lazy(A, Array<B>))«.inspect(|_| {})»"),
     ("flat_map of a chain", "Iter<Any, B>", "$(Iter<Any, A>).flat_map(|outer$#| $has(outer$#: A)$in (0..$one(1 2 3)_u32).map(move $pure(u32, B)))"),
     ("flatten", "Iter<Any, A>", "$(Iter<Back, Array<A>>).flatten().rev()"),
     ("for", "Unit", "'l$#: for $let(A) in $calm(Iter<Any, A>)$in $turn"),
