@@ -8,7 +8,7 @@ use crate::outline::{self, Outline};
 const LEAVES: [&str; 3] = ["error", "image", "macros"];
 
 /// What a user's crate has of the core.
-const CORE: &[&str] = &["graph", "wgsl", "lang", "shader", "engine", "reflect", "prelude"];
+const CORE: &[&str] = &["graph", "wgsl", "lang", "shader", "reflect", "prelude"];
 
 /// Each room, those that it may import from, and those of which it may use only what the crate exports.
 const ROOMS: [(&str, &[&str], &[&str]); 14] = [
@@ -26,7 +26,7 @@ const ROOMS: [(&str, &[&str], &[&str]); 14] = [
     // `shader` for its `reflect` alone: materials ask which handles a patch uses.
     ("material", &["library", "shader"], CORE),
     ("gpu", &["graph", "passes", "wgsl", "lang", "shader", "engine"], &["reflect"]),
-    ("render", &["library", "material", "gpu"], CORE),
+    ("render", &["engine", "library", "material", "gpu"], CORE),
 ];
 
 /// The files that only export what the rooms have.

@@ -89,7 +89,7 @@ pub struct VariablePart {
 
 /// What the printer keeps of a root, since the rest can be had from naga if anyone asks.
 #[derive(Clone, Debug)]
-pub struct Callable {
+pub struct CallableRoot {
     name: String,
     inputs: InputSet,
     discards: bool,
@@ -102,7 +102,7 @@ impl Printer<'_> {
             let (routine, mut inputs) = (&code.routines[root], InputSet::default());
             function::passed_inputs(routine, code).for_each(|input| inputs.insert(input));
             let name = self.names[self.functions[root]].to_owned();
-            self.interface.callables.push(Callable {
+            self.interface.callables.push(CallableRoot {
                 name,
                 inputs,
                 discards: routine.function.effects.discards,
@@ -162,7 +162,7 @@ impl Compiled {
     pub fn functions(&self) -> Vec<WgslFunction> {
         let module = &self.module.naga;
         let roots = self.module.program.entry.roots().zip(&self.interface().callables);
-        let functions = roots.filter_map(|((_, ours), Callable { name, inputs, discards })| {
+        let functions = roots.filter_map(|((_, ours), CallableRoot { name, inputs, discards })| {
             let (_, theirs) =
                 module.functions.iter().find(|(_, function)| function.name.as_ref() == Some(name))?;
             let own = ours.params.iter().map(|&param| (ours.param_type(param), None));

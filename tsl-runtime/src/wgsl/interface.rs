@@ -1,6 +1,6 @@
 //! What a WGSL module expects from the pipeline that runs it, as plain data.
 
-use super::callable::Callable;
+use super::callable::CallableRoot;
 use super::{Layout, WgslVariable};
 use crate::graph::{Feature, Location, Resource, Scalar, TextureType};
 use crate::passes::FirstUse;
@@ -38,7 +38,7 @@ pub struct Interface {
     pub(crate) flat: FlatVaryings,
     /// The length of the text's directives.
     pub(crate) directives: usize,
-    pub(crate) callables: Vec<Callable>,
+    pub(crate) callables: Vec<CallableRoot>,
     pub(crate) variables: Vec<WgslVariable>,
 }
 
