@@ -45,14 +45,16 @@ impl Painter {
         program: &RenderProgram,
         format: wgpu::TextureFormat,
     ) -> Result<Self> {
-        let has_compute = adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS);
+        let has_compute =
+            adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS);
         let platform = match adapter.get_info().backend {
             wgpu::Backend::Gl if has_compute => Platform::OpenGl,
             wgpu::Backend::Gl => Platform::WebGl2,
             _ => Platform::Modern,
         };
         // All in group 0, with the uniform block first.
-        let compiled = program.clone().placed(&Placement::new().platform(platform).bindings(0, 1)).compile()?;
+        let compiled =
+            program.clone().placed(&Placement::new().platform(platform).bindings(0, 1)).compile()?;
         let interface = compiled.interface();
         for name in interface.features.iter().map(|feature| feature.name()) {
             if !wgpu::Features::from_name(name).is_some_and(|feature| device.features().contains(feature)) {

@@ -272,11 +272,25 @@ fn arithmetic_means_the_same_on_every_backend() {
 }
 
 #[test]
+fn matrices_of_two_rows_arrive_wherever_they_lie() {
+    let (app, swap) = (App::new(), Mat2::from_cols(Vec2::Y, Vec2::X));
+    let (alone, apart) = (Uniform::new(swap), UniformBuffer::new(swap));
+    let (listed, deep) = (Uniform::new([Mat2::ZERO, swap]), UniformBuffer::new((1_u32, (true, swap))));
+    for shader in [
+        shader!(|_: Vec2| vec4(alone * Vec2::X, apart[frag_coord.x as u32].y, 1.0)),
+        shader!(|_: Vec2| vec4(listed[deep.0] * Vec2::X, (deep.1.1 * alone * apart)[0].y, 1.0)),
+    ] {
+        assert_eq!(app.pixel(&mut app.view(shader)), [0, 255, 255, 255]);
+    }
+}
+
+#[test]
 fn an_array_of_textures_is_right_or_refused() -> Result<()> {
     let app = App::new();
     let is_opengl = app.state.adapter.get_info().backend == wgpu::Backend::Gl;
     for (count, is_refused) in [(1, is_opengl), (2, false), (6, is_opengl)] {
-        let layers = Texture2dArray::from_srgb_layers(&vec![Image::from_rgba8(1, 1, vec![0, 99, 0, 255])?; count])?;
+        let layers =
+            Texture2dArray::from_srgb_layers(&vec![Image::from_rgba8(1, 1, vec![0, 99, 0, 255])?; count])?;
         let mut view = app.view(shader!(|uv: Vec2| layers.sample(uv, 0)));
         let pixel = app.pixel(&mut view);
         assert_eq!(view.error().is_some_and(|error| error.message().contains("on OpenGL")), is_refused);

@@ -2,9 +2,9 @@
 
 use super::Memory;
 use crate::Result;
-use crate::graph::{Dimension, Placement, Platform};
-use crate::passes::Code;
+use crate::graph::{Dimension, Placement, Platform, ResourceKind, Type};
 use crate::passes::opengl::{self, FlatVaryings};
+use crate::passes::{Code, Usage};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(
@@ -42,9 +42,15 @@ impl Dialect {
         matches!(self, Self::OpenGl | Self::WebGl2)
     }
 
-    #[inline]
-    pub fn uniform_memory(self) -> Memory {
-        if self.is_glsl() { Memory::Std140 } else { Memory::Uniform }
+    /// How the uniforms of `code` are declared.
+    pub fn uniform_memory(self, code: &Code) -> Memory {
+        // Before version 31, which other engines do not have, naga panics or writes invalid SPIR-V for a matrix of
+        // two rows that lies deeper than in the block itself.
+        let is_nested = |usage: &Usage| {
+            matches!(usage.resource.kind(), ResourceKind::Uniform(ty @ (Type::Struct(_) | Type::Array(..)))
+                if ty.contains(&|part| Memory::Std140.splits(part)))
+        };
+        if self.is_glsl() || code.resources.iter().any(is_nested) { Memory::Std140 } else { Memory::Uniform }
     }
 
     /// The shape that a texture is made and declared with.

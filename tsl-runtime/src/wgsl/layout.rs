@@ -237,9 +237,14 @@ impl BufferLayout {
     }
 
     pub fn of_uniform(ty: Type) -> Self {
-        // An engine's own buffer need not have the padding that we give a struct.
-        let declared = if Memory::Uniform.takes(ty) { Memory::Storage } else { Memory::Uniform };
-        Self { least_size: declared.extent(ty).size, ..Self::of_array(ty, Memory::Uniform) }
+        let padded = Self::of_array(ty, Memory::Uniform);
+        // An engine's own buffer need not have the padding that we give a struct, unless that is declared.
+        let least_size = match ty {
+            _ if Memory::Std140.takes(ty) => Memory::Storage.extent(ty).size,
+            Type::Scalar(_) | Type::Vector(..) => Memory::Uniform.extent(ty).size,
+            _ => padded.stride,
+        };
+        Self { least_size, ..padded }
     }
 
     pub fn of_array(element: Type, memory: Memory) -> Self {

@@ -15,6 +15,7 @@ use crate::passes::{Code, FirstUse, limits};
 pub struct Printer<'a> {
     pub code: &'a Code,
     pub dialect: Dialect,
+    pub uniform_memory: Memory,
     pub has_barriers: bool,
     pub names: Names,
     pub structs: Structs,
@@ -69,6 +70,7 @@ pub fn print(
     let mut printer = Printer {
         code,
         dialect,
+        uniform_memory: dialect.uniform_memory(code),
         has_barriers: code.has(Team::Workgroup),
         names: Names::with_capacity(56),
         structs: Structs::default(),

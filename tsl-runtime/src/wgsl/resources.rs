@@ -212,7 +212,7 @@ impl Printer<'_> {
         for Wanted { position, resource, wish, ty, stages, at } in wanted {
             let member = self.bound.members.global(wish);
             let name = self.bound.members[member].to_owned();
-            let memory = self.dialect.uniform_memory();
+            let memory = self.uniform_memory;
             self.add_stored(&mut declared, uniform_alignment(previous, ty), &name, ty, memory);
             if let Some(position) = position {
                 let converts = !memory.takes(ty);
@@ -244,7 +244,7 @@ impl Printer<'_> {
     }
 
     fn bind_uniform_buffer(&mut self, usage: &Usage, ty: Type, placement: &Placement) -> Variables {
-        let memory = self.dialect.uniform_memory();
+        let memory = self.uniform_memory;
         let spelling = self.spell_stored(ty, memory);
         let kind = BindingKind::UniformBuffer;
         let (name, _) = self.binding(usage, wish(usage, "uniform"), "<uniform>", &spelling, kind, placement);

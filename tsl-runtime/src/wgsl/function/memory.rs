@@ -17,7 +17,7 @@ impl Body<'_, '_> {
 
     /// Prints a uniform, an attribute, or a part of any value.
     pub fn selection(&mut self, id: ValueId) {
-        let (memory, is_stand_in) = (self.module.dialect.uniform_memory(), self.is_stand_in(id));
+        let (memory, is_stand_in) = (self.module.uniform_memory, self.is_stand_in(id));
         if is_stand_in && memory == Memory::Std140 && self.joined_columns(id) {
             return;
         }
@@ -48,7 +48,7 @@ impl Body<'_, '_> {
         }
         self.step(whole, step);
         if is_stand_in
-            && matches!(whole, Type::Array(&element, _) if self.module.dialect.uniform_memory().pads(element))
+            && matches!(whole, Type::Array(&element, _) if self.module.uniform_memory.pads(element))
         {
             self.module.out.string.extend([".", PADDED_FIELD]);
         }

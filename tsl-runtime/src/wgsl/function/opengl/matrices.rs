@@ -8,7 +8,7 @@ use crate::graph::*;
 impl Body<'_, '_> {
     /// Whether the part `id` of `base` must be taken from a converted copy of `base`.
     pub fn needs_whole(&self, id: ValueId, base: ValueId) -> bool {
-        let (memory, whole) = (self.module.dialect.uniform_memory(), self.function[base].ty);
+        let (memory, whole) = (self.module.uniform_memory, self.function[base].ty);
         // The path is printed for each column, and must not repeat an effect.
         memory.splits(whole)
             || memory.splits(self.function[id].ty)
