@@ -47,12 +47,14 @@ fn agree(slope: f64, other: f64) -> bool {
     (slope - other).abs() <= 1e-3 * slope.abs().max(1.0)
 }
 
+type WithSlope<R> = Shader<fn(u32, i32, f32) -> (R, f32)>;
+
 /// Gives a line with a fault or nothing, the counts of a tally, and for each construct that ran whether the
 /// results depend on it. `shader` gives a result and a slope, `digest` sums that result up, and `called` does it all from Rust.
 pub fn run<R: Value>(
     plain: [Plain; 2],
     called: Plain,
-    shader: fn() -> Shader<fn(u32, i32, f32) -> (R, f32)>,
+    shader: fn() -> WithSlope<R>,
     digest: fn(R) -> Outcome,
     inputs: &[Input],
 ) -> String {

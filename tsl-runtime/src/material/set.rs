@@ -119,6 +119,7 @@ impl PatchSet {
 
     /// Both displacements. It takes the vertex, a tangent of it in the mesh's space or zero, and its
     /// [`slopes`](Self::slopes), which it reads only if it [needs them](Self::needs_slopes).
+    #[expect(clippy::type_complexity, reason = "an engine must see the signature")]
     pub fn vertex(&self) -> Shader<fn(Vertex, Direction<Local>, [Vec4; 4]) -> Displaced> {
         shading::engine::vertex(self)
     }

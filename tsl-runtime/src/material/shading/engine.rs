@@ -81,6 +81,7 @@ pub fn slopes(vertices: &[Vertex], indices: &[u32]) -> Vec<[Vec4; 4]> {
     fit(&Vec::from_iter(vertices.iter().map(plain)), indices).into_iter().map(packed).collect()
 }
 
+#[expect(clippy::type_complexity, reason = "that of `PatchSet::vertex`")]
 pub fn vertex(patches: &PatchSet) -> Shader<fn(Vertex, Direction<Local>, [Vec4; 4]) -> Displaced> {
     let (carries, level) = (turns_normals(patches), Slopes::default());
     shader!(|at: Vertex, tangent: Direction<Local>, slopes: [Vec4; 4]| {
