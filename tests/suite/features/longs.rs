@@ -1,5 +1,7 @@
 //! 64-bit integers.
 
+#![allow(clippy::unnecessary_cast, reason = "casts of literals are under test")]
+
 use super::*;
 
 fn pairs<T: Copy>(numbers: &[T]) -> Vec<(T, T)> {

@@ -1,5 +1,7 @@
 //! Plain Rust calls the functions and methods of `shader!`.
 
+#![allow(clippy::needless_borrows_for_generic_args, reason = "borrowed arguments are under test")]
+
 use std::panic::catch_unwind;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU32, Ordering};

@@ -1,5 +1,7 @@
 //! Sorting, windows and chunks, Rust's slices as constants, and loops over a `&mut` or an `Option`.
 
+#![allow(clippy::type_complexity, reason = "the types are under test")]
+
 use std::cmp;
 
 use super::*;

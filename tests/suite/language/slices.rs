@@ -1,5 +1,7 @@
 //! Slices, `usize`, and the functions on arrays and in `std::mem`.
 
+#![allow(clippy::needless_range_loop, reason = "indexing is under test")]
+
 use super::*;
 
 const ARRAYS: [[i32; 5]; 3] = [[3, -1, 4, -1, 5], [0; 5], [1, 7, 1, 8, -2]];

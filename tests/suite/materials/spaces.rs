@@ -1,3 +1,4 @@
+#![allow(clippy::type_complexity, reason = "the types are under test")]
 use super::*;
 
 #[test]

@@ -11,18 +11,18 @@ use crate::passes::{Code, Routine};
 
 /// What a value depends on that is not the same for a whole draw or instance: a bit for each parameter of its
 /// function, and [`VERTEX`].
-type Sources = u64;
+type Causes = u64;
 
 /// Something that surely differs between vertices. Parameters beyond the other bits count as that.
-const VERTEX: Sources = 1 << 63;
+const VERTEX: Causes = 1 << 63;
 
-fn parameter(position: usize) -> Sources {
+fn parameter(position: usize) -> Causes {
     1 << position.min(63)
 }
 
 /// The flat varyings that do not allow `either` vertex, as messages name them.
 #[derive(Clone, Debug, Default)]
-pub struct FlatVaryings(Vec<(Sources, String, Location)>);
+pub struct FlatVaryings(Vec<(Causes, String, Location)>);
 
 impl FlatVaryings {
     pub fn of(code: &Code) -> Self {
@@ -30,7 +30,7 @@ impl FlatVaryings {
         Self(roots.flat_map(|&(_, root)| Self::set_by(code, root)).collect())
     }
 
-    fn set_by(code: &Code, root: usize) -> Vec<(Sources, String, Location)> {
+    fn set_by(code: &Code, root: usize) -> Vec<(Causes, String, Location)> {
         let vertex = &code.routines[root].function;
         let is_passed_on =
             matches!(vertex.result, Type::Struct(_)) && code.roots.len() > 1 && !code.is_spliced;
@@ -43,15 +43,15 @@ impl FlatVaryings {
                 _ => None,
             })
         };
-        let has_flat = |ty| flat_sources(ty, "", &Flow::whole(VERTEX)) != 0;
+        let has_flat = |ty| flat_sources(ty, "", &Taint::whole(VERTEX)) != 0;
         if !has_flat(returned) && !handles().any(|(.., ty)| has_flat(ty)) {
             return Vec::new();
         }
         let mut summaries = Vec::new();
         for routine in &code.routines[..=root] {
-            summaries.push(Summary::of(routine, &summaries));
+            summaries.push(Taints::of(routine, &summaries));
         }
-        let Summary { result, varyings, .. } = &summaries[root];
+        let Taints { result, varyings, .. } = &summaries[root];
         let of_handles = handles().filter_map(|(position, usage, ty)| {
             Some((flat_sources(ty, "", varyings.get(&position)?), usage.to_string(), usage.at))
         });
@@ -74,13 +74,13 @@ impl FlatVaryings {
 }
 
 /// Those of the parts of a `ty` that must come from the first vertex.
-fn flat_sources(ty: Type, interpolate: &str, flow: &Flow) -> Sources {
+fn flat_sources(ty: Type, interpolate: &str, flow: &Taint) -> Causes {
     match ty {
         Type::Struct(ty) => (0..).zip(ty.fields).fold(0, |all, (index, field)| {
             let interpolate = if field.interpolate.is_empty() { interpolate } else { field.interpolate };
             all | flat_sources(field.ty, interpolate, &flow.part(index))
         }),
-        Type::Array(element, _) => flat_sources(*element, interpolate, &Flow::whole(flow.all())),
+        Type::Array(element, _) => flat_sources(*element, interpolate, &Taint::whole(flow.all())),
         _ if ty == Type::Unit || interpolate.ends_with("either") => 0,
         _ if interpolate.starts_with("flat") || !matches!(ty.scalar(), Some(Scalar::F32 | Scalar::F16)) => {
             flow.all()
@@ -91,21 +91,21 @@ fn flat_sources(ty: Type, interpolate: &str, flow: &Flow) -> Sources {
 
 /// The sources of a value: those of all of it, and further ones of its first parts.
 #[derive(Clone, Default, PartialEq)]
-struct Flow {
-    whole: Sources,
-    parts: Vec<Flow>,
+struct Taint {
+    whole: Causes,
+    parts: Vec<Taint>,
 }
 
-impl Flow {
-    fn whole(whole: Sources) -> Self {
+impl Taint {
+    fn whole(whole: Causes) -> Self {
         Self { whole, parts: Vec::new() }
     }
 
-    fn all(&self) -> Sources {
+    fn all(&self) -> Causes {
         self.parts.iter().fold(self.whole, |all, part| all | part.all())
     }
 
-    fn and(mut self, sources: Sources) -> Self {
+    fn and(mut self, sources: Causes) -> Self {
         self.whole |= sources;
         self
     }
@@ -125,7 +125,7 @@ impl Flow {
     }
 
     /// As a caller sees it, whose arguments have these sources.
-    fn given(&self, arguments: &[Sources]) -> Self {
+    fn given(&self, arguments: &[Causes]) -> Self {
         let used =
             arguments.iter().enumerate().filter(|&(position, _)| self.whole & parameter(position) != 0);
         Self {
@@ -137,29 +137,29 @@ impl Flow {
 
 /// All that a function ever gives or stores, in whatever order.
 #[derive(Clone, Default, PartialEq)]
-struct Summary {
-    result: Flow,
-    variables: Vec<Flow>,
+struct Taints {
+    result: Taint,
+    variables: Vec<Taint>,
     /// The variable behind each parameter that is a `&mut`.
     lent: Vec<Option<VariableId>>,
     /// By position in [`Code::resources`].
-    varyings: FxHashMap<usize, Flow>,
+    varyings: FxHashMap<usize, Taint>,
     /// What decides whether each statement is left early, or the function for `None`.
-    jumps: FxHashMap<Option<Label>, Sources>,
+    jumps: FxHashMap<Option<Label>, Causes>,
 }
 
-struct FlowWalk<'a> {
+struct TaintWalk<'a> {
     routine: &'a Routine,
-    callees: &'a [Summary],
-    values: Vec<Flow>,
-    found: Summary,
+    callees: &'a [Taints],
+    values: Vec<Taint>,
+    found: Taints,
 }
 
-impl Summary {
+impl Taints {
     fn of(routine: &Routine, callees: &[Self]) -> Self {
         let function = &*routine.function;
         let mut found = Self {
-            variables: vec![Flow::default(); function.variables.len()],
+            variables: vec![Taint::default(); function.variables.len()],
             lent: function.params.iter().map(|param| param.lent()).collect(),
             ..Self::default()
         };
@@ -179,8 +179,8 @@ impl Summary {
             },
             _ => 0,
         };
-        let values = function.values.iter().map(|value| Flow::whole(leaf(value))).collect();
-        let mut walk = FlowWalk { routine, callees, values, found };
+        let values = function.values.iter().map(|value| Taint::whole(leaf(value))).collect();
+        let mut walk = TaintWalk { routine, callees, values, found };
         loop {
             let before = walk.found.clone();
             walk.block(&function.body, before.jumps.get(&None).copied().unwrap_or(0));
@@ -191,9 +191,9 @@ impl Summary {
     }
 }
 
-impl FlowWalk<'_> {
+impl TaintWalk<'_> {
     /// `control` decides whether it runs.
-    fn block(&mut self, block: &Block, control: Sources) {
+    fn block(&mut self, block: &Block, control: Causes) {
         for stmt in block {
             let flow = |value: ValueId| self.values[value.index()].clone().and(control);
             let mut inner = control;
@@ -221,7 +221,7 @@ impl FlowWalk<'_> {
         }
     }
 
-    fn value(&mut self, id: ValueId, control: Sources) -> Flow {
+    fn value(&mut self, id: ValueId, control: Causes) -> Taint {
         let ValueData { expr, ty, .. } = &self.routine.function[id];
         let of = |value: &ValueId| &self.values[value.index()];
         let mut operands = 0;
@@ -229,23 +229,25 @@ impl FlowWalk<'_> {
         match expr {
             _ if expr.is_leaf() => of(&id).clone(),
             Expr::Construct(parts) if matches!(ty, Type::Struct(_)) => {
-                Flow { whole: 0, parts: parts.iter().map(of).cloned().collect() }
+                Taint { whole: 0, parts: parts.iter().map(of).cloned().collect() }
             }
             Expr::Part(base, index) => of(base).part(*index),
             Expr::Load(Place { root: Root::Variable(variable), path }) => {
                 let whole = self.found.variables[variable.index()].clone().and(operands);
                 path.iter().fold(whole, |flow, step| match step {
                     Step::Part(index) => flow.part(*index),
-                    Step::Index(_) => Flow::whole(flow.all()),
+                    Step::Index(_) => Taint::whole(flow.all()),
                 })
             }
-            Expr::Load(Place { root: Root::Resource(id), .. }) if self.is_varying(*id) => Flow::whole(VERTEX),
+            Expr::Load(Place { root: Root::Resource(id), .. }) if self.is_varying(*id) => {
+                Taint::whole(VERTEX)
+            }
             Expr::Call(callee, arguments) => self.call(*callee, arguments, control),
-            _ => Flow::whole(operands),
+            _ => Taint::whole(operands),
         }
     }
 
-    fn call(&mut self, callee: CalleeId, arguments: &[Param], control: Sources) -> Flow {
+    fn call(&mut self, callee: CalleeId, arguments: &[Param], control: Causes) -> Taint {
         let callee = &self.callees[self.routine.callee(callee)];
         let sources = Vec::from_iter(arguments.iter().map(|argument| match argument {
             Param::Value(id) => self.values[id.index()].all(),
@@ -263,7 +265,7 @@ impl FlowWalk<'_> {
         callee.result.given(&sources)
     }
 
-    fn store(&mut self, place: &Place, flow: Flow) {
+    fn store(&mut self, place: &Place, flow: Taint) {
         let mut target = match place.root {
             Root::Variable(id) => &mut self.found.variables[id.index()],
             Root::Resource(id) => self.found.varyings.entry(self.routine.resource(id)).or_default(),
