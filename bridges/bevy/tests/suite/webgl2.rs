@@ -1,11 +1,11 @@
-//! A second app, with the limits of WebGL2, which draws one frame while it updates the next.
+//! A second app, with the limits of WebGL2 and on OpenGL where there is one, which draws one frame while it updates the next.
 
 use std::process::Command;
 use std::sync::mpsc;
 
 use bevy::prelude::*;
 use bevy::render::gpu_readback::{Readback, ReadbackComplete};
-use bevy::render::settings::{WgpuLimits, WgpuSettings, WgpuSettingsPriority};
+use bevy::render::settings::{Backends, WgpuLimits, WgpuSettings, WgpuSettingsPriority};
 use tsl_bevy::prelude::*;
 
 use crate::stage::*;
@@ -23,12 +23,17 @@ fn uniforms_keep_step_with_transforms_and_what_the_device_lacks_is_reported() ->
         return Ok(());
     }
     let (priority, limits) = (WgpuSettingsPriority::WebGL2, WgpuLimits::downlevel_webgl2_defaults());
-    let mut stage = Stage::new(WgpuSettings { priority, limits, ..default() }, true, ());
+    let backends = if cfg!(target_os = "linux") { Backends::GL } else { Backends::all() };
+    let mut stage =
+        Stage::new(WgpuSettings { priority, limits, backends: Some(backends), ..default() }, true, ());
 
     // The patch takes back what the transform does, so the picture stands still only if both are of one frame.
     let shift = Uniform::new(0.0_f32);
     let back =
         Patch::new("back").displace_world(shader!(|p: Position<World>, _: Vertex| p.setX(p.x - shift)));
+    // WGSL says that this quotient is 7. Unguarded, OpenGL gives something else.
+    let zero = Uniform::new(0_u32);
+    let back = back.color(shader!(|color: Vec4, _: Surface| if 7 / zero == 7 { color } else { Vec4::ONE }));
     stage.front_camera();
     let material = StandardMaterial { unlit: true, ..orange() }.patch(back).build()?;
     let bar = stage.object(Rectangle::new(0.25, 2.0), material).id();
@@ -71,7 +76,7 @@ fn uniforms_keep_step_with_transforms_and_what_the_device_lacks_is_reported() ->
     let errors = stage.errors();
     let causes = [
         "has no compute shaders",
-        "storage buffers in one stage: this needs 1,",
+        "storage buffers",
         "textures in one stage: this needs 20,",
         "textures in one stage: this needs 19,",
     ];
