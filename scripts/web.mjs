@@ -32,7 +32,7 @@ const FLAGS = {
 };
 
 /** What Chromium says of a page that does nothing wrong: that WebGPU is off, and that reading back takes time. */
-const HARMLESS = /No available adapters|Failed to create WebGPU Context Provider|GPU stall due to ReadPixels/;
+const HARMLESS = /WebGPU is experimental|No available adapters|Failed to create WebGPU Context Provider|GPU stall due to ReadPixels/;
 
 /**
  * The linear colour that the example must show at a pixel, by Lambert's law. Null on the ball's outline.
@@ -90,6 +90,7 @@ async function check(url, backend) {
   const complaints = [];
   try {
     const page = await browser.newPage();
+    page.setDefaultTimeout(120_000);
     page.on('pageerror', (/** @type {Error} */ error) => complaints.push(String(error)));
     page.on('console', (/** @type {{ text(): string }} */ message) => {
       if (backend === 'WebGPU' || !HARMLESS.test(message.text())) complaints.push(message.text());

@@ -75,12 +75,12 @@ fn a_displaced_and_cut_ball_with_its_shadow() -> Result<()> {
             .collect()
     };
     let (pass, map) = (MaterialPass::shadow(&sun)?, engine.blank([64; 2], wgpu::TextureFormat::Depth32Float));
-    engine.draw(None, &map, jobs(&compile(&pass, &Placement::new())?, &pass, &scene, Face::Front)?)?;
+    engine.draw(None, &map, jobs(&compile(&pass, &for_device())?, &pass, &scene, Face::Front)?)?;
 
     let pass =
         MaterialPass::color(&scene.camera, &scene.lights)?.tone_mapped(scene.tone_mapping, scene.exposure);
     assert!([0, 1, 3].iter().all(|&light| pass.shadow_map(light).is_none()));
-    let compiled = compile(&pass, &Placement::new().pin(pass.shadow_map(2).unwrap(), 0, 0))?;
+    let compiled = compile(&pass, &for_device().pin(pass.shadow_map(2).unwrap(), 0, 0))?;
     let unshadowed = engine.render([SIDE; 2], jobs(&compiled, &pass, &scene, Face::Back)?)?;
     engine.own.insert((0, 0), stranger::Object::View(map));
     let drawn = engine.render([SIDE; 2], jobs(&compiled, &pass, &scene, Face::Back)?)?;
@@ -90,10 +90,9 @@ fn a_displaced_and_cut_ball_with_its_shadow() -> Result<()> {
     // A depth pass leaves the very depths that a colour pass does.
     engine.own.clear();
     let depths = [&pass, &MaterialPass::depth(&scene.camera)?].map(|pass| {
-        let [color, depth] = [wgpu::TextureFormat::Rgba32Float, wgpu::TextureFormat::Depth32Float]
-            .map(|format| engine.blank([SIDE; 2], format));
-        let (compiled, color) =
-            (compile(pass, &Placement::new()).unwrap(), pass.shadow_map(2).map(|_| &color));
+        let [color, depth] =
+            [float(), wgpu::TextureFormat::Depth32Float].map(|format| engine.blank([SIDE; 2], format));
+        let (compiled, color) = (compile(pass, &for_device()).unwrap(), pass.shadow_map(2).map(|_| &color));
         engine.draw(color, &depth, jobs(&compiled, pass, &scene, Face::Back).unwrap()).unwrap();
         let depth = DepthTexture::from_wgpu(gpu(), depth.texture()).unwrap();
         gpu()

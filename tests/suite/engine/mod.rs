@@ -10,10 +10,18 @@ mod stranger;
 
 use std::fmt::Debug;
 
-use tsl_runtime::engine::{Held, HeldBuffer, HeldTexture, Placement};
+use tsl_runtime::engine::{Held, HeldBuffer, HeldTexture, Placement, Platform};
 use tsl_runtime::prelude::*;
 use tsl_runtime::reflect::Binding;
 use tsl_runtime::{ErrorKind, Result, wgpu};
+
+use crate::gpu::float;
+use crate::support::{is_opengl, unless_lacking};
+
+/// What an engine on the tests' device starts from.
+fn for_device() -> Placement {
+    Placement::new().platform(if is_opengl() { Platform::OpenGl } else { Platform::Modern })
+}
 
 fn floats(bytes: &[u8]) -> Vec<f32> {
     bytemuck::pod_collect_to_vec(bytes)

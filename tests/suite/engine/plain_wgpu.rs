@@ -28,7 +28,7 @@ fn a_stranger_draws_with_uniforms_buffers_and_textures() -> Result<()> {
         let alpha = if flag { ramp.sample(vec2(0.5)).r * screen_size.x } else { 0.0 };
         vec4(colors[i] * weights[i] + Vec3::Z * photo.sample(screen_uv).b, alpha)
     });
-    let placements = [Placement::new(), Placement::new().prefix("fx_").uniforms(2, 7).bindings(2, 5)];
+    let placements = [for_device(), for_device().prefix("fx_").uniforms(2, 7).bindings(2, 5)];
     for placement in placements {
         let compiled = RenderProgram::fullscreen(&effect).placed(&placement).compile()?;
         let drawn = stranger().render([2, 1], vec![Job::fullscreen(&compiled)])?;
@@ -49,15 +49,15 @@ fn a_stranger_binds_every_kind_of_texture() -> Result<()> {
     let effect = shader!(|uv: Vec2| {
         let sum = bright.sample(uv).r + ids.load(uvec2(0)).r as f32 * 10.0 + sky.sample(-Vec3::Y).r * 100.0;
         vec4(
-            exact.sample(uv).r,
+            (exact.sample(uv).r - 1.0) * 8_388_608.0,
             sum,
             depth.sample(uv) + depth.sample_compare(uv, 0.1),
             levels.sample_level(vec2(0.0), 1.0).r,
         )
     });
-    let compiled = RenderProgram::fullscreen(&effect).compile()?;
+    let compiled = RenderProgram::fullscreen(&effect).placed(&for_device()).compile()?;
     let drawn = stranger().render([1, 1], vec![Job::fullscreen(&compiled)])?;
-    assert_eq!(drawn[0].x, 1.000_000_1);
+    assert_eq!(drawn[0].x, 1.0);
     assert_near(&drawn, &[vec4(1.0, 396.0, 1.2, 0.5)], 0.003);
     Ok(())
 }
@@ -163,8 +163,7 @@ fn a_stranger_fills_its_own_bindings() -> Result<()> {
 fn a_stranger_sets_immediates() -> Result<()> {
     let (pushed, kept) = (Uniform::new((true, vec3(1.0, 2.0, 3.0))), Uniform::new(4.0_f32));
     let effect = shader!(|| if pushed.0 { vec4(pushed.1, kept) } else { Vec4::ZERO });
-    let compiled =
-        RenderProgram::fullscreen(&effect).placed(&Placement::new().immediate(&pushed)).compile()?;
+    let compiled = RenderProgram::fullscreen(&effect).placed(&for_device().immediate(&pushed)).compile()?;
     assert_eq!(floats(&compiled.uniform_bytes()?), [4.0, 0.0, 0.0, 0.0]);
     let mut engine = Stranger::new(gpu_with_features().device(), gpu_with_features().queue());
     assert_eq!(engine.render([1, 1], vec![Job::fullscreen(&compiled)])?, [vec4(1.0, 2.0, 3.0, 4.0)]);

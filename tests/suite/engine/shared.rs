@@ -2,7 +2,7 @@
 
 use tsl_runtime::texture::D2Array;
 use tsl_runtime::{Draw, UniformBuffer};
-use wgpu::TextureFormat::{Rgba8Unorm, Rgba32Float};
+use wgpu::TextureFormat::Rgba8Unorm;
 
 use super::plain_wgpu::stranger;
 use super::stranger::{Object, binding_type, entry};
@@ -15,7 +15,7 @@ shader! {
 }
 
 fn fullscreen(gpu: &Gpu, effect: &Shader<fn() -> Vec4>, placement: &Placement) -> Result<RenderPipeline> {
-    gpu.render_pipeline(&RenderProgram::fullscreen(effect).placed(placement), &RenderState::new(Rgba32Float))
+    gpu.render_pipeline(&RenderProgram::fullscreen(effect).placed(placement), &RenderState::new(float()))
 }
 
 /// The pixels of a row after `record`, in a pass that starts with the app's `groups`.
@@ -25,7 +25,7 @@ fn row(
     (pipeline, groups): (&RenderPipeline, &[wgpu::BindGroup]),
     record: impl FnOnce(&mut Draw<'_, '_>) -> Result<()>,
 ) -> Result<Vec<Vec4>> {
-    let target = Texture2d::blank(gpu, [width, 1], Rgba32Float)?;
+    let target = Texture2d::blank(gpu, [width, 1], float())?;
     in_pass(gpu, &target.view(gpu)?, |pass| {
         (0..).zip(groups).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
         record(&mut gpu.record_render(pass, &target).pipeline(pipeline))
@@ -133,7 +133,14 @@ fn a_shader_reads_the_apps_view() -> Result<()> {
         base_mip_level: 1,
         ..Default::default()
     };
-    let view = whole.create_view(&descriptor);
+    let mut view = whole.create_view(&descriptor);
+    if unless_lacking(is_opengl(), "texture_binding_view_dimension", Texture2d::from_wgpu_view(gpu, &view))
+        .is_none()
+    {
+        let plain = Texture2d::from_linear(&layers[1]).with_mipmaps()?.view(gpu)?;
+        view =
+            plain.texture().create_view(&wgpu::TextureViewDescriptor { base_array_layer: 0, ..descriptor });
+    }
     let part = Texture2d::from_wgpu_view(gpu, &view)?;
     assert_eq!(
         gpu.map(&shader!(|| (round(part.load(uvec2(0)).r * 255.0), part.size())), &[()])?,
@@ -188,8 +195,7 @@ fn a_program_reads_the_apps_bind_group() -> Result<()> {
     ));
     let placement =
         Placement::new().pin(&globals, 0, 0).pin(&heights, 0, 2).pin(&theirs, 0, 5).pin_sampler(&ours, 0, 6);
-    let (program, state) =
-        (RenderProgram::fullscreen(&effect).placed(&placement), RenderState::new(Rgba32Float));
+    let (program, state) = (RenderProgram::fullscreen(&effect).placed(&placement), RenderState::new(float()));
     let compiled = program.compile()?;
     let (layout, group) = app_group(&[
         (
@@ -268,7 +274,7 @@ fn each_draw_has_its_own_immediates() -> Result<()> {
     assert_eq!(drawn, [vec4(1.0, 0.0, 0.0, 1.0), vec4(0.0, 1.0, 0.0, 1.0), vec4(0.0, 1.0, 0.0, 5.0)]);
 
     let program = RenderProgram::fullscreen(&effect).placed(&placement);
-    let state = RenderState::new(Rgba32Float);
+    let state = RenderState::new(float());
     assert_error(crate::support::gpu().render_pipeline(&program, &state), ErrorKind::Usage, &["IMMEDIATES"]);
     let big = Uniform::new((Mat4::ZERO, Mat4::ZERO, Mat4::ZERO, Mat4::ZERO, Mat4::ZERO));
     let program = RenderProgram::fullscreen(&shader!(|| big.4[0])).placed(&Placement::new().immediate(&big));
@@ -318,6 +324,11 @@ fn more_textures_than_samplers() -> Result<()> {
     maps[3].set_sampler(Sampler::NEAREST);
     let (effect, red) =
         (sum_of(&maps), |pipeline: &RenderPipeline| pixel(&gpu, pipeline, &[]).map(|pixel| pixel.x.round()));
+    if is_opengl() {
+        let words = ["max_sampled_textures_per_shader_stage"];
+        assert_error(fullscreen(&gpu, &effect, &Placement::new()), ErrorKind::Limit, &words);
+        return Ok(());
+    }
     let pipeline = fullscreen(&gpu, &effect, &Placement::new())?;
     assert_eq!((red(&pipeline)?, effect.eval(())?.x), (15.0, 15.25));
     let before = gpu.counters();

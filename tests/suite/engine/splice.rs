@@ -101,7 +101,7 @@ fn a_splice_runs_between_the_engines_entry_points() -> Result<()> {
         compiled.wgsl()
     );
 
-    let (engine, format) = (stranger(), wgpu::TextureFormat::Rgba32Float);
+    let (engine, format) = (stranger(), float());
     let (device, target) = (&engine.device, engine.blank([1, 1], format));
     let source = wgpu::ShaderSource::Wgsl(text.into());
     let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
@@ -135,7 +135,7 @@ fn a_splice_runs_between_the_engines_entry_points() -> Result<()> {
         pass.set_bind_group(0, &group, &[]);
         pass.draw(0..3, 0..1);
     });
-    assert_eq!(floats(&engine.read_texels(target.texture())), [4.0, 6.0, 640.0, 1.0]);
+    assert_eq!(engine.read_pixels(target.texture()), [vec4(4.0, 6.0, 640.0, 1.0)]);
     Ok(())
 }
 

@@ -95,9 +95,19 @@ impl Stranger {
 
     /// The pixels that `jobs` leave in a float target, with a depth test.
     pub fn render(&mut self, size: [u32; 2], jobs: Vec<Job<'_>>) -> Result<Vec<Vec4>> {
-        let color = self.blank(size, TextureFormat::Rgba32Float);
+        let color = self.blank(size, crate::gpu::float());
         self.draw(Some(&color), &self.blank(size, TextureFormat::Depth32Float), jobs)?;
-        Ok(bytemuck::pod_collect_to_vec(&self.read_texels(color.texture())))
+        Ok(self.read_pixels(color.texture()))
+    }
+
+    /// Those of a texture of four floats, of 16 or 32 bits.
+    pub fn read_pixels(&self, texture: &wgpu::Texture) -> Vec<Vec4> {
+        let bytes = self.read_texels(texture);
+        if texture.format() == TextureFormat::Rgba32Float {
+            return bytemuck::pod_collect_to_vec(&bytes);
+        }
+        let halves: Vec<[tsl_runtime::features::f16; 4]> = bytemuck::pod_collect_to_vec(&bytes);
+        halves.into_iter().map(|four| Vec4::from(four.map(f32::from))).collect()
     }
 
     pub fn draw(
@@ -289,6 +299,10 @@ impl Stranger {
             TexelFormat::Depth16Unorm => TextureFormat::Depth16Unorm,
             other => panic!("{other:?}"),
         };
+        if format.has_depth_aspect() && self.device.adapter_info().backend == wgpu::Backend::Gl {
+            let bytes = held.bytes(0)?[..].try_into().expect("the tests' depth textures have one texel");
+            return Ok(self.cleared_to(f32::from(u16::from_le_bytes(bytes)) / 65535.0));
+        }
         let allowed = format.guaranteed_format_features(wgpu::Features::empty()).allowed_usages;
         let usage = allowed - TextureUsages::RENDER_ATTACHMENT - TextureUsages::TRANSIENT_ATTACHMENT;
         let texture = self.texture(held.size(), held.level_count(), held.dimension(), format, usage);
@@ -305,6 +319,18 @@ impl Stranger {
         self.uploads += 1;
         self.textures.insert(held.version(), texture.clone());
         Ok(texture)
+    }
+
+    /// OpenGL cannot copy into depth.
+    fn cleared_to(&self, depth: f32) -> wgpu::Texture {
+        let view = &self.blank([1, 1], TextureFormat::Depth16Unorm);
+        let depth_ops =
+            Some(wgpu::Operations { load: wgpu::LoadOp::Clear(depth), store: wgpu::StoreOp::Store });
+        let depth_stencil_attachment =
+            Some(wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None });
+        let pass = wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() };
+        self.submit(|encoder| drop(encoder.begin_render_pass(&pass)));
+        view.texture().clone()
     }
 
     fn texture(

@@ -3,6 +3,7 @@
 //! `scripts/test` runs these on Vulkan, on OpenGL 4.5 and on OpenGL ES 3.0.
 
 mod builtins;
+mod engines;
 mod flat;
 mod lacks;
 mod textures;

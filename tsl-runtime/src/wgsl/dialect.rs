@@ -53,6 +53,12 @@ impl Dialect {
         if self.is_glsl() || code.resources.iter().any(is_nested) { Memory::Std140 } else { Memory::Uniform }
     }
 
+    /// Whether the type of a uniform binding must fill a multiple of 16 bytes.
+    #[inline]
+    pub fn rounds_uniforms(self) -> bool {
+        self == Self::WebGl2
+    }
+
     /// The shape that a texture is made and declared with.
     pub fn shape_of(self, dimension: Dimension) -> Dimension {
         if dimension == Dimension::D1 && self.is_wgpu_on_opengl() { Dimension::D2 } else { dimension }

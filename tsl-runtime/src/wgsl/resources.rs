@@ -213,7 +213,9 @@ impl Printer<'_> {
             let member = self.bound.members.global(wish);
             let name = self.bound.members[member].to_owned();
             let memory = self.uniform_memory;
-            self.add_stored(&mut declared, uniform_alignment(previous, ty), &name, ty, memory);
+            let rounds = previous.is_none() && spot.is_some() && self.dialect.rounds_uniforms();
+            let attribute = if rounds { "@align(16) " } else { uniform_alignment(previous, ty) };
+            self.add_stored(&mut declared, attribute, &name, ty, memory);
             if let Some(position) = position {
                 let converts = !memory.takes(ty);
                 self.bound.resources[position] = Variables { member, converts, ..Variables::default() };
@@ -244,11 +246,24 @@ impl Printer<'_> {
     }
 
     fn bind_uniform_buffer(&mut self, usage: &Usage, ty: Type, placement: &Placement) -> Variables {
-        let memory = self.uniform_memory;
-        let spelling = self.spell_stored(ty, memory);
+        let (memory, rounds) = (self.uniform_memory, self.dialect.rounds_uniforms());
+        let (member, spelling) = if rounds || memory.splits(ty) {
+            let (member, mut declared) = (self.bound.members.global("value"), StructBody::default());
+            let field = self.bound.members[member].to_owned();
+            self.add_stored(&mut declared, if rounds { "@align(16) " } else { "" }, &field, ty, memory);
+            let wrapper = self.global("UniformBuffer");
+            declared.declare(&wrapper, &mut self.types);
+            (member, wrapper.into())
+        } else {
+            (Name::default(), self.spell_stored(ty, memory))
+        };
         let kind = BindingKind::UniformBuffer;
-        let (name, _) = self.binding(usage, wish(usage, "uniform"), "<uniform>", &spelling, kind, placement);
-        Variables { name, converts: !memory.takes(ty), ..Variables::default() }
+        let (name, bound) =
+            self.binding(usage, wish(usage, "uniform"), "<uniform>", &spelling, kind, placement);
+        if rounds || matches!(ty, Type::Struct(_)) && !memory.takes(ty) {
+            bound.least_size = bound.least_size.next_multiple_of(16);
+        }
+        Variables { name, member, converts: !memory.takes(ty), ..Variables::default() }
     }
 
     fn bind_buffer(&mut self, usage: &Usage, element: Type, placement: &Placement) -> Variables {

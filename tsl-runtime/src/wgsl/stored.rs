@@ -105,7 +105,7 @@ impl Printer<'_> {
                 let declare = |this: &mut Self, name: &str| this.declare_stored(name, fields, memory);
                 self.generate(Generated::Stored(ty, memory), &wish, declare).into()
             }
-            // An element of an array, or a whole buffer.
+            // An element of an array.
             _ if memory.splits(ty) => {
                 let declare = |this: &mut Self, name: &str| {
                     let mut members = StructBody::default();

@@ -48,10 +48,9 @@ pub fn check(code: &Code, placement: &Placement) -> Result<()> {
     }
     for (position, usage) in code.resources.iter().enumerate() {
         // wgpu works out their offsets anew, without our padding.
-        if matches!(usage.resource.kind().ty(), Type::Struct(_)) && placement.is_immediate(&usage.resource) {
-            return Err(
-                opengl_lacks(usage, "structs as immediates", "give each field a `Uniform`").at(usage.at)
-            );
+        if placement.is_immediate(&usage.resource) && usage.resource.kind().ty().contains(&is_padded) {
+            let advice = "give each field a `Uniform`, or add a `Vec4`";
+            return Err(opengl_lacks(usage, "padded structs as immediates", advice).at(usage.at));
         }
         let ResourceKind::Texture(TextureType { dimension, class }) = usage.resource.kind() else { continue };
         let (capability, advice) = match (dimension, class) {
@@ -79,6 +78,12 @@ pub fn check(code: &Code, placement: &Placement) -> Result<()> {
         return Err(opengl_lacks(usage, capability, advice).at(usage.at));
     }
     Ok(())
+}
+
+/// Whether it is a struct that no field aligns to 16 bytes, as a uniform must be.
+fn is_padded(ty: Type) -> bool {
+    let is_wide = |part| matches!(part, Type::Vector(_, 3..) | Type::Matrix { rows: 3.., .. });
+    matches!(ty, Type::Struct(_)) && !ty.contains(&is_wide)
 }
 
 /// Checks what GLSL ES 3.00 lacks besides.

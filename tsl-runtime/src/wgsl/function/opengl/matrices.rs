@@ -20,12 +20,11 @@ impl Body<'_, '_> {
     /// whether it did.
     pub fn joined_columns(&mut self, id: ValueId) -> bool {
         let ValueData { expr, ty, .. } = &self.function[id];
-        let has_own_struct = match *expr {
+        let is_element = match *expr {
             Expr::Part(base, _) | Expr::Index(base, _) => matches!(self.function[base].ty, Type::Array(..)),
-            Expr::Uniform(resource) => self.resource(resource).member.is_empty(),
             _ => false,
         };
-        if has_own_struct || !Memory::Std140.splits(*ty) {
+        if is_element || !Memory::Std140.splits(*ty) {
             return false;
         }
         let field = self.text(|this| this.select(id));
