@@ -214,3 +214,33 @@ fn a_value_leaves_a_loop_as_it_was() {
         [power, wrapped.into(), 0, 0]
     });
 }
+
+#[test]
+fn a_wide_match_reaches_every_arm() -> Result<()> {
+    macro_rules! wide {
+        ($($case:literal)*) => {
+            shader!(|n: u32| {
+                let mut sum = 0_u32;
+                for turn in 1..4_u32 {
+                    match n {
+                        $($case => sum += turn * $case,)*
+                        _ => {
+                            if turn == 2 { continue; }
+                            sum += 1_000;
+                        }
+                    }
+                    sum += 1;
+                }
+                vec4(sum as f32)
+            })
+        };
+    }
+    let shader = wide!(
+        0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 35
+        36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61 62 63 64 65 66 67 68
+        69 70 71 72 73 74 75 76 77 78 79 80 81 82 83 84 85 86 87 88 89 90 91 92 93 94 95 96 97 98 99
+    );
+    let expected = (0..102).map(|n| Vec4::splat(if n < 100 { 6 * n + 3 } else { 2_002 } as f32));
+    assert_eq!(each(102, &shader)?, Vec::from_iter(expected));
+    Ok(())
+}

@@ -31,13 +31,15 @@ fn too_large<F: tsl_runtime::Signature>(shader: &Shader<F>, words: &str) {
 
 /// Counts the levels whose number is below `n`. Every third is a loop of one turn or none.
 fn nested(levels: u32) -> Shader<fn(u32) -> u32> {
+    // The time of Mesa's GLSL compiler doubles with each loop in a loop.
+    let stride = if crate::support::is_opengl() { 6 } else { 3 };
     built(|code, n| {
         let zero = code.scalar(Scalar::U32, 0);
         let count = code.declare("count", zero);
         let open = |level| {
             let enters = with_number(code, Op::Gt, n, level);
             let turns = code.cast(enters, Scalar::U32);
-            let range = (level % 3 == 0).then(|| code.open_range(zero, turns));
+            let range = (level % stride == 0).then(|| code.open_range(zero, turns));
             if range.is_none() {
                 code.open();
             }

@@ -3,6 +3,7 @@
 use super::expr::Precedence;
 use super::{Body, LocalName, breaks};
 use crate::graph::*;
+use crate::passes::limits::JUMPS_IN_A_ROW;
 
 impl<'a> Body<'a, '_> {
     pub fn unsplit(&mut self, block: &'a [Stmt]) {
@@ -27,6 +28,11 @@ impl<'a> Body<'a, '_> {
                 Stmt::If { condition, ref then, ref otherwise, at } => {
                     self.module.out.start(at, "");
                     self.branch(condition, then, otherwise, at);
+                }
+                Stmt::Switch { selector, ref cases, ref default, at, .. }
+                    if self.module.dialect.is_glsl() && cases.len() > JUMPS_IN_A_ROW =>
+                {
+                    self.row_of_switches(selector, cases, default, at)
                 }
                 Stmt::Switch { selector, ref cases, ref default, at, .. } => {
                     self.switch(selector, cases, default, at)
@@ -140,27 +146,33 @@ impl<'a> Body<'a, '_> {
     }
 
     fn switch(&mut self, selector: ValueId, cases: &'a [SwitchCase], default: &'a [Stmt], at: Location) {
-        let scalar = self.function[selector].ty.scalar().unwrap_or(Scalar::I32);
-        let without_break =
-            |block: &'a [Stmt]| if let [rest @ .., Stmt::Break(_)] = block { rest } else { block };
         self.module.out.start(at, "switch ");
         self.value(selector);
         self.push(" {\n");
         self.module.out.depth += 1;
+        self.cases(selector, cases, at);
+        self.module.out.start(at, "default");
+        self.arm(default, at);
+        self.module.out.depth -= 1;
+        self.module.out.start(at, "}\n");
+    }
+
+    pub fn cases(&mut self, selector: ValueId, cases: &'a [SwitchCase], at: Location) {
+        let scalar = self.function[selector].ty.scalar().unwrap_or(Scalar::I32);
         for case in cases {
             self.module.out.start(at, "case ");
             for (position, &bits) in case.selectors.iter().enumerate() {
                 self.push(if position == 0 { "" } else { ", " });
                 self.module.push_scalar(scalar, &[bits]);
             }
-            self.braces(without_break(&case.body), at);
-            self.push("\n");
+            self.arm(&case.body, at);
         }
-        self.module.out.start(at, "default");
-        self.braces(without_break(default), at);
+    }
+
+    /// Prints the body of a case, and ends the line.
+    pub fn arm(&mut self, block: &'a [Stmt], at: Location) {
+        self.braces(if let [rest @ .., Stmt::Break(_)] = block { rest } else { block }, at);
         self.push("\n");
-        self.module.out.depth -= 1;
-        self.module.out.start(at, "}\n");
     }
 
     fn repeat(&mut self, range: Option<Range>, mut body: &'a [Stmt], breaks: bool, at: Location) {

@@ -1,6 +1,7 @@
 //! What only GLSL needs: naga adds no guards of its own there, and older versions lack builtins.
 
 mod bits;
+mod control;
 mod matrices;
 mod textures;
 
@@ -38,16 +39,6 @@ const TO_SIGNED: Guard =
     Guard { body: "return $T(clamp(a, $A(-2147483648.0f), $A(2147483520.0f)));", ..TO_UNSIGNED };
 
 impl Body<'_, '_> {
-    /// Prints the head of a loop that ends after 2^32 turns at the latest.
-    ///
-    /// Only for other languages does naga bound loops, so that no compiler assumes their end. And without an
-    /// exit at the top, Mesa 22.3 gives an invocation that has left a loop the values of later turns.
-    pub fn bounded_loop(&mut self, at: Location) {
-        let turn = self.module.names.temporary("turn");
-        let turn = &self.module.names[turn];
-        self.module.out.start(at, &format!("for (var {turn} = 1u; {turn} != 0u; {turn}++)"));
-    }
-
     /// As [`Self::guard`], for what other languages go without.
     pub fn glsl_guard(&self, id: ValueId) -> Option<&'static Guard> {
         let (ValueData { ty, expr, .. }, plan) = (&self.function[id], &self.plan);
