@@ -1,6 +1,7 @@
 //! A frame of 1,000 patched objects, against the same with a hand-written `ExtendedMaterial`.
 //!
 //! Two apps draw in turns, and each frame ends when the GPU has finished. The pictures must agree.
+//! The objects share one material, or as many as each number among the arguments says.
 
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/suite/stage.rs"]
@@ -69,7 +70,8 @@ fn main() -> Result {
     };
 
     println!("| Materials | Time | Patched | By hand | Ratio |\n|---|---|---|---|---|");
-    for count in [1, OBJECTS] {
+    let given = Vec::from_iter(std::env::args().filter_map(|argument| argument.parse::<usize>().ok()));
+    for count in if given.is_empty() { vec![1] } else { given } {
         fill(&mut ours, (0..count).map(|_| patched()).collect::<tsl::Result<_>>()?);
         fill(&mut theirs, vec![ExtendedMaterial { base: orange(), extension: Wobble { tint: TINT } }; count]);
         let mut stages = [&mut ours, &mut theirs];
