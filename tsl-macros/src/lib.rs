@@ -1,7 +1,7 @@
 //! `shader!` and `#[shader_item]`. Depend on `tsl-runtime`, which documents and exports them.
 //!
-//! This crate knows syntax only, and leaves every question about types to rustc. It [`parse`]s to a
-//! [`tree`], [`check`]s that, and [`emit`]s calls of the runtime's typed layer on the user's own spans.
+//! This crate knows syntax only, and leaves every question about types to rustc. It `parse`s to a
+//! `tree`, `check`s that, and `emit`s calls of the runtime's typed layer on the user's own spans.
 //! A mistake stops nothing: its error takes its place in the tree, so an editor still knows the rest.
 
 mod check;

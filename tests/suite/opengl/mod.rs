@@ -1,6 +1,6 @@
 //! What OpenGL does another way. Every device must give the same, and nothing here needs more than WebGL2 has.
 //!
-//! `scripts/test` runs these on Vulkan, on OpenGL 4.5 and on OpenGL ES 3.0.
+//! `scripts/test` runs these on Vulkan, and `scripts/opengl` on OpenGL 4.5 and on OpenGL ES 3.0.
 
 mod builtins;
 mod engines;

@@ -20,7 +20,7 @@ pub fn write_enum(ty: Type, enums: Enums, words: &mut Words, fields: &dyn Fn(&mu
 
 /// Takes an enum off the front, and gives the position of its variant and the words of that one's fields.
 ///
-/// An unknown tag gives the last variant: [`check_tags`] comes first wherever there can be one.
+/// An unknown tag gives the last variant: `check_tags` comes first wherever there can be one.
 pub fn read_enum(ty: Type, enums: Enums, words: &mut &[u32]) -> (usize, Words) {
     let own = words.split_off(..ty.words().min(words.len())).unwrap_or_default();
     let variants = enums.variants();
