@@ -98,7 +98,8 @@ impl Generator {
         let length = if self.scope.family.is_some() && self.one_in(2) { N } else { 1 + self.below(3) };
         let (seed, mut statements) = (generics::array(ty, length), Vec::new());
         for param in &function.params {
-            if param.role == Role::Reference && param.name != "trace" {
+            if param.role == Role::Reference && param.name != "trace" && !super::memory::has_atomics(param.ty)
+            {
                 let value = self.expr(generics::instance(param.ty, seed));
                 statements.push(self.let_(value, Role::Variable));
             }

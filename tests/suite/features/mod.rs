@@ -127,3 +127,20 @@ fn the_exports_have_them() -> Result<()> {
     refusal(compiled.glsl("cs_main"), "cannot write this shader as GLSL");
     Ok(())
 }
+
+#[test]
+fn glsl_asks_for_the_extension_that_an_input_of_subgroups_needs() -> Result<()> {
+    let out = Buffer::<u32>::zeroed(1);
+    for read in [
+        shader!(|| out[0] = subgroup_size),
+        shader!(|| out[0] = subgroup_invocation_id),
+        shader!(|| out[0] = subgroup_id),
+        shader!(|| out[0] = num_subgroups),
+        shader!(|| out[0] = subgroup_add(subgroup_size)),
+    ] {
+        let text = ComputeProgram::new(&read, [32, 1, 1]).compile()?.glsl("cs_main")?;
+        assert!(text.starts_with("#version"), "{text}");
+        assert_eq!(text.matches("#extension GL_KHR_shader_subgroup_basic").count(), 1, "{text}");
+    }
+    Ok(())
+}

@@ -9,6 +9,8 @@ use crate::{Error, ErrorKind, Result};
 
 /// What naga asks for to compare with an array of cubes at a stated level, and needlessly to gather from one.
 const SHADOW_LOD: &str = "#extension GL_EXT_texture_shadow_lod : require\n";
+/// What naga asks for only if there is an operation on subgroups, though their inputs need it too.
+const SUBGROUPS: &str = "#extension GL_KHR_shader_subgroup_basic : require\n";
 
 impl Compiled {
     /// GLSL 4.50 for OpenGL, which holds one entry point: `vs_main`, `fs_main` or `cs_main`.
@@ -82,6 +84,9 @@ impl Export<'_> {
         ];
         for (old, new) in edits {
             text = text.replace(old, new);
+        }
+        if (text.contains("gl_Subgroup") || text.contains("gl_NumSubgroups")) && !text.contains(SUBGROUPS) {
+            text = text.replacen('\n', &format!("\n{SUBGROUPS}"), 1);
         }
         text = edit_between(&text, "gl_SampleMask = ", ';', |mask| format!("gl_SampleMask[0] = int({mask})"));
         text = edit_between(&text, "= textureGather", ';', |call| {
