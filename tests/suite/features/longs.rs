@@ -139,3 +139,9 @@ fn iterators_and_options_hold_them() {
         ((1..4_u32).map(|i| (a >> 44) + i as u64).product::<u64>(), found, found.unwrap_or(1 << 40))
     });
 }
+
+#[test]
+fn sixty_four_bits_rotate() {
+    let inputs = [0, 1, 31, 32, 63, 64, 65].map(|count| (0x8123_4567_89ab_cdef_u64, count));
+    same!(Int64, inputs, |n: u64, count: u32| (n.rotate_left(count), n.rotate_right(count)));
+}

@@ -142,16 +142,6 @@ fn functions_of_std_and_move_closures_mean_what_they_do_in_rust() {
     );
 }
 
-#[test]
-fn sixty_four_bits_rotate() {
-    let rotated = shader!(|n: u64, count: u32| (n.rotate_left(count), n.rotate_right(count)));
-    let n = 0x8123_4567_89ab_cdef_u64;
-    let inputs = [0, 1, 31, 32, 63, 64, 65].map(|count| (n, count));
-    let expected = inputs.map(|(n, count)| (n.rotate_left(count), n.rotate_right(count)));
-    assert_eq!(Cpu::new().map(&rotated, &inputs).unwrap(), expected);
-    assert_eq!(crate::support::gpu_with_features().map(&rotated, &inputs).unwrap(), expected);
-}
-
 shader! {
     struct Facade { floors: f32 }
 
