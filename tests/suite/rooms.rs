@@ -11,7 +11,7 @@ const LEAVES: [&str; 3] = ["error", "image", "macros"];
 const CORE: &[&str] = &["graph", "wgsl", "lang", "shader", "reflect", "prelude"];
 
 /// Each room, those that it may import from, and those of which it may use only what the crate exports.
-const ROOMS: [(&str, &[&str], &[&str]); 14] = [
+const ROOMS: [(&str, &[&str], &[&str]); 18] = [
     ("error", &[], &[]),
     ("image", &[], &[]),
     ("graph", &[], &[]),
@@ -27,6 +27,10 @@ const ROOMS: [(&str, &[&str], &[&str]); 14] = [
     ("material", &["library", "shader"], CORE),
     ("gpu", &["graph", "passes", "wgsl", "lang", "shader", "engine"], &["reflect"]),
     ("render", &["engine", "library", "material", "gpu"], CORE),
+    ("effects", &[], &["graph", "wgsl", "lang", "shader", "prelude", "library", "material", "gpu", "render"]),
+    ("gltf", &[], &["graph", "wgsl", "lang", "shader", "prelude", "library", "material", "gpu", "render"]),
+    ("live", &["graph", "passes", "lang", "shader"], &[]),
+    ("viewer", &["shader", "material", "gpu", "render", "live"], &["graph", "lang", "prelude", "library"]),
 ];
 
 /// The files that only export what the rooms have.

@@ -37,8 +37,12 @@
 #![warn(missing_docs)]
 
 mod cpu;
+#[cfg(feature = "wgpu")]
+pub mod effects;
 pub mod engine;
 mod error;
+#[cfg(feature = "gltf")]
+pub mod gltf;
 #[cfg(feature = "wgpu")]
 mod gpu;
 #[allow(missing_docs, reason = "public only through `__private`")]
@@ -47,6 +51,8 @@ mod image;
 #[allow(missing_docs, reason = "mostly public only through `__private`")]
 mod lang;
 pub mod library;
+#[cfg(feature = "live")]
+pub mod live;
 mod macros;
 pub mod material;
 #[allow(missing_docs, reason = "glam and `std` document them")]
@@ -55,6 +61,8 @@ mod passes;
 pub mod prelude;
 pub mod render;
 mod shader;
+#[cfg(feature = "viewer")]
+pub mod viewer;
 mod wgsl;
 
 pub use error::{Error, ErrorKind, Result};

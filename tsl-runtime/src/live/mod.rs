@@ -1,0 +1,1 @@
+//! Shaders that follow their source files.

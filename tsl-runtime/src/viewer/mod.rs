@@ -1,0 +1,1 @@
+//! A window on a shader, a material or a scene.
