@@ -2,7 +2,7 @@
 //!
 //!     cargo run --example scene -- tests/data/materials/scenes.json OUT_DIR
 //!
-//! That file also describes the format.
+//! That file and `tests/data/lighting/scenes.json` describe the format.
 
 mod format;
 pub mod load;
@@ -28,7 +28,8 @@ fn main() -> ExitCode {
 /// Writes nothing unless the whole file can be read.
 pub fn draw(gpu: &Gpu, file: &Path, folder: &Path) -> Outcome {
     let name = || file.display().to_string();
-    let loaded = about(name(), load::load(&about(name(), std::fs::read_to_string(file))?))?;
+    let text = about(name(), std::fs::read_to_string(file))?;
+    let loaded = about(name(), load::load(gpu, &text, file.parent().unwrap_or(file)))?;
     loaded.unknown_keys.iter().for_each(|key| eprintln!("warning: {}: the key {key:?} is ignored", name()));
 
     let ([width, height], mut renderer) = (loaded.size, Renderer::new(gpu));

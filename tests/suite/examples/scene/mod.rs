@@ -1,22 +1,23 @@
 #[expect(dead_code, reason = "its `main`")]
-#[path = "../../../examples/scene/main.rs"]
+#[path = "../../../../examples/scene/main.rs"]
 mod example;
+mod lighting;
 
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value as Json, json};
+use tsl_runtime::prelude::*;
 
-use super::*;
-use crate::support::scratch;
+use crate::support::{gpu, scratch};
 
 fn data(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
 }
 
 /// The file with only this scene.
-fn only(name: &str) -> Json {
+fn only(set: &str, name: &str) -> Json {
     let mut file: Json =
-        serde_json::from_slice(&std::fs::read(data("materials/scenes.json")).unwrap()).unwrap();
+        serde_json::from_slice(&std::fs::read(data(set).join("scenes.json")).unwrap()).unwrap();
     file["scenes"].as_array_mut().unwrap().retain(|scene| scene["name"] == name);
     file
 }
@@ -47,7 +48,7 @@ fn every_scene_matches_three_js() {
 
 #[test]
 fn a_file_from_windows_and_without_matrices_draws_the_same() {
-    let text = serde_json::to_string_pretty(&only("standard_shadow")).unwrap();
+    let text = serde_json::to_string_pretty(&only("materials", "standard_shadow")).unwrap();
     let text = ["matrix", "viewMatrix", "projectionMatrix"]
         .iter()
         .fold(text, |text, key| text.replace(&format!("\"{key}\""), "\"name\""));
@@ -59,7 +60,7 @@ fn a_file_from_windows_and_without_matrices_draws_the_same() {
 
 #[test]
 fn a_bad_file_gets_an_error_that_names_the_cause() {
-    let good = only("basic_map");
+    let good = only("materials", "basic_map");
     let cases = [
         (
             "/scenes/0/objects/0/mesh",
@@ -67,7 +68,7 @@ fn a_bad_file_gets_an_error_that_names_the_cause() {
             "scene 0: \"basic_map.png\": object 0: there is no mesh \"torus\"",
         ),
         ("/scenes/0/objects/0/material/map", json!("wood"), "no texture \"wood\""),
-        ("/scenes/0/objects/0/material/type", json!("toon"), "unknown variant `toon`"),
+        ("/scenes/0/objects/0/material/type", json!("velvet"), "unknown variant `velvet`"),
         ("/scenes/0/image", json!("../outside.png"), "not a path inside the output folder"),
         ("/meshes/plane/indices/0", json!(9), "mesh \"plane\": the mesh has the index 9"),
         ("/meshes/plane/uvs", json!([0]), "`uvs` has 1 numbers"),
@@ -76,9 +77,11 @@ fn a_bad_file_gets_an_error_that_names_the_cause() {
     for (pointer, value, words) in cases {
         let mut file = good.clone();
         *file.pointer_mut(pointer).unwrap() = value;
-        let error = example::load::load(&file.to_string()).err().unwrap().to_string();
+        let error = example::load::load(gpu(), &file.to_string(), &data("")).err().unwrap().to_string();
         assert!(error.contains(words), "{error}");
     }
     let misspelled = good.to_string().replace("vertexColors", "vertexColours");
-    assert!(example::load::load(&misspelled).unwrap().unknown_keys.contains("vertexColours"));
+    assert!(
+        example::load::load(gpu(), &misspelled, &data("")).unwrap().unknown_keys.contains("vertexColours")
+    );
 }
