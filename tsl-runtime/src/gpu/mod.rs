@@ -18,7 +18,7 @@ use std::panic::Location;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
-pub use pipeline::{ComputePipeline, RenderPipeline, RenderState};
+pub use pipeline::{ComputePipeline, Pending, RenderPipeline, RenderState};
 pub use record::{Attachments, BufferSource, ComputeRecorder, Dispatch, Draw, Override, RenderRecorder};
 
 use crate::graph::lock;

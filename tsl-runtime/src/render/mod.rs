@@ -20,6 +20,8 @@
 //! # Ok::<(), tsl_runtime::Error>(())
 //! ```
 
+#[cfg(feature = "wgpu")]
+mod arrivals;
 #[cfg_attr(not(feature = "wgpu"), allow(dead_code, reason = "the renderer needs more of it"))]
 mod camera;
 #[cfg(feature = "wgpu")]

@@ -8,6 +8,7 @@ use std::sync::{Arc, Weak};
 use rustc_hash::FxHashMap;
 use wgpu::{BlendState, Face, FrontFace};
 
+use super::arrivals::Arrivals;
 use super::order::{DrawBatch, batches};
 use super::{Camera, Object, usage};
 use crate::material::shading::inputs::INPUTS;
@@ -48,10 +49,13 @@ type PipelineCache = FxHashMap<Variant, (Weak<BuiltMaterial>, RenderPipeline)>;
 
 /// Keeps each material's pipelines for as long as the material lives.
 #[derive(Default)]
-pub(super) struct Pipelines(HashMap<(Purpose, RenderState), PipelineCache>);
+pub(super) struct Pipelines {
+    passes: HashMap<(Purpose, RenderState), PipelineCache>,
+    pub arrivals: Arrivals,
+}
 
 impl Pipelines {
-    /// Records nothing unless every object fits its material and has its pipeline.
+    /// Records nothing unless every object fits its material, and its pipeline can be built.
     pub fn draw(
         &mut self,
         gpu: &Gpu,
@@ -64,15 +68,18 @@ impl Pipelines {
         let about = |job: &Job<'_>, error: crate::Error| error.about(format_args!("object {}", job.index));
         jobs.iter().try_for_each(|job| job.object.check().map_err(|error| about(job, error)))?;
 
-        let variants = self.0.entry((pass.purpose.clone(), pass.state.clone())).or_default();
+        let variants = self.passes.entry((pass.purpose.clone(), pass.state.clone())).or_default();
         for job in runs().map(|run| &run[0]) {
-            if let Entry::Vacant(vacant) = variants.entry(job.variant) {
-                let pipeline = pass.pipeline(gpu, job).map_err(|error| about(job, error))?;
+            if let Entry::Vacant(vacant) = variants.entry(job.variant)
+                && let Some(pipeline) =
+                    pass.pipeline(gpu, &mut self.arrivals, job).map_err(|error| about(job, error))?
+            {
                 vacant.insert((Arc::downgrade(&job.object.material.0), pipeline));
             }
         }
         for run in runs() {
-            let mut draw = recorder.pipeline(&variants[&run[0].variant].1);
+            let Some((_, pipeline)) = variants.get(&run[0].variant) else { continue };
+            let mut draw = recorder.pipeline(pipeline);
             (pass.share)(draw.with(&INPUTS.camera, lens));
             let covers = pass.state.multisample.alpha_to_coverage_enabled;
             for (map, alpha) in run[0].object.material.known_alphas(covers) {
@@ -86,7 +93,8 @@ impl Pipelines {
     }
 
     pub fn forget_dropped_materials(&mut self) {
-        self.0.retain(|_, variants| {
+        self.arrivals.forget_unwanted();
+        self.passes.retain(|_, variants| {
             variants.retain(|_, (material, _)| material.strong_count() > 0);
             !variants.is_empty()
         });
@@ -127,7 +135,12 @@ impl Pass<'_> {
         jobs
     }
 
-    fn pipeline(&self, gpu: &Gpu, Job { variant, object, .. }: &Job<'_>) -> Result<RenderPipeline> {
+    fn pipeline(
+        &self,
+        gpu: &Gpu,
+        arrivals: &mut Arrivals,
+        Job { variant, object, .. }: &Job<'_>,
+    ) -> Result<Option<RenderPipeline>> {
         let mut state = self.state.clone();
         state.primitive.cull_mode = variant.culled;
         state.primitive.front_face = variant.front;
@@ -151,7 +164,7 @@ impl Pass<'_> {
         let coverage =
             covers.then(|| Coverage { samples: state.multisample.count, by_mask: gpu.has_sample_masks() });
         let setup = Setup { is_instanced: variant.is_instanced, purpose, coverage };
-        gpu.render_pipeline(&object.material.program_for(&setup)?, &state)
+        arrivals.pipeline(gpu, &object.material, &setup, &state)
     }
 }
 

@@ -20,7 +20,7 @@ use crate::{DepthTexture, Draw, Error, Gpu, Image, RenderRecorder, RenderState, 
 pub struct Renderer {
     gpu: Gpu,
     samples: u32,
-    pipelines: Pipelines,
+    pub(super) pipelines: Pipelines,
     /// One for each light with a shadow, with where it was last drawn from.
     shadows: Vec<(Viewpoint, DepthTexture)>,
     /// [`Purpose::Shadow`], except to check an old baseline.
@@ -249,7 +249,10 @@ impl Renderer {
     fn submit(&mut self, scene: &Scene, size: [u32; 2]) -> Result<Texture2d> {
         let target = Texture2d::blank(&self.gpu, size, LIGHT)?;
         let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
-        let recorded = self.render_into(&mut encoder, &target.view(&self.gpu)?, scene);
+        let view = target.view(&self.gpu)?;
+        let in_background = std::mem::take(&mut self.pipelines.arrivals.in_background);
+        let recorded = self.render_into(&mut encoder, &view, scene);
+        self.pipelines.arrivals.in_background = in_background;
         // Even after an error, so that the shadow maps hold what we remember of them.
         self.gpu.queue().submit([encoder.finish()]);
         recorded.map(|()| target)

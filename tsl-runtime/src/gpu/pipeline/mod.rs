@@ -1,5 +1,6 @@
 //! Pipelines: programs compiled for a device, and cached by their structure.
 
+mod background;
 mod bindings;
 mod groups;
 mod limits;
@@ -14,6 +15,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+pub use background::Pending;
 pub(super) use bindings::{BindingSlot, Bound, Group};
 pub(super) use module::{GpuModule, Linked, Modules};
 pub use state::RenderState;

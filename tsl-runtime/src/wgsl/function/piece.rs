@@ -44,7 +44,7 @@ pub struct Exits {
 }
 
 /// The variable that says how the latest pieces ended, and the jumps that it may stand for.
-pub type Pending = Option<(Name, Exits)>;
+pub type PendingJumps = Option<(Name, Exits)>;
 
 impl Exits {
     pub fn of(block: &[Stmt]) -> Self {
@@ -72,7 +72,7 @@ impl Exits {
 }
 
 impl<'a> Body<'a, '_> {
-    pub fn piece(&mut self, run: &'a [Stmt], shared: Shared, pending: &mut Pending) {
+    pub fn piece(&mut self, run: &'a [Stmt], shared: Shared, pending: &mut PendingJumps) {
         let [taken, given] = [shared.taken, shared.given].map(|slots| {
             let mut slots = Vec::from_iter(slots);
             slots.sort_unstable();
@@ -185,7 +185,7 @@ impl<'a> Body<'a, '_> {
     }
 
     /// Carries out the jump that left the latest pieces, if one did.
-    pub fn finish_jumps(&mut self, pending: Pending) {
+    pub fn finish_jumps(&mut self, pending: PendingJumps) {
         let Some((exit, Exits { breaks, continues, returns, result, .. })) = pending else { return };
         let (out, names) = (&mut self.module.out, &self.module.names);
         let give = format!("return {}", &names[result]);
