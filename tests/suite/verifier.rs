@@ -69,7 +69,12 @@ fn each_broken_invariant_is_named() {
 fn a_jump_may_pass_a_loop_only_until_jumps_are_unnested() {
     let mut function = sound();
     let body = std::mem::take(turn(&mut function));
-    turn(&mut function).push(Stmt::Loop { label: Label(1), range: None, body, at: Location::caller() });
+    turn(&mut function).push(Stmt::Loop {
+        label: Label(1),
+        range: None,
+        body,
+        at: Location::caller().into(),
+    });
     verify(&function, Form::Pruned).unwrap();
     assert!(verify(&function, Form::Unnested).unwrap_err().message().contains("a jump passes"));
 }

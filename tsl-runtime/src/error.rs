@@ -1,7 +1,10 @@
 //! The one error type that every layer returns.
 
+mod location;
+
 use std::fmt;
-use std::panic::Location;
+
+pub use location::Location;
 
 /// `Result` with this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -15,7 +18,7 @@ pub struct Error(Box<Details>);
 struct Details {
     kind: ErrorKind,
     message: String,
-    location: Option<&'static Location<'static>>,
+    location: Option<Location>,
 }
 
 /// The broad cause of an [`Error`].
@@ -49,10 +52,10 @@ impl Error {
         Self(Box::new(Details { kind, message: message.into(), location: None }))
     }
 
-    /// Blames this line.
+    /// Blames this line, which is a [`std::panic::Location`].
     #[must_use]
-    pub fn at(mut self, location: &'static Location<'static>) -> Self {
-        self.0.location = Some(location);
+    pub fn at(mut self, location: impl Into<Location>) -> Self {
+        self.0.location = Some(location.into());
         self
     }
 
@@ -64,8 +67,8 @@ impl Error {
     }
 
     /// Blames `location`, unless a line outside this crate is blamed already.
-    pub(crate) fn or_at(self, location: &'static Location<'static>) -> Self {
-        let blamed = self.location().filter(|blamed| is_users(blamed)).unwrap_or(location);
+    pub(crate) fn or_at(self, location: impl Into<Location>) -> Self {
+        let blamed = self.0.location.filter(|blamed| is_users(*blamed)).unwrap_or(location.into());
         self.at(blamed)
     }
 
@@ -86,19 +89,25 @@ impl Error {
     }
 
     /// The Rust file, line and column to blame.
-    pub fn location(&self) -> Option<&'static Location<'static>> {
+    pub fn location(&self) -> Option<&'static std::panic::Location<'static>> {
+        self.0.location.map(Location::compiled)
+    }
+
+    /// As [`Self::location`], but exact also in imported and edited code.
+    #[allow(dead_code, reason = "some features have no use for it")]
+    pub(crate) fn blamed(&self) -> Option<Location> {
         self.0.location
     }
 }
 
 /// Whether `location` is outside this crate.
-pub(crate) fn is_users(location: &Location<'_>) -> bool {
+pub(crate) fn is_users(location: Location) -> bool {
     !location.file().starts_with(file!().trim_end_matches("error.rs"))
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(location) = self.location() {
+        if let Some(location) = self.0.location {
             write!(f, "{location}: ")?;
         }
         f.write_str(self.message())

@@ -104,7 +104,7 @@ impl Binding {
 
     /// The Rust that first uses it.
     pub fn location(&self) -> &'static Location<'static> {
-        self.at
+        self.at.compiled()
     }
 }
 

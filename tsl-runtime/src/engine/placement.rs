@@ -1,9 +1,7 @@
 //! How a [`Placement`] is made from handles.
 
-use std::panic::Location;
-
 use super::Bindable;
-use crate::graph::{Facet, HandlePin, Placement, Platform, Resource, Spot};
+use crate::graph::{Facet, HandlePin, Location, Placement, Platform, Resource, Spot};
 use crate::lang::Uniform;
 use crate::lang::texture::{Depth, Texture};
 

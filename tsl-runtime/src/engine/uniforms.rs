@@ -1,12 +1,11 @@
 //! The bytes of a program's uniform block and immediates.
 
 use std::fmt;
-use std::panic::Location;
 
 use super::block::{BlockBytes, BlockLayout};
 use super::usage;
 use crate::Result;
-use crate::graph::ResourceUse;
+use crate::graph::{Location, ResourceUse};
 use crate::lang::{Uniform, Value, words_of};
 use crate::wgsl::Compiled;
 

@@ -1,8 +1,7 @@
 //! Turns what wgpu would panic over, or pass over in silence, into errors.
 
-use std::panic::Location;
-
 use super::Gpu;
+use crate::error::Location;
 use crate::{Error, ErrorKind, Result};
 
 pub(super) fn usage(message: impl Into<String>) -> Error {
@@ -94,11 +93,7 @@ pub(super) fn needs_valid_spirv(backend: wgpu::Backend, driver: &str) -> bool {
 }
 
 /// Checks that the driver can run `what`, whose SPIR-V is invalid.
-pub(super) fn check_spirv(
-    (what, at): (&str, &'static Location),
-    backend: wgpu::Backend,
-    driver: &str,
-) -> Result<()> {
+pub(super) fn check_spirv((what, at): (&str, Location), backend: wgpu::Backend, driver: &str) -> Result<()> {
     if needs_valid_spirv(backend, driver) {
         let message = format!(
             "wgpu writes invalid SPIR-V for this `{what}`, so on Vulkan only Mesa's drivers can run it"

@@ -97,7 +97,7 @@ impl Gpu {
     pub(super) fn check_features(&self, interface: &Interface) -> Result<()> {
         for FirstUse { feature, what, at } in &interface.needs {
             let feature = Features::from_name(feature.name()).expect("wgpu has each by that name");
-            self.require(feature, format_args!("`{what}`")).map_err(|error| error.at(at))?;
+            self.require(feature, format_args!("`{what}`")).map_err(|error| error.at(*at))?;
         }
         for binding in interface.all_bindings() {
             let BindingKind::Texture { ty, access, .. } = binding.kind else { continue };

@@ -141,7 +141,7 @@ impl Drawing<'_, '_> {
             text if text.is_empty() => self.name(id),
             text => format!("{} = {text}", self.name(id)),
         };
-        self.node(&node, &[&text, &ty.to_string()], color, at);
+        self.node(&node, &[&text, &ty.to_string()], color, *at);
         expr.operands(|operand| self.edge(operand, &node));
         match expr {
             Expr::Load(place) => self.memory_edge(place.root, &node, false),

@@ -60,5 +60,4 @@ pub use types::*;
 pub use verify::{Form, verify, verify_after};
 pub use version::{Edited, Version};
 
-/// The place in the user's Rust that something came from.
-pub type Location = &'static std::panic::Location<'static>;
+pub use crate::error::Location;

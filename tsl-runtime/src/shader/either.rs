@@ -52,7 +52,7 @@ struct RustCall {
 impl EitherCall {
     #[track_caller]
     pub fn new(function: *const ()) -> Self {
-        let at = std::panic::Location::caller();
+        let at = Location::caller();
         Self { function: function.addr(), at, from_rust: None, output: Words::new(), taken: 0 }
     }
 

@@ -66,7 +66,7 @@ impl Compiled {
     /// The Rust that a line of the WGSL came from. Lines count from 1, as in compilers' messages.
     /// Empty lines, types and generated helpers have none.
     pub fn rust_location(&self, line: usize) -> Option<&'static Location<'static>> {
-        *self.module.source_map.get(line.checked_sub(1)?)?
+        self.module.source_map.get(line.checked_sub(1)?)?.map(|at| at.compiled())
     }
 }
 

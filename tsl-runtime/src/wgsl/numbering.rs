@@ -54,7 +54,7 @@ pub fn check(placement: &Placement, code: &Code) -> Result<()> {
         && !super::names::is_plain(prefix)
     {
         let rule = "it must start with a letter, and have only ASCII letters, digits and `_`";
-        return Err(refuse(at, format!("{prefix:?} cannot start a name: {rule}")));
+        return Err(refuse(*at, format!("{prefix:?} cannot start a name: {rule}")));
     }
     let pinned = pins.iter().filter_map(|pin| Some((pin.spot?, pin.at)));
     for (Spot { group, binding }, at) in pinned.chain(*uniforms).chain(*bindings) {

@@ -46,7 +46,7 @@ impl Compiler {
                 let value = self.value(frame, *value)?;
                 self.copy(frame.variables[variable.index()].clone(), value);
             }
-            Stmt::Store { place, value, at } => self.store(frame, place, *value, at)?,
+            Stmt::Store { place, value, at } => self.store(frame, place, *value, *at)?,
             Stmt::If { condition, then, otherwise, .. } => {
                 let condition = self.value(frame, *condition)?[0];
                 let done = self.reg();
@@ -67,7 +67,7 @@ impl Compiler {
                 self.join(done, skips);
             }
             Stmt::Loop { label, range, body, at } => {
-                let broken = self.repeat(frame, *label, *range, body, at)?;
+                let broken = self.repeat(frame, *label, *range, body, *at)?;
                 self.join(broken, skips);
             }
             Stmt::Break(label) => self.instrs.push(Instr::Park(frame.labels[label][0])),
@@ -82,12 +82,12 @@ impl Compiler {
             }
             Stmt::Debug { value, text, at } => {
                 let value = self.typed(frame, *value)?;
-                self.debug(value, text, at);
+                self.debug(value, text, *at);
             }
             Stmt::Assert { condition, message, shown, at } => {
                 let condition = self.value(frame, *condition)?[0];
                 let shown = shown.iter().map(|&value| self.typed(frame, value)).collect::<Result<_>>()?;
-                self.assert(condition, message, shown, at);
+                self.assert(condition, message, shown, *at);
             }
         }
         Ok(())

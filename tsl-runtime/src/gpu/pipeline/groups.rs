@@ -65,7 +65,7 @@ pub(super) fn count(interface: &Interface, reserved: u32, app_layouts: &AppLayou
         interface.pinned.iter().find(|pinned| !is_apps(pinned.group))
     {
         let advice = "give that group's layout to `render_pipeline_with` or `compute_pipeline_with`";
-        return Err(usage(format!("`{name}` is pinned in the app's group {group}: {advice}")).at(at));
+        return Err(usage(format!("`{name}` is pinned in the app's group {group}: {advice}")).at(*at));
     }
     Ok(own.map(|group| group + 1).fold(reserved.max(app_layouts.len() as u32), u32::max))
 }

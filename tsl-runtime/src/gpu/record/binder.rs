@@ -247,7 +247,7 @@ impl fmt::Display for InMessage<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ResourceUse { resource, name, at, .. } = self.0;
         let kind = if let ResourceKind::Texture(_) = resource.kind() { "texture" } else { "buffer" };
-        match (name.is_empty(), is_users(at)) {
+        match (name.is_empty(), is_users(*at)) {
             (true, true) => write!(f, "the {kind} used at {at}"),
             (true, false) => write!(f, "the {kind}"),
             (false, true) => write!(f, "{kind} `{name}`, used at {at}"),

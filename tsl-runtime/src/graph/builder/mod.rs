@@ -53,8 +53,9 @@ struct Origin {
 }
 
 impl Builder {
-    pub fn new(name: &'static str, at: Location) -> Self {
+    pub fn new(name: &'static str, at: impl Into<Location>) -> Self {
         const TYPICAL_VALUES: usize = 32;
+        let at = at.into();
         let function = Function {
             name,
             at,

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use crate::graph::{Op, Scalar};
+use crate::graph::{Location, Op, Scalar};
 use crate::lang::recorder::{apply, record};
 use crate::lang::*;
 
@@ -126,7 +126,7 @@ impl<W: Elements<Element = T>, T: Value, Access> Sequence<W, Access> {
     where
         T: PartialEq,
     {
-        let (value, at) = (value.node().handle, std::panic::Location::caller());
+        let (value, at) = (value.node().handle, Location::caller());
         elements(self.0).any(|element| -> Node<bool> {
             let pair = [element.node().handle, value];
             Node::new(recorder::record_at(at, &mut |recorder| {

@@ -1,6 +1,7 @@
 //! Functions as arguments.
 
 use super::hand_back::{announce, handed_back};
+use crate::graph::Location;
 use crate::lang::{Captured, In, Node, Value, for_each_tuple};
 
 /// The type of a function that shaders call, such as `fn(Vec3) -> f32`.
@@ -35,7 +36,7 @@ fn call_announced<R>(function: &impl Fn() -> R) -> R {
     fn call<R>(function: &impl Fn() -> R) -> R {
         function()
     }
-    announce(call(&std::panic::Location::caller), size_of_val(function) > 0);
+    announce(call(&Location::caller), size_of_val(function) > 0);
     call(function)
 }
 

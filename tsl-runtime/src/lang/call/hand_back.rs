@@ -16,7 +16,7 @@ impl<T: Value> Called<T> {
     #[track_caller]
     #[inline]
     pub fn returned(self) -> Node<T> {
-        Node::new(handed_back()).at(std::panic::Location::caller())
+        Node::new(handed_back()).at(Location::caller())
     }
 }
 
@@ -33,7 +33,7 @@ impl<S> OtherResult<S> for Called<S> {
     where
         S: Returned<T>,
     {
-        self.0.at(std::panic::Location::caller())
+        self.0.at(Location::caller())
     }
 }
 
@@ -72,7 +72,7 @@ pub(in crate::lang) struct Announcement {
 #[track_caller]
 #[inline]
 pub fn announced<F: ?Sized>(function: &F) -> &F {
-    announce(std::panic::Location::caller(), size_of_val(function) > 0);
+    announce(Location::caller(), size_of_val(function) > 0);
     function
 }
 

@@ -96,7 +96,7 @@ impl<R> Call<R> {
     where
         R: Value,
     {
-        let at = std::panic::Location::caller();
+        let at = Location::caller();
         let interrupted = install(Some(Recorder::new(OpenFunction::new("shader", at))));
         Self { body: OpenCall::new(CallState::Root(interrupted), at), ty: R::TYPE, result: PhantomData }
     }
@@ -114,7 +114,7 @@ impl<R> Call<R> {
         R: Value,
     {
         Self {
-            body: OpenCall::enter(callee, arguments, std::panic::Location::caller()),
+            body: OpenCall::enter(callee, arguments, Location::caller()),
             ty: R::TYPE,
             result: PhantomData,
         }

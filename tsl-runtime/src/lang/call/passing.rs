@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::Result;
-use crate::graph::{Argument, Expr, Function, Root, Step, ValueId};
+use crate::graph::{Argument, Expr, Function, Location, Root, Step, ValueId};
 use crate::lang::recorder::{OpenFunction, Recorder, inspect, record_at};
 use crate::lang::{Handle, Node, Target};
 use crate::passes::limits;
@@ -84,7 +84,7 @@ impl Passed {
 /// Calls a function that was recorded earlier.
 pub(crate) fn call_recorded<R>(function: &Result<Arc<Function>>, arguments: &[Handle]) -> Node<R> {
     super::borrow_from_rust();
-    let at = inspect(|recorder| recorder.at).unwrap_or(std::panic::Location::caller());
+    let at = inspect(|recorder| recorder.at).unwrap_or(Location::caller());
     Node::new(record_at(at, &mut |recorder| {
         let arguments = arguments.iter().map(|&handle| recorder.value(handle).map(Argument::Value));
         let passed = Passed { arguments: arguments.collect::<Result<_>>()?, copies: Vec::new() };

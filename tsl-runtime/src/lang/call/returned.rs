@@ -49,7 +49,7 @@ fn blame(call: Location) {
 #[track_caller]
 #[inline]
 pub fn returned<T>(result: impl Returned<T>) -> Node<T> {
-    result.at(std::panic::Location::caller())
+    result.at(Location::caller())
 }
 
 /// What is in the shader already: the result of a shader function that Rust called, or a local that the
@@ -102,5 +102,5 @@ impl<S: Capture<How, Output = T>, T, How> Defaulted<T, How> for S {
 
 #[track_caller]
 pub fn defaulted<T, How>(result: impl Defaulted<T, How>) -> Node<T> {
-    result.at(std::panic::Location::caller())
+    result.at(Location::caller())
 }

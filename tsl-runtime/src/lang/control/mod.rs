@@ -141,12 +141,12 @@ impl<S, T> Construct<S, T> {
 
     #[track_caller]
     fn start(state: Option<S>) -> Self {
-        Self { state, at: std::panic::Location::caller(), value: PhantomData }
+        Self { state, at: Location::caller(), value: PhantomData }
     }
 
     #[track_caller]
     fn then(&self, action: fn(&S, &mut Recorder, Handle) -> Result<()>, value: Handle) {
-        advance(self.state.as_ref(), std::panic::Location::caller(), action, value);
+        advance(self.state.as_ref(), Location::caller(), action, value);
     }
 
     fn finish(self, action: fn(S, &mut Recorder, Type) -> Result<Handle>, ty: Type) -> Node<T> {

@@ -72,7 +72,7 @@ impl<H: Value, T: Value> HeadedBuffer<H, T> {
     /// It is an error if they are on a GPU alone: `read` fetches them from there.
     #[track_caller]
     pub fn get(&self) -> Result<(H, Vec<T>)> {
-        let ((words, length), at) = (self.host_words()?, std::panic::Location::caller());
+        let ((words, length), at) = (self.host_words()?, Location::caller());
         Self::values(&words, length).map_err(|error| error.at(at))
     }
 

@@ -12,7 +12,7 @@ pub use atomic::*;
 pub use group::*;
 
 use super::{Value, check_tags, part_type, words_of, words_of_all};
-use crate::graph::{BufferData, Contents, Resource, ResourceKind};
+use crate::graph::{BufferData, Contents, Location, Resource, ResourceKind};
 use crate::{Error, ErrorKind, Result};
 
 macro_rules! handles {
@@ -146,7 +146,7 @@ impl<T: Value> UniformBuffer<T> {
     /// Its value. It is an error if that is on a GPU alone.
     #[track_caller]
     pub fn get(&self) -> Result<T> {
-        let at = std::panic::Location::caller();
+        let at = Location::caller();
         match &*self.resource.contents() {
             Contents::Buffer(data) if let Some(words) = data.copies.host() => {
                 check_tags::<T>(&words).map(|()| T::read(&mut &words[..]))
@@ -214,7 +214,7 @@ impl<T: Value> Buffer<T> {
     /// It is an error if they are on a GPU alone: `read` fetches them from there.
     #[track_caller]
     pub fn get(&self) -> Result<Vec<T>> {
-        let (words, at) = (self.host_words()?, std::panic::Location::caller());
+        let (words, at) = (self.host_words()?, Location::caller());
         check_tags::<T>(&words).map_err(|error| error.at(at))?;
         let (count, mut words) = (words.len() / T::TYPE.words(), &words[..]);
         Ok((0..count).map(|_| T::read(&mut words)).collect())

@@ -130,13 +130,13 @@ pub(super) fn constant_at(at: Location, name: &'static str, ty: Type, mut words:
 #[track_caller]
 #[inline]
 pub fn constant<T: Value>(value: T) -> Node<T> {
-    value.capture("", std::panic::Location::caller())
+    value.capture("", Location::caller())
 }
 
 #[track_caller]
 #[inline]
 pub fn capture<S: Capture<How> + ?Sized, How>(source: &S, name: &'static str) -> Node<S::Output> {
-    source.capture(name, std::panic::Location::caller())
+    source.capture(name, Location::caller())
 }
 
 /// As [`capture`], for the left side of an assignment.

@@ -25,7 +25,7 @@ pub struct Literal<T>(pub T);
 impl<A: Value + Is<T>, T> ToNode<T> for Literal<A> {
     #[inline]
     fn to_node(&self) -> Node<T> {
-        let at = inspect(|recorder| recorder.at).unwrap_or(std::panic::Location::caller());
+        let at = inspect(|recorder| recorder.at).unwrap_or(Location::caller());
         self.0.capture("", at).retype()
     }
 }
@@ -48,7 +48,7 @@ pub struct Captured<'a, S: ?Sized, How> {
 #[track_caller]
 #[inline]
 pub fn captured<'a, S: ?Sized, How>(source: &'a S, name: &'static str) -> Captured<'a, S, How> {
-    Captured { source, name, at: std::panic::Location::caller(), how: PhantomData }
+    Captured { source, name, at: Location::caller(), how: PhantomData }
 }
 
 impl<S: Capture<How, Output: Is<T>>, How, T> ToNode<T> for Captured<'_, S, How> {

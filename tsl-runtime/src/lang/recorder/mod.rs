@@ -128,13 +128,13 @@ pub(crate) fn step_at<T>(at: Location, action: impl FnOnce(&mut Recorder) -> Res
 
 #[track_caller]
 pub(crate) fn step<T>(action: impl FnOnce(&mut Recorder) -> Result<T>) -> Option<T> {
-    step_at(std::panic::Location::caller(), action)
+    step_at(Location::caller(), action)
 }
 
 /// A [`step`] that makes a value.
 #[track_caller]
 pub(crate) fn record<T>(mut action: impl FnMut(&mut Recorder) -> Result<ValueId>) -> Node<T> {
-    Node::new(record_at(std::panic::Location::caller(), &mut action))
+    Node::new(record_at(Location::caller(), &mut action))
 }
 
 /// Not generic, so that users' crates compile little of it.
@@ -146,7 +146,7 @@ pub(crate) fn record_at(at: Location, action: &mut dyn FnMut(&mut Recorder) -> R
 #[track_caller]
 #[inline]
 pub(crate) fn apply<T>(op: Op, operands: &[Handle]) -> Node<T> {
-    Node::new(apply_at(std::panic::Location::caller(), op, operands))
+    Node::new(apply_at(Location::caller(), op, operands))
 }
 
 pub(super) fn apply_at(at: Location, op: Op, operands: &[Handle]) -> Handle {

@@ -252,7 +252,7 @@ impl<'a> Reader<'a> {
             match stmt {
                 Stmt::Let(id) => self.flow.values[id.index()] = self.value(&self.function[*id]),
                 Stmt::Declare(variable, value) => self.store(&(*variable).into(), *value, self.function.at),
-                Stmt::Store { place, value, at } => self.store(place, *value, at),
+                Stmt::Store { place, value, at } => self.store(place, *value, *at),
                 Stmt::Return(Some(value)) => {
                     self.flow.connect(&self.cells(*value), &self.flow.result.clone())
                 }

@@ -69,7 +69,7 @@ impl FlatVaryings {
         };
         let what = format_args!("{what} is flat, may differ between vertices, and so");
         let advice = "if any vertex will do, put it in a field with `#[interpolate(flat, either)]`";
-        Err(opengl_lacks(what, "flat values from the first vertex", advice).at(at))
+        Err(opengl_lacks(what, "flat values from the first vertex", advice).at(*at))
     }
 }
 

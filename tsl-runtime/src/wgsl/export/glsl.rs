@@ -126,7 +126,7 @@ fn check_atomics(interface: &Interface) -> Result<()> {
     interface.all_bindings().find(is_layered).map_or(Ok(()), |Binding { name, at, .. }| {
         let message =
             format!("naga cannot write atomics on `{name}`, an array of textures, as GLSL; use a 3D texture");
-        Err(Error::new(ErrorKind::Shader, message).at(at))
+        Err(Error::new(ErrorKind::Shader, message).at(*at))
     })
 }
 
@@ -140,7 +140,7 @@ fn check_depth(interface: &Interface) -> Result<()> {
             let message = format!(
                 "`{name}` is a depth texture, which GLSL can either compare with or read; give it two handles"
             );
-            Err(Error::new(ErrorKind::Shader, message).at(at))
+            Err(Error::new(ErrorKind::Shader, message).at(*at))
         },
     )
 }

@@ -93,7 +93,7 @@ impl Body<'_, '_> {
             }
             Expr::Input(input) => {
                 if *input == Input::SampleMask {
-                    self.module.interface.invalid_spirv = Some((input.name(), at));
+                    self.module.interface.invalid_spirv = Some((input.name(), *at));
                 }
                 self.module.push_name(self.inputs[*input as usize]);
             }
@@ -131,7 +131,7 @@ impl Body<'_, '_> {
             Expr::Load(place) => return self.load(place, *ty),
             Expr::Atomic(op, place, operands) => self.atomic(*op, place, operands),
             Expr::UniformLoad(place) => self.through_pointer("workgroupUniformLoad", place, &[]),
-            Expr::Texture(call) => self.texture(call, at),
+            Expr::Texture(call) => self.texture(call, *at),
             Expr::Call(callee, arguments) => self.call(*callee, arguments),
         }
         Precedence::Primary

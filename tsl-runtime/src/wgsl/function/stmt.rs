@@ -121,10 +121,10 @@ impl<'a> Body<'a, '_> {
             [] => {}
             [Stmt::If { condition, then, otherwise, at }] => {
                 self.module.out.lines.pop();
-                self.module.out.lines.push(Some(at));
+                self.module.out.lines.push(Some(*at));
                 self.push(" else ");
                 self.guards += 1;
-                self.branch(*condition, then, otherwise, at);
+                self.branch(*condition, then, otherwise, *at);
                 self.guards -= 1;
                 return;
             }

@@ -92,7 +92,7 @@ impl Body<'_, '_> {
     fn assign(&mut self, target: &str, whole: Type, path: &[Step], detour: &Detour) {
         let Detour { value, is_shared, at } = detour;
         let [step, rest @ ..] = path else {
-            return self.module.out.start(at, &format!("{target} = {value};\n"));
+            return self.module.out.start(*at, &format!("{target} = {value};\n"));
         };
         if let Step::Index(index) = *step
             && picks_lane(whole, path)
@@ -102,14 +102,14 @@ impl Body<'_, '_> {
         let (inner, ty) = ([target, &self.text(|this| this.step(whole, *step))].concat(), part(whole, *step));
         if sets_short_matrix(whole, path) {
             for column in 0..ty.parts() {
-                self.module.out.start(at, &format!("{inner}[{column}] = {value}[{column}];\n"));
+                self.module.out.start(*at, &format!("{inner}[{column}] = {value}[{column}];\n"));
             }
         } else if self.copies(whole, path, *is_shared) {
             let copy = self.module.names.temporary("copy");
             let copy = self.module.names[copy].to_owned();
-            self.module.out.start(at, &format!("var {copy} = {inner};\n"));
+            self.module.out.start(*at, &format!("var {copy} = {inner};\n"));
             self.assign(&copy, ty, rest, detour);
-            self.module.out.start(at, &format!("{inner} = {copy};\n"));
+            self.module.out.start(*at, &format!("{inner} = {copy};\n"));
         } else {
             self.assign(&inner, ty, rest, detour);
         }

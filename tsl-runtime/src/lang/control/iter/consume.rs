@@ -1,7 +1,7 @@
 //! The methods that run an iterator.
 
 use super::Iter;
-use crate::graph::{Expr, Op, Place, Root, Scalar};
+use crate::graph::{Expr, Location, Op, Place, Root, Scalar};
 use crate::lang::recorder::{apply, apply_at, record, step};
 use crate::lang::*;
 
@@ -80,7 +80,7 @@ impl<T> Iter<'_, T> {
 
     #[track_caller]
     pub fn len(self) -> Node<u32> {
-        let at = std::panic::Location::caller();
+        let at = Location::caller();
         let count = self.source.and_then(|source| {
             super::step_at(at, |recorder| source.count(recorder).map(|count| recorder.handle(count)))
         });
@@ -114,7 +114,7 @@ impl<T> Iter<'_, T> {
 
     #[track_caller]
     pub fn all<C: Condition>(self, test: impl Fn(In<T>) -> Node<C>) -> Node<bool> {
-        let (at, no) = (std::panic::Location::caller(), constant(false));
+        let (at, no) = (Location::caller(), constant(false));
         self.search(constant(true), |item| (Node::new(apply_at(at, Op::Not, &[test(&item).handle])), no))
     }
 }

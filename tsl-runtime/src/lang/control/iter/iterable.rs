@@ -1,13 +1,12 @@
 //! What a chain can start from, besides a range.
 
 use std::marker::PhantomData;
-use std::panic::Location;
 
 use super::source::{ItemSource, excess};
 use super::view::{ItemView, arithmetic};
 use super::{Elements, Iter, indexed, range, unsigned};
 use crate::Result;
-use crate::graph::{Op, Scalar, ValueId};
+use crate::graph::{Location, Op, Scalar, ValueId};
 use crate::lang::control::Span;
 use crate::lang::recorder::{Recorder, step, step_at};
 use crate::lang::{Counter, Handle, Node, Slice, Stretch, Value, cast, constant, slice_of};

@@ -111,7 +111,7 @@ impl<'a, T> Iter<'a, T> {
         self,
         adapt: impl FnOnce(&mut Recorder, ItemSource<'a>) -> Result<ItemSource<'a>>,
     ) -> Iter<'a, U> {
-        let at = std::panic::Location::caller();
+        let at = Location::caller();
         Iter::new(self.source.and_then(|source| step_at(at, |recorder| adapt(recorder, source))))
     }
 
@@ -129,7 +129,7 @@ impl<'a, T> Iter<'a, T> {
     #[track_caller]
     #[inline]
     pub fn open(self) -> (Loop<()>, Node<T>) {
-        let at: Location = std::panic::Location::caller();
+        let at: Location = Location::caller();
         let (state, item) = self.source.and_then(|source| turns::open(&source, at)).unzip();
         (Loop::start(state), Node::new(item.unwrap_or(Handle::Poison)))
     }

@@ -10,7 +10,7 @@ impl Rewriter<'_> {
             let ValueData { expr, ty, at, .. } = &self.old[id];
             let expr = self.expr(expr);
             let mut builder = self.build();
-            let outer = std::mem::replace(&mut builder.at, at);
+            let outer = std::mem::replace(&mut builder.at, *at);
             let value = match (self.old.constant_name(id), expr) {
                 (Some(name), Expr::Const(words)) => builder.named_constant(name, *ty, words),
                 (_, expr) => builder.value(expr, *ty),
