@@ -4,7 +4,7 @@ use std::panic::Location;
 
 use super::recipe::Recipe;
 use super::settings::{BoundMap, Features, Maps, Settings};
-use super::{Map, Material, Model, Patch};
+use super::{Blending, Map, Material, Model, Patch, Side};
 use crate::{Result, Texture2d};
 
 /// The settings and patches of a [`Material`] that is not built yet.
@@ -53,16 +53,15 @@ impl MaterialBuilder {
     }
 
     /// Whether back faces are drawn too, with their normals turned round.
-    pub fn double_sided(mut self, on: bool) -> Self {
-        self.features.double_sided = on;
-        self
+    pub fn double_sided(self, on: bool) -> Self {
+        self.side(if on { Side::Double } else { Side::Front })
     }
 
     /// Whether it is blended by its alpha over what lies behind it. Otherwise its alpha becomes 1.
     ///
     /// It casts a whole shadow wherever it can be seen at all, and none elsewhere.
     pub fn blend(mut self, on: bool) -> Self {
-        self.features.blend = on;
+        (self.features.blend, self.features.blending) = (on, Blending::Alpha);
         self
     }
 

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use super::patch::{PatchFunction, Slot};
 use super::recipe::Recipe;
 use super::settings::Features;
-use super::{Key, Map, Patch, PatchSet};
+use super::{Blending, Key, Map, Patch, PatchSet, Side};
 use crate::shader::reflect::HandleKind;
 
 pub(super) struct Explanation<'a>(pub &'a Recipe, pub Key);
@@ -13,12 +13,20 @@ pub(super) struct Explanation<'a>(pub &'a Recipe, pub Key);
 impl Display for Explanation<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(recipe, key) = *self;
-        let Features { vertex_colors, double_sided, alpha_test, blend } = recipe.features;
+        let Features { vertex_colors, side, alpha_test, blend, blending, depth_write, ignores_depth } =
+            recipe.features;
         let features = [
             (vertex_colors, "vertex colours"),
-            (double_sided, "double-sided"),
+            (side == Side::Double, "double-sided"),
+            (side == Side::Back, "back faces"),
             (alpha_test, "alpha test"),
-            (blend, "blended"),
+            (blend && blending == Blending::Alpha, "blended"),
+            (blending == Blending::Additive, "additive"),
+            (blending == Blending::Multiply, "multiplying"),
+            (blending == Blending::Premultiplied, "premultiplied"),
+            (depth_write == Some(true), "writes depth"),
+            (depth_write == Some(false), "writes no depth"),
+            (ignores_depth, "no depth test"),
         ];
         write!(f, "{} material", recipe.patches.model)?;
         features.iter().filter(|(is_on, _)| *is_on).try_for_each(|(_, name)| write!(f, ", {name}"))?;

@@ -10,6 +10,7 @@ mod geometric;
 mod order;
 mod patch;
 pub mod patches;
+mod raster;
 mod recipe;
 mod set;
 mod settings;
@@ -24,6 +25,7 @@ pub(crate) use crate::shader::reflect::AnyHandle;
 pub use builder::MaterialBuilder;
 pub use context::{Surface, Vertex};
 pub use patch::{Patch, Slot};
+pub use raster::{Blending, Side};
 pub use set::PatchSet;
 pub use settings::{Map, Model};
 pub use shading::{Displaced, Shading};
@@ -123,14 +125,14 @@ impl Material {
         self.0.recipe.patches.model
     }
 
-    /// Whether it is drawn with straight alpha blending, after what is opaque and without writing depth.
+    /// Whether it has any [`blending`](Self::blending), and so is drawn after what is opaque.
     pub fn is_blended(&self) -> bool {
         self.0.recipe.features.blend
     }
 
     /// Whether both sides of its triangles are drawn.
     pub fn is_double_sided(&self) -> bool {
-        self.0.recipe.features.double_sided
+        self.side() == Side::Double
     }
 
     /// Its cache key.
@@ -196,6 +198,7 @@ impl Material {
         let recipe = &self.0.recipe;
         let is_patched = |slot| recipe.patches.user_of(slot).is_some();
         let (maps, alpha): (&[Map], _) = match covers || recipe.features.blend || recipe.tests_alpha() {
+            true if recipe.features.blending == Blending::Premultiplied => (&[Map::Color], Alpha::Data),
             true => (&[Map::Color], Alpha::Straight),
             false if [Slot::Keep, Slot::Color, Slot::Output].into_iter().any(is_patched) => {
                 (&[], Alpha::Data)

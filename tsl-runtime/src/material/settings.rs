@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::patch::{AnyUniform, Slot};
-use super::{MaterialBuilder, conflict};
+use super::{Blending, MaterialBuilder, Side, conflict};
 use crate::Result;
 use crate::prelude::*;
 
@@ -53,9 +53,13 @@ pub(super) type Maps = [Option<BoundMap>; Map::ALL.len()];
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Features {
     pub vertex_colors: bool,
-    pub double_sided: bool,
+    pub side: Side,
     pub alpha_test: bool,
     pub blend: bool,
+    /// The default unless it blends.
+    pub blending: Blending,
+    pub depth_write: Option<bool>,
+    pub ignores_depth: bool,
 }
 
 impl Model {

@@ -5,9 +5,9 @@ use glam::{Mat4, Vec3};
 use super::light::{Direct, direct_lights};
 use super::{Camera, Instance, Light, ToneMapping, usage};
 use crate::engine::{Bindable, Held, Uniforms};
-use crate::material::Material;
 use crate::material::shading::inputs::{INPUTS, LIGHTS, Lens};
 use crate::material::shading::{ColorPass, Encoding, Purpose, Setup};
+use crate::material::{Blending, Material};
 use crate::reflect::Binding;
 use crate::{Attribute, DepthTexture, RenderProgram, Result};
 
@@ -83,7 +83,7 @@ impl MaterialPass {
     fn new(camera: &Camera, purpose: Purpose) -> Result<Self> {
         let at = std::panic::Location::caller();
         let (setup, lens) = (
-            Setup { is_instanced: false, purpose, coverage: None },
+            Setup { is_instanced: false, layout: Default::default(), purpose, coverage: None },
             camera.lens().map_err(|error| error.at(at))?,
         );
         Ok(Self { setup, lens, ambient: Vec3::ZERO, exposure: 1.0, lights: Vec::new() })
@@ -163,7 +163,9 @@ impl Material {
             None => binding.held()?,
         };
         Ok(match held {
-            Held::Texture(texture) if self.is_blended() => Held::Texture(texture.blended()),
+            Held::Texture(texture) if self.blending().is_some_and(|way| way != Blending::Premultiplied) => {
+                Held::Texture(texture.blended())
+            }
             other => other,
         })
     }

@@ -32,6 +32,8 @@ mod material_pass;
 #[cfg_attr(not(feature = "wgpu"), allow(dead_code, reason = "the renderer needs more of it"))]
 mod mesh;
 #[cfg(feature = "wgpu")]
+mod object;
+#[cfg(feature = "wgpu")]
 mod order;
 #[cfg(feature = "wgpu")]
 mod pass;
@@ -57,9 +59,11 @@ pub use light::{Light, Shadow};
 pub use material_pass::MaterialPass;
 pub use mesh::{Mesh, MeshBuilder};
 #[cfg(feature = "wgpu")]
+pub use object::Object;
+#[cfg(feature = "wgpu")]
 pub use renderer::Renderer;
 #[cfg(feature = "wgpu")]
-pub use scene::{Object, Scene};
+pub use scene::Scene;
 
 use crate::{Error, ErrorKind};
 

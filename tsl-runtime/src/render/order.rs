@@ -27,7 +27,9 @@ pub(super) fn batches<'a>(objects: &'a [Object], purpose: &Purpose, camera: &Cam
         let whole = DrawBatch { index, object, instances: 0..count, hands };
         match purpose {
             Purpose::Shadow | Purpose::KeepShadow => batches.extend(object.casts_shadow.then_some(whole)),
+            Purpose::Depth if !object.material.writes_depth() => {}
             _ if !object.material.features().blend => batches.push(whole),
+            // Its depth would hide what must show through it.
             Purpose::Depth => {}
             Purpose::Color(_) => {
                 let distance = |point| forward.dot(object.transform.transform_point3(point));
@@ -59,6 +61,6 @@ impl DrawBatch<'_> {
     /// Whether one draw can take both. A double-sided instance needs its front drawn before the next back.
     fn runs_into(&self, next: &Self) -> bool {
         (self.index, self.instances.end, self.hands) == (next.index, next.instances.start, next.hands)
-            && !self.object.material.features().double_sided
+            && !self.object.material.is_double_sided()
     }
 }

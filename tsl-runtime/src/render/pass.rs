@@ -6,14 +6,14 @@ use std::ops::Range;
 use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashMap;
-use wgpu::{BlendState, Face, FrontFace};
+use wgpu::{CompareFunction, Face, FrontFace};
 
 use super::arrivals::Arrivals;
 use super::order::{DrawBatch, batches};
 use super::{Camera, Object, usage};
 use crate::material::shading::inputs::INPUTS;
 use crate::material::shading::{Coverage, Encoding, Purpose, Setup};
-use crate::material::{BuiltMaterial, Features};
+use crate::material::{BuiltMaterial, Features, Side};
 use crate::{Draw, Gpu, RenderPipeline, RenderRecorder, RenderState, Result};
 
 pub(super) struct Pass<'a> {
@@ -107,13 +107,13 @@ impl Pass<'_> {
         let is_shadow = matches!(self.purpose, Purpose::Shadow | Purpose::KeepShadow);
         let (mut jobs, camera_mirrors) = (Vec::with_capacity(objects.len()), self.camera.mirrors());
         for DrawBatch { index, object, instances, hands } in batches(objects, &self.purpose, self.camera) {
-            let Features { double_sided, blend, .. } = object.material.features();
-            let faces: &[_] = match double_sided {
-                true if blend && is_color => &[Some(Face::Front), Some(Face::Back)],
-                true => &[None],
+            let Features { side, blend, .. } = object.material.features();
+            let faces: &[_] = match side {
+                Side::Double if blend && is_color => &[Some(Face::Front), Some(Face::Back)],
+                Side::Double => &[None],
                 // A caster's far side is in shadow anyway, so errors of depth do not show there.
-                false if is_shadow => &[Some(Face::Front)],
-                false => &[Some(Face::Back)],
+                _ if (side == Side::Back) != is_shadow => &[Some(Face::Front)],
+                _ => &[Some(Face::Back)],
             };
             let object_mirrors = object.transform.determinant() < 0.0;
             for &culled in faces {
@@ -154,16 +154,23 @@ impl Pass<'_> {
                     "it is blended, but the target's format would blend sRGB numbers and not light: draw into \
                      an sRGB view of it or into a float format, or use `render_into`",
                 ));
-            } else if blends {
-                state = state.blend(BlendState::ALPHA_BLENDING);
-                state.depth_stencil.iter_mut().for_each(|depth| depth.depth_write_enabled = Some(false));
+            } else if let Some(blending) = object.material.blending() {
+                state = state.blend(blending.state());
+            }
+        }
+        if let (Some(depth), Purpose::Color(_) | Purpose::Depth) = (&mut state.depth_stencil, &purpose) {
+            let Features { depth_write, ignores_depth, .. } = object.material.features();
+            depth.depth_write_enabled = depth_write.or(blends.then_some(false)).or(depth.depth_write_enabled);
+            if ignores_depth {
+                depth.depth_compare = Some(CompareFunction::Always);
             }
         }
         // The shader covers samples itself. What is blended would lose its alpha twice.
         let covers = std::mem::take(&mut state.multisample.alpha_to_coverage_enabled) && !blends;
         let coverage =
             covers.then(|| Coverage { samples: state.multisample.count, by_mask: gpu.has_sample_masks() });
-        let setup = Setup { is_instanced: variant.is_instanced, purpose, coverage };
+        let setup =
+            Setup { is_instanced: variant.is_instanced, layout: Default::default(), purpose, coverage };
         arrivals.pipeline(gpu, &object.material, &setup, &state)
     }
 }

@@ -4,17 +4,17 @@ use super::inputs::INPUTS;
 use super::reflectance::{self, Finish};
 use super::tone::tone_map;
 use super::vertex::Interpolated;
-use super::{ColorPass, Encoding, Setup, lights};
+use super::{ColorPass, Encoding, Setup, blending, lights};
 use crate::material::patch::Slot;
 use crate::material::recipe::Recipe;
 use crate::material::spaces::unit_or;
-use crate::material::{Map, Model, PatchSet};
+use crate::material::{Blending, Map, Model, PatchSet, Side};
 use crate::prelude::*;
 
 /// Less than this rounds to nothing in 8 bits.
 const LEAST_VISIBLE_ALPHA: f32 = 0.5 / 255.0;
 
-/// The fragment shader of colour passes. Its alpha is straight.
+/// The fragment shader of colour passes.
 #[shader_item]
 #[inline(always)]
 pub(super) fn shade(
@@ -25,13 +25,17 @@ pub(super) fn shade(
 ) -> Vec4 {
     let output = all_slots(point, recipe, setup, host!(Some(pass)));
     let exposure = host!(&INPUTS.exposure);
-    let shown = tone_map(output.rgb, exposure, pass.tone_mapping);
+    let shown = if host!(recipe.features.blending == Blending::Multiply) {
+        saturate(output.rgb)
+    } else {
+        tone_map(output.rgb, exposure, pass.tone_mapping)
+    };
     let stored = match host!(pass.encoding) {
         Encoding::Light => shown,
         Encoding::Clipped => saturate(shown),
         Encoding::Srgb => srgb_transfer_oetf(saturate(shown)),
     };
-    vec4(stored, if host!(recipe.features.blend) { saturate(output.a) } else { 1.0 })
+    blending::written(stored, output.a, recipe)
 }
 
 /// The fragment shader of shadow and depth passes, where any slot may make a hole.
@@ -135,7 +139,7 @@ fn texel(at: Surface, #[host] recipe: &Recipe, #[host] map: Map) -> Vec4 {
 #[inline(always)]
 fn surface(point: Interpolated, #[host] recipe: &Recipe) -> Surface {
     let camera = host!(&INPUTS.camera);
-    let outward = if host!(recipe.features.double_sided) {
+    let outward = if host!(recipe.features.side != Side::Front) {
         select(-point.normal, point.normal, front_facing)
     } else {
         point.normal

@@ -1,9 +1,11 @@
 //! The shaders of a material: its own part of each slot, and the patches after it.
 
+mod blending;
 mod dfg;
 pub(super) mod engine;
 mod fragment;
 pub(crate) mod inputs;
+pub(crate) mod layout;
 mod lights;
 mod reflectance;
 pub(crate) mod slopes;
@@ -22,12 +24,14 @@ use super::recipe::Recipe;
 use crate::prelude::*;
 use crate::{Fingerprint, Result};
 use inputs::MeshVertex;
+use layout::ObjectLayout;
 use vertex::Interpolated;
 
 /// What a material's code depends on, apart from the material.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Setup {
     pub is_instanced: bool,
+    pub layout: ObjectLayout,
     pub purpose: Purpose,
     pub coverage: Option<Coverage>,
 }
@@ -91,7 +95,12 @@ impl Setup {
     /// A plain mesh under one directional light.
     pub fn plain() -> Self {
         let pass = ColorPass { lights: vec![LightShape::default()], ..Default::default() };
-        Self { is_instanced: false, purpose: Purpose::Color(pass), coverage: None }
+        Self {
+            is_instanced: false,
+            layout: ObjectLayout::default(),
+            purpose: Purpose::Color(pass),
+            coverage: None,
+        }
     }
 
     /// Whether it takes all fragment slots to know what this pass covers.
@@ -107,12 +116,11 @@ impl Setup {
 
 /// The program, and a digest of its code and of which handles its stages share.
 pub(super) fn record(recipe: &Recipe, setup: &Setup) -> Result<(RenderProgram, Fingerprint)> {
-    let is_instanced = setup.is_instanced;
     let runs_all_slots = setup.runs_all_slots(recipe);
     let has_fragment = runs_all_slots || recipe.uses_keep();
     // A depth pass finds positions by the same arithmetic as a colour pass, so that their depths are equal.
     let needs_normal = has_fragment || setup.purpose == Purpose::Depth;
-    let vertex = shader!(|vertex: MeshVertex| vertex::place(vertex, recipe, is_instanced, needs_normal));
+    let vertex = shader!(|vertex: MeshVertex| vertex::place(vertex, recipe, setup, needs_normal));
     let program = match &setup.purpose {
         Purpose::Color(pass) => {
             let fragment = shader!(|point: Interpolated| fragment::shade(point, recipe, setup, pass));

@@ -4,6 +4,7 @@
 //! product is the normal. A step along a tangent also moves the uvs and turns the normal that the patch
 //! sees, so a height map counts as much as a function of the position does.
 
+use super::Setup;
 use super::inputs::{INPUTS, MeshVertex, Slopes};
 use crate::Result;
 use crate::material::recipe::Recipe;
@@ -59,12 +60,12 @@ pub struct Interpolated {
 pub(super) fn place(
     vertex: MeshVertex,
     #[host] recipe: &Recipe,
-    #[host] is_instanced: bool,
+    #[host] setup: &Setup,
     #[host] needs_normal: bool,
 ) -> (Vec4, Interpolated) {
     let inputs = host!(&*INPUTS);
     let to_world =
-        if host!(is_instanced) { inputs.to_world * inputs.instance.transform } else { inputs.to_world };
+        if host!(setup.is_instanced) { inputs.to_world * inputs.instance.transform } else { inputs.to_world };
     let at = Vertex {
         position: Position::<Local>::new(vertex.position.xyz),
         normal: Normal::<Local>::of_unit(vertex.normal),
@@ -82,7 +83,7 @@ pub(super) fn place(
         color *= inputs.vertex_color;
     }
     let mut clip = inputs.camera.to_clip * vec4(position, 1.0);
-    if host!(is_instanced) {
+    if host!(setup.is_instanced) {
         color *= inputs.instance.color;
         if handedness(Mat3::from_mat4(to_world)) == inputs.skipped {
             clip = vec4(2.0, 2.0, 2.0, 1.0);
