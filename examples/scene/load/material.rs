@@ -48,6 +48,6 @@ impl Assets<'_> {
             material = number.into_iter().fold(material, set);
         }
         material = self.occluded(material.vertex_colors(source.vertex_colors), source)?;
-        faces::drawn(looks::transmitting(material, source)?, source)
+        faces::drawn(looks::transmitting(material, source), source)
     }
 }

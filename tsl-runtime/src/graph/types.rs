@@ -1,7 +1,9 @@
 //! The types of shader values.
 
 use std::fmt;
+use std::sync::{Mutex, PoisonError};
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Feature;
@@ -146,6 +148,21 @@ impl Type {
     /// A vector of `width` components, or the scalar itself for a width of one.
     pub const fn vector(scalar: Scalar, width: u8) -> Self {
         if width == 1 { Self::Scalar(scalar) } else { Self::Vector(scalar, width) }
+    }
+
+    /// A tuple whose parts are known only at run time. Types are `'static`, so each is made once.
+    pub fn tuple(parts: Vec<Self>) -> Self {
+        static MADE: Mutex<Option<FxHashMap<Vec<Type>, Type>>> = Mutex::new(None);
+        let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
+        *made.get_or_insert_default().entry(parts).or_insert_with_key(|parts| {
+            let field = |(position, &ty): (usize, _)| Field {
+                name: position.to_string().leak(),
+                ty,
+                interpolate: "",
+            };
+            let fields = Vec::from_iter(parts.iter().enumerate().map(field)).leak();
+            Type::Struct(Box::leak(Box::new(Struct { name: "", fields })))
+        })
     }
 
     /// The component type of a scalar, vector, matrix or atomic.

@@ -68,7 +68,7 @@ pub fn texture_catmull_rom(texture: &Texture2d, uv: Vec2) -> Vec4 {
 }
 
 #[shader_item]
-fn b_spline(texture: &Texture2d, uv: Vec2, level: u32) -> Vec4 {
+pub(crate) fn b_spline(texture: &Texture2d, uv: Vec2, level: u32) -> Vec4 {
     // Mesa's software driver gives neighbouring pixels one `level_size`, even for different levels.
     let size = max(texture.size() >> level, 1) as Vec2;
     let (first, t) = nearest_texels(uv, size);

@@ -1,8 +1,11 @@
 //! What a slot may know about the place that it runs for.
 
+use super::behind::{BEHIND, blurred_behind};
+use super::observer::CAMERA;
+use super::{Observer, Shading, View};
 use crate::prelude::*;
 
-/// The vertex that a `displace` or `displace_world` slot moves, as the mesh has it.
+/// The vertex that a slot of the vertex stage runs for, as the mesh has it.
 ///
 /// For `eval`, start from the default and assign fields.
 #[shader_item]
@@ -21,6 +24,8 @@ pub struct Vertex {
     pub to_world: Transform<Local, World>,
     /// The index of the instance, or zero.
     pub instance: u32,
+    /// The mesh's tangent before any displacement.
+    pub tangent: Direction<Local>,
 }
 
 /// The point of a surface that a fragment slot shades.
@@ -55,6 +60,112 @@ pub struct Surface {
     /// Whether `view` is on the front side of its triangle. Shadow passes draw only the backs of a
     /// material that is not double-sided.
     pub is_front: bool,
+    /// The way in which u grows, at right angles to the geometry's normal. It is the mesh's tangent, or comes from
+    /// the first uv set. On a back face it is turned round, as the normal is.
+    pub tangent: Normal<World>,
+    /// Likewise the way up in a picture, which a normal map's green stands for.
+    pub bitangent: Normal<World>,
+}
+
+/// One light as it reaches a surface, in the slot `light`.
+#[shader_item]
+#[derive(Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DirectLight {
+    /// Towards the light.
+    pub direction: Normal<World>,
+    /// The irradiance on a surface that faces it: its colour after distance and cone, but before any shadow.
+    pub color: Vec3,
+    /// From 0 in its shadow to 1.
+    pub shadow: f32,
+    /// What the earlier slots ended with.
+    pub shading: Shading,
+}
+
+/// The light from all around, in the slot `indirect`: ambient and hemisphere lights, and the environment.
+#[shader_item]
+#[derive(Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct IndirectLight {
+    /// What arrives, before occlusion.
+    pub irradiance: Vec3,
+    /// What the material scatters of it towards the camera, after occlusion.
+    pub diffuse: Vec3,
+    /// Likewise what it mirrors. The slot starts as the sum of the two.
+    pub specular: Vec3,
+    /// What the earlier slots ended with.
+    pub shading: Shading,
+}
+
+#[shader_item]
+impl Vertex {
+    /// The camera of the pass, which in a shadow pass is the light's.
+    #[inline(always)]
+    pub fn camera(self) -> Observer {
+        host!(&*CAMERA)
+    }
+}
+
+#[shader_item]
+impl Surface {
+    /// The camera of the pass, which in a shadow pass is the light's.
+    #[inline(always)]
+    pub fn camera(self) -> Observer {
+        host!(&*CAMERA)
+    }
+
+    /// Where it is in the camera's space.
+    #[inline(always)]
+    pub fn view_position(self) -> Position<View> {
+        self.camera().to_view * self.position
+    }
+
+    /// Its normal in the camera's space.
+    #[inline(always)]
+    pub fn view_normal(self) -> Normal<View> {
+        self.camera().to_view * self.normal
+    }
+
+    /// How far it is in front of the camera, along the camera's axis.
+    #[inline(always)]
+    pub fn depth(self) -> f32 {
+        -self.view_position().z
+    }
+
+    /// Where it is in the camera's picture, from (0, 0) at the top left to (1, 1).
+    #[inline(always)]
+    pub fn screen_uv(self) -> Vec2 {
+        self.camera().project(self.position).xy
+    }
+
+    /// The light of the opaque objects and the background at `uv` in the picture, before exposure and tone mapping.
+    /// In shadow and depth passes it is black.
+    #[inline(always)]
+    pub fn color_behind(self, uv: Vec2) -> Vec3 {
+        host!(&BEHIND.color_behind).sample_level(uv, 0.0).rgb
+    }
+
+    /// The same, blurred over about this share of the picture's width.
+    #[inline(always)]
+    pub fn blurred_color_behind(self, uv: Vec2, blur: f32) -> Vec3 {
+        blurred_behind(uv, log2(max(blur * host!(&BEHIND.color_behind).size().x as f32, 1.0)))
+    }
+
+    /// The [`depth`](Self::depth) of the nearest opaque object at `uv` in the picture, or of the far plane. In shadow
+    /// and depth passes it is 1e18.
+    #[inline(always)]
+    pub fn depth_behind(self, uv: Vec2) -> f32 {
+        let depths = host!(&BEHIND.depth_behind);
+        let size = depths.size() as Vec2;
+        f32::from_bits(depths.load(clamp(uv * size, Vec2::ZERO, size - 1.0) as UVec2).r)
+    }
+}
+
+/// White, head on and without a shadow.
+impl Default for DirectLight {
+    fn default() -> Self {
+        Self { direction: Vec3::Z.into(), color: Vec3::ONE, shadow: 1.0, shading: Shading::default() }
+    }
 }
 
 /// At the origin, facing +z.
@@ -67,6 +178,7 @@ impl Default for Vertex {
             uv1: Vec2::ZERO,
             to_world: Mat4::IDENTITY.into(),
             instance: 0,
+            tangent: Vec3::X.into(),
         }
     }
 }
@@ -83,6 +195,8 @@ impl Default for Surface {
             uv1: Vec2::ZERO,
             instance: 0,
             is_front: true,
+            tangent: Vec3::X.into(),
+            bitangent: Vec3::Y.into(),
         }
     }
 }

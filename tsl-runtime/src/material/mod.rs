@@ -3,10 +3,13 @@
 //! Start at [`Material`] and [`Patch`]. The `render` module draws them. A [`PatchSet`] takes patches to the
 //! shading of another engine.
 
+pub(crate) mod behind;
 mod builder;
 mod context;
 mod explain;
+pub(crate) mod extra_output;
 mod geometric;
+pub(crate) mod observer;
 mod order;
 mod patch;
 pub mod patches;
@@ -15,6 +18,7 @@ mod recipe;
 mod set;
 mod settings;
 pub(crate) mod shading;
+mod slot;
 mod spaces;
 
 use std::collections::HashMap;
@@ -23,13 +27,16 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
 
 pub(crate) use crate::shader::reflect::AnyHandle;
 pub use builder::MaterialBuilder;
-pub use context::{Surface, Vertex};
-pub use patch::{Patch, Slot};
+pub use context::{DirectLight, IndirectLight, Surface, Vertex};
+pub use extra_output::{ExtraOutput, OutputValue};
+pub use observer::Observer;
+pub use patch::Patch;
 pub use raster::{Blending, Side};
 pub use set::PatchSet;
 pub use settings::{Map, Model};
 pub use shading::{Displaced, Shading};
-pub use spaces::{Direction, Local, Normal, Position, Space, Transform, World};
+pub use slot::Slot;
+pub use spaces::{Direction, Local, Normal, Position, Space, Transform, View, World};
 #[cfg(feature = "wgpu")]
 pub(crate) use {recipe::MeshInput, settings::Features};
 
@@ -101,11 +108,16 @@ impl Material {
     models!(basic Basic lambert Lambert phong Phong standard Standard physical Physical);
 
     fn new(recipe: Recipe) -> Result<Self> {
-        let setup = Setup::plain();
+        let outputs = recipe.patches.outputs();
+        let setup = Setup::plain(outputs.clone());
         let (program, code) = shading::record(&recipe, &setup)?;
         let patches = recipe.patches.patches.iter().map(|patch| {
-            let steps =
-                patch.steps.iter().map(|step| (step.slot, step.replaces, step.code.fingerprint().ok()));
+            let steps = patch.steps.iter().map(|step| {
+                let output = step.output.as_ref();
+                let output =
+                    output.map(|output| (output.name(), outputs.iter().position(|other| other == output)));
+                (step.slot, output, step.replaces, step.code.fingerprint().ok())
+            });
             (&patch.id, patch.version, patch.keeps_normals, steps.collect::<Vec<_>>())
         });
         let key =
@@ -145,7 +157,8 @@ impl Material {
         self.0.recipe.patches.ids()
     }
 
-    /// Its validated WGSL, for a plain mesh under ambient light and one directional light.
+    /// Its validated WGSL, for a plain mesh under ambient light and one directional light, with the extra outputs
+    /// that its patches change.
     pub fn wgsl(&self) -> Result<String> {
         Ok(self.0.wgsl.to_string())
     }

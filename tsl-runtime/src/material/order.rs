@@ -63,14 +63,10 @@ fn describe(patch: &Patch, rule: &Constraint) -> String {
 
 /// Why the slots cannot run `first` before `second`.
 fn contradiction(first: &Patch, second: &Patch) -> Option<String> {
-    let appends = |slot| first.steps.iter().any(|step| step.slot == slot && !step.replaces);
+    let appends = |other| first.steps.iter().any(|step| step.shares_slot(other) && !step.replaces);
     let (early, late) = (&first.id, &second.id);
-    if let Some(step) = second.steps.iter().find(|step| step.replaces && appends(step.slot) && early != late)
-    {
-        return Some(format!(
-            "{late:?} replaces `{}`, and a replacement runs first in its slot",
-            step.slot.name()
-        ));
+    if let Some(step) = second.steps.iter().find(|step| step.replaces && appends(step) && early != late) {
+        return Some(format!("{late:?} replaces {}, and a replacement runs first in its slot", step.place()));
     }
     let start = first.steps.iter().map(|step| step.slot).min()?;
     let end = second.steps.iter().map(|step| step.slot).max()?;

@@ -1,9 +1,11 @@
-//! Patches, and the slots that they go into.
+//! Patches: their functions, rules and names.
 
 use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
+use super::Slot;
+use super::extra_output::AnyOutput;
 use crate::prelude::*;
 use crate::shader::reflect::AnyShader;
 
@@ -47,6 +49,23 @@ pub(super) struct PatchFunction {
     pub slot: Slot,
     pub replaces: bool,
     pub code: AnyShader,
+    /// In the slot `extra_output`, which one. Each is a slot of its own.
+    pub output: Option<AnyOutput>,
+}
+
+impl PatchFunction {
+    /// Whether both change the same value.
+    pub fn shares_slot(&self, other: &Self) -> bool {
+        self.slot == other.slot && self.output == other.output
+    }
+
+    /// Its slot, for messages.
+    pub fn place(&self) -> String {
+        match &self.output {
+            Some(output) => format!("the extra output {:?}", output.name()),
+            None => format!("`{}`", self.slot.name()),
+        }
+    }
 }
 
 /// Where a patch runs in relation to another.
@@ -55,94 +74,6 @@ pub(super) struct Constraint {
     pub target: String,
     pub is_after: bool,
     pub is_required: bool,
-}
-
-macro_rules! slots {
-    ($($(#[$doc:meta])* $slot:ident: $append:ident, $(#[$start:meta])* $replace:ident ($value:ty, $context:ty);)*) => {
-        /// A place in a material where patches run. Slots compare in the order in which they run.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        #[non_exhaustive]
-        pub enum Slot {
-            $($(#[$doc])* $slot,)*
-        }
-
-        impl Slot {
-            pub(super) const ALL: &[Self] = &[$(Self::$slot),*];
-
-            /// The name of its method of [`Patch`].
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$slot => stringify!($append),)*
-                }
-            }
-        }
-
-        impl Patch {$(
-            $(#[$doc])*
-            pub fn $append(self, step: Shader<fn($value, $context) -> $value>) -> Self {
-                self.step(Slot::$slot, false, AnyShader::of(&step))
-            }
-
-            #[doc = concat!("As [`", stringify!($append), "`](Self::", stringify!($append), "), but first in the slot, and")]
-            $(#[$start])*
-            pub fn $replace(self, step: Shader<fn($value, $context) -> $value>) -> Self {
-                self.step(Slot::$slot, true, AnyShader::of(&step))
-            }
-        )*}
-    };
-}
-
-slots! {
-    /// Moves a vertex before instancing. Normals, shadows and depth follow.
-    Displace: displace,
-    /// so given the mesh's own position.
-    replace_displace(Position<Local>, Vertex);
-
-    /// Moves a vertex in the world. Normals, shadows and depth follow.
-    DisplaceWorld: displace_world,
-    /// so given the result of `displace`, in the world.
-    replace_displace_world(Position<World>, Vertex);
-
-    /// Discards the fragment if the slot ends as false. Shadows and depth follow.
-    Keep: keep,
-    /// given `true` in place of the alpha test.
-    replace_keep(bool, Surface);
-
-    /// Changes the normal that lighting uses.
-    Normal: normal,
-    /// given the geometry's normal in place of the normal map's.
-    replace_normal(Normal<World>, Surface);
-
-    /// Changes the base colour, which is linear, and its straight alpha.
-    Color: color,
-    /// given white in place of the material's colour, map, and vertex and instance colours.
-    replace_color(Vec4, Surface);
-
-    /// Changes the perceptual roughness.
-    Roughness: roughness,
-    /// given 1 in place of the material's value and map.
-    replace_roughness(f32, Surface);
-
-    /// Changes the metalness.
-    Metalness: metalness,
-    /// given 0 in place of the material's value and map.
-    replace_metalness(f32, Surface);
-
-    /// Changes the light that the surface gives off.
-    Emissive: emissive,
-    /// given black in place of the material's value and map.
-    replace_emissive(Vec3, Surface);
-
-    /// Changes the lit colour, before tone mapping.
-    Output: output,
-    /// given the result of `color` in place of the lit colour.
-    replace_output(Vec4, Surface);
-}
-
-impl Slot {
-    pub(super) fn moves_vertices(self) -> bool {
-        self <= Self::DisplaceWorld
-    }
 }
 
 impl Patch {
@@ -226,8 +157,14 @@ impl Patch {
         self
     }
 
-    fn step(mut self, slot: Slot, replaces: bool, code: AnyShader) -> Self {
-        self.steps.push(PatchFunction { slot, replaces, code });
+    pub(super) fn step(
+        mut self,
+        slot: Slot,
+        replaces: bool,
+        code: AnyShader,
+        output: Option<AnyOutput>,
+    ) -> Self {
+        self.steps.push(PatchFunction { slot, replaces, code, output });
         self
     }
 }

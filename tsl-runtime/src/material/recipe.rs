@@ -1,8 +1,8 @@
 //! A material's parts, once they are known to fit together.
 
-use super::patch::Slot;
+use super::behind::Sight;
 use super::settings::{BoundMap, Features, Values};
-use super::{Map, MaterialBuilder, PatchSet, conflict};
+use super::{Map, MaterialBuilder, Model, PatchSet, Slot, conflict};
 use crate::Result;
 use crate::prelude::*;
 use crate::shader::reflect::{AnyHandle, HandleKind};
@@ -13,6 +13,9 @@ pub(super) struct Recipe {
     pub features: Features,
     pub values: Values,
     pub patches: PatchSet,
+    pub transmits: bool,
+    pub is_occluded: bool,
+    pub sight: Sight,
 }
 
 /// Something that a mesh or its instances must have.
@@ -38,14 +41,35 @@ impl Recipe {
         if let Some(map) = Map::ALL.into_iter().find(is_lacking) {
             return Err(conflict(format!("a {model} material has no {} map", map.slot().name())));
         }
-        if source.maps[Map::Emissive as usize].is_some() {
-            settings.emissive.get_or_insert(Vec3::ONE);
+        // A map would have nothing to multiply.
+        let has_map = |map: Map| source.maps[map as usize].is_some();
+        for (map, color) in [(Map::Emissive, &mut settings.emissive), (Map::Sheen, &mut settings.sheen)] {
+            *color = color.or(has_map(map).then_some(Vec3::ONE));
+        }
+        for (map, number) in [
+            (Map::Clearcoat, &mut settings.clearcoat),
+            (Map::ClearcoatRoughness, &mut settings.clearcoat_roughness),
+            (Map::Transmission, &mut settings.transmission),
+            (Map::Thickness, &mut settings.thickness),
+        ] {
+            *number = number.or(has_map(map).then_some(1.0));
         }
         let values = Values::new(model, &settings)?;
-        let own = values.named(model).into_iter().map(|(name, _, uniform)| (name, uniform));
+
+        let steps = || source.patches.iter().flat_map(|patch| &patch.steps);
+        let is_asked_for = |slot: Slot| settings.has(slot) || steps().any(|step| step.slot == slot);
+        let transmits = Slot::ALL.iter().any(|&slot| slot.is_of_transmission() && is_asked_for(slot));
+        let is_occluded = has_map(Map::Occlusion) || is_asked_for(Slot::Occlusion);
+        let own = values.named(|slot| is_in_use(slot, model, transmits, is_occluded));
+        let own = own.into_iter().map(|(name, _, uniform)| (name, uniform));
         let patches = PatchSet::beside(own, model, &source.patches)?;
         let features = Features { alpha_test: settings.alpha_test.is_some(), ..source.features };
-        Ok(Self { source, features, values, patches })
+        let sight = Sight::of(&patches, transmits && patches.owns(Slot::Output));
+        Ok(Self { source, features, values, patches, transmits, is_occluded, sight })
+    }
+
+    pub fn uses(&self, slot: Slot) -> bool {
+        is_in_use(slot, self.patches.model, self.transmits, self.is_occluded)
     }
 
     pub fn map(&self, map: Map) -> Option<&BoundMap> {
@@ -81,6 +105,9 @@ impl Recipe {
                     need(input, format!("the patch {id:?} reads `{set}`"));
                 }
             }
+            if !step.slot.is_of_vertices() && (fields.contains("tangent") || fields.contains("bitangent")) {
+                need(MeshInput::Uv, format!("the patch {id:?} reads tangents, and so `uv`"));
+            }
             for used in step.code.uses().filter(|used| used.role == HandleKind::Attribute) {
                 need(
                     MeshInput::Attribute(used.handle),
@@ -90,4 +117,9 @@ impl Recipe {
         }
         needs
     }
+}
+
+/// Whether the material has code for this slot. The uniforms of any other would do nothing, so they get no names.
+fn is_in_use(slot: Slot, model: Model, transmits: bool, is_occluded: bool) -> bool {
+    model.has(slot) && (transmits || !slot.is_of_transmission()) && (is_occluded || slot != Slot::Occlusion)
 }

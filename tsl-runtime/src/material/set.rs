@@ -4,9 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::panic::Location;
 
-use super::patch::{AnyUniform, PatchFunction, Slot};
+use super::behind::BEHIND;
+use super::extra_output::AnyOutput;
+use super::observer::CAMERA;
+use super::patch::{AnyUniform, PatchFunction};
 use super::shading::{self, Displacement};
-use super::{Displaced, Model, Shading, Space, conflict, explain, order};
+use super::{AnyHandle, Displaced, Model, Shading, Slot, Space, conflict, explain, order};
 use crate::prelude::*;
 use crate::shader::reflect::HandleKind;
 use crate::{Error, ErrorKind, Result};
@@ -37,11 +40,14 @@ impl PatchSet {
     /// Orders and checks `patches`, for an engine's material that has the slots of `model`.
     ///
     /// # Errors
-    /// Those of [`MaterialBuilder::build`](super::MaterialBuilder::build) that are about patches.
+    /// Those of [`MaterialBuilder::build`](super::MaterialBuilder::build) that are about patches. And for what those
+    /// three shaders cannot give a patch: the slots from `occlusion` to `indirect`, extra outputs, the camera,
+    /// tangents, and what lies behind.
     #[track_caller]
     pub fn new(model: Model, patches: impl IntoIterator<Item = Patch>) -> Result<Self> {
         let at = Location::caller();
-        Self::beside([], model, &Vec::from_iter(patches)).map_err(|error| error.or_at(at))
+        let set = Self::beside([], model, &Vec::from_iter(patches));
+        set.and_then(|set| set.check_portable().map(|()| set)).map_err(|error| error.or_at(at))
     }
 
     /// The ids of the patches, in their final order.
@@ -52,7 +58,7 @@ impl PatchSet {
     /// For each slot, who runs there in which order, as [`Material::explain`] has it.
     #[must_use]
     pub fn explain(&self) -> String {
-        fmt::from_fn(|f| explain::slots(f, self, |_, _| Ok(()))).to_string()
+        fmt::from_fn(|f| explain::slots(f, self, |_| false, |_, _| Ok(()))).to_string()
     }
 
     /// A uniform that a patch [exposes](Patch::expose).
@@ -117,7 +123,7 @@ impl PatchSet {
         }
     }
 
-    /// Both displacements. It takes the vertex, a tangent of it in the mesh's space or zero, and its
+    /// Both displacements, and `vertex_normal`. It takes the vertex, a tangent of it in the mesh's space or zero, and its
     /// [`slopes`](Self::slopes), which it reads only if it [needs them](Self::needs_slopes).
     #[expect(clippy::type_complexity, reason = "an engine must see the signature")]
     pub fn vertex(&self) -> Shader<fn(Vertex, Direction<Local>, [Vec4; 4]) -> Displaced> {
@@ -180,13 +186,52 @@ impl PatchSet {
         self.all_steps().any(|(_, step)| step.slot != Slot::Keep && step.code.discards())
     }
 
+    pub(super) fn user_of_handle(&self, handle: &AnyHandle) -> Option<&str> {
+        let mut steps = self.all_steps();
+        steps
+            .find(|(_, step)| step.code.uses().any(|used| used.handle == *handle))
+            .map(|(patch, _)| patch.id())
+    }
+
+    /// The extra outputs that patches change, each once.
+    pub(super) fn outputs(&self) -> Vec<AnyOutput> {
+        let mut seen = HashSet::new();
+        let outputs = self.all_steps().filter_map(|(_, step)| step.output.as_ref());
+        outputs.filter(|&output| seen.insert(output)).cloned().collect()
+    }
+
+    /// The steps of one extra output in the order in which they run.
+    pub(super) fn steps_of(&self, output: &AnyOutput) -> impl Iterator<Item = (&Patch, &PatchFunction)> {
+        self.steps(Slot::ExtraOutput).filter(move |(_, step)| step.output.as_ref() == Some(output))
+    }
+
+    /// Another engine lights in its own way, and knows nothing of our camera and passes.
+    fn check_portable(&self) -> Result<()> {
+        let is_ours = |slot: Slot| slot.is_of_lighting() || slot == Slot::ExtraOutput;
+        let slot = self.all_steps().find(|(_, step)| is_ours(step.slot));
+        let slot = slot.map(|(patch, step)| (patch.id(), format!("uses the slot `{}`", step.slot.name())));
+        let reads = [
+            (self.user_of_handle(&(&BEHIND.color_behind).into()), "the colour behind"),
+            (self.user_of_handle(&(&BEHIND.depth_behind).into()), "the depth behind"),
+            (self.user_of_handle(&(&*CAMERA).into()), "the camera"),
+            (self.reader_of("tangent"), "`tangent`"),
+            (self.reader_of("bitangent"), "`bitangent`"),
+        ];
+        match slot.or_else(|| reads.iter().find_map(|(id, what)| Some(((*id)?, format!("reads {what}"))))) {
+            Some((id, deed)) => {
+                Err(conflict(format!("the patch {id:?} {deed}, which another engine's material lacks")))
+            }
+            None => Ok(()),
+        }
+    }
+
     fn check_replacements(&self) -> Result<()> {
         let mut owners = HashMap::new();
         for (patch, step) in self.all_steps().filter(|(_, step)| step.replaces) {
-            if let Some(owner) = owners.insert(step.slot, &patch.id) {
-                let (slot, id) = (step.slot.name(), &patch.id);
+            if let Some(owner) = owners.insert((step.slot, &step.output), &patch.id) {
+                let (slot, id) = (step.place(), &patch.id);
                 return Err(conflict(format!(
-                    "the patches {owner:?} and {id:?} both replace `{slot}`, which can have one owner; let one append"
+                    "the patches {owner:?} and {id:?} both replace {slot}, which can have one owner; let one append"
                 )));
             }
         }
@@ -199,9 +244,9 @@ impl PatchSet {
         for (Patch { id, .. }, step) in Slot::ALL.iter().flat_map(|&slot| self.steps(slot)) {
             for used in step.code.uses().filter(|used| used.role == HandleKind::Varying) {
                 let (name, slot) = (used.name, step.slot.name());
-                if used.is_written && !step.slot.moves_vertices() {
+                if used.is_written && !step.slot.is_of_vertices() {
                     return Err(conflict(format!(
-                        "the patch {id:?} writes the varying `{name}` in `{slot}`; only `displace` and `displace_world` can"
+                        "the patch {id:?} writes the varying `{name}` in `{slot}`; only `displace`, `displace_world` and `vertex_normal` can"
                     )));
                 } else if used.is_written {
                     written.insert(used.handle);
@@ -261,6 +306,12 @@ fn check_patch(patch: &Patch, model: Model) -> Result<()> {
         step.code
             .fingerprint()
             .map_err(|error: Error| error.about(format_args!("`{slot}` of the patch {id:?}")))?;
+        if matches!(step.slot, Slot::Light | Slot::ExtraOutput) && step.code.discards() {
+            return Err(conflict(format!(
+                "the patch {id:?} discards in `{slot}`, which shadows and depth could not follow; use `keep`"
+            )));
+        }
+        step.output.iter().try_for_each(AnyOutput::check)?;
     }
     Ok(())
 }

@@ -3,13 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::patch::{AnyUniform, Slot};
-use super::{Blending, MaterialBuilder, Side, conflict};
+use super::observer::ENDLESS;
+use super::patch::AnyUniform;
+use super::{Blending, MaterialBuilder, Side, Slot, conflict};
 use crate::Result;
 use crate::prelude::*;
 
 /// How a material reflects light. Each has the slots and settings of those before it, but for
-/// Phong's `shininess`.
+/// Phong's `specular` and `shininess`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Model {
@@ -21,7 +22,7 @@ pub enum Model {
     Phong,
     /// Roughness and metalness, as in glTF.
     Standard,
-    /// Standard with a clearcoat, sheen, and control of the dielectric highlight.
+    /// Standard with a clearcoat, sheen, transmission, and control of the dielectric highlight.
     Physical,
 }
 
@@ -39,6 +40,24 @@ pub enum Map {
     Metalness,
     /// Multiplies the emissive light.
     Emissive,
+    /// Red is the share of indirect light that reaches the surface.
+    Occlusion,
+    /// Physical: alpha multiplies `specular_intensity`.
+    SpecularIntensity,
+    /// Physical: multiplies `specular_color`.
+    SpecularColor,
+    /// Physical: red multiplies `clearcoat`.
+    Clearcoat,
+    /// Physical: green multiplies `clearcoat_roughness`.
+    ClearcoatRoughness,
+    /// Physical: multiplies `sheen`.
+    Sheen,
+    /// Physical: alpha multiplies `sheen_roughness`.
+    SheenRoughness,
+    /// Physical: red multiplies `transmission`.
+    Transmission,
+    /// Physical: green multiplies `thickness`.
+    Thickness,
 }
 
 #[derive(Clone, Debug)]
@@ -69,9 +88,12 @@ impl Model {
 
     pub(super) fn has(self, slot: Slot) -> bool {
         match slot {
-            Slot::Normal | Slot::Emissive => self != Self::Basic,
+            Slot::Normal | Slot::Emissive | Slot::Occlusion | Slot::Light | Slot::Indirect => {
+                self != Self::Basic
+            }
+            Slot::Specular | Slot::Shininess => self == Self::Phong,
             Slot::Roughness | Slot::Metalness => matches!(self, Self::Standard | Self::Physical),
-            _ => true,
+            _ => self == Self::Physical || !slot.is_of_lighting(),
         }
     }
 
@@ -87,21 +109,38 @@ impl fmt::Display for Model {
     }
 }
 
-impl Map {
-    pub(super) const ALL: [Self; 5] =
-        [Self::Color, Self::Normal, Self::Roughness, Self::Metalness, Self::Emissive];
+macro_rules! maps {
+    ($($map:ident)*) => {
+        impl Map {
+            pub(super) const ALL: [Self; [$(Self::$map),*].len()] = [$(Self::$map),*];
 
-    pub(super) fn slot(self) -> Slot {
-        [Slot::Color, Slot::Normal, Slot::Roughness, Slot::Metalness, Slot::Emissive][self as usize]
-    }
+            pub(super) fn slot(self) -> Slot {
+                match self {
+                    $(Self::$map => Slot::$map,)*
+                }
+            }
+        }
+    };
+}
+
+maps! {
+    Color Normal Roughness Metalness Emissive Occlusion SpecularIntensity SpecularColor Clearcoat ClearcoatRoughness Sheen
+    SheenRoughness Transmission Thickness
 }
 
 macro_rules! values {
-    ($($(#[$doc:meta])* $name:ident: $ty:ty = $default:expr, in $slot:ident $(of $($model:ident)|*)?;)*) => {
+    ($($(#[$doc:meta])* $name:ident: $ty:ty = $default:expr, in $slot:ident;)*) => {
         /// The values that were set.
         #[derive(Clone, Debug, Default)]
         pub(super) struct Settings {
             $(pub $name: Option<$ty>,)*
+        }
+
+        impl Settings {
+            /// Whether one of this slot's was set.
+            pub fn has(&self, slot: Slot) -> bool {
+                $(slot == Slot::$slot && self.$name.is_some())||*
+            }
         }
 
         /// One material's uniforms.
@@ -119,7 +158,7 @@ macro_rules! values {
 
         impl Values {
             pub fn new(model: Model, settings: &Settings) -> Result<Self> {
-                $(if settings.$name.is_some() && !values!(@has model, $slot $($($model)*)?) {
+                $(if settings.$name.is_some() && !model.has(Slot::$slot) {
                     return Err(conflict(format!("a {model} material has no `{}`", stringify!($name))));
                 })*
                 $(if settings.$name.is_some_and(|value| value.is_nan()) {
@@ -128,10 +167,10 @@ macro_rules! values {
                 Ok(Self { $($name: Uniform::new(settings.$name.unwrap_or($default)),)* })
             }
 
-            /// Those that `model` has, each with the slot that reads it.
-            pub fn named(&self, model: Model) -> Vec<(&'static str, Slot, AnyUniform)> {
+            /// Those of the slots that are `in_use`, each with its slot.
+            pub fn named(&self, in_use: impl Fn(Slot) -> bool) -> Vec<(&'static str, Slot, AnyUniform)> {
                 let mut named = Vec::new();
-                $(if values!(@has model, $slot $($($model)*)?) {
+                $(if in_use(Slot::$slot) {
                     named.push((stringify!($name), Slot::$slot, Arc::new(self.$name.clone()) as AnyUniform));
                 })*
                 named
@@ -145,8 +184,6 @@ macro_rules! values {
             }
         }
     };
-    (@has $of:ident, $slot:ident) => { $of.has(Slot::$slot) };
-    (@has $of:ident, $slot:ident $($model:ident)*) => { matches!($of, $(Model::$model)|*) };
 }
 
 values! {
@@ -154,6 +191,9 @@ values! {
     color: Vec3 = Vec3::ONE, in Color;
     /// The base colour's straight alpha, for [`blend`](Self::blend), [`alpha_test`](Self::alpha_test) and
     /// alpha to coverage. The default is 1.
+    ///
+    /// Without one of those it has no effect, as in glTF and three.js: to see through a material, also say
+    /// `.blend(true)`. [`Material::explain`] points that out.
     opacity: f32 = 1.0, in Color;
     /// Discards fragments whose alpha, after the `color` slot, is below this. Shadows and depth follow.
     alpha_test: f32 = 0.0, in Keep;
@@ -165,22 +205,37 @@ values! {
     metalness: f32 = 0.0, in Metalness;
     /// The light that the surface gives off. The default is black, or white if there is a map for it.
     emissive: Vec3 = Vec3::ZERO, in Emissive;
+    /// How much the occlusion map counts, from 0 to 1, the default.
+    occlusion_strength: f32 = 1.0, in Occlusion;
     /// Phong: the colour of the highlight. The default is 0.04 in each component.
-    specular: Vec3 = Vec3::splat(0.04), in Output of Phong;
+    specular: Vec3 = Vec3::splat(0.04), in Specular;
     /// Phong: the exponent of the highlight. The default is 30.
-    shininess: f32 = 30.0, in Output of Phong;
+    shininess: f32 = 30.0, in Shininess;
     /// Physical: the index of refraction, which sets how much a dielectric reflects. The default is 1.5.
-    ior: f32 = 1.5, in Output of Physical;
+    ior: f32 = 1.5, in Ior;
     /// Physical: scales what a dielectric reflects. The default is 1.
-    specular_intensity: f32 = 1.0, in Output of Physical;
+    specular_intensity: f32 = 1.0, in SpecularIntensity;
     /// Physical: tints what a dielectric reflects head on. The default is white.
-    specular_color: Vec3 = Vec3::ONE, in Output of Physical;
-    /// Physical: the strength of a layer of varnish, from 0, the default, to 1.
-    clearcoat: f32 = 0.0, in Output of Physical;
-    /// Physical: the roughness of the varnish. The default is 0.
-    clearcoat_roughness: f32 = 0.0, in Output of Physical;
-    /// Physical: the colour of cloth's glow at grazing angles. The default is black, for none.
-    sheen: Vec3 = Vec3::ZERO, in Output of Physical;
+    specular_color: Vec3 = Vec3::ONE, in SpecularColor;
+    /// Physical: the strength of a layer of varnish, from 0 to 1. The default is 0, or 1 with a map.
+    clearcoat: f32 = 0.0, in Clearcoat;
+    /// Physical: the roughness of the varnish. The default is 0, or 1 with a map.
+    clearcoat_roughness: f32 = 0.0, in ClearcoatRoughness;
+    /// Physical: the colour of cloth's glow at grazing angles. The default is black, or white with a map.
+    sheen: Vec3 = Vec3::ZERO, in Sheen;
     /// Physical: the roughness of the sheen. The default is 1.
-    sheen_roughness: f32 = 1.0, in Output of Physical;
+    sheen_roughness: f32 = 1.0, in SheenRoughness;
+    /// Physical: the share of diffuse light that gives way to what lies behind, as in glass. The default is 0, or 1
+    /// with a map.
+    ///
+    /// This or any of the next three, even at 0, makes the material [read what lies behind](Material::reads_behind).
+    /// Without that it has none of their uniforms.
+    transmission: f32 = 0.0, in Transmission;
+    /// Physical: how far refracted light travels inside, in the mesh's units. The default is 0, for a thin wall, or 1
+    /// with a map.
+    thickness: f32 = 0.0, in Thickness;
+    /// Physical: what is left of white light after `attenuation_distance` inside. The default is white.
+    attenuation_color: Vec3 = Vec3::ONE, in AttenuationColor;
+    /// Physical: that distance, in the world's units. The default is endless, so that nothing is absorbed.
+    attenuation_distance: f32 = ENDLESS, in AttenuationDistance;
 }

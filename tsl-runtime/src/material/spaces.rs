@@ -18,8 +18,14 @@ pub struct Local;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct World;
 
+/// The space of the camera, which looks down -z with x to its right and y up, whatever the conventions of its
+/// matrices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct View;
+
 impl Space for Local {}
 impl Space for World {}
+impl Space for View {}
 
 /// A point in the space `S`.
 ///

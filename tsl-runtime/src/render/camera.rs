@@ -6,6 +6,7 @@ use glam::{Mat3, Mat4, Vec3, Vec4, vec3, vec4};
 
 use super::usage;
 use crate::Result;
+use crate::material::Observer;
 use crate::material::shading::inputs::Lens;
 
 /// A view and a projection, with depth from 0 to 1 as in WebGPU and glam's `directx` projections.
@@ -58,6 +59,22 @@ impl Camera {
         let forward = (target - position).normalize();
         let up = if forward.cross(Vec3::Y).length() > 1e-4 { Vec3::Y } else { Vec3::NEG_Z };
         Self { view: look_to_mat4(position, forward, up), ..self }
+    }
+
+    /// It as a value for shaders.
+    ///
+    /// # Errors
+    /// If it has no direction or no extent.
+    #[track_caller]
+    pub fn observer(&self) -> Result<Observer> {
+        let at = std::panic::Location::caller();
+        self.lens().map_err(|error| error.at(at))?;
+        Ok(self.unchecked_observer())
+    }
+
+    pub(super) fn unchecked_observer(&self) -> Observer {
+        let flip = Mat4::from_scale(vec3(1.0, 1.0, if self.gaze().forward.z > 0.0 { -1.0 } else { 1.0 }));
+        Observer::new(flip * self.view, self.projection * flip)
     }
 
     fn gaze(&self) -> Gaze {

@@ -11,6 +11,7 @@ use wgpu::{CompareFunction, Face, FrontFace};
 use super::arrivals::Arrivals;
 use super::order::{DrawBatch, batches};
 use super::{Camera, Object, usage};
+use crate::material::observer::CAMERA;
 use crate::material::shading::inputs::INPUTS;
 use crate::material::shading::{Coverage, Encoding, Purpose, Setup};
 use crate::material::{BuiltMaterial, Features, Side};
@@ -64,6 +65,7 @@ impl Pipelines {
         objects: &[Object],
     ) -> Result<()> {
         let (lens, jobs) = (pass.camera.lens()?, pass.jobs(objects));
+        let observer = pass.camera.unchecked_observer();
         let runs = || jobs.chunk_by(|a, b| a.variant == b.variant && a.object.leaves_no_trace());
         let about = |job: &Job<'_>, error: crate::Error| error.about(format_args!("object {}", job.index));
         jobs.iter().try_for_each(|job| job.object.check().map_err(|error| about(job, error)))?;
@@ -80,7 +82,7 @@ impl Pipelines {
         for run in runs() {
             let Some((_, pipeline)) = variants.get(&run[0].variant) else { continue };
             let mut draw = recorder.pipeline(pipeline);
-            (pass.share)(draw.with(&INPUTS.camera, lens));
+            (pass.share)(draw.with(&INPUTS.camera, lens).with(&*CAMERA, observer));
             let covers = pass.state.multisample.alpha_to_coverage_enabled;
             for (map, alpha) in run[0].object.material.known_alphas(covers) {
                 if let Some(filtered) = map.filtered_as(alpha) {

@@ -207,6 +207,7 @@ impl Renderer {
             lights: lights.iter().map(|light| light.shape).collect(),
             tone_mapping: scene.tone_mapping,
             encoding,
+            outputs: Vec::new(),
         });
         self.pipelines.draw(
             &self.gpu,

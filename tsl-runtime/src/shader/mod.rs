@@ -12,6 +12,7 @@ pub(crate) mod forms;
 mod graphviz;
 mod program;
 pub(crate) mod reflect;
+mod targets;
 
 use std::borrow::Borrow;
 use std::fmt;

@@ -179,7 +179,7 @@ impl RenderProgram {
         Self::join(Ok(&VERTEX), fragment.function().map(Some))
     }
 
-    fn join(vertex: Result<&Arc<Function>>, fragment: Result<Option<&Arc<Function>>>) -> Self {
+    pub(super) fn join(vertex: Result<&Arc<Function>>, fragment: Result<Option<&Arc<Function>>>) -> Self {
         Self(
             vertex
                 .cloned()

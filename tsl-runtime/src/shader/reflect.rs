@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::graph::{Expr, Function, Resource, ResourceKind, Root, Step, Type};
-use crate::{Attribute, Fingerprint, Result, Shader, Signature};
+use crate::{Attribute, Fingerprint, Result, Shader, Signature, Texture, Uniform};
 
 /// A recorded shader of any signature.
 #[derive(Clone)]
@@ -49,6 +49,18 @@ impl AnyHandle {
 impl<T> From<&Attribute<T>> for AnyHandle {
     fn from(attribute: &Attribute<T>) -> Self {
         Self(attribute.resource.clone())
+    }
+}
+
+impl<T> From<&Uniform<T>> for AnyHandle {
+    fn from(uniform: &Uniform<T>) -> Self {
+        Self(uniform.resource.clone())
+    }
+}
+
+impl<S, T> From<&Texture<S, T>> for AnyHandle {
+    fn from(texture: &Texture<S, T>) -> Self {
+        Self(texture.resource.clone())
     }
 }
 

@@ -1,12 +1,10 @@
 //! The recording around a `fn` that Rust calls.
 
-use std::sync::{Arc, Mutex, PoisonError};
-
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 use super::left_early;
 use crate::Result;
-use crate::graph::{Field, Function, Location, Struct, Type};
+use crate::graph::{Function, Location, Type};
 use crate::lang::recorder::{OpenFunction, Recorder, install, record_at, step_at};
 use crate::lang::{Handle, Target};
 
@@ -51,7 +49,7 @@ impl Outermost {
                 [] => return Ok(Type::Unit),
                 [only] => only,
                 _ => {
-                    let ty = tuple_type(parts.iter().map(|&part| recorder.ty(part)).collect());
+                    let ty = Type::tuple(parts.iter().map(|&part| recorder.ty(part)).collect());
                     recorder.construct(ty, &parts)
                 }
             };
@@ -71,16 +69,4 @@ impl Drop for Outermost {
     fn drop(&mut self) {
         install(self.interrupted.take());
     }
-}
-
-/// Types are `'static`, so each is made once. The program's text bounds their number.
-fn tuple_type(parts: Vec<Type>) -> Type {
-    static MADE: Mutex<Option<FxHashMap<Vec<Type>, Type>>> = Mutex::new(None);
-    let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
-    *made.get_or_insert_default().entry(parts).or_insert_with_key(|parts| {
-        let field =
-            |(position, &ty): (usize, _)| Field { name: position.to_string().leak(), ty, interpolate: "" };
-        let fields = Vec::from_iter(parts.iter().enumerate().map(field)).leak();
-        Type::Struct(Box::leak(Box::new(Struct { name: "", fields })))
-    })
 }

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use crate::graph::{BufferData, Contents, Location, Place, Resource, ResourceKind, Step};
-use crate::lang::recorder::{View, record_at};
+use crate::lang::recorder::{ResourceView, record_at};
 use crate::lang::*;
 use crate::{Error, ErrorKind, Result};
 
@@ -122,7 +122,7 @@ impl<T: Value> Capture<AsResource> for Tail<T> {
     type Output = Buffer<T>;
 
     fn capture(&self, _: &'static str, at: Location) -> Node<Buffer<T>> {
-        refer_to(View::of(&self.0), NAME, at)
+        refer_to(ResourceView::of(&self.0), NAME, at)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Structs that group resources. A function that takes one is made for those resources.
 
 use crate::graph::{Location, ResourceKind};
-use crate::lang::recorder::{Recorder, View, mistake, step_at};
+use crate::lang::recorder::{Recorder, ResourceView, mistake, step_at};
 use crate::lang::texture::{Shape, StorageTexture, Texel, Texture};
 use crate::lang::*;
 
@@ -44,9 +44,9 @@ macro_rules! grouped {
 
 // A uniform is read where it is used, so that no call copies it, and none is bound that nothing reads.
 grouped! {
-    [T: Value] Uniform<T> => T, |this, name, at| refer_to::<T>(View::of(&this.resource), name, at);
-    [T: Value] UniformBuffer<T> => T, |this, name, at| refer_to::<T>(View::of(&this.resource), name, at);
-    [T: Value] Workgroup<T> => T, |this, name, at| refer_to::<T>(View::of(&this.resource), name, at);
+    [T: Value] Uniform<T> => T, |this, name, at| refer_to::<T>(ResourceView::of(&this.resource), name, at);
+    [T: Value] UniformBuffer<T> => T, |this, name, at| refer_to::<T>(ResourceView::of(&this.resource), name, at);
+    [T: Value] Workgroup<T> => T, |this, name, at| refer_to::<T>(ResourceView::of(&this.resource), name, at);
     [T: Value] Buffer<T> => Self, |this, name, at| this.capture(name, at);
     [S: Shape, T: Texel] Texture<S, T> => Self, |this, name, at| this.capture(name, at);
     [S: Shape, T: Texel] StorageTexture<S, T> => Self, |this, name, at| this.capture(name, at);

@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use crate::graph::{Location, Resource, Type, Words};
 use crate::lang::call::borrow_from_rust;
-use crate::lang::recorder::{Recorder, View, record_at, step, step_at};
+use crate::lang::recorder::{Recorder, ResourceView, record_at, step, step_at};
 use crate::lang::{Attribute, Buffer, Handle, Node, Passable, StageInput, Uniform, Value, Varying};
 use crate::lang::{UniformBuffer, Workgroup, words_of};
 
@@ -88,7 +88,7 @@ impl<T: Value> Capture<AsResource> for Buffer<T> {
     type Output = Self;
 
     fn capture(&self, name: &'static str, at: Location) -> Node<Self> {
-        refer_to(View::of(&self.resource), name, at)
+        refer_to(ResourceView::of(&self.resource), name, at)
     }
 }
 
@@ -114,7 +114,7 @@ fn read(resource: &Resource, name: &'static str, at: Location) -> Handle {
 }
 
 /// A node that stands for a texture or buffer itself.
-pub(crate) fn refer_to<T>(view: View, name: &'static str, at: Location) -> Node<T> {
+pub(crate) fn refer_to<T>(view: ResourceView, name: &'static str, at: Location) -> Node<T> {
     Node::new(step_at(at, |recorder| Ok(recorder.add_resource(view, name))).unwrap_or(Handle::Poison))
 }
 

@@ -36,8 +36,8 @@ pub(crate) struct Recorder {
     /// The result of a `fn` that has just returned.
     pub(super) handed_back: Option<Handle>,
     pub(super) announced: Option<Announcement>,
-    resources: Vec<(View, &'static str)>,
-    resource_indices: FxHashMap<View, u32>,
+    resources: Vec<(ResourceView, &'static str)>,
+    resource_indices: FxHashMap<ResourceView, u32>,
     groups: Vec<groups::Bundle>,
     root: u32,
     steps: u32,
@@ -47,7 +47,7 @@ pub(crate) struct Recorder {
 
 /// A buffer or a texture, as a node stands for it.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct View {
+pub(crate) struct ResourceView {
     pub resource: Resource,
     /// The uniform matrix that moves the uv of a texture's samples.
     pub transform: Option<Resource>,
@@ -56,7 +56,7 @@ pub(crate) struct View {
     pub exact_slopes: bool,
 }
 
-impl View {
+impl ResourceView {
     pub fn of(resource: &Resource) -> Self {
         Self { resource: resource.clone(), transform: None, offset: [0; 3], exact_slopes: false }
     }
@@ -289,7 +289,7 @@ impl Recorder {
     }
 
     /// Makes a texture or buffer something that a node can stand for.
-    pub(crate) fn add_resource(&mut self, view: View, name: &'static str) -> Handle {
+    pub(crate) fn add_resource(&mut self, view: ResourceView, name: &'static str) -> Handle {
         let index = *self.resource_indices.entry(view.clone()).or_insert_with(|| {
             self.resources.push((view, name));
             self.resources.len() as u32 - 1
@@ -298,7 +298,7 @@ impl Recorder {
     }
 
     /// The texture or buffer that `handle` stands for, and its name.
-    pub(crate) fn view(&self, handle: Handle) -> Result<(View, &'static str)> {
+    pub(crate) fn view(&self, handle: Handle) -> Result<(ResourceView, &'static str)> {
         match handle {
             Handle::Resource { frame, index } if frame == self.root => {
                 Ok(self.resources[index as usize].clone())

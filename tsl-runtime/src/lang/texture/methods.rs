@@ -7,7 +7,7 @@ use super::{
 };
 use crate::Result;
 use crate::graph::{Location, Op, TextureCall, TextureOp, ValueId};
-use crate::lang::recorder::{Recorder, View, mistake, record, step};
+use crate::lang::recorder::{Recorder, ResourceView, mistake, record, step};
 use crate::lang::{
     self, Arg, AsResource, Capture, Counter, Handle, In, Integer, Node, Passable, Value, refer_to,
 };
@@ -18,7 +18,7 @@ impl<S: Shape, T: Texel> Capture<AsResource> for Texture<S, T> {
 
     fn capture(&self, name: &'static str, at: Location) -> Node<Self> {
         let transform = self.transform.as_ref().map(|transform| transform.resource.clone());
-        refer_to(View { transform, ..View::of(&self.resource) }, name, at)
+        refer_to(ResourceView { transform, ..ResourceView::of(&self.resource) }, name, at)
     }
 }
 
@@ -27,7 +27,7 @@ impl<S: Shape, T: Texel> Capture<AsResource> for StorageTexture<S, T> {
     type Output = Self;
 
     fn capture(&self, name: &'static str, at: Location) -> Node<Self> {
-        refer_to(View::of(&self.resource), name, at)
+        refer_to(ResourceView::of(&self.resource), name, at)
     }
 }
 
@@ -112,7 +112,7 @@ fn shifted<T>(texture: Handle, offset: Handle) -> Node<T> {
 fn with_exact_slopes<T>(texture: Handle) -> Node<T> {
     let exact = step(|recorder| {
         let (view, name) = recorder.view(texture)?;
-        Ok(recorder.add_resource(View { exact_slopes: true, ..view }, name))
+        Ok(recorder.add_resource(ResourceView { exact_slopes: true, ..view }, name))
     });
     Node::new(exact.unwrap_or(Handle::Poison))
 }

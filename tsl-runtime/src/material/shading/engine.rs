@@ -1,8 +1,9 @@
 //! The slots around shading that another engine does.
 
-use super::fragment::{patched, patched_normal};
 use super::inputs::{MeshVertex, Slopes};
 use super::slopes::fit;
+use super::surface::patched_normal;
+use super::values::patched;
 use super::vertex::{moved, rest_tangents, turns_normals};
 use crate::material::spaces::unit_or;
 use crate::material::{PatchSet, Slot};
@@ -21,7 +22,8 @@ pub struct Displaced {
     pub tangent: Direction<World>,
 }
 
-/// What an engine's material has found for a point, before and after the slots of a [`PatchSet`].
+/// What a material has found for a point, before any light. The slots `light`, `indirect` and `extra_output` read it,
+/// and an engine passes its own through the slots of a [`PatchSet`].
 ///
 /// Start from the default, which is what a replacement of each slot starts from, and assign fields.
 #[shader_item]
@@ -40,6 +42,8 @@ pub struct Shading {
     pub emissive: Vec3,
     /// `keep` starts as whether the alpha that `color` ends with is at least this.
     pub alpha_test: Option<f32>,
+    /// The share of indirect light that reaches it. A [`PatchSet`] leaves it as it is.
+    pub occlusion: f32,
 }
 
 #[shader_item]
@@ -67,6 +71,7 @@ impl Default for Shading {
             metalness: 0.0,
             emissive: Vec3::ZERO,
             alpha_test: None,
+            occlusion: 1.0,
         }
     }
 }

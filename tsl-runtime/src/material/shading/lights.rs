@@ -11,10 +11,10 @@ const SHADOW_TAPS: i32 = 5;
 /// A few steps of a 32-bit depth near 1.
 const DEPTH_ROUNDING: f32 = 4e-7;
 
-/// The sum over the direct lights of their irradiance, times `reflect` of the way to them.
+/// The sum over the direct lights of `each`, which takes the way to one, its colour here and its shadow.
 #[shader_item]
 #[inline(always)]
-pub(super) fn gather(reflect: impl Fn(Vec3) -> Vec3, at: Surface, #[host] pass: &ColorPass) -> Vec3 {
+pub(super) fn gather(each: impl Fn(Vec3, Vec3, f32) -> Vec3, at: Surface, #[host] pass: &ColorPass) -> Vec3 {
     let (position, normal) = (at.position.to_vec3(), at.normal.to_vec3());
     let across = unit_or(cross(dpdx(position), dpdy(position)), normal);
     let facet = select(across, -across, dot(across, normal) < 0.0);
@@ -27,14 +27,15 @@ pub(super) fn gather(reflect: impl Fn(Vec3) -> Vec3, at: Surface, #[host] pass: 
         } else {
             (light.lamp.backward, 1.0)
         };
-        let mut share = falloff * saturate(dot(normal, to_light));
+        let mut share = falloff;
         if host!(shape.has_cone) {
             share *= smoothstep(light.lamp.cone.x, light.lamp.cone.y, dot(to_light, light.lamp.backward));
         }
-        if let Some(bias) = host!(shape.shadow) {
-            share *= unshadowed(light.shadow_map, light.shadow, position, normal, facet, bias);
-        }
-        sum += light.lamp.color * share * reflect(to_light);
+        let shadow = match host!(shape.shadow) {
+            Some(bias) => unshadowed(light.shadow_map, light.shadow, position, normal, facet, bias),
+            None => 1.0,
+        };
+        sum += each(to_light, light.lamp.color * share, shadow);
     }
     sum
 }

@@ -6,10 +6,14 @@ pub(super) mod engine;
 mod fragment;
 pub(crate) mod inputs;
 pub(crate) mod layout;
+mod lighting;
 mod lights;
 mod reflectance;
 pub(crate) mod slopes;
+mod surface;
 mod tone;
+mod transmission;
+mod values;
 mod vertex;
 
 pub use engine::{Displaced, Shading};
@@ -20,8 +24,10 @@ pub(super) use vertex::Displacement;
 #[cfg(feature = "wgpu")]
 pub(super) use vertex::turns_normals;
 
+use super::extra_output::AnyOutput;
 use super::recipe::Recipe;
 use crate::prelude::*;
+use crate::shader::reflect::AnyShader;
 use crate::{Fingerprint, Result};
 use inputs::MeshVertex;
 use layout::ObjectLayout;
@@ -62,6 +68,8 @@ pub(crate) struct ColorPass {
     pub lights: Vec<LightShape>,
     pub tone_mapping: ToneMapping,
     pub encoding: Encoding,
+    /// One for each target after the first.
+    pub outputs: Vec<AnyOutput>,
 }
 
 /// What a colour pass writes for an amount of light.
@@ -93,14 +101,29 @@ pub(crate) enum Bias {
 
 impl Setup {
     /// A plain mesh under one directional light.
-    pub fn plain() -> Self {
-        let pass = ColorPass { lights: vec![LightShape::default()], ..Default::default() };
+    pub fn plain(outputs: Vec<AnyOutput>) -> Self {
+        let pass = ColorPass { lights: vec![LightShape::default()], outputs, ..Default::default() };
         Self {
             is_instanced: false,
             layout: ObjectLayout::default(),
             purpose: Purpose::Color(pass),
             coverage: None,
         }
+    }
+
+    pub fn outputs(&self) -> &[AnyOutput] {
+        match &self.purpose {
+            Purpose::Color(pass) => &pass.outputs,
+            _ => &[],
+        }
+    }
+
+    fn reads_tangents(&self, recipe: &Recipe) -> bool {
+        let of_surface = recipe.patches.all_steps().filter(|(_, step)| !step.slot.is_of_vertices());
+        let mut functions =
+            of_surface.map(|(_, step)| &step.code).chain(self.outputs().iter().map(AnyOutput::own));
+        functions
+            .any(|code| code.context_fields().iter().any(|&field| matches!(field, "tangent" | "bitangent")))
     }
 
     /// Whether it takes all fragment slots to know what this pass covers.
@@ -122,8 +145,14 @@ pub(super) fn record(recipe: &Recipe, setup: &Setup) -> Result<(RenderProgram, F
     let needs_normal = has_fragment || setup.purpose == Purpose::Depth;
     let vertex = shader!(|vertex: MeshVertex| vertex::place(vertex, recipe, setup, needs_normal));
     let program = match &setup.purpose {
-        Purpose::Color(pass) => {
+        Purpose::Color(pass) if !pass.outputs.is_empty() => {
             let fragment = shader!(|point: Interpolated| fragment::shade(point, recipe, setup, pass));
+            let both = shader!(|corner: MeshVertex| fragment(vertex(corner).1));
+            let chains = Vec::from_iter(pass.outputs.iter().map(|output| chain(recipe, output)));
+            return Ok((fragment.with_targets(&vertex, &chains), both.fingerprint_with_targets(&chains)?));
+        }
+        Purpose::Color(pass) => {
+            let fragment = shader!(|point: Interpolated| fragment::shade(point, recipe, setup, pass).0);
             let both = shader!(|corner: MeshVertex| fragment(vertex(corner).1));
             return Ok((RenderProgram::new(&vertex, &fragment), both.fingerprint()?));
         }
@@ -131,9 +160,16 @@ pub(super) fn record(recipe: &Recipe, setup: &Setup) -> Result<(RenderProgram, F
             RenderProgram::new(&vertex, &shader!(|point: Interpolated| fragment::cut(point, recipe, setup)))
         }
         _ if has_fragment => {
-            RenderProgram::new(&vertex, &shader!(|point: Interpolated| fragment::keep(point, recipe)))
+            RenderProgram::new(&vertex, &shader!(|point: Interpolated| fragment::keep(point, recipe, setup)))
         }
         _ => RenderProgram::depth_only(&vertex),
     };
     Ok((program, vertex.fingerprint()?))
+}
+
+/// The functions that make the value of `output`, in their order.
+fn chain(recipe: &Recipe, output: &AnyOutput) -> Vec<AnyShader> {
+    let steps = || recipe.patches.steps_of(output).map(|(_, step)| step);
+    let own = (!steps().any(|step| step.replaces)).then(|| output.own());
+    own.into_iter().chain(steps().map(|step| &step.code)).cloned().collect()
 }

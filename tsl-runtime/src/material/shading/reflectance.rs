@@ -5,7 +5,7 @@
 use std::f32::consts::{FRAC_1_PI, TAU};
 
 use super::dfg::DFG;
-use crate::material::settings::Values;
+use super::values::Layers;
 use crate::prelude::*;
 
 /// Below this, a point light's highlight is too small for the numbers that describe it.
@@ -44,8 +44,9 @@ pub struct Standard {
     roughness: f32,
     /// Makes up for the light that scatters more than once (Turquin, 2019).
     compensation: Vec3,
-    /// What it reflects of ambient light.
-    pub ambient: Vec3,
+    /// The shares of ambient light that it scatters, and that it mirrors.
+    pub scattered: Vec3,
+    pub mirrored: Vec3,
 }
 
 /// Sheen over a clearcoat over [`Standard`].
@@ -57,6 +58,8 @@ pub struct Physical {
     through_coat: f32,
     sheen: Vec3,
     sheen_roughness: f32,
+    /// The part of the base colour that lets light through, and so does not scatter it.
+    clear: Vec3,
 }
 
 #[shader_item]
@@ -105,10 +108,10 @@ impl Standard {
         let diffuse = brdf_lambert(base * (1.0 - metalness));
         let dfg = DFG.sample_level(vec2(roughness, dot(normal, view)), 0.0).xy;
         let dielectric = albedo(dielectric_f0, f90, dfg);
-        let ambient =
-            diffuse * (1.0 - dielectric) + mix(dielectric, albedo(base, f90, dfg), metalness) * FRAC_1_PI;
+        let scattered = diffuse * (1.0 - dielectric);
+        let mirrored = mix(dielectric, albedo(base, f90, dfg), metalness) * FRAC_1_PI;
         let compensation = 1.0 + f0 * (1.0 / (dfg.x + dfg.y) - 1.0);
-        Self { normal, view, diffuse, dielectric_f0, f0, f90, roughness, compensation, ambient }
+        Self { normal, view, diffuse, dielectric_f0, f0, f90, roughness, compensation, scattered, mirrored }
     }
 
     pub fn reflect(&self, to_light: Vec3) -> Vec3 {
@@ -122,17 +125,16 @@ impl Standard {
 #[shader_item]
 impl Physical {
     #[inline(always)]
-    pub(in crate::material) fn new(
-        normal: Vec3,
-        view: Vec3,
-        finish: Finish,
-        #[host] values: &Values,
-    ) -> Self {
+    pub fn new(normal: Vec3, view: Vec3, finish: Finish, values: Layers) -> Self {
         let head_on = pow2((values.ior - 1.0) / (values.ior + 1.0));
         let f0 = min(head_on * values.specular_color, 1.0) * values.specular_intensity;
         let coat = saturate(values.clearcoat);
+        let mut under = Standard::new(normal, view, finish, f0, values.specular_intensity);
+        under.diffuse *= 1.0 - values.transmission;
+        under.scattered *= 1.0 - values.transmission;
         Self {
-            under: Standard::new(normal, view, finish, f0, values.specular_intensity),
+            under,
+            clear: finish.base * (1.0 - finish.metalness) * values.transmission,
             coat,
             coat_roughness: filtered(values.clearcoat_roughness, finish.curvature),
             through_coat: 1.0 - coat * f_schlick(COAT_F0, 1.0, saturate(dot(normal, view))),
@@ -141,12 +143,30 @@ impl Physical {
         }
     }
 
-    pub fn ambient(&self) -> Vec3 {
+    #[inline(always)]
+    pub fn roughness(&self) -> f32 {
+        self.under.roughness
+    }
+
+    /// The share of the light from behind that gets through every layer.
+    pub fn transmitted(&self) -> Vec3 {
+        let n_v = saturate(dot(self.under.normal, self.under.view));
+        let dfg = DFG.sample_level(vec2(self.under.roughness, n_v), 0.0).xy;
+        let sheen = brightest(self.sheen) * sheen_albedo(self.sheen_roughness, n_v);
+        self.clear
+            * (1.0 - self.under.f0 * dfg.x - self.under.f90 * dfg.y)
+            * (1.0 - sheen)
+            * self.through_coat
+    }
+
+    /// The shares of ambient light that it scatters, and that it mirrors.
+    pub fn ambient(&self) -> (Vec3, Vec3) {
         let n_v = saturate(dot(self.under.normal, self.under.view));
         let dfg = DFG.sample_level(vec2(self.coat_roughness, n_v), 0.0).xy;
         let sheen = self.sheen * sheen_albedo(self.sheen_roughness, n_v);
-        let under = self.under.ambient * (1.0 - brightest(sheen)) * self.through_coat;
-        under + (self.coat * (COAT_F0 * dfg.x + dfg.y) + sheen) * FRAC_1_PI
+        let through = (1.0 - brightest(sheen)) * self.through_coat;
+        let above = (self.coat * (COAT_F0 * dfg.x + dfg.y) + sheen) * FRAC_1_PI;
+        (self.under.scattered * through, self.under.mirrored * through + above)
     }
 
     pub fn reflect(&self, to_light: Vec3) -> Vec3 {

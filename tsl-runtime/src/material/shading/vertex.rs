@@ -6,13 +6,15 @@
 
 use super::Setup;
 use super::inputs::{INPUTS, MeshVertex, Slopes};
+use super::transmission::SCALE;
 use crate::Result;
 use crate::material::recipe::Recipe;
 use crate::material::spaces::{handedness, transform_normal, unit_or};
-use crate::material::{PatchSet, Space};
+use crate::material::{PatchSet, Slot, Space};
 use crate::prelude::*;
 
 type Move<S> = Shader<fn(Position<S>, Vertex) -> Position<S>>;
+type Turn = fn(Normal<World>, Vertex) -> Normal<World>;
 type Carry = Shader<fn(Vec3, Mat2x3, Vertex, Slopes) -> (Vec3, Mat2x3)>;
 
 /// One step of `displace` or `displace_world`.
@@ -73,7 +75,12 @@ pub(super) fn place(
         uv1: vertex.uvs.zw,
         to_world: Transform::<Local, World>::new(to_world),
         instance: instance_index,
+        tangent: Direction::<Local>::new(Vec3::ZERO),
     };
+    if host!(recipe.transmits) {
+        let scale = host!(&*SCALE);
+        scale = vec3(length(to_world[0].xyz), length(to_world[1].xyz), length(to_world[2].xyz));
+    }
 
     let carries = host!(needs_normal && turns_normals(&recipe.patches));
     let (position, normal, _) = moved(at, || inputs.slopes, host!(&recipe.patches), carries);
@@ -117,10 +124,14 @@ pub(super) fn moved(
 
     // A normal that a flat scale takes away leaves it to the other corners of its triangles.
     let mut normal = unit_or(transform_normal(linear, at.normal.to_vec3()), Vec3::ZERO);
-    if host!(carries) {
+    if host!(carries && patches.owns(Slot::VertexNormal)) {
         let across = cross(tangents[0], tangents[1]) * handedness(linear);
         // Where a displacement pinches the surface to a line, it has no normal of its own.
         normal = unit_or(across, normal);
+    }
+    for step in host!(patches.steps(Slot::VertexNormal).map(|(_, step)| step.code.shader::<Turn>())) {
+        let so_far = unit_or(normal, at.normal.to_vec3());
+        normal = unit_or(step(Normal::<World>::of_unit(so_far), at).to_vec3(), so_far);
     }
     (position, normal, tangents)
 }

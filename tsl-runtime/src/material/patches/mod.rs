@@ -1,4 +1,4 @@
-//! Patches that are ready to use, and that work with every shading model.
+//! Patches that are ready to use, and that use nothing but the public interface.
 //!
 //! Each is a struct of uniforms. Set them at any time, through the struct or by name through
 //! [`Material::uniform`]. To drive several from one clock, assign it to their `time` first.
@@ -19,6 +19,10 @@
 use std::f32::consts::TAU;
 
 use crate::prelude::*;
+
+mod looks;
+
+pub use looks::{Matcap, Toon};
 
 macro_rules! uniforms {
     ($($(#[$doc:meta])* $name:ident $id:literal { $($(#[$about:meta])* $field:ident: $ty:ty = $default:expr,)* })*) => {$(
