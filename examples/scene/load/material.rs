@@ -21,7 +21,7 @@ impl Assets<'_> {
             Model::Matcap => self.matcap(source)?,
         };
         if let Some(name) = &source.map {
-            material = material.map(Map::Color, self.texture(name)?);
+            material = faces::mapped(material, self.texture(name)?, source);
         }
         let colors: [(_, f32, fn(_, _) -> _); 5] = [
             (source.color, 1.0, MaterialBuilder::color),

@@ -1,21 +1,36 @@
 //! Skinning and morph targets.
 
 use tsl_runtime::prelude::*;
-use tsl_runtime::render::{Mesh, Object};
+use tsl_runtime::render::{Mesh, MorphTarget, Object, Pose};
 
-use super::{Outcome, format, placement};
+use super::{Outcome, each, format, placement, vectors};
 
 /// Adds the joints, the weights and the morph targets. An object may leave them unused.
-pub(super) fn rigged(mesh: Mesh, _source: &format::Mesh) -> Outcome<Mesh> {
-    Ok(mesh)
+pub(super) fn rigged(mesh: Mesh, source: &format::Mesh) -> Outcome<Mesh> {
+    let mesh = match (&source.joints, &source.weights) {
+        (Some(joints), Some(weights)) => {
+            let narrow =
+                |&joint: &u32| u16::try_from(joint).map_err(|_| format!("joint {joint} is over 65535"));
+            let joints = joints.iter().map(narrow).collect::<Result<Vec<_>, _>>()?;
+            mesh.with_skin(&vectors::<_, 4, _>("joints", &joints)?, &vectors("weights", weights)?)?
+        }
+        (None, None) => mesh,
+        _ => return Err("it needs both `joints` and `weights`, or neither".into()),
+    };
+    let offsets = |key, numbers: &Option<Vec<f32>>| match numbers {
+        Some(numbers) => vectors(key, numbers),
+        None => Ok(vec![Vec3::ZERO; mesh.vertex_count()]),
+    };
+    let offsets = each("morph target", &source.morph_targets, |target| {
+        Ok([offsets("positions", &target.positions)?, offsets("normals", &target.normals)?])
+    })?;
+    let targets = offsets.iter().map(|[positions, normals]| MorphTarget::new(positions).normals(normals));
+    Ok(mesh.with_morph_targets(&Vec::from_iter(targets))?)
 }
 
 pub(super) fn posed(object: Object, source: &format::Object) -> Outcome<Object> {
-    let joints = source.skin.as_ref().map(joint_matrices).transpose()?;
-    if joints.is_some() || source.morph_weights.is_some() {
-        return Err("a pose cannot be drawn".into());
-    }
-    Ok(object)
+    let joints = source.skin.as_ref().map(joint_matrices).transpose()?.unwrap_or_default();
+    Ok(object.posed(&Pose::new(&joints, source.morph_weights.as_deref().unwrap_or_default())?))
 }
 
 fn joint_matrices(skin: &format::Skin) -> Outcome<Vec<Mat4>> {

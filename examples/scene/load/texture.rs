@@ -1,6 +1,7 @@
 //! Textures.
 
 use tsl_runtime::prelude::*;
+use tsl_runtime::texture::Alpha;
 
 use super::{Outcome, format};
 
@@ -10,6 +11,8 @@ pub(super) fn texture(source: &format::Texture) -> Outcome<Texture2d> {
         format::Format::Srgb => Texture2d::from_srgb(&image),
         format::Format::Linear => Texture2d::from_linear(&image),
     };
+    // The format filters each of the four numbers by itself.
+    let texture = texture.with_alpha(Alpha::Data);
     let sampler = match source.filter {
         format::Filter::Linear => Sampler::LINEAR,
         format::Filter::Nearest => Sampler::NEAREST,

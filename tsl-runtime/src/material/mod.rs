@@ -14,6 +14,7 @@ mod order;
 mod patch;
 pub mod patches;
 mod raster;
+mod reads;
 mod recipe;
 mod set;
 mod settings;
@@ -69,6 +70,8 @@ pub(crate) struct BuiltMaterial {
     wgsl: Arc<str>,
     #[cfg_attr(not(feature = "wgpu"), expect(dead_code))]
     pub needs: Vec<Need>,
+    #[cfg_attr(not(feature = "wgpu"), expect(dead_code))]
+    pub reads_tangents: bool,
     programs: Mutex<HashMap<Setup, RenderProgram>>,
 }
 
@@ -124,6 +127,7 @@ impl Material {
             Key(Fingerprint::of(&(recipe.patches.model, recipe.features, patches.collect::<Vec<_>>(), code)));
         let (wgsl, needs) = (validated(key, &program)?, recipe.needs());
         Ok(Self(Arc::new(BuiltMaterial {
+            reads_tangents: recipe.reads_tangents(),
             recipe,
             key,
             wgsl,

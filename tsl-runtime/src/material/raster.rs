@@ -1,6 +1,6 @@
 //! A material's part of the pipeline's state: blending, sides and depth.
 
-use super::{Map, Material, MaterialBuilder};
+use super::{Material, MaterialBuilder};
 
 /// How a material is mixed with what lies behind it. Below, `s` is its colour, `a` its alpha and `d` what was there.
 ///
@@ -84,14 +84,6 @@ impl Material {
     /// Whether it [tests depth](MaterialBuilder::depth_test).
     pub fn tests_depth(&self) -> bool {
         !self.0.recipe.features.ignores_depth
-    }
-
-    /// Whether a mesh's tangents make a difference to it.
-    #[cfg_attr(not(feature = "wgpu"), allow(dead_code))]
-    pub(crate) fn reads_tangents(&self) -> bool {
-        let recipe = &self.0.recipe;
-        recipe.map(Map::Normal).is_some()
-            || ["tangent", "bitangent"].iter().any(|field| recipe.patches.reader_of(field).is_some())
     }
 }
 

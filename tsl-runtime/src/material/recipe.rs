@@ -31,6 +31,8 @@ pub(crate) enum MeshInput {
     Uv,
     Uv1,
     Colors,
+    Tangents,
+    UvOrTangents,
     Attribute(AnyHandle),
 }
 
@@ -94,6 +96,9 @@ impl Recipe {
         if self.has_vertex_colors() {
             need(MeshInput::Colors, "the material uses vertex colours".to_owned());
         }
+        if let Some(id) = self.needs_tangents_for() {
+            need(MeshInput::Tangents, format!("the patch {id:?} reads a vertex's `tangent`"));
+        }
         for (map, bound) in Map::ALL.into_iter().filter_map(|map| Some((map, self.map(map)?))) {
             let (input, set) = if bound.on_uv1 { (MeshInput::Uv1, "uv1") } else { (MeshInput::Uv, "uv") };
             need(input, format!("the material's {} map reads `{set}`", map.slot().name()));
@@ -106,7 +111,10 @@ impl Recipe {
                 }
             }
             if !step.slot.is_of_vertices() && (fields.contains("tangent") || fields.contains("bitangent")) {
-                need(MeshInput::Uv, format!("the patch {id:?} reads tangents, and so `uv`"));
+                need(
+                    MeshInput::UvOrTangents,
+                    format!("the patch {id:?} reads tangents, and so those or `uv`"),
+                );
             }
             for used in step.code.uses().filter(|used| used.role == HandleKind::Attribute) {
                 need(

@@ -2,7 +2,7 @@
 
 use glam::camera::rh::proj::directx;
 use glam::camera::rh::view::look_to_mat4;
-use glam::{Mat3, Mat4, Vec3, Vec4, vec3, vec4};
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec4, vec3, vec4};
 
 use super::usage;
 use crate::Result;
@@ -111,6 +111,19 @@ impl Camera {
     /// The way that it looks, in the world. Its length is arbitrary.
     pub(super) fn forward(&self) -> Vec3 {
         Mat3::from_mat4(self.view).transpose() * self.gaze().forward
+    }
+
+    /// Its right, its up, and the way back to it, in the world.
+    pub(super) fn facing(&self) -> Mat3 {
+        let to_world = Mat3::from_mat4(self.view).inverse();
+        let [right, up, back] = [to_world.x_axis, to_world.y_axis, -self.forward()].map(Vec3::normalize);
+        Mat3::from_cols(right, up, back)
+    }
+
+    /// How far a step of 1 to its right goes in clip space's x, and one up in y.
+    pub(super) fn magnification(&self) -> Vec2 {
+        let moved = Mat3::from_mat4(self.projection * self.view) * self.facing();
+        Vec2::new(moved.x_axis.truncate().length(), moved.y_axis.truncate().length())
     }
 
     /// Whether it shows the fronts of triangles clockwise.

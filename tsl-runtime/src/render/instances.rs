@@ -5,16 +5,22 @@ use std::fmt;
 use glam::{Mat4, Vec4};
 
 use super::Instance;
-use super::mesh::Streams;
+use super::mesh::{Streams, check_length};
 use crate::{Attribute, Buffer, Result, Value};
 
 /// The copies that an [`Object`](super::Object) draws of its mesh. Cheap to clone.
 #[derive(Clone)]
 pub struct Instances {
-    pub(super) buffer: Buffer<Instance>,
+    copies: InstanceSource,
     /// Whether some may keep their handedness, and whether some may be mirrored.
     pub(super) hands: [bool; 2],
     pub(super) streams: Streams,
+}
+
+#[derive(Clone)]
+enum InstanceSource {
+    Placed(Buffer<Instance>),
+    Counted(u32),
 }
 
 impl Instances {
@@ -22,19 +28,52 @@ impl Instances {
     pub fn new(instances: &[Instance]) -> Self {
         let has =
             |mirrored| instances.iter().any(|instance| (instance.transform.determinant() < 0.0) == mirrored);
-        Self { buffer: Buffer::new(instances), hands: [false, true].map(has), streams: Streams::default() }
+        Self { hands: [false, true].map(has), ..Self::from_buffer(&Buffer::new(instances)) }
     }
 
     /// Whatever `buffer` holds when a draw is recorded, such as a compute shader's results. Each is
     /// sent twice, since only the GPU can tell which are mirrored.
     pub fn from_buffer(buffer: &Buffer<Instance>) -> Self {
-        Self { buffer: buffer.clone(), hands: [true; 2], streams: Streams::default() }
+        Self { copies: InstanceSource::Placed(buffer.clone()), hands: [true; 2], streams: Streams::default() }
+    }
+
+    /// This many, with no data: a patch tells them apart by `instance`.
+    ///
+    /// ```
+    /// use tsl_runtime::prelude::*;
+    /// use tsl_runtime::render::{Instances, Mesh, Object};
+    ///
+    /// let row = Patch::new("row").displace_world(shader!(|p: Position<World>, at: Vertex| {
+    ///     p + Direction::<World>::new(Vec3::X * 3.0 * at.instance as f32)
+    /// }));
+    /// let material = Material::lambert().patch(row).build()?;
+    /// let cones = Object::new(&Mesh::cone(8)?, &material).instanced(&Instances::count(1000));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
+    pub fn count(count: u32) -> Self {
+        Self { copies: InstanceSource::Counted(count), hands: [true, false], streams: Streams::default() }
     }
 
     /// The same copies with a value of a patch's `attribute` for each.
     #[track_caller]
     pub fn with_attribute<T: Value>(&self, attribute: &Attribute<T>, values: &[T]) -> Result<Self> {
-        Ok(Self { streams: self.streams.with(attribute, values, self.buffer.len(), true)?, ..self.clone() })
+        Streams::check(attribute, true)?;
+        check_length("values of the attribute", values.len(), self.len(), "instances")?;
+        Ok(Self { streams: self.streams.with(attribute, Buffer::new(values)), ..self.clone() })
+    }
+
+    pub(super) fn len(&self) -> usize {
+        match &self.copies {
+            InstanceSource::Placed(buffer) => buffer.len(),
+            InstanceSource::Counted(count) => *count as usize,
+        }
+    }
+
+    pub(super) fn buffer(&self) -> Option<&Buffer<Instance>> {
+        match &self.copies {
+            InstanceSource::Placed(buffer) => Some(buffer),
+            InstanceSource::Counted(_) => None,
+        }
     }
 }
 
@@ -47,6 +86,6 @@ impl From<Mat4> for Instance {
 
 impl fmt::Debug for Instances {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Instances").field(&self.buffer.len()).finish()
+        f.debug_tuple("Instances").field(&self.len()).finish()
     }
 }

@@ -38,15 +38,17 @@ mod order;
 #[cfg(feature = "wgpu")]
 mod pass;
 #[cfg(feature = "wgpu")]
+mod pose;
+#[cfg(feature = "wgpu")]
 mod preview;
 #[cfg(feature = "wgpu")]
 mod renderer;
 #[cfg(feature = "wgpu")]
 mod scene;
-mod shapes;
+#[cfg(feature = "wgpu")]
+mod sprite;
 #[cfg(feature = "wgpu")]
 mod target;
-mod triangles;
 #[cfg(feature = "wgpu")]
 pub mod verify;
 
@@ -57,13 +59,17 @@ pub use camera::Camera;
 pub use instances::Instances;
 pub use light::{Light, Shadow};
 pub use material_pass::MaterialPass;
-pub use mesh::{Mesh, MeshBuilder};
+pub use mesh::{Mesh, MeshBuilder, MorphTarget, PointSize, Primitive};
 #[cfg(feature = "wgpu")]
 pub use object::Object;
+#[cfg(feature = "wgpu")]
+pub use pose::Pose;
 #[cfg(feature = "wgpu")]
 pub use renderer::Renderer;
 #[cfg(feature = "wgpu")]
 pub use scene::Scene;
+#[cfg(feature = "wgpu")]
+pub use sprite::Sprite;
 
 use crate::{Error, ErrorKind};
 

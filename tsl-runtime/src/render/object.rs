@@ -4,18 +4,20 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use glam::Mat4;
+use glam::{Mat4, Vec2, Vec4, vec4};
 
 use super::mesh::FeedAttribute;
-use super::{Instances, Mesh};
+use super::{Camera, Instances, Mesh, PointSize, Pose, Primitive, Sprite, usage};
+use crate::material::shading::inputs::INPUTS;
+use crate::material::shading::layout::{MorphChannels, OBJECT, ObjectLayout};
 use crate::material::{Material, MeshInput};
-use crate::{Error, ErrorKind, Result, Uniform, Value};
+use crate::{Draw, Error, ErrorKind, Result, Uniform, Value};
 
 /// A mesh with a material, somewhere in the world.
 #[derive(Clone)]
 #[must_use]
 pub struct Object {
-    /// Its triangles.
+    /// Its triangles, lines or points.
     pub mesh: Mesh,
     /// Its look.
     pub material: Material,
@@ -23,6 +25,10 @@ pub struct Object {
     pub transform: Mat4,
     /// Its copies, or none to draw it once.
     pub instances: Option<Instances>,
+    /// Where its mesh's joints are and how its morph targets are weighed, or none to draw it at rest.
+    pub pose: Option<Pose>,
+    /// How it faces the camera, if it does.
+    pub sprite: Option<Sprite>,
     /// Whether it is drawn into shadow maps. It starts as true.
     pub casts_shadow: bool,
     /// Whether shadows fall on it. It starts as true.
@@ -39,6 +45,8 @@ impl Object {
             material: material.clone(),
             transform: Mat4::IDENTITY,
             instances: None,
+            pose: None,
+            sprite: None,
             casts_shadow: true,
             receives_shadow: true,
             values: Vec::new(),
@@ -55,10 +63,28 @@ impl Object {
         Self { instances: Some(instances.clone()), ..self }
     }
 
+    /// Sets its [`pose`](Self::pose).
+    pub fn posed(self, pose: &Pose) -> Self {
+        Self { pose: Some(pose.clone()), ..self }
+    }
+
     /// Gives it a value of its own for a uniform of its material or of a patch, in all passes.
+    ///
+    /// The value waits unused while its material does not [read](Material::reads) the uniform, so one loop can set
+    /// it on objects of any material. Where that would be a mistake, use [`try_with`](Self::try_with).
     pub fn with<T: Value>(mut self, uniform: &Uniform<T>, value: T) -> Self {
         self.set(uniform, value);
         self
+    }
+
+    /// As [`with`](Self::with), but an error if its material does not read the uniform.
+    #[track_caller]
+    pub fn try_with<T: Value>(self, uniform: &Uniform<T>, value: T) -> Result<Self> {
+        if self.material.reads(uniform) {
+            return Ok(self.with(uniform, value));
+        }
+        let advice = "each material has its own values, also one made by `reconfigure`";
+        Err(usage(format!("the object's material does not read that uniform: {advice}")).here())
     }
 
     /// As [`with`](Self::with), in place.
@@ -75,20 +101,77 @@ impl Object {
             && self.instances.as_ref().is_none_or(|instances| instances.streams.is_empty())
     }
 
+    pub(super) fn instance_count(&self) -> usize {
+        self.instances.as_ref().map_or(1, Instances::len)
+    }
+
+    pub(super) fn layout(&self) -> ObjectLayout {
+        let [joints, weights] = self.pose.as_ref().map_or([0; 2], Pose::counts);
+        ObjectLayout {
+            has_tangents: self.mesh.tangents.is_some() && self.material.0.reads_tangents,
+            is_skinned: joints > 0,
+            is_morphed: weights > 0,
+            is_sprite: self.sprite.is_some(),
+            is_points: self.mesh.is_points(),
+            lacks_normals: !self.mesh.shape.has_normals,
+        }
+    }
+
+    /// Gives a draw all that is the object's own.
+    pub(super) fn feed(&self, draw: &mut Draw<'_, '_>, camera: &Camera) -> Result<()> {
+        let slopes = self.material.turns_normals();
+        self.mesh.feed(draw.with(&INPUTS.to_world, self.transform), slopes)?;
+        self.values.iter().for_each(|(_, feed)| feed(draw));
+        if let Some(instances) = &self.instances {
+            if let Some(buffer) = instances.buffer() {
+                draw.attribute(&INPUTS.instance, buffer);
+            }
+            instances.streams.feed(draw);
+        }
+        if let Some(pose) = &self.pose {
+            pose.feed(draw, &self.mesh, MorphChannels { tangent: self.layout().has_tangents, slopes })?;
+        }
+        if let Some(sprite) = self.sprite {
+            draw.with(&OBJECT.sprite, sprite.layout(camera));
+        }
+        if let Primitive::Points(size) = self.mesh.primitive {
+            let size = match size {
+                PointSize::Pixels(size) => vec4(size, size, 0.0, 0.0),
+                PointSize::World(size) => size * Vec4::from((Vec2::ZERO, camera.magnification())),
+            };
+            draw.with(&OBJECT.point_size, size);
+        }
+        Ok(())
+    }
+
     /// Checks that it has what its material reads.
     pub(super) fn check(&self) -> Result<()> {
         if !self.transform.is_finite() {
-            return Err(super::usage("its transform is not finite"));
+            return Err(usage("its transform is not finite"));
+        } else if self.sprite.is_some_and(|sprite| !sprite.is_finite()) {
+            return Err(usage("its sprite's rotation or anchor is not finite"));
+        } else if let Some(pose) = &self.pose {
+            pose.check(&self.mesh, self.instance_count())?;
         }
         for need in &self.material.0.needs {
             let (is_met, lacking) = match &need.what {
                 MeshInput::Uv => (self.mesh.shape.has_uvs[0], "mesh lacks"),
                 MeshInput::Uv1 => (self.mesh.shape.has_uvs[1], "mesh lacks"),
                 MeshInput::Colors => (self.mesh.colors.is_some(), "mesh lacks"),
+                MeshInput::UvOrTangents => {
+                    (self.mesh.shape.has_uvs[0] || self.mesh.tangents.is_some(), "mesh lacks")
+                }
+                MeshInput::Tangents => {
+                    (self.mesh.tangents.is_some(), "mesh lacks: see `with_tangents_from_uvs`")
+                }
                 MeshInput::Attribute(handle) if handle.is_per_instance() => {
                     let is_given =
                         self.instances.as_ref().is_some_and(|instances| instances.streams.has(handle));
                     (is_given || handle.has_buffer(), "instances lack")
+                }
+                // A buffer of the app's does not have each value four times.
+                MeshInput::Attribute(handle) if self.mesh.is_points() => {
+                    (self.mesh.streams.has(handle), "points lack: they take it only by `with_attribute`")
                 }
                 MeshInput::Attribute(handle) => {
                     (self.mesh.streams.has(handle) || handle.has_buffer(), "mesh lacks")

@@ -6,13 +6,14 @@ use std::ops::Range;
 use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashMap;
-use wgpu::{CompareFunction, Face, FrontFace};
+use wgpu::{CompareFunction, Face, FrontFace, PrimitiveTopology};
 
 use super::arrivals::Arrivals;
 use super::order::{DrawBatch, batches};
-use super::{Camera, Object, usage};
+use super::{Camera, Object, Pose, Primitive, usage};
 use crate::material::observer::CAMERA;
 use crate::material::shading::inputs::INPUTS;
+use crate::material::shading::layout::ObjectLayout;
 use crate::material::shading::{Coverage, Encoding, Purpose, Setup};
 use crate::material::{BuiltMaterial, Features, Side};
 use crate::{Draw, Gpu, RenderPipeline, RenderRecorder, RenderState, Result};
@@ -31,6 +32,8 @@ struct Variant {
     /// Its address, which the cache's `Weak` keeps from being used again.
     material: usize,
     is_instanced: bool,
+    is_lines: bool,
+    layout: ObjectLayout,
     receives_shadow: bool,
     front: FrontFace,
     culled: Option<Face>,
@@ -89,7 +92,8 @@ impl Pipelines {
                     draw.with(map, &filtered);
                 }
             }
-            run.iter().try_for_each(|job| job.record(&mut draw).map_err(|error| about(job, error)))?;
+            run.iter()
+                .try_for_each(|job| job.record(&mut draw, pass.camera).map_err(|error| about(job, error)))?;
         }
         Ok(())
     }
@@ -111,21 +115,35 @@ impl Pass<'_> {
         for DrawBatch { index, object, instances, hands } in batches(objects, &self.purpose, self.camera) {
             let Features { side, blend, .. } = object.material.features();
             let faces: &[_] = match side {
+                _ if object.mesh.primitive != Primitive::Triangles => &[None],
+                // A sprite turns its front to the light too.
+                _ if is_shadow && object.sprite.is_some() => &[None],
                 Side::Double if blend && is_color => &[Some(Face::Front), Some(Face::Back)],
                 Side::Double => &[None],
                 // A caster's far side is in shadow anyway, so errors of depth do not show there.
                 _ if (side == Side::Back) != is_shadow => &[Some(Face::Front)],
                 _ => &[Some(Face::Back)],
             };
-            let object_mirrors = object.transform.determinant() < 0.0;
+            let object_mirrors = match object.sprite {
+                Some(_) => self.camera.facing().determinant() < 0.0,
+                None => object.transform.determinant() < 0.0,
+            };
+            let (layout, pose_mirrors) = (object.layout(), object.pose.as_ref().is_some_and(Pose::mirrors));
             for &culled in faces {
                 for mirrors in [false, true].into_iter().filter(|&mirrors| hands[usize::from(mirrors)]) {
                     let is_mirrored = object_mirrors != mirrors;
+                    // Points get their corners after all that could mirror them.
+                    let is_clockwise = (is_mirrored ^ pose_mirrors ^ camera_mirrors) && !layout.is_points;
                     let variant = Variant {
                         material: Arc::as_ptr(&object.material.0).addr(),
-                        is_instanced: object.instances.is_some(),
+                        is_instanced: object
+                            .instances
+                            .as_ref()
+                            .is_some_and(|instances| instances.buffer().is_some()),
+                        is_lines: object.mesh.primitive == Primitive::Lines,
+                        layout,
                         receives_shadow: is_color && object.receives_shadow,
-                        front: if is_mirrored == camera_mirrors { FrontFace::Ccw } else { FrontFace::Cw },
+                        front: if is_clockwise { FrontFace::Cw } else { FrontFace::Ccw },
                         culled,
                     };
                     let other_hand = if is_mirrored { 1.0 } else { -1.0 };
@@ -146,6 +164,11 @@ impl Pass<'_> {
         let mut state = self.state.clone();
         state.primitive.cull_mode = variant.culled;
         state.primitive.front_face = variant.front;
+        if variant.is_lines {
+            state = state.topology(PrimitiveTopology::LineList);
+            // WebGPU has no depth bias for lines.
+            state.depth_stencil.iter_mut().for_each(|depth| depth.bias = Default::default());
+        }
         let (mut purpose, blends) = (self.purpose.clone(), object.material.features().blend);
         if let Purpose::Color(pass) = &mut purpose {
             if !variant.receives_shadow {
@@ -171,21 +194,17 @@ impl Pass<'_> {
         let covers = std::mem::take(&mut state.multisample.alpha_to_coverage_enabled) && !blends;
         let coverage =
             covers.then(|| Coverage { samples: state.multisample.count, by_mask: gpu.has_sample_masks() });
-        let setup =
-            Setup { is_instanced: variant.is_instanced, layout: Default::default(), purpose, coverage };
+        let setup = Setup { is_instanced: variant.is_instanced, layout: variant.layout, purpose, coverage };
         arrivals.pipeline(gpu, &object.material, &setup, &state)
     }
 }
 
 impl Job<'_> {
-    fn record(&self, draw: &mut Draw<'_, '_>) -> Result<()> {
-        let Object { mesh, material, transform, instances, values, .. } = self.object;
-        mesh.feed(draw.with(&INPUTS.to_world, *transform), material.turns_normals())?;
-        values.iter().for_each(|(_, feed)| feed(draw));
-        if let Some(instances) = instances {
+    fn record(&self, draw: &mut Draw<'_, '_>, camera: &Camera) -> Result<()> {
+        self.object.feed(draw, camera)?;
+        if self.variant.is_instanced {
             draw.with(&INPUTS.skipped, self.skipped);
-            instances.streams.feed(draw.attribute(&INPUTS.instance, &instances.buffer));
         }
-        draw.draw_indexed(0..mesh.shape.index_count, 0, self.instances.clone())
+        draw.draw_indexed(0..self.object.mesh.shape.index_count, 0, self.instances.clone())
     }
 }

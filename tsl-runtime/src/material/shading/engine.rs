@@ -4,7 +4,7 @@ use super::inputs::{MeshVertex, Slopes};
 use super::slopes::fit;
 use super::surface::patched_normal;
 use super::values::patched;
-use super::vertex::{moved, rest_tangents, turns_normals};
+use super::vertex::{moved, moved_tangent, turns_normals};
 use crate::material::spaces::unit_or;
 use crate::material::{PatchSet, Slot};
 use crate::prelude::*;
@@ -97,15 +97,11 @@ pub fn vertex(patches: &PatchSet) -> Shader<fn(Vertex, Direction<Local>, [Vec4; 
             Slopes { tangent: rest.any_orthonormal_vector(), ..level }
         };
         let (position, normal, tangents) = moved(at, || slopes, patches, carries);
-        let tangent = if host!(carries) {
-            tangents * (transpose(rest_tangents(rest, slopes.tangent)) * tangent.to_vec3())
-        } else {
-            (at.to_world * tangent).to_vec3()
-        };
+        let tangent = moved_tangent(tangent.to_vec3(), at, slopes, tangents, carries);
         Displaced {
             position: Position::<World>::new(position),
             normal: Direction::<World>::new(normal),
-            tangent: Direction::<World>::new(unit_or(tangent, Vec3::ZERO)),
+            tangent: Direction::<World>::new(tangent),
         }
     })
 }

@@ -3,11 +3,13 @@
 mod blending;
 mod dfg;
 pub(super) mod engine;
+mod facing;
 mod fragment;
 pub(crate) mod inputs;
 pub(crate) mod layout;
 mod lighting;
 mod lights;
+mod pose;
 mod reflectance;
 pub(crate) mod slopes;
 mod surface;

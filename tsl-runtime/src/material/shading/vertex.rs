@@ -5,7 +5,10 @@
 //! sees, so a height map counts as much as a function of the position does.
 
 use super::Setup;
+use super::facing::{point_corner, sprite_to_world};
 use super::inputs::{INPUTS, MeshVertex, Slopes};
+use super::layout::{MorphChannels, OBJECT, ObjectLayout, TANGENT};
+use super::pose::{PosedVertex, posed, posed_slopes};
 use super::transmission::SCALE;
 use crate::Result;
 use crate::material::recipe::Recipe;
@@ -66,30 +69,49 @@ pub(super) fn place(
     #[host] needs_normal: bool,
 ) -> (Vec4, Interpolated) {
     let inputs = host!(&*INPUTS);
-    let to_world =
+    let layout = host!(setup.layout);
+    let placed =
         if host!(setup.is_instanced) { inputs.to_world * inputs.instance.transform } else { inputs.to_world };
+    let to_world = if host!(layout.is_sprite) { sprite_to_world(placed) } else { placed };
+
+    let carries = host!(needs_normal && turns_normals(&recipe.patches));
+    let (own, slopes) = in_pose(vertex, recipe, layout, carries);
     let at = Vertex {
-        position: Position::<Local>::new(vertex.position.xyz),
-        normal: Normal::<Local>::of_unit(vertex.normal),
+        position: Position::<Local>::new(own.position),
+        normal: Normal::<Local>::of_unit(own.normal),
         uv: vertex.uvs.xy,
         uv1: vertex.uvs.zw,
         to_world: Transform::<Local, World>::new(to_world),
         instance: instance_index,
-        tangent: Direction::<Local>::new(Vec3::ZERO),
+        tangent: Direction::<Local>::new(own.tangent.xyz),
     };
     if host!(recipe.transmits) {
         let scale = host!(&*SCALE);
-        scale = vec3(length(to_world[0].xyz), length(to_world[1].xyz), length(to_world[2].xyz));
+        let linear = Mat3::from_mat4(to_world);
+        let whole = if host!(layout.is_skinned) { linear * own.skin } else { linear };
+        scale = vec3(length(whole[0]), length(whole[1]), length(whole[2]));
     }
 
-    let carries = host!(needs_normal && turns_normals(&recipe.patches));
-    let (position, normal, _) = moved(at, || inputs.slopes, host!(&recipe.patches), carries);
+    let (position, normal, tangents) = moved(at, || slopes, host!(&recipe.patches), carries);
+    let normal = if host!(layout.lacks_normals && recipe.patches.user_of(Slot::VertexNormal).is_none()) {
+        Vec3::ZERO
+    } else {
+        normal
+    };
+    if host!(layout.has_tangents && needs_normal) {
+        let tangent = moved_tangent(own.tangent.xyz, at, slopes, tangents, carries);
+        let carried = host!(&*TANGENT);
+        carried = vec4(tangent, own.tangent.w * handedness(Mat3::from_mat4(to_world)));
+    }
 
     let mut color = Vec4::ONE;
     if host!(recipe.has_vertex_colors()) {
         color *= inputs.vertex_color;
     }
     let mut clip = inputs.camera.to_clip * vec4(position, 1.0);
+    if host!(layout.is_points) {
+        clip = point_corner(clip);
+    }
     if host!(setup.is_instanced) {
         color *= inputs.instance.color;
         if handedness(Mat3::from_mat4(to_world)) == inputs.skipped {
@@ -99,6 +121,52 @@ pub(super) fn place(
     let set = host!(u32::from(recipe.map(Map::Normal).is_some_and(|bound| bound.on_uv1)));
     let local = vec4(vertex.position.xyz, (vertex.position.w as u32 >> set & 1) as f32);
     (clip, Interpolated { position, local, normal, uvs: vertex.uvs, color, instance: at.instance })
+}
+
+/// The vertex that displacement starts from, and its slopes if it `carries` them.
+#[shader_item]
+#[inline(always)]
+fn in_pose(
+    vertex: MeshVertex,
+    #[host] recipe: &Recipe,
+    #[host] layout: ObjectLayout,
+    #[host] carries: bool,
+) -> (PosedVertex, Slopes) {
+    let inputs = host!(&*INPUTS);
+    let object = host!(&*OBJECT);
+    let has_tangents = host!(layout.has_tangents || recipe.needs_tangents_for().is_some());
+    let slopes = if host!(carries) { inputs.slopes } else { host!(Slopes::default()) };
+    let rest = PosedVertex {
+        position: vertex.position.xyz,
+        normal: vertex.normal,
+        tangent: if host!(has_tangents) { object.tangent } else { Vec4::ZERO },
+        steps: rest_tangents(vertex.normal, slopes.tangent),
+        skin: Mat3::IDENTITY,
+    };
+    if host!(!layout.is_posed()) {
+        return (rest, slopes);
+    }
+    let channels = host!(MorphChannels { tangent: has_tangents, slopes: turns_normals(&recipe.patches) });
+    let own = posed(rest, layout, channels);
+    (own, if host!(carries) { posed_slopes(slopes, own.normal, own.steps) } else { slopes })
+}
+
+/// A `tangent` in the world, of length one or zero. `tangents` are what [`moved`] gave.
+#[shader_item]
+#[inline(always)]
+pub(super) fn moved_tangent(
+    tangent: Vec3,
+    at: Vertex,
+    slopes: Slopes,
+    tangents: Mat2x3,
+    #[host] carries: bool,
+) -> Vec3 {
+    let turned = if host!(carries) {
+        tangents * (transpose(rest_tangents(at.normal.to_vec3(), slopes.tangent)) * tangent)
+    } else {
+        Mat3::from_mat4(at.to_world.to_mat4()) * tangent
+    };
+    unit_or(turned, Vec3::ZERO)
 }
 
 /// A vertex's position and normal in the world. If it `carries` them, also what becomes of its
