@@ -75,6 +75,11 @@ impl Gpu {
         !self.is_opengl() && !needs_valid_spirv(backend, &driver_info)
     }
 
+    /// Whether the targets of one pipeline may differ in their blending and write masks.
+    pub(crate) fn has_independent_blending(&self) -> bool {
+        self.require_downlevel(DownlevelFlags::INDEPENDENT_BLEND, "").is_ok()
+    }
+
     /// What a texture of this format can be used for, both by WebGPU's rules and on this adapter.
     pub(super) fn usages_of(&self, format: TextureFormat) -> TextureUsages {
         let promised = format.guaranteed_format_features(self.0.features).allowed_usages;

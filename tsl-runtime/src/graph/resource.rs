@@ -78,6 +78,12 @@ impl Resource {
         }))
     }
 
+    /// Whether it has a clone, as a shader that names it does.
+    #[cfg(feature = "wgpu")]
+    pub fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+
     pub fn kind(&self) -> ResourceKind {
         self.0.kind
     }

@@ -40,6 +40,11 @@ impl Sight {
         }
     }
 
+    #[cfg(feature = "wgpu")]
+    pub fn or(self, other: Self) -> Self {
+        Self { color: self.color || other.color, depth: self.depth || other.depth }
+    }
+
     pub fn is_any(self) -> bool {
         self.color || self.depth
     }

@@ -91,7 +91,8 @@ impl<T: OutputValue> ExtraOutput<T> {
         Self {
             any: AnyOutput(Arc::new(OutputSource { name: name.into(), own, at: Location::caller() })),
             texture: Texture::from_texels([1, 1], &[Default::default()])
-                .expect("one texel fills a texture of 1 by 1"),
+                .expect("one texel fills a texture of 1 by 1")
+                .with_sampler(Sampler::NEAREST),
         }
     }
 
@@ -101,7 +102,7 @@ impl<T: OutputValue> ExtraOutput<T> {
     }
 
     /// A handle to the values of the last frame, for shaders to capture. It is one texel of zeros until a `Renderer`
-    /// has filled it.
+    /// has filled it, and starts with a nearest sampler.
     ///
     /// It holds zeros where nothing was drawn. A value of three components has a 1 as its fourth.
     pub fn texture(&self) -> &Texture<D2, T::Texel> {
@@ -120,6 +121,17 @@ impl ExtraOutput<u32> {
     /// The position of each object in its scene, counted from 1 so that 0 is the background.
     pub fn object_id() -> Self {
         Self::new("object_id", shader!(|_: Surface, _: Shading| host!(&*OBJECT_ID)))
+    }
+}
+
+#[cfg(feature = "wgpu")]
+impl Material {
+    pub(crate) fn writes(&self, output: &AnyOutput) -> bool {
+        self.writes_depth() || self.0.recipe.patches.steps_of(output).next().is_some()
+    }
+
+    pub(crate) fn changes_outputs(&self) -> bool {
+        self.0.recipe.patches.user_of(super::Slot::ExtraOutput).is_some()
     }
 }
 

@@ -5,9 +5,10 @@ use glam::{Mat4, Vec3};
 use super::light::{Direct, direct_lights};
 use super::{Camera, Instance, Light, ToneMapping, usage};
 use crate::engine::{Bindable, Held, Uniforms};
+use crate::material::observer::CAMERA;
 use crate::material::shading::inputs::{INPUTS, LIGHTS, Lens};
 use crate::material::shading::{ColorPass, Encoding, Purpose, Setup};
-use crate::material::{Blending, Material};
+use crate::material::{Blending, ExtraOutput, Material, Observer, OutputValue};
 use crate::reflect::Binding;
 use crate::{Attribute, DepthTexture, RenderProgram, Result};
 
@@ -36,6 +37,7 @@ use crate::{Attribute, DepthTexture, RenderProgram, Result};
 pub struct MaterialPass {
     setup: Setup,
     lens: Lens,
+    observer: Observer,
     ambient: Vec3,
     exposure: f32,
     /// Each with its position among all lights.
@@ -86,7 +88,14 @@ impl MaterialPass {
             Setup { is_instanced: false, layout: Default::default(), purpose, coverage: None },
             camera.lens().map_err(|error| error.at(at))?,
         );
-        Ok(Self { setup, lens, ambient: Vec3::ZERO, exposure: 1.0, lights: Vec::new() })
+        Ok(Self {
+            setup,
+            lens,
+            observer: camera.unchecked_observer(),
+            ambient: Vec3::ZERO,
+            exposure: 1.0,
+            lights: Vec::new(),
+        })
     }
 
     /// Makes a colour pass multiply the light by `exposure`, and then map it.
@@ -97,6 +106,11 @@ impl MaterialPass {
     /// Makes a colour pass give sRGB numbers, for a target of 8 bits whose format does not encode them.
     pub fn encoding_srgb(self) -> Self {
         self.with_color(|pass| pass.encoding = Encoding::Srgb)
+    }
+
+    /// Gives a colour pass one more target, after those that it has.
+    pub fn with_output<T: OutputValue>(self, output: &ExtraOutput<T>) -> Self {
+        self.with_color(|pass| pass.outputs.push(output.any.clone()))
     }
 
     fn with_color(mut self, change: impl FnOnce(&mut ColorPass)) -> Self {
@@ -128,7 +142,7 @@ impl MaterialPass {
 
     /// Sets the camera, the lights and the object's `transform`, from its mesh to the world.
     pub fn fill(&self, uniforms: &mut Uniforms, transform: Mat4) {
-        uniforms.set(&INPUTS.camera, self.lens).set(&INPUTS.to_world, transform);
+        uniforms.set(&INPUTS.camera, self.lens).set(&*CAMERA, self.observer).set(&INPUTS.to_world, transform);
         uniforms.set(&INPUTS.ambient, self.ambient).set(&INPUTS.exposure, self.exposure);
         for ((_, light), inputs) in self.lights.iter().zip(&LIGHTS) {
             uniforms.set(&inputs.lamp, light.lamp);
@@ -141,6 +155,10 @@ impl MaterialPass {
 
 impl Material {
     /// Its program for `pass`, with all its patches.
+    ///
+    /// # Errors
+    /// For what only a `Renderer` knows: in a colour pass, what [lies behind](Self::reads_behind) and
+    /// [`ExtraOutput::object_id`].
     #[track_caller]
     pub fn program(&self, pass: &MaterialPass) -> Result<RenderProgram> {
         if self.is_blended()
@@ -150,6 +168,16 @@ impl Material {
             return Err(
                 usage(format!("the material is blended, which sRGB numbers cannot be: {advice}")).here()
             );
+        }
+        if self.reads_behind() && matches!(pass.setup.purpose, Purpose::Color(_)) {
+            return Err(usage("the material reads what lies behind it, which only a `Renderer` draws").here());
+        }
+        for output in pass.setup.outputs() {
+            output.check()?;
+            if output.reads_object_id() {
+                let advice = "make an output of a uniform of your own";
+                return Err(usage(format!("only a `Renderer` numbers objects: {advice}")).here());
+            }
         }
         self.program_for(&pass.setup)
     }

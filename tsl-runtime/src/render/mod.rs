@@ -22,8 +22,12 @@
 
 #[cfg(feature = "wgpu")]
 mod arrivals;
+#[cfg(feature = "wgpu")]
+mod backdrop;
 #[cfg_attr(not(feature = "wgpu"), allow(dead_code, reason = "the renderer needs more of it"))]
 mod camera;
+#[cfg(feature = "wgpu")]
+mod frame;
 #[cfg(feature = "wgpu")]
 mod instances;
 #[cfg_attr(not(feature = "wgpu"), allow(dead_code, reason = "the renderer needs more of it"))]
@@ -35,6 +39,10 @@ mod mesh;
 mod object;
 #[cfg(feature = "wgpu")]
 mod order;
+#[cfg(feature = "wgpu")]
+mod outputs;
+#[cfg(feature = "wgpu")]
+mod part;
 #[cfg(feature = "wgpu")]
 mod pass;
 #[cfg(feature = "wgpu")]

@@ -10,7 +10,9 @@ use wgpu::{CompareFunction, Face, FrontFace, PrimitiveTopology};
 
 use super::arrivals::Arrivals;
 use super::order::{DrawBatch, batches};
+use super::part::ScenePart;
 use super::{Camera, Object, Pose, Primitive, usage};
+use crate::material::extra_output::OBJECT_ID;
 use crate::material::observer::CAMERA;
 use crate::material::shading::inputs::INPUTS;
 use crate::material::shading::layout::ObjectLayout;
@@ -20,6 +22,7 @@ use crate::{Draw, Gpu, RenderPipeline, RenderRecorder, RenderState, Result};
 
 pub(super) struct Pass<'a> {
     pub purpose: Purpose,
+    pub part: ScenePart,
     pub state: &'a RenderState,
     pub camera: &'a Camera,
     /// Gives a draw the lights and whatever else all objects share.
@@ -92,8 +95,12 @@ impl Pipelines {
                     draw.with(map, &filtered);
                 }
             }
-            run.iter()
-                .try_for_each(|job| job.record(&mut draw, pass.camera).map_err(|error| about(job, error)))?;
+            for job in run {
+                if pass.state.targets.len() > 1 {
+                    draw.with(&*OBJECT_ID, job.index as u32 + 1);
+                }
+                job.record(&mut draw, pass.camera).map_err(|error| about(job, error))?;
+            }
         }
         Ok(())
     }
@@ -112,7 +119,9 @@ impl Pass<'_> {
         let is_color = matches!(self.purpose, Purpose::Color(_));
         let is_shadow = matches!(self.purpose, Purpose::Shadow | Purpose::KeepShadow);
         let (mut jobs, camera_mirrors) = (Vec::with_capacity(objects.len()), self.camera.mirrors());
-        for DrawBatch { index, object, instances, hands } in batches(objects, &self.purpose, self.camera) {
+        for DrawBatch { index, object, instances, hands } in
+            self.part.select(batches(objects, &self.purpose, self.camera))
+        {
             let Features { side, blend, .. } = object.material.features();
             let faces: &[_] = match side {
                 _ if object.mesh.primitive != Primitive::Triangles => &[None],
@@ -179,8 +188,14 @@ impl Pass<'_> {
                     "it is blended, but the target's format would blend sRGB numbers and not light: draw into \
                      an sRGB view of it or into a float format, or use `render_into`",
                 ));
-            } else if let Some(blending) = object.material.blending() {
-                state = state.blend(blending.state());
+            } else if let (Some(blending), Some(target)) = (object.material.blending(), &mut state.targets[0])
+            {
+                target.blend = Some(blending.state());
+            }
+            for (output, target) in pass.outputs.iter().zip(&mut state.targets[1..]) {
+                if let Some(target) = target.as_mut().filter(|_| !object.material.writes(output)) {
+                    target.write_mask = wgpu::ColorWrites::empty();
+                }
             }
         }
         if let (Some(depth), Purpose::Color(_) | Purpose::Depth) = (&mut state.depth_stencil, &purpose) {

@@ -3,14 +3,19 @@
 use std::fmt;
 use std::panic::Location;
 
-use wgpu::{CommandEncoder, CompareFunction, LoadOp, Operations, StoreOp, TextureView};
+use wgpu::{CommandEncoder, LoadOp, Operations, StoreOp, TextureView};
 
+use super::backdrop::BackdropTextures;
 use super::light::{Direct, Viewpoint, direct_lights};
+use super::outputs::OutputTarget;
+use super::part::ScenePart;
 use super::pass::{Pass, Pipelines};
-use super::target::{Background, BufferPlan, Buffers, DEPTH, LIGHT, encoding};
+use super::target::{Background, Buffers, DEPTH, LIGHT, Resized, Tones, encoding};
 use super::{Light, Scene, usage};
+use crate::material::extra_output::AnyOutput;
 use crate::material::shading::inputs::{INPUTS, LIGHTS};
-use crate::material::shading::{ColorPass, Encoding, Purpose};
+use crate::material::shading::{ColorPass, Purpose};
+use crate::texture::Depth;
 use crate::{DepthTexture, Draw, Error, Gpu, Image, RenderRecorder, RenderState, Result, Texture2d};
 
 /// Draws [`Scene`]s. It keeps pipelines, shadow maps and a depth buffer from frame to frame.
@@ -18,15 +23,21 @@ use crate::{DepthTexture, Draw, Error, Gpu, Image, RenderRecorder, RenderState, 
 /// Float targets get linear light. RGBA targets of 8 or 10 bits get sRGB, whether their format says so
 /// or not, as a canvas expects. A target holds premultiplied alpha, and an [`Image`] straight alpha.
 pub struct Renderer {
-    gpu: Gpu,
-    samples: u32,
+    pub(super) gpu: Gpu,
+    pub(super) samples: u32,
     pub(super) pipelines: Pipelines,
     /// One for each light with a shadow, with where it was last drawn from.
     shadows: Vec<(Viewpoint, DepthTexture)>,
     /// [`Purpose::Shadow`], except to check an old baseline.
     pub(super) shadow_purpose: Purpose,
-    buffers: Option<Buffers>,
-    background: Background,
+    pub(super) buffers: Option<Buffers>,
+    pub(super) background: Background,
+    /// The depth buffer of every pass with one sample.
+    pub(super) flat_depth: Resized<Depth>,
+    /// The app's handle to that.
+    pub(super) kept_depth: Option<DepthTexture>,
+    pub(super) outputs: Vec<OutputTarget>,
+    pub(super) backdrop: BackdropTextures,
 }
 
 impl Renderer {
@@ -40,6 +51,10 @@ impl Renderer {
             shadow_purpose: Purpose::Shadow,
             buffers: None,
             background: Background::default(),
+            flat_depth: Resized::default(),
+            kept_depth: None,
+            outputs: Vec::new(),
+            backdrop: BackdropTextures::default(),
         }
     }
 
@@ -92,14 +107,16 @@ impl Renderer {
     }
 
     /// Records the objects into the app's own pass, whose targets `state` describes. Without a colour
-    /// target this is a depth pass, which leaves blended objects out.
+    /// target this is a depth pass, which leaves blended objects out. The targets after the first get the
+    /// [extra outputs](Self::with_output), and if the first is `None`, nothing is lit.
     ///
     /// Each material sets its own culling and winding. A blended one also sets its blending and writes no
     /// depth. The rest is as `state` says, such as the blending of opaque objects, alpha to coverage,
     /// and the depth comparison, which for reversed depth must be `Greater` or `GreaterEqual`.
     ///
     /// # Errors
-    /// If an object is blended, and the target holds sRGB without its format saying so.
+    /// If an object is blended, and the target holds sRGB without its format saying so. If shadows, or
+    /// [what lies behind](Self::draw_behind), are needed and were not drawn.
     #[track_caller]
     pub fn draw(
         &mut self,
@@ -108,76 +125,20 @@ impl Renderer {
         scene: &Scene,
     ) -> Result<()> {
         let at = Location::caller();
-        let target = state.targets.iter().flatten().next();
-        let encoding = target.map(|target| encoding(target.format)).transpose();
-        encoding
-            .and_then(|encoding| self.try_draw(recorder, state, encoding, scene))
-            .map_err(|error| error.or_at(at))
+        let target = state.targets.first().and_then(Option::as_ref);
+        let tones = target.map(|target| Ok(Tones::of(scene, encoding(target.format)?))).transpose();
+        tones
+            .and_then(|tones| self.try_draw(recorder, state, tones, ScenePart::Whole, scene))
+            .map_err(|error: Error| error.or_at(at))
     }
 
-    fn try_render_into(
-        &mut self,
-        encoder: &mut CommandEncoder,
-        target: &TextureView,
-        scene: &Scene,
-    ) -> Result<()> {
-        let texture = target.texture();
-        if !texture.usage().contains(wgpu::TextureUsages::RENDER_ATTACHMENT)
-            || texture.sample_count() > 1
-            || texture.format().is_depth_stencil_format()
-        {
-            return Err(usage(
-                "the target must be a colour texture with one sample and the usage `RENDER_ATTACHMENT`",
-            ));
-        }
-        let ((size, format), samples) = (self.gpu.color_target(target)?, self.samples);
-        let mixes = samples > 1 || scene.objects.iter().any(|object| object.material.features().blend);
-        let (encoding, encodes_later) = match encoding(format)? {
-            Encoding::Srgb if mixes => (Encoding::Clipped, true),
-            encoding => (encoding, false),
-        };
-        let plan = BufferPlan { size, format, samples, encodes_later };
-        if samples > 1 {
-            self.gpu.check_resolve(plan.drawn_format())?;
-        }
-        let background = self.background.clear_value(scene, encoding)?;
-        self.try_draw_shadows(encoder, scene)?;
-        let buffers = match self.buffers.take().filter(|buffers| buffers.plan == plan) {
-            Some(buffers) => buffers,
-            None => Buffers::new(&self.gpu, plan).map_err(|error| error.about("the target"))?,
-        };
-
-        let (farthest, nearer) = match scene.camera.is_reversed() {
-            true => (0.0, CompareFunction::GreaterEqual),
-            false => (1.0, CompareFunction::LessEqual),
-        };
-        let state = RenderState::new(plan.drawn_format()).depth(DEPTH).depth_compare(nearer).samples(samples);
-        let descriptor = wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(buffers.attachment(target, background))],
-            ..depth_pass(&buffers.depth, farthest)
-        };
-        let mut pass = encoder.begin_render_pass(&descriptor);
-        self.try_draw(&mut self.gpu.record_render(&mut pass, &descriptor), &state, Some(encoding), scene)?;
-        drop(pass);
-        self.buffers.insert(buffers).finish(&self.gpu, encoder, target)
-    }
-
-    /// Without an `encoding` it is a depth pass.
-    fn try_draw(
+    pub(super) fn draw_lit(
         &mut self,
         recorder: &mut RenderRecorder<'_, '_>,
         state: &RenderState,
-        encoding: Option<Encoding>,
+        (Tones { tone_mapping, exposure, encoding }, outputs, part): (Tones, Vec<AnyOutput>, ScenePart),
         scene: &Scene,
     ) -> Result<()> {
-        self.pipelines.forget_dropped_materials();
-        if state.multisample.alpha_to_coverage_enabled && state.multisample.count == 1 {
-            return Err(usage("alpha to coverage needs a target with more than one sample"));
-        }
-        let Some(encoding) = encoding else {
-            let pass = Pass { purpose: Purpose::Depth, state, camera: &scene.camera, share: &|_| () };
-            return self.pipelines.draw(&self.gpu, recorder, &pass, &scene.objects);
-        };
         if !scene.exposure.is_finite() {
             return Err(usage("the scene's exposure is not finite"));
         }
@@ -192,7 +153,8 @@ impl Renderer {
         }
         let ambient = scene.lights.iter().map(Light::ambient_part).sum();
         let share = |draw: &mut Draw<'_, '_>| {
-            draw.with(&INPUTS.ambient, ambient).with(&INPUTS.exposure, scene.exposure);
+            draw.with(&INPUTS.ambient, ambient).with(&INPUTS.exposure, exposure);
+            self.backdrop.share(draw);
             let mut maps = self.shadows.iter();
             for (light, inputs) in lights.iter().zip(&LIGHTS) {
                 draw.with(&inputs.lamp, light.lamp);
@@ -205,19 +167,19 @@ impl Renderer {
         };
         let purpose = Purpose::Color(ColorPass {
             lights: lights.iter().map(|light| light.shape).collect(),
-            tone_mapping: scene.tone_mapping,
+            tone_mapping,
             encoding,
-            outputs: Vec::new(),
+            outputs,
         });
         self.pipelines.draw(
             &self.gpu,
             recorder,
-            &Pass { purpose, state, camera: &scene.camera, share: &share },
+            &Pass { purpose, part, state, camera: &scene.camera, share: &share },
             &scene.objects,
         )
     }
 
-    fn try_draw_shadows(&mut self, encoder: &mut CommandEncoder, scene: &Scene) -> Result<()> {
+    pub(super) fn try_draw_shadows(&mut self, encoder: &mut CommandEncoder, scene: &Scene) -> Result<()> {
         self.gpu.check_encoder(encoder)?;
         let (lights, state) = (direct_lights(&scene.lights)?, RenderState::default().depth(DEPTH));
         let mut old = std::mem::take(&mut self.shadows).into_iter();
@@ -230,6 +192,7 @@ impl Renderer {
             viewpoint.camera.lens().map_err(about)?;
             let pass = Pass {
                 purpose: self.shadow_purpose.clone(),
+                part: ScenePart::Whole,
                 state: &state,
                 camera: &viewpoint.camera,
                 share: &|_| (),

@@ -4,9 +4,10 @@ use wgpu::{CommandEncoder, LoadOp, Operations, StoreOp, TextureFormat, TextureSa
 
 use super::{Scene, ToneMapping, usage};
 use crate::image::encode_srgb;
-use crate::material::shading::{Encoding, tone_map};
+use crate::material::shading::{BRIGHTEST, Encoding, tone_map};
 use crate::prelude::*;
-use crate::texture::{Depth, Multisampled};
+use crate::reflect::Scalar;
+use crate::texture::{D2, Depth, Multisampled, Texel};
 use crate::{RenderPipeline, Result};
 
 pub(super) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
@@ -28,6 +29,62 @@ pub(super) fn encoding(format: TextureFormat) -> Result<Encoding> {
     }
 }
 
+/// The usual format for so many channels of this type.
+pub(super) fn color_format((scalar, count): (Scalar, u8)) -> TextureFormat {
+    use TextureFormat::*;
+    let formats = match scalar {
+        Scalar::U32 => [R32Uint, Rg32Uint, Rgba32Uint],
+        Scalar::I32 => [R32Sint, Rg32Sint, Rgba32Sint],
+        _ => [R16Float, Rg16Float, Rgba16Float],
+    };
+    formats[usize::from(count.min(3) - 1)]
+}
+
+/// How a pass turns light into what its colour target holds.
+#[derive(Clone, Copy)]
+pub(super) struct Tones {
+    pub tone_mapping: ToneMapping,
+    pub exposure: f32,
+    pub encoding: Encoding,
+}
+
+impl Tones {
+    /// Leaves it as light.
+    pub const NONE: Self = Self { tone_mapping: ToneMapping::None, exposure: 1.0, encoding: Encoding::Light };
+
+    pub fn of(scene: &Scene, encoding: Encoding) -> Self {
+        Self { tone_mapping: scene.tone_mapping, exposure: scene.exposure, encoding }
+    }
+}
+
+/// A texture that is made again whenever another size is asked for.
+pub(super) struct Resized<T>(Option<Texture<D2, T>>);
+
+impl<T> Default for Resized<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T: Texel> Resized<T> {
+    pub fn get(
+        &mut self,
+        gpu: &Gpu,
+        size: [u32; 2],
+        format: TextureFormat,
+        levels: u32,
+    ) -> Result<Texture<D2, T>> {
+        match self.0.as_ref().filter(|texture| texture.extent() == size) {
+            Some(texture) => Ok(texture.clone()),
+            None => Ok(self.0.insert(Texture::blank_with_levels(gpu, size, format, levels)?).clone()),
+        }
+    }
+
+    pub fn current(&self) -> Option<&Texture<D2, T>> {
+        self.0.as_ref()
+    }
+}
+
 /// What decides which [`Buffers`] a frame needs.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct BufferPlan {
@@ -40,7 +97,8 @@ pub(super) struct BufferPlan {
 
 pub(super) struct Buffers {
     pub plan: BufferPlan,
-    pub depth: TextureView,
+    /// The depth buffer, if it has several samples.
+    pub sampled_depth: Option<TextureView>,
     samples: Option<TextureView>,
     /// The linear picture, and what encodes it into the target.
     linear: Option<(TextureView, RenderPipeline)>,
@@ -55,11 +113,11 @@ impl BufferPlan {
 
 impl Buffers {
     pub fn new(gpu: &Gpu, plan: BufferPlan) -> Result<Self> {
-        let (depth, samples) = if plan.samples > 1 {
+        let (sampled_depth, samples) = if plan.samples > 1 {
             let samples = Texture::<Multisampled>::blank(gpu, plan.size, plan.drawn_format())?.view(gpu)?;
-            (Texture::<Multisampled, Depth>::blank(gpu, plan.size, DEPTH)?.view(gpu)?, Some(samples))
+            (Some(Texture::<Multisampled, Depth>::blank(gpu, plan.size, DEPTH)?.view(gpu)?), Some(samples))
         } else {
-            (DepthTexture::blank(gpu, plan.size, DEPTH)?.view(gpu)?, None)
+            (None, None)
         };
         let linear = plan.encodes_later.then(|| -> Result<_> {
             let picture = Texture2d::blank(gpu, plan.size, LIGHT)?;
@@ -73,7 +131,7 @@ impl Buffers {
             }));
             Ok((picture.view(gpu)?, gpu.render_pipeline(&encode, &RenderState::new(plan.format))?))
         });
-        Ok(Self { plan, depth, samples, linear: linear.transpose()? })
+        Ok(Self { plan, sampled_depth, samples, linear: linear.transpose()? })
     }
 
     /// Where the objects of a frame for `target` are drawn.
@@ -101,10 +159,18 @@ impl Buffers {
     }
 }
 
-fn cleared(view: &TextureView, color: Vec4) -> wgpu::RenderPassColorAttachment<'_> {
+pub(super) fn cleared(view: &TextureView, color: Vec4) -> wgpu::RenderPassColorAttachment<'_> {
     let [r, g, b, a] = color.as_dvec4().into();
     let ops = Operations { load: LoadOp::Clear(wgpu::Color { r, g, b, a }), store: StoreOp::Store };
     wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
+}
+
+/// The scene's background as a target of 16-bit floats can hold it.
+pub(super) fn straight_background(scene: &Scene) -> Result<Vec4> {
+    if scene.background.is_nan() {
+        return Err(usage("the scene's background is NaN"));
+    }
+    Ok(scene.background.clamp(Vec3::splat(-BRIGHTEST).extend(0.0), Vec3::splat(BRIGHTEST).extend(1.0)))
 }
 
 /// The last background that was tone mapped, and the result. The curves are shaders, and slow to start.
@@ -114,9 +180,7 @@ pub(super) struct Background(Option<((Vec3, f32, ToneMapping), Vec3)>);
 impl Background {
     /// What a target starts with: premultiplied, and otherwise as a fragment of that colour would be.
     pub fn clear_value(&mut self, scene: &Scene, encoding: Encoding) -> Result<Vec4> {
-        if scene.background.is_nan() {
-            return Err(usage("the scene's background is NaN"));
-        }
+        let alpha = straight_background(scene)?.w;
         let given @ (light, exposure, curve) =
             (scene.background.truncate(), scene.exposure, scene.tone_mapping);
         let shown = match self.0 {
@@ -125,7 +189,6 @@ impl Background {
                 .eval((light, exposure))?,
         };
         self.0 = Some((given, shown));
-        let alpha = scene.background.w.clamp(0.0, 1.0);
         Ok(match encoding {
             Encoding::Light => shown.extend(1.0) * alpha,
             Encoding::Clipped => shown.saturate().extend(1.0) * alpha,

@@ -21,7 +21,7 @@ mod vertex;
 pub use engine::{Displaced, Shading};
 pub use tone::ToneMapping;
 #[cfg(feature = "wgpu")]
-pub(crate) use tone::tone_map;
+pub(crate) use tone::{BRIGHTEST, tone_map};
 pub(super) use vertex::Displacement;
 #[cfg(feature = "wgpu")]
 pub(super) use vertex::turns_normals;

@@ -3,7 +3,7 @@
 use crate::prelude::*;
 
 /// The greatest 16-bit float. More would be infinite in such a target, and spread through every blur.
-const BRIGHTEST: f32 = 65504.0;
+pub const BRIGHTEST: f32 = 65504.0;
 
 /// How light above 1 is brought into a display's range.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
