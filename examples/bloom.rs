@@ -2,13 +2,11 @@
 //!
 //! `cargo run --example bloom`, or `cargo run --example bloom -- OUT.png` to save a frame.
 
-pub mod viewer;
-
 use std::f32::consts::TAU;
 
 use tsl_runtime::Result;
 use tsl_runtime::prelude::*;
-use viewer::{FORMAT, Frame, Scene};
+use tsl_runtime::viewer::{FORMAT, Frame, Viewer};
 
 shader! {
     /// Whether `p` is on the outline of a regular polygon, from 0 to 1.
@@ -38,7 +36,10 @@ pub fn signs(seconds: &Uniform<f32>) -> Shader<fn(Vec2) -> Vec4> {
 }
 
 /// Draws `picture`, lets all that is brighter than 1 glow, and maps the result to the screen's range.
-pub fn bloom(gpu: &Gpu, picture: Shader<fn(Vec2) -> Vec4>) -> Result<impl Scene + use<>> {
+pub fn bloom(
+    gpu: &Gpu,
+    picture: Shader<fn(Vec2) -> Vec4>,
+) -> Result<impl FnMut(Frame) -> Result<()> + use<>> {
     let blank = || Texture2d::blank(gpu, [1, 1], FORMAT);
     let (sharp, glow, spare) = (blank()?, blank()?, blank()?);
     let stride = Uniform::new(Vec2::ZERO);
@@ -72,7 +73,7 @@ pub fn bloom(gpu: &Gpu, picture: Shader<fn(Vec2) -> Vec4>) -> Result<impl Scene 
     })
 }
 
-pub fn scene(gpu: &Gpu) -> Result<impl Scene + use<>> {
+pub fn scene(gpu: &Gpu) -> Result<impl FnMut(Frame) -> Result<()> + use<>> {
     let seconds = Uniform::new(0.0);
     let mut draw = bloom(gpu, signs(&seconds))?;
     Ok(move |frame: Frame<'_>| {
@@ -81,6 +82,6 @@ pub fn scene(gpu: &Gpu) -> Result<impl Scene + use<>> {
     })
 }
 
-fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
-    viewer::run(scene)
+fn main() -> Result<()> {
+    Viewer::with_gpu(scene).run()
 }

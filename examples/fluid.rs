@@ -2,13 +2,11 @@
 //!
 //! `cargo run --release --example fluid`, or with `-- OUT.png` to save a frame.
 
-pub mod viewer;
-
 use std::f32::consts::TAU;
 
 use tsl_runtime::Result;
 use tsl_runtime::prelude::*;
-use viewer::{Frame, Scene};
+use tsl_runtime::viewer::{Frame, Viewer};
 
 const STEPS_PER_SECOND: f32 = 60.0;
 
@@ -137,7 +135,7 @@ impl Fluid {
     }
 }
 
-pub fn scene(gpu: &Gpu) -> Result<impl Scene + use<>> {
+pub fn scene(gpu: &Gpu) -> Result<impl FnMut(Frame) -> Result<()> + use<>> {
     let fluid = Fluid::new(ivec2(256, 160));
     let step = fluid.stepper(gpu, 6)?;
     let picture = shader!(|uv: Vec2| {
@@ -145,7 +143,7 @@ pub fn scene(gpu: &Gpu) -> Result<impl Scene + use<>> {
         vec4(1.0 - exp(-1.5 * ink.powi(2)), 1.0)
     });
     let mut steps = 0.0;
-    Ok(move |Frame { gpu, encoder, target, seconds }: Frame<'_>| {
+    Ok(move |Frame { gpu, encoder, target, seconds, .. }: Frame<'_>| {
         // The first frame catches up with the clock. Later, a slow device gets slow motion.
         let due = if steps == 0.0 {
             seconds * STEPS_PER_SECOND
@@ -160,6 +158,6 @@ pub fn scene(gpu: &Gpu) -> Result<impl Scene + use<>> {
     })
 }
 
-fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
-    viewer::run(scene)
+fn main() -> Result<()> {
+    Viewer::with_gpu(scene).run()
 }

@@ -4,8 +4,6 @@
 //!
 //! No line here mentions the blades' normals or shadows: both follow the wind and the holes.
 
-pub mod viewer;
-
 use std::f32::consts::TAU;
 
 use tsl_runtime::Result;
@@ -14,7 +12,7 @@ use tsl_runtime::prelude::*;
 use tsl_runtime::render::{
     Camera, Instance, Instances, Light, Mesh, Object, Renderer, Scene, Shadow, ToneMapping,
 };
-use viewer::Frame;
+use tsl_runtime::viewer::{Frame, Viewer};
 
 const BLADES: usize = 10_000;
 /// The blades are drawn in this many rings around the wisp, each with its own amount of dissolve.
@@ -158,7 +156,7 @@ fn wisp() -> Result<Object> {
     Ok(wisp)
 }
 
-pub fn scene(gpu: &Gpu) -> Result<impl viewer::Scene + use<>> {
+pub fn scene(gpu: &Gpu) -> Result<impl FnMut(Frame) -> Result<()> + use<>> {
     let (wind, tint, dissolve) = (Wind::default(), Tint::default(), Dissolve::default());
     wind.strength.set(0.65);
     wind.gust_size.set(2.0);
@@ -202,12 +200,12 @@ pub fn scene(gpu: &Gpu) -> Result<impl viewer::Scene + use<>> {
             Light::directional(vec3(-4.0, 2.5, 0.5), Vec3::ZERO, vec3(0.75, 0.5, 0.36)),
             Light::ambient(vec3(0.4, 0.52, 0.75)),
         ];
-        scene.camera = lens(frame.aspect())
-            .looking(vec3(EYE.x + 0.1 * (0.2 * seconds).sin(), 1.5, EYE.y), vec3(0.0, 1.03, 0.0));
+        let (eye, target) = (vec3(EYE.x + 0.1 * (0.2 * seconds).sin(), 1.5, EYE.y), vec3(0.0, 1.03, 0.0));
+        scene.camera = frame.orbit(lens(frame.aspect()).looking(eye, target), target);
         renderer.render_into(frame.encoder, &frame.target.view(frame.gpu)?, &scene)
     })
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    viewer::run(scene)
+fn main() -> Result<()> {
+    Viewer::with_gpu(scene).run()
 }

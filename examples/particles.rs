@@ -3,13 +3,11 @@
 //!
 //! `cargo run --example particles`, or `cargo run --example particles -- OUT.png` to save a frame.
 
-pub mod viewer;
-
 use tsl_runtime::Result;
 use tsl_runtime::glam::camera::rh::{proj::directx::perspective, view::look_at_mat4};
 use tsl_runtime::prelude::*;
+use tsl_runtime::viewer::{self, Frame, Viewer};
 use tsl_runtime::wgpu::{BlendComponent, BlendFactor, BlendState, PrimitiveTopology};
-use viewer::{Frame, Scene};
 
 pub const COUNT: usize = 1_000_000;
 
@@ -71,7 +69,7 @@ pub fn camera(aspect: f32, seconds: f32) -> Mat4 {
     perspective(0.62, aspect, 1.0, 40.0) * look_at_mat4(eye, Vec3::ZERO, Vec3::Y)
 }
 
-pub fn scene(gpu: &Gpu, particles: Buffer<Particle>) -> Result<impl Scene + use<>> {
+pub fn scene(gpu: &Gpu, particles: Buffer<Particle>) -> Result<impl FnMut(Frame) -> Result<()> + use<>> {
     let (step, view) = (Uniform::new(0.0_f32), Uniform::new(Mat4::IDENTITY));
     let scatter = shader!(|index: u32| {
         let mut particle = Particle::nth(index);
@@ -97,7 +95,7 @@ pub fn scene(gpu: &Gpu, particles: Buffer<Particle>) -> Result<impl Scene + use<
 
     let mut last = 0.0;
     Ok(move |frame: Frame<'_>| {
-        step.set((frame.seconds - std::mem::replace(&mut last, frame.seconds)).min(1.0 / 30.0));
+        step.set((frame.seconds - std::mem::replace(&mut last, frame.seconds)).clamp(0.0, 1.0 / 30.0));
         view.set(camera(frame.aspect(), frame.seconds));
 
         let Frame { gpu, encoder, target, .. } = frame;
@@ -111,6 +109,6 @@ pub fn scene(gpu: &Gpu, particles: Buffer<Particle>) -> Result<impl Scene + use<
     })
 }
 
-fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
-    viewer::run(|gpu| scene(gpu, Buffer::zeroed(COUNT)))
+fn main() -> Result<()> {
+    Viewer::with_gpu(|gpu| scene(gpu, Buffer::zeroed(COUNT))).run()
 }

@@ -3,11 +3,10 @@
 //!
 //! `cargo run --example path_tracer`, or `cargo run --example path_tracer -- OUT.png` to save a frame.
 
-pub mod viewer;
-
 use std::f32::consts::TAU;
 
 use tsl_runtime::prelude::*;
+use tsl_runtime::viewer::{self, Frame};
 
 const BOUNCES: usize = 6;
 /// Nearer hits are the surface that the ray has just left.
@@ -301,13 +300,11 @@ pub fn path_tracer(scene: &Scene, camera: &Uniform<Mat4>, samples: u32) -> Shade
     })
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    viewer::run(|_| {
-        let view = Uniform::new(Mat4::IDENTITY);
-        let picture = path_tracer(&Scene::still_life(), &view, 32);
-        Ok(move |frame: viewer::Frame<'_>| {
-            view.set(camera(frame.seconds));
-            frame.gpu.fill(frame.encoder, frame.target, &picture)
-        })
+fn main() -> tsl_runtime::Result<()> {
+    let view = Uniform::new(Mat4::IDENTITY);
+    let picture = path_tracer(&Scene::still_life(), &view, 32);
+    viewer::show(|frame: Frame| {
+        view.set(camera(frame.seconds));
+        frame.gpu.fill(frame.encoder, frame.target, &picture)
     })
 }

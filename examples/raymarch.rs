@@ -3,10 +3,7 @@
 //!
 //! `cargo run --example raymarch`, or `cargo run --example raymarch -- OUT.png` to save a frame.
 
-pub mod viewer;
-
 use tsl_runtime::prelude::*;
-use viewer::{Frame, Scene};
 
 const FAR: f32 = 30.0;
 
@@ -75,15 +72,10 @@ pub fn sculpture(seconds: &Uniform<f32>) -> Shader<fn(Vec3) -> f32> {
     })
 }
 
-pub fn scene() -> impl Scene {
-    let seconds = Uniform::new(0.0);
-    let picture = raymarcher(&sculpture(&seconds));
-    move |frame: Frame<'_>| {
-        seconds.set(frame.seconds);
-        frame.gpu.fill(frame.encoder, frame.target, &picture)
-    }
+pub fn scene() -> Shader<fn(Vec2) -> Vec4> {
+    raymarcher(&sculpture(&Uniform::new(0.0)))
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    viewer::run(|_| Ok(scene()))
+fn main() -> tsl_runtime::Result<()> {
+    tsl_runtime::viewer::show(scene())
 }

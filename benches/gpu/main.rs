@@ -1,7 +1,6 @@
 //! The GPU's time for our shaders, against the same shaders by hand in WGSL on plain wgpu.
 //!
 //! `cargo bench --bench gpu`, or with `-- pbr`, `raymarch`, `path_tracer` or `particles` for just that one.
-#![allow(clippy::duplicate_mod, reason = "each example includes the viewer")]
 
 mod by_hand;
 #[expect(dead_code, reason = "its `main`")]
@@ -18,9 +17,9 @@ mod raymarch;
 
 use std::time::{Duration, Instant};
 
-use particles::viewer::{FORMAT, Frame, render_pass};
 use tsl_runtime::Result;
 use tsl_runtime::prelude::*;
+use tsl_runtime::viewer::{FORMAT, Frame, render_pass};
 use tsl_runtime::wgpu::{self, BindingResource, BufferUsages as Usage, CommandEncoder};
 
 /// The least for each comparison.
@@ -201,9 +200,7 @@ impl Bench {
         let (gpu, device, count) = (&self.gpu, self.gpu.device(), particles::COUNT as u32);
         let ours = Buffer::zeroed(particles::COUNT);
         let mut scene = particles::scene(gpu, ours.clone())?;
-        let mut frame = |encoder: &mut CommandEncoder| {
-            scene(Frame { gpu, encoder, target: &self.target, seconds: SECONDS })
-        };
+        let mut frame = |encoder: &mut CommandEncoder| scene(Frame::new(gpu, encoder, &self.target, SECONDS));
         self.time(&mut frame)?;
 
         let copy = Vec::from_iter(ours.read(gpu)?.iter().map(|it| it.position.extend(it.speed)));

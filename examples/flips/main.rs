@@ -4,14 +4,12 @@
 //! `cargo run --example flips`, or `cargo run --example flips -- OUT.png` to save a frame.
 
 pub mod stage;
-#[path = "../viewer/mod.rs"]
-pub mod viewer;
 
 use stage::{Corner, MIRROR, SQUARE, SUN};
 use tsl_runtime::Result;
 use tsl_runtime::prelude::*;
+use tsl_runtime::viewer::{FORMAT, Frame, Viewer, render_pass};
 use tsl_runtime::wgpu::{CompareFunction, Face, TextureFormat};
-use viewer::{FORMAT, Frame, Scene, render_pass};
 
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 
@@ -55,7 +53,7 @@ fn inset(side: f32, picture: Shader<fn(Vec2) -> Vec4>) -> RenderProgram {
     RenderProgram::new(&place, &picture)
 }
 
-pub fn scene(gpu: &Gpu) -> Result<impl Scene + use<>> {
+pub fn scene(gpu: &Gpu) -> Result<impl FnMut(Frame) -> Result<()> + use<>> {
     let mesh = Buffer::new(&stage::mesh());
     let (shadow_map, light_map) = bake(gpu, &mesh)?;
     let sky = Texture2d::from_linear(&stage::sky()?);
@@ -97,7 +95,7 @@ pub fn scene(gpu: &Gpu) -> Result<impl Scene + use<>> {
         let direct = stage::camera(frame.aspect(), frame.seconds);
         let mirrored =
             Mat4::from_scale(vec3(-1.0, 1.0, 1.0)) * direct * Mat4::from_scale(vec3(1.0, 1.0, -1.0));
-        let Frame { gpu, encoder, target, seconds } = frame;
+        let Frame { gpu, encoder, target, seconds, .. } = frame;
         if depth.extent() != target.extent() {
             reflection.point_at(&Texture2d::blank(gpu, target.extent(), FORMAT)?);
             depth.point_at(&DepthTexture::blank(gpu, target.extent(), DEPTH)?);
@@ -115,6 +113,6 @@ pub fn scene(gpu: &Gpu) -> Result<impl Scene + use<>> {
     })
 }
 
-fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
-    viewer::run(scene)
+fn main() -> Result<()> {
+    Viewer::with_gpu(scene).run()
 }

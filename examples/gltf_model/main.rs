@@ -5,8 +5,6 @@
 //! `toadstools.glb` was made for this example.
 
 pub mod import;
-#[path = "../viewer/mod.rs"]
-pub mod viewer;
 
 use std::error::Error;
 use std::f32::consts::FRAC_PI_2;
@@ -17,7 +15,7 @@ use import::{Model, import};
 use tsl_runtime::Result;
 use tsl_runtime::prelude::*;
 use tsl_runtime::render::{Camera, Light, Mesh, Object, Renderer, Scene, Shadow, ToneMapping};
-use viewer::Frame;
+use tsl_runtime::viewer::{Frame, Viewer};
 
 pub const TOADSTOOLS: &[u8] = include_bytes!("toadstools.glb");
 
@@ -45,7 +43,7 @@ fn wobble(time: &Uniform<f32>) -> Patch {
     }))
 }
 
-pub fn scene(gpu: &Gpu, model: &Model) -> Result<impl viewer::Scene + use<>> {
+pub fn scene(gpu: &Gpu, model: &Model) -> Result<impl FnMut(Frame) -> Result<()> + use<>> {
     // Whatever its units, the model becomes at most 2 across and stands on the floor.
     let [low, high] = model.bounds;
     let fit = Mat4::from_scale(Vec3::splat((2.0 / (high - low).max_element()).min(2.9 / high.distance(low))))
@@ -98,5 +96,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
         None => import(TOADSTOOLS, None)?,
     };
-    viewer::show_or_save(arguments.next(), |gpu| scene(gpu, &model))
+    let viewer = Viewer::with_gpu(|gpu| scene(gpu, &model));
+    match arguments.next() {
+        Some(path) => Ok(viewer.save(path)?),
+        None => Ok(viewer.open()?),
+    }
 }

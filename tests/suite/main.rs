@@ -18,4 +18,5 @@ mod outline;
 mod rooms;
 mod support;
 mod verifier;
+mod viewer;
 mod wgsl;

@@ -5,7 +5,7 @@ mod example;
 use std::collections::BTreeMap;
 
 use example::stage::{self, Face, MIRROR, SUN};
-use example::viewer::snapshot;
+use tsl_runtime::viewer::snapshot;
 
 use super::*;
 
@@ -40,7 +40,7 @@ fn shade(faces: &[Face], face: &Face, at: Vec3) -> (&'static str, Vec3) {
 
 #[test]
 fn each_part_equals_a_ray_tracer() -> Result<()> {
-    let image = snapshot(gpu(), &mut example::scene(gpu())?, [160, 100], 1.0)?;
+    let image = snapshot(gpu(), example::scene(gpu())?, [160, 100], 1.0)?;
     let (faces, sunrise) = (stage::faces(), &stage::sunrise()?[1]);
     let expected = |uv: Vec2| {
         let [left, right] = [0.02, 1.3].map(|x| (uv * vec2(1.6, 1.0) - vec2(x, 0.7)) / 0.28);

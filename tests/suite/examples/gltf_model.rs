@@ -3,7 +3,7 @@
 mod example;
 
 use example::import::import;
-use example::viewer::snapshot;
+use tsl_runtime::viewer::snapshot;
 
 use super::*;
 use crate::support::scratch;
@@ -12,7 +12,7 @@ use crate::support::scratch;
 fn only_the_patched_copy_is_snowed_on() -> Result<()> {
     let model = import(example::TOADSTOOLS, None).unwrap();
     assert_eq!(model.objects.len(), 3 * 3 + 1);
-    let image = snapshot(gpu(), &mut example::scene(gpu(), &model)?, [160, 100], 1.0)?;
+    let image = snapshot(gpu(), example::scene(gpu(), &model)?, [160, 100], 1.0)?;
     let count = |is: fn(Vec3) -> bool| {
         [false, true].map(|is_right| {
             pixels(&image).filter(|&(uv, color)| (uv.x > 0.5) == is_right && is(color)).count()

@@ -2,7 +2,7 @@
 #[path = "../../../examples/meadow.rs"]
 mod example;
 
-use example::viewer::snapshot;
+use tsl_runtime::viewer::snapshot;
 
 use super::*;
 

@@ -1,5 +1,4 @@
 //! The examples, each held against the same picture or numbers from plain Rust.
-#![allow(clippy::duplicate_mod, reason = "each example includes the viewer")]
 
 mod bloom;
 mod flips;

@@ -2,8 +2,8 @@
 #[path = "../../../examples/raymarch.rs"]
 mod example;
 
-use example::viewer::snapshot;
 use tsl_runtime::glam::{DMat3, DVec3, dvec2, dvec3};
+use tsl_runtime::viewer::snapshot;
 
 use super::*;
 
@@ -48,7 +48,7 @@ fn trace(shape: impl Fn(DVec3) -> f64, uv: Vec2) -> Vec3 {
 
 #[test]
 fn the_sculpture_equals_plain_rust() -> Result<()> {
-    let image = snapshot(gpu(), &mut example::scene(), [64, 40], 2.0)?;
+    let image = snapshot(gpu(), example::scene(), [64, 40], 2.0)?;
     assert_eq!(mismatches(&image, 5e-3, |uv| trace(|p| sculpture(p, 2.0), uv)), 0);
     Ok(())
 }

@@ -91,6 +91,7 @@ impl Machine<'_> {
         }
         let first = lane - lane % self.scout_lanes();
         let mut scout = Machine {
+            notes: None,
             registers: self.registers.narrowed(first..first + self.scout_lanes()),
             memory: self.memory.clone(),
             callers: self.callers.clone(),

@@ -79,6 +79,32 @@ impl Bytecode {
         })
     }
 
+    /// As [`Self::render`], for one pixel and the rest of its quad. `notes` take the place of the log.
+    #[cfg(feature = "viewer")]
+    pub fn pixel(
+        &self,
+        settings: &RunSettings,
+        size: UVec2,
+        pixel: UVec2,
+        notes: &mut super::Notes,
+    ) -> Result<Option<Vec4>> {
+        self.require_stage(Some(Stage::Fragment))?;
+        let (patience, corner) = (Patience::default(), pixel / 2 * 2);
+        let own = (pixel.x % 2 + pixel.y % 2 * 2) as usize;
+        let centre = |lane| (corner + Batch::pixel_in_tile(lane)).as_vec2() + 0.5;
+        let mut machine = Machine::new(self, settings, bind(self, settings)?, 4, &patience);
+        machine.notes = Some(std::mem::take(notes));
+        machine.start(|lane| [self.uses_quads || lane == own, lane == own]);
+        machine.fill(&self.params, |lane| (centre(lane) / size.as_vec2()).to_array().map(f32::to_bits));
+        machine.fill_pixel_inputs(centre, size.as_vec2());
+        let ran = machine.run(Batch::Tile { corner });
+        *notes = machine.notes.take().unwrap_or_default();
+        let registers = &machine.registers;
+        let color =
+            Vec4::from_array(std::array::from_fn(|k| f32::from_bits(registers[(self.result[k], own)])));
+        ran.map(|()| (registers[(Reg::REAL, own)] & registers[(Reg::COVERAGE, own)] != 0).then_some(color))
+    }
+
     /// Runs `groups` workgroups of `size`, one after another.
     pub fn dispatch(&self, settings: &RunSettings, size: UVec3, groups: UVec3) -> Result<()> {
         self.require_stage(Some(Stage::Compute))?;

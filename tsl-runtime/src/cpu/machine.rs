@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 
 use glam::{UVec2, UVec3};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::RunSettings;
@@ -10,7 +11,7 @@ use super::bindings::{Bindings, BoundMemory};
 use super::budget::{Budget, Patience};
 use super::code::{Bytecode, Instr};
 use super::registers::{Reg, Registers};
-use crate::graph::Location;
+use crate::graph::{Location, Type, Words};
 use crate::{Error, ErrorKind, Result};
 
 pub struct Machine<'a> {
@@ -22,7 +23,12 @@ pub struct Machine<'a> {
     /// The calls in progress, outermost first.
     pub callers: SmallVec<[(ProgramCounter, Location); 8]>,
     pub budget: Budget<'a>,
+    /// If present, it takes what `dbg!` would print.
+    pub notes: Option<Notes>,
 }
+
+/// The last value of each `dbg!`, by its text, its place and its type.
+pub type Notes = FxHashMap<(&'static str, Location, Type), Words>;
 
 /// The next instruction.
 #[derive(Clone, Copy)]
@@ -98,6 +104,7 @@ impl<'a> Machine<'a> {
             batch: Batch::Single,
             callers: SmallVec::new(),
             budget: Budget::new(code, patience),
+            notes: None,
         };
         machine.load_values(true);
         machine.fill_subgroup_inputs();

@@ -18,6 +18,8 @@ use std::sync::Arc;
 
 pub use code::Bytecode;
 pub use compile::{Checks, compile};
+#[cfg(feature = "viewer")]
+pub use machine::Notes;
 
 use crate::graph::{Resource, Words};
 

@@ -127,6 +127,17 @@ impl BlockBytes {
             .for_each(|version| *version = STALE);
     }
 
+    /// The places of the uniforms that it follows, and has yet to read.
+    #[cfg(feature = "viewer")]
+    pub fn unread(&self, layout: &BlockLayout) -> impl Iterator<Item = usize> {
+        layout
+            .members
+            .iter()
+            .zip(&self.versions)
+            .filter(|(_, held)| **held == STALE)
+            .map(|(member, _)| member.handle)
+    }
+
     /// Writes the uniforms that have changed.
     #[inline]
     pub fn refresh(&mut self, layout: &BlockLayout, handles: &[ResourceUse]) {

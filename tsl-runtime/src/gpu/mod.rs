@@ -5,6 +5,8 @@ mod cache;
 mod failure;
 mod features;
 mod jobs;
+#[cfg(feature = "viewer")]
+pub(crate) mod onlooker;
 mod opengl;
 mod parts;
 mod pipeline;
@@ -95,6 +97,11 @@ impl Gpu {
         let adapter = adapter.map_err(|cause| {
             Error::new(ErrorKind::NoAdapter, format!("there is no graphics adapter: {cause}"))
         })?;
+        Self::on_adapter(&adapter).await
+    }
+
+    /// With all of its limits, and the features that this crate can use.
+    pub(crate) async fn on_adapter(adapter: &wgpu::Adapter) -> Result<Self> {
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & features::USEFUL,
             required_limits: adapter.limits(),
@@ -200,7 +207,7 @@ impl Gpu {
     }
 
     /// Submits what `record` encodes, if it succeeds.
-    fn submit<T>(&self, record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<T>) -> Result<T> {
+    pub(crate) fn submit<T>(&self, record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<T>) -> Result<T> {
         self.checked(|device| {
             let mut encoder = device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: LABEL });
             let result = record(&mut encoder)?;

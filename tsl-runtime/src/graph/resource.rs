@@ -137,6 +137,12 @@ impl Resource {
         self.0.target.edits()
     }
 
+    /// Tells it from all other resources that are alive.
+    #[cfg(feature = "viewer")]
+    pub fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     /// That number, together with whose it is.
     pub fn value_version(&self) -> Version {
         Version::new(&self.0.target, self.version())

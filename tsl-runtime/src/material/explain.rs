@@ -145,3 +145,27 @@ fn list<'a>(f: &mut fmt::Formatter<'_>, title: &str, names: impl Iterator<Item =
         names => write!(f, "; {title} {}", names.join(", ")),
     }
 }
+
+#[cfg(feature = "viewer")]
+impl super::Material {
+    /// The address of each of its uniforms and a name for that, its own first.
+    pub(crate) fn uniform_names(&self) -> Vec<(usize, String)> {
+        use crate::{Uniform, Vec2, Vec3};
+
+        fn address<T: 'static>(uniform: &super::patch::AnyUniform) -> Option<usize> {
+            Some(uniform.downcast_ref::<Uniform<T>>()?.resource.address())
+        }
+        let recipe = &self.0.recipe;
+        let own =
+            recipe.values.named(|slot| recipe.uses(slot)).into_iter().filter_map(|(name, _, uniform)| {
+                Some((
+                    address::<f32>(&uniform).or(address::<Vec2>(&uniform)).or(address::<Vec3>(&uniform))?,
+                    name.to_owned(),
+                ))
+            });
+        let of_patches = recipe.patches.all_steps().flat_map(|(patch, step)| {
+            step.code.uses().map(move |used| (used.handle.0.address(), format!("{}.{}", patch.id, used.name)))
+        });
+        own.chain(of_patches).collect()
+    }
+}

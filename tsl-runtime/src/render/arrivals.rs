@@ -71,6 +71,10 @@ impl Arrivals {
         }
         // After a build in the background, this finds the program and the pipeline in their caches.
         let pipeline = gpu.render_pipeline(&material.program_for(setup)?, state)?;
+        #[cfg(feature = "viewer")]
+        if let Some(onlooker) = crate::gpu::onlooker::current() {
+            onlooker.meets(&format!("{} material", material.model()), material.uniform_names());
+        }
         self.drawn.insert(address, Arc::downgrade(&material.0));
         Ok(Some(pipeline))
     }

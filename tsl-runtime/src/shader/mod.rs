@@ -10,6 +10,8 @@ mod eval;
 #[allow(missing_docs, reason = "public only through `__private`")]
 pub(crate) mod forms;
 mod graphviz;
+#[cfg(feature = "viewer")]
+pub(crate) mod inspect;
 mod program;
 pub(crate) mod reflect;
 mod targets;

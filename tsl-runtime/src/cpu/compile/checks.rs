@@ -1,6 +1,6 @@
 //! `dbg!`, `assert!`, and the checks of a checked evaluation.
 
-use super::{Compiler, Frame};
+use super::{Activation, Compiler};
 use crate::Result;
 use crate::cpu::registers::{Reg, Registers, Regs};
 use crate::graph::{Location, Op, Scalar, Shown, Trap, Type, ValueId};
@@ -26,7 +26,7 @@ fn show_all(registers: &Registers, values: &[Typed], lane: usize) -> Vec<String>
 }
 
 impl Compiler {
-    pub(super) fn typed(&mut self, frame: &mut Frame<'_>, id: ValueId) -> Result<Typed> {
+    pub(super) fn typed(&mut self, frame: &mut Activation<'_>, id: ValueId) -> Result<Typed> {
         Ok((frame.function[id].ty, self.value(frame, id)?))
     }
 
@@ -60,6 +60,10 @@ impl Compiler {
         self.code.logs = true;
         self.effect(move |machine| {
             for lane in machine.registers.counting() {
+                if let Some(notes) = &mut machine.notes {
+                    notes.insert((text, at, value.0), machine.registers.read(&value.1, lane));
+                    continue;
+                }
                 let (value, who) = (show(&machine.registers, &value, lane), machine.batch.name(lane));
                 machine.settings.log(&format!("[{at}] {text} = {value}{who}"));
             }

@@ -1,6 +1,6 @@
 //! Statements: branches, loops and jumps as changes to the set of active lanes.
 
-use super::{Compiler, Frame};
+use super::{Activation, Compiler};
 use crate::Result;
 use crate::cpu::code::Instr;
 use crate::cpu::registers::{Reg, Regs};
@@ -10,7 +10,7 @@ use crate::graph::*;
 type Skips = Vec<usize>;
 
 impl Compiler {
-    pub(super) fn body(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+    pub(super) fn body(&mut self, frame: &mut Activation<'_>) -> Result<()> {
         let (statements, last) = match &frame.function.body[..] {
             [statements @ .., Stmt::Return(value)] => (statements, *value),
             statements => (statements, None),
@@ -31,13 +31,13 @@ impl Compiler {
     }
 
     /// Leaves it to the caller to land the skips, at the next place where lanes can wake.
-    fn statements(&mut self, frame: &mut Frame<'_>, block: &[Stmt]) -> Result<Skips> {
+    fn statements(&mut self, frame: &mut Activation<'_>, block: &[Stmt]) -> Result<Skips> {
         let mut skips = Skips::new();
         with_room(|| block.iter().try_for_each(|stmt| self.statement(frame, stmt, &mut skips)))?;
         Ok(skips)
     }
 
-    fn statement(&mut self, frame: &mut Frame<'_>, stmt: &Stmt, skips: &mut Skips) -> Result<()> {
+    fn statement(&mut self, frame: &mut Activation<'_>, stmt: &Stmt, skips: &mut Skips) -> Result<()> {
         match stmt {
             // A leaf is computed once for the whole function, wherever the user named it.
             Stmt::Let(id) if frame.function[*id].expr.is_leaf() => {}
@@ -94,7 +94,13 @@ impl Compiler {
     }
 
     /// Runs `block` where `condition` holds, with the other lanes in `parked`.
-    fn guarded(&mut self, frame: &mut Frame<'_>, condition: Reg, parked: Reg, block: &Block) -> Result<()> {
+    fn guarded(
+        &mut self,
+        frame: &mut Activation<'_>,
+        condition: Reg,
+        parked: Reg,
+        block: &Block,
+    ) -> Result<()> {
         let test = self.instrs.len();
         self.instrs.push(Instr::Keep { condition, parked, idle: 0 });
         let mut skips = self.statements(frame, block)?;
@@ -106,7 +112,7 @@ impl Compiler {
     /// Runs the first arm whose condition holds, or else `default`. Some lanes end up in `done`.
     fn arms(
         &mut self,
-        frame: &mut Frame<'_>,
+        frame: &mut Activation<'_>,
         arms: &[(Reg, &Block)],
         default: &Block,
         done: Reg,
@@ -132,7 +138,7 @@ impl Compiler {
     /// Gives the register of the lanes that left the loop for the next statement.
     fn repeat(
         &mut self,
-        frame: &mut Frame<'_>,
+        frame: &mut Activation<'_>,
         label: Label,
         range: Option<Range>,
         body: &Block,

@@ -1,7 +1,7 @@
 //! Reading and writing places: variables and varyings in registers, buffers and workgroup memory
 //! outside them.
 
-use super::{Compiler, Frame};
+use super::{Activation, Compiler};
 use crate::Result;
 use crate::cpu::code::{Instr, UsedResource};
 use crate::cpu::machine::{Batch, Machine};
@@ -49,7 +49,7 @@ impl Compiler {
     /// An index that is out of range picks the last part, as it does in naga's output.
     pub(super) fn path(
         &mut self,
-        frame: &mut Frame<'_>,
+        frame: &mut Activation<'_>,
         mut ty: Type,
         steps: &[Step],
         at: Location,
@@ -76,7 +76,7 @@ impl Compiler {
         Ok(path)
     }
 
-    fn address(&mut self, frame: &mut Frame<'_>, place: &Place, at: Location) -> Result<Address> {
+    fn address(&mut self, frame: &mut Activation<'_>, place: &Place, at: Location) -> Result<Address> {
         let function = frame.function;
         let id = match place.root {
             Root::Resource(id) => id,
@@ -132,7 +132,7 @@ impl Compiler {
 
     pub(super) fn load(
         &mut self,
-        frame: &mut Frame<'_>,
+        frame: &mut Activation<'_>,
         place: &Place,
         ty: Type,
         at: Location,
@@ -160,7 +160,7 @@ impl Compiler {
 
     pub(super) fn store(
         &mut self,
-        frame: &mut Frame<'_>,
+        frame: &mut Activation<'_>,
         place: &Place,
         value: ValueId,
         at: Location,
@@ -191,7 +191,7 @@ impl Compiler {
 
     pub(super) fn atomic(
         &mut self,
-        frame: &mut Frame<'_>,
+        frame: &mut Activation<'_>,
         op: AtomicOp,
         place: &Place,
         operands: &[ValueId],

@@ -82,7 +82,7 @@ struct CompiledFunction {
 }
 
 /// Where the things of one function are.
-struct Frame<'f> {
+struct Activation<'f> {
     function: &'f Function,
     values: Vec<Option<Regs>>,
     variables: Vec<Regs>,
@@ -104,7 +104,7 @@ impl Compiler {
         }
         verify_after("recording", function, Form::Recorded)?;
         let variables = function.variables.iter().map(|variable| self.allocate(variable.ty, variable.at));
-        let mut frame = Frame {
+        let mut frame = Activation {
             function,
             values: vec![None; function.values.len()],
             variables: variables.collect::<Result<_>>()?,
@@ -144,7 +144,7 @@ impl Compiler {
     }
 
     /// The registers of a value. A leaf gets them at its first use, and the rest at their `Let`.
-    fn value(&mut self, frame: &mut Frame<'_>, id: ValueId) -> Result<Regs> {
+    fn value(&mut self, frame: &mut Activation<'_>, id: ValueId) -> Result<Regs> {
         if let Some(regs) = &frame.values[id.index()] {
             return Ok(regs.clone());
         }
@@ -153,11 +153,11 @@ impl Compiler {
         Ok(frame.values[id.index()].insert(regs).clone())
     }
 
-    fn values(&mut self, frame: &mut Frame<'_>, ids: &[ValueId]) -> Result<Vec<Regs>> {
+    fn values(&mut self, frame: &mut Activation<'_>, ids: &[ValueId]) -> Result<Vec<Regs>> {
         ids.iter().map(|&id| self.value(frame, id)).collect()
     }
 
-    fn define(&mut self, frame: &mut Frame<'_>, value: &ValueData) -> Result<Regs> {
+    fn define(&mut self, frame: &mut Activation<'_>, value: &ValueData) -> Result<Regs> {
         let (function, &ValueData { ty, at, .. }) = (frame.function, value);
         self.account(ty, at)?;
         Ok(match &value.expr {
@@ -215,7 +215,7 @@ impl Compiler {
 
     fn call(
         &mut self,
-        frame: &mut Frame<'_>,
+        frame: &mut Activation<'_>,
         callee: &Function,
         arguments: &[Param],
         at: Location,

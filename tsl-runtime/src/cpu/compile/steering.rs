@@ -1,7 +1,7 @@
 //! Finds where the path of one invocation may depend on what others write. A scout runs alone, and
 //! can say nothing beyond that point.
 
-use super::{Compiler, Frame};
+use super::{Activation, Compiler};
 use crate::cpu::code::Instr;
 use crate::graph::*;
 
@@ -30,7 +30,11 @@ impl Compiler {
     }
 
     /// Comes before the instructions of each value.
-    pub(super) fn stop_scouts(&mut self, &Frame { function, ref steers, .. }: &Frame<'_>, id: ValueId) {
+    pub(super) fn stop_scouts(
+        &mut self,
+        &Activation { function, ref steers, .. }: &Activation<'_>,
+        id: ValueId,
+    ) {
         if steers.get(id.index()) == Some(&true)
             && let Some(resource) = shared(function, function[id].expr.properties())
         {

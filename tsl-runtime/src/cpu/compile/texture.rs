@@ -5,7 +5,7 @@ use glam::{IVec3, Vec3};
 use super::checks::{Typed, show};
 use super::fragment::{quad_corner, slopes};
 use super::memory::updated;
-use super::{Checks, Compiler, Frame};
+use super::{Activation, Checks, Compiler};
 use crate::cpu::bindings::BoundTexture;
 use crate::cpu::machine::{Batch, Machine};
 use crate::cpu::registers::{Reg, Registers, Regs};
@@ -33,7 +33,7 @@ struct TextureAccess {
 impl Compiler {
     pub(super) fn texture(
         &mut self,
-        frame: &mut Frame<'_>,
+        frame: &mut Activation<'_>,
         call: &TextureCall,
         value: &ValueData,
     ) -> Result<Regs> {

@@ -57,6 +57,8 @@ pub struct Binder {
     slots: Vec<SlotState>,
     words: Words,
     writer: Writer,
+    #[cfg(feature = "viewer")]
+    onlooker: Option<Arc<dyn crate::gpu::onlooker::Onlooker>>,
 }
 
 #[derive(Clone, Default)]
@@ -78,6 +80,8 @@ impl Binder {
             slots: Vec::new(),
             words: Words::new(),
             writer: Writer::default(),
+            #[cfg(feature = "viewer")]
+            onlooker: crate::gpu::onlooker::current(),
         }
     }
 
@@ -161,6 +165,12 @@ impl Binder {
             };
             if !group.slots.iter().zip(&self.slots).all(is_current) {
                 pass.set_group(group.index, &self.regroup(linked, group)?, &[]);
+            }
+        }
+        #[cfg(feature = "viewer")]
+        if let Some(onlooker) = &self.onlooker {
+            for handle in self.block.unread(&linked.module.block) {
+                onlooker.reads(crate::shader::inspect::Knob::new(&linked.handles[handle]));
             }
         }
         self.block.refresh(&linked.module.block, &linked.handles);

@@ -39,7 +39,8 @@ pub fn check(function: &Function, &ValueData { ref expr, ty, .. }: &ValueData) -
         Expr::Construct(ref parts) => {
             let fits = if let Type::Vector(scalar, width) = ty {
                 parts.iter().all(|&part| of(part) == Type::vector(scalar, of(part).width()))
-                    && parts.iter().map(|&part| usize::from(of(part).width())).sum::<usize>() == width.into()
+                    && parts.iter().map(|&part| usize::from(of(part).width())).sum::<usize>()
+                        == usize::from(width)
             } else {
                 parts.iter().map(|&part| of(part)).eq((0..ty.parts()).map(|index| ty.part(index)))
             };
