@@ -14,10 +14,20 @@ pub struct Ball {
     pub radius: f64,
     /// Whether it comes from a number that is too large for an `f32`.
     pub overflowed: bool,
+    /// If it is a sum, its greatest term. WGSL lets a GPU regroup sums, and products too.
+    pub greatest_term: f64,
+    /// If it is a product, that of its factors beyond 1.
+    pub large_factors: f64,
 }
 
 impl Ball {
-    pub const UNKNOWN: Self = Self { middle: 0.0, radius: f64::INFINITY, overflowed: false };
+    pub const UNKNOWN: Self = Self {
+        middle: 0.0,
+        radius: f64::INFINITY,
+        overflowed: false,
+        greatest_term: 0.0,
+        large_factors: 0.0,
+    };
 
     pub fn exact(middle: f64) -> Self {
         Self { middle, ..Self::default() }
@@ -37,7 +47,13 @@ impl Ball {
                 radius * shrink
             },
             overflowed: overflowed || middle.abs() > NEAR_OVERFLOW,
+            ..Self::default()
         }
+    }
+
+    /// The greatest magnitude that it is known to be able to have.
+    pub fn reach(self) -> f64 {
+        self.middle.abs() + if self.radius.is_finite() { self.radius } else { 0.0 }
     }
 
     pub fn is_zero(self) -> bool {
@@ -48,8 +64,11 @@ impl Ball {
         Self { radius: self.radius + by, ..self }
     }
 
-    /// `None` if rounding could decide.
+    /// `None` if rounding could decide, or the order of a product's factors.
     pub fn is_below(self, other: Self) -> Option<bool> {
+        if self.large_factors.max(other.large_factors) > NEAR_OVERFLOW {
+            return None;
+        }
         let radius = self.radius + other.radius;
         (radius == 0.0 || (self.middle - other.middle).abs() > 2.0 * radius)
             .then_some(self.middle < other.middle)
@@ -61,6 +80,7 @@ impl Ball {
             middle: (self.middle + other.middle) / 2.0,
             radius: (self.middle - other.middle).abs() / 2.0 + self.radius.max(other.radius),
             overflowed: self.overflowed || other.overflowed,
+            ..Self::default()
         }
     }
 }
@@ -69,11 +89,15 @@ impl Add for Ball {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        let (middle, scale) = (self.middle + other.middle, self.middle.abs().max(other.middle.abs()));
+        let [a, b] = [self, other].map(|term| term.middle.abs().max(term.greatest_term));
+        let (middle, scale) = (self.middle + other.middle, a.max(b));
         // A compiler may add three terms in any order, so a sum that is exact here need not be there.
-        let has_one_term = self.is_zero() || other.is_zero();
+        let has_one_term = [self, other].iter().any(|term| term.is_zero() && term.greatest_term == 0.0);
         let radius = self.radius + other.radius + if has_one_term { 0.0 } else { ROUNDING * scale };
-        Self::rounded(middle, radius, scale, self.overflowed || other.overflowed)
+        Self {
+            greatest_term: scale,
+            ..Self::rounded(middle, radius, scale, self.overflowed || other.overflowed)
+        }
     }
 }
 
@@ -98,12 +122,14 @@ impl Mul for Ball {
 
     fn mul(self, other: Self) -> Self {
         let overflowed = self.overflowed || other.overflowed;
+        let large = |factor: Self| factor.middle.abs().max(factor.large_factors).max(1.0);
+        let large_factors = large(self) * large(other);
         if self.is_zero() || other.is_zero() {
-            return Self { overflowed, ..Self::default() };
+            return Self { overflowed, large_factors, ..Self::default() };
         }
         let middle = self.middle * other.middle;
         let radius = self.radius * (other.middle.abs() + other.radius) + other.radius * self.middle.abs();
-        Self::rounded(middle, radius, middle.abs(), overflowed)
+        Self { large_factors, ..Self::rounded(middle, radius, middle.abs(), overflowed) }
     }
 }
 

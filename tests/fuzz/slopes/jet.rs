@@ -70,8 +70,7 @@ impl Jet {
     fn after(mut self, operands: &[Self]) -> Self {
         // Its terms may be too large even if they cancel.
         let value_fits = !self.value.overflowed;
-        let reach = |ball: &Ball| ball.middle.abs() + if ball.radius.is_finite() { ball.radius } else { 0.0 };
-        let is_large = |ball: &Ball| reach(ball) > NEAR_OVERFLOW || ball.overflowed && value_fits;
+        let is_large = |ball: &Ball| ball.reach() > NEAR_OVERFLOW || ball.overflowed && value_fits;
         if operands.iter().any(Self::is_infinite) && !self.is_infinite() {
             // What follows must hold for a slope of zero, and no more is asked.
             let lost = Ball { overflowed: true, ..Ball::UNKNOWN };
@@ -93,7 +92,7 @@ impl Jet {
     /// `function` changes notably over a distance of `reach`, and a GPU's version of it may be off by
     /// `error`, besides a relative one.
     pub fn apply(self, function: impl Fn(f64) -> f64, reach: f64, error: f64) -> Self {
-        let Ball { middle, radius, overflowed } = self.value;
+        let Ball { middle, radius, overflowed, .. } = self.value;
         let (step, radius) = (1e-4 * reach, radius + 2e-7 * middle.abs());
         let differences = |at: f64| {
             let [back, here, ahead] = [at - step, at, at + step].map(|at| function(at).clamp(-1e100, 1e100));
@@ -109,7 +108,7 @@ impl Jet {
             let ball = Ball::rounded(here[order], radius, 0.0, overflowed);
             // A slope may be out of range where its product with the operand's is not. What a rule
             // must compute is how far the operand moves in units of `reach`.
-            let is_too_fast = |slope: &Ball| (slope.middle / reach).powi(order as i32).abs() > NEAR_OVERFLOW;
+            let is_too_fast = |slope: &Ball| (slope.reach() / reach).powi(order as i32) > NEAR_OVERFLOW;
             let own = if order == 0 { ball.overflowed } else { self.first.iter().any(is_too_fast) };
             Ball { overflowed: overflowed || own, ..ball }
         }))

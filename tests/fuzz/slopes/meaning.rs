@@ -103,14 +103,14 @@ fn scalar(op: Op, [a, b, c]: [Jet; 3]) -> Jet {
         // A GPU may square the operand, and cancel.
         Op::Asinh => a.apply(f64::asinh, x.abs().max(1.0), 0.0).with_error(1e-6).undefined_if(x.abs() > 1e18),
         Op::Acosh => within(a, f64::acosh, x - 1.0, 1e-6 / (x - 1.0).sqrt().min(1.0)).undefined_if(x > 1e18),
-        Op::Atanh => within(a, f64::atanh, inside(-1.0, 1.0), 1e-6).undefined_if(x.abs() >= 1.0),
+        Op::Atanh => within(a, f64::atanh, inside(-1.0, 1.0), 1e-6).undefined_if(a.value.reach() >= 1.0),
         Op::Exp => exp(a),
         Op::Exp2 => exp(a * n(LN_2)),
         Op::Log => log(a),
         Op::Log2 => log(a) / n(LN_2),
         Op::Pow => power(a, b),
         Op::Sqrt => root(a).undefined_if(x < a.value.radius),
-        Op::InverseSqrt => within(a, |x| x.sqrt().recip(), x, 0.0).undefined_if(x == 0.0),
+        Op::InverseSqrt => within(a, |x| x.sqrt().recip(), x, 0.0).undefined_if(x <= a.value.radius),
         Op::Ldexp => a * n(b.value.middle.exp2()),
         Op::FrexpFraction => {
             let exponent = stairs(a, |x| (x.abs().log2().floor() + 1.0).max(-200.0)).value;
@@ -150,7 +150,7 @@ fn clamp(a: Jet, low: Jet, high: Jet) -> Jet {
 
 /// A function that is flat between its steps, and never falls as the magnitude grows.
 fn stairs(a: Jet, function: impl Fn(f64) -> f64) -> Jet {
-    let Ball { middle, radius, overflowed } = a.value;
+    let Ball { middle, radius, overflowed, .. } = a.value;
     let [low, high] = [middle - 2.0 * radius, middle + 2.0 * radius].map(|end| Ball::exact(function(end)));
     a.flat(Ball { overflowed, ..if radius.is_finite() { low.or(high) } else { Ball::UNKNOWN } })
 }
@@ -176,8 +176,8 @@ fn wave(a: Jet, function: fn(f64) -> f64) -> Jet {
 }
 
 fn root(a: Jet) -> Jet {
-    let Ball { middle, radius, overflowed } = a.value;
-    let least = Ball { middle: 0.0, radius: (middle.abs() + radius).sqrt(), overflowed };
+    let Ball { middle, radius, overflowed, .. } = a.value;
+    let least = Ball { middle: 0.0, radius: (middle.abs() + radius).sqrt(), overflowed, ..Ball::default() };
     if middle > radius { a.apply(f64::sqrt, middle, 0.0) } else { a.singular(least) }
 }
 
@@ -186,7 +186,7 @@ fn exp(a: Jet) -> Jet {
 }
 
 fn log(a: Jet) -> Jet {
-    within(a, f64::ln, a.value.middle, 1e-6).undefined_if(a.value.middle == 0.0)
+    within(a, f64::ln, a.value.middle, 1e-6).undefined_if(a.value.middle <= a.value.radius)
 }
 
 fn power(a: Jet, b: Jet) -> Jet {

@@ -164,7 +164,7 @@ fn judge((value, first, second): Outcome, expected: Option<Jet>, tally: &mut Tal
     for (order, (found, ball)) in
         first.chain(second.to_cols_array().into_iter().zip(jet.second).map(|pair| (2, pair)))
     {
-        let Ball { middle, radius, overflowed } = ball;
+        let Ball { middle, radius, overflowed, .. } = ball;
         let tolerance = 4.0 * radius + 1e-6 * middle.abs();
         let demand = match () {
             () if expected.is_none() => Demand::Undecided,

@@ -174,6 +174,13 @@ fn smooth_functions_have_no_special_case_at_zero() {
 }
 
 #[test]
+fn a_huge_divisor_with_a_huge_slope_does_not_overflow() {
+    let huge = Uniform::new(1e30_f32);
+    assert_slope(shader!(|x: f32| huge / (huge * x)), &[1e-10, -1e-15, 1.0, 3.0], |x| -1.0 / (x * x));
+    assert_slope(shader!(|x: f32| log(huge * x)).gradient(), &[1e-10, 1e-15, 2.0], |x| -1.0 / (x * x));
+}
+
+#[test]
 fn a_bell_is_curved_at_its_centre() {
     let bells = shader!(|p: Vec2| {
         let (r, d) = (length(p), distance(p, Vec2::ZERO));

@@ -15,6 +15,9 @@ use std::f32::consts::{LN_2, LOG2_E};
 use super::term::Term;
 use crate::graph::Op;
 
+/// A GPU can divide by any normal number up to this.
+const MOST_DIVISOR: f32 = 8e37;
+
 /// One application of an operation, and how its operands change in one direction.
 #[derive(Clone, Copy)]
 pub struct Point<'b> {
@@ -158,8 +161,12 @@ pub fn rule(op: Op) -> Option<Rule> {
 }
 
 fn quotient(p: Point<'_>) -> Term<'_> {
-    let change = (p.da - p.y * p.db) / p.b;
-    if p.db.value.is_none() { change } else { change.steep().while_finite(p.b) }
+    if p.db.value.is_none() {
+        return p.da / p.b;
+    }
+    // A large divisor shrinks the terms first, or `y * db` could overflow where the slope does not.
+    let unit = p.b.apply(Op::Abs).op(Op::Clamp, [p.b.number(1.0), p.b.number(MOST_DIVISOR)]).held();
+    ((p.da / unit - p.y * (p.db / unit)) / (p.b / unit)).steep().while_finite(p.b)
 }
 
 fn smoothstep(p: Point<'_>) -> Term<'_> {
@@ -185,8 +192,7 @@ fn hypotenuse(side: Term<'_>) -> Term<'_> {
 /// `(x * dy - y * dx) / (x * x + y * y)`, in units of the longer side.
 fn angle(p: Point<'_>) -> Term<'_> {
     let longer = p.a.apply(Op::Abs).op(Op::Max, [p.b.apply(Op::Abs)]).held();
-    // A GPU can divide by any number in this range.
-    let unit = longer.op(Op::Clamp, [p.a.number(f32::MIN_POSITIVE), p.a.number(8e37)]);
+    let unit = longer.op(Op::Clamp, [p.a.number(f32::MIN_POSITIVE), p.a.number(MOST_DIVISOR)]);
     let (y, x) = (p.a / unit, p.b / unit);
     ((x * p.da - y * p.db).over(x * x + y * y) / unit).steep().while_finite(longer)
 }

@@ -270,6 +270,11 @@ impl Mul for Term<'_> {
         match (is_one(self), is_one(other)) {
             (true, _) => other,
             (_, true) => self,
+            _ if let (Type::Matrix { .. }, Type::Vector(..)) = (self.ty(), other.ty())
+                && let Some(column) = other.axis() =>
+            {
+                self.part(column)
+            }
             _ => self.product(Op::Mul, other),
         }
     }
