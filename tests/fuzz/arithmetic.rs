@@ -186,8 +186,17 @@ fn on_longs(op: Op, operands: &[Data], at: usize) -> Option<u64> {
     if op == Op::Select {
         return operands[operands[2].at(at)? as usize].bits(at);
     }
-    let (a, b) = (number(0, at)?, number(1.min(operands.len() - 1), at)?);
-    let result = match op {
+    if op == Op::Dot {
+        let add = |sum: i128, at| Some(sum.wrapping_add(number(0, at)?.wrapping_mul(number(1, at)?)));
+        return Some((0..operands[0].ty.width().into()).try_fold(0, add)? as u64);
+    }
+    let [a, b, c] = [0, 1, 2].map(|position| number(position.min(operands.len() - 1), at));
+    Some(on_any_width(op, 64, [a?, b?, c?])? as u64)
+}
+
+/// The operators of integers that have so many `bits`. The caller cuts the result to that.
+fn on_any_width(op: Op, bits: i128, [a, b, c]: [i128; 3]) -> Option<i128> {
+    Some(match op {
         Op::Add => a + b,
         Op::Sub => a - b,
         Op::Mul => a.wrapping_mul(b),
@@ -198,18 +207,15 @@ fn on_longs(op: Op, operands: &[Data], at: usize) -> Option<u64> {
         Op::And => a & b,
         Op::Or => a | b,
         Op::Xor => a ^ b,
-        Op::Shl => a << (b & 63),
-        Op::Shr => a >> (b & 63),
+        Op::Shl => a << (b & (bits - 1)),
+        Op::Shr => a >> (b & (bits - 1)),
         Op::Abs => a.abs(),
+        Op::Sign => a.signum(),
         Op::Min => a.min(b),
         Op::Max => a.max(b),
-        Op::Clamp => a.max(b).min(number(2, at)?),
-        Op::Dot => (0..operands[0].ty.width().into()).try_fold(0_i128, |sum, at| {
-            Some(sum.wrapping_add(number(0, at)?.wrapping_mul(number(1, at)?)))
-        })?,
+        Op::Clamp => a.max(b).min(c),
         _ => compare(op, a, b)?.into(),
-    };
-    Some(result as u64)
+    })
 }
 
 /// What the library makes of several operations.
@@ -287,23 +293,6 @@ fn on_integers(op: Op, scalar: Scalar, words: [u32; 4]) -> Word {
     let ([a, b, c, _], bits) = (words.map(|bits| integer(scalar, bits)), words[0]);
     let field = |offset: u32, count: u32| (offset.min(32), count.min(32 - offset.min(32)));
     let result = match op {
-        Op::Add => a + b,
-        Op::Sub => a - b,
-        Op::Mul => a.wrapping_mul(b),
-        Op::Div => a.checked_div(b).unwrap_or(a),
-        Op::Rem => a.checked_rem(b).unwrap_or(0),
-        Op::Neg => -a,
-        Op::Not => !a,
-        Op::And => a & b,
-        Op::Or => a | b,
-        Op::Xor => a ^ b,
-        Op::Shl => a << (words[1] % 32),
-        Op::Shr => a >> (words[1] % 32),
-        Op::Abs => a.abs(),
-        Op::Sign => a.signum(),
-        Op::Min => a.min(b),
-        Op::Max => a.max(b),
-        Op::Clamp => a.max(b).min(c),
         Op::CountOneBits => bits.count_ones().into(),
         Op::CountLeadingZeros => bits.leading_zeros().into(),
         Op::CountTrailingZeros => bits.trailing_zeros().into(),
@@ -321,7 +310,7 @@ fn on_integers(op: Op, scalar: Scalar, words: [u32; 4]) -> Word {
             let mask = ((1 << count) - 1) << offset;
             a & !mask | b << offset & mask
         }
-        _ => return compare(op, a, b),
+        _ => on_any_width(op, 32, [a, b, c].map(i128::from))? as i64,
     };
     Some(result as u32)
 }

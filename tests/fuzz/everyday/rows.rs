@@ -15,6 +15,7 @@
 //! | `$body(A)`, `$turn`, `$function(A)` | A block; that of the loop `'l$#`; that of a function, with what has been bound |
 //! | `$fn(A, B, C)` | A closure from `A` and `B` to `C` |
 //! | `$lazy(A, B)`, `$pure(A, B)` | One that writes only a trace of its own; one that writes nothing |
+//! | `$each(A, B)` | As `$lazy`, with no early return, which `flat_map` refuses |
 //! | `$trace`, `$tracer` | The trace as an argument, and as a parameter |
 //! | `$jump`, `$try(A)` | `break`, `continue` or `return`; an expression with `?` |
 //! | `$one(a b)`, `$A`, `$#` | One of the words; the type; a number that no other row has |
@@ -146,7 +147,7 @@ pub const ROWS: &[Row] = &[
     ("take", "Iter<I, A>", "$(Iter<Counted<I>, A>).take($upto(4))"),
     ("skip_while, take_while", "Iter<K, A>", "$(Iter<K, A>).$one(skip_while take_while)($lazy(Ref<A>, bool))"),
     ("map_while", "Iter<K, B>", "$(Iter<K, A>).map_while($lazy(A, Option<B>))"),
-    ("flat_map", "Iter<Any, B>", "$(Iter<Any, A>).flat_map($lazy(A, Array<B>))«.inspect(|_| {})»"),
+    ("flat_map", "Iter<Any, B>", "$(Iter<Any, A>).flat_map($each(A, Array<B>))«.inspect(|_| {})»"),
     ("flat_map of a chain", "Iter<Any, B>", "$(Iter<Any, A>).flat_map(|outer$#| $has(outer$#: A)$in (0..$one(1 2 3)_u32).map(move $pure(u32, B)))"),
     ("flatten", "Iter<Any, A>", "$(Iter<Back, Array<A>>).flatten().rev()"),
     ("for", "Unit", "'l$#: for $let(A) in $calm(Iter<Any, A>)$in $turn"),
@@ -208,7 +209,7 @@ pub const ROWS: &[Row] = &[
         $one(#[inline] #[inline(always)]) fn call$#($let(A): $A, lent: &mut $C, $tracer) -> $B $lends((*lent): C)$function(B)"),
     ("function with ?", "Option<B>", "find$#($(Option<A>), $trace) ;; $one(#[inline] #[inline(always)]) \
         fn find$#(given: Option<$A>, $tracer) -> Option<$B> { let $let(A) = given?; $function(Option<B>) }"),
-    ("closure that writes", "Pair<B, B>", "{ let mut step = |$let(A): $A| -> $B $function(B); (step($calm(A)), step($calm(A))) }"),
+    ("closure that writes", "Pair<B, B>", "{ let mut turn$# = |$let(A): $A| -> $B $function(B); (turn$#($calm(A)), turn$#($calm(A))) }"),
     ("impl FnMut", "A", "twice$#($(A), $fn(A, usize, A)) ;; fn twice$#(mut value: $A, mut step: impl FnMut($A, usize) -> $A) -> $A { \
         for i in 0..2 { value = step(value, i); } value }"),
     ("trait method", "B", "$calm(A).look$#($(C), $trace) ;; trait Look$# { fn look$#(&self, other: $C, trace: &mut Trace) -> $B; } \

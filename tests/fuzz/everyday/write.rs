@@ -244,7 +244,11 @@ impl Writer {
     fn row(&mut self, &(name, _, template): &Row, ty: &Ty, bindings: Bindings) -> Option<String> {
         // A shader may have eight buffers, of which `map` takes two.
         let buffers = self.statics.matches("buffer(").count() + self.depth;
-        if template.contains("buffer(") && buffers >= 6 || template.contains("$try") && !self.can_try() {
+        let leaves = ["$jump", "return"].iter().any(|word| template.contains(word));
+        if template.contains("buffer(") && buffers >= 6
+            || template.contains("$try") && !self.can_try()
+            || leaves && self.scope.result.is_none()
+        {
             return None;
         }
         let mut filling = Filling { id: self.id(), bindings, ..Filling::default() };
@@ -364,8 +368,8 @@ impl Writer {
             "let" => self.let_pattern(ty, bound),
             "is" | "ref" => self.test_pattern(ty, hole == "ref", bound),
             "body" => self.nested(|this| this.block(ty, 2)),
-            "function" => self.function(ty, std::mem::take(bound), true),
-            "fn" | "lazy" | "pure" => self.scoped(|this| {
+            "function" => self.function(ty, std::mem::take(bound), true, true),
+            "fn" | "lazy" | "pure" | "each" => self.scoped(|this| {
                 let (has_effects, mut bound) = (hole != "pure" && !this.one_in(3), Vec::new());
                 let params = Vec::from_iter(params.iter().map(|param| this.let_pattern(param, &mut bound)));
                 if hole != "fn" {
@@ -375,7 +379,7 @@ impl Writer {
                 format!(
                     "|{}| {}",
                     params.join(", "),
-                    this.function(ty, bound, has_effects || ty.name == "Unit")
+                    this.function(ty, bound, has_effects || ty.name == "Unit", hole != "each")
                 )
             }),
             "try" => {
@@ -387,9 +391,9 @@ impl Writer {
         }
     }
 
-    fn function(&mut self, result: &Ty, params: Vec<Local>, is_block: bool) -> String {
+    fn function(&mut self, result: &Ty, params: Vec<Local>, is_block: bool, can_return: bool) -> String {
         self.scoped(|this| {
-            (this.scope.loops, this.scope.result) = (Vec::new(), Some(result.clone()));
+            (this.scope.loops, this.scope.result) = (Vec::new(), can_return.then(|| result.clone()));
             params.into_iter().for_each(|local| this.declare(local));
             if is_block { this.nested(|this| this.block(result, 2)) } else { this.expr(result) }
         })
