@@ -12,3 +12,9 @@ install() {
     "${as_root[@]}" apt-get update -qq
     "${as_root[@]}" apt-get install -y -qq "${@:2}" >/dev/null
 }
+
+# need_adapter BACKENDS WHY PACKAGE...: installs the packages unless the suite, which is built, finds a device.
+need_adapter() {
+    WGPU_BACKEND=$1 cargo test --workspace --quiet --test suite -- --exact support::there_is_an_adapter >/dev/null 2>&1 ||
+        install "${@:2}"
+}
