@@ -17,4 +17,5 @@ fn main() {
     shader!(|a: [u32; 2]| total(&a));
     shader!(|a: [f32; 2]| clear(&a));
     shader!(|a: [f32; 2]| a.swap(0, 1));
+    shader!(|mut a: [f32; 2]| if let Some(x) = a.get_mut(1) { *x = 1.0; });
 }

@@ -29,6 +29,15 @@ impl Checker {
             {
                 (place, true)
             }
+            Kind::Method(place, name, None, arguments)
+                if ["get_mut", "first_mut", "last_mut"].iter().any(|lender| name == lender)
+                    && shapes.iter().any(|shape| shape.has(is_of_std)) =>
+            {
+                // rustc refuses the method. Its names are what the user took them for, and cause no second error.
+                shapes.iter_mut().for_each(|shape| lend_names(shape));
+                value.kind = Kind::Method(place, name, None, arguments);
+                return self.expected(value);
+            }
             Kind::Read(place) => (place, false),
             Kind::Tuple(mut parts) => {
                 let count = parts.len();

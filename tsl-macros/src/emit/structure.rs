@@ -185,6 +185,7 @@ pub fn with_proxy(
             #[automatically_derived]
             #[diagnostic::do_not_recommend]
             impl #impl_generics __tsl::Record for #ident #arguments #bounds {
+                type RecordKind = <Self as __tsl::Members<()>>::Kind;
                 type Methods<__Extra> = #proxy #extended_arguments;
 
                 #[inline]

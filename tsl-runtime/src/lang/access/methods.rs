@@ -18,6 +18,8 @@ use crate::lang::{In, Members, Node};
 pub trait Record: Sized + Members<()> {
     /// What its methods are called on. `Access` is [`Mutable`] or [`Immutable`].
     type Methods<Access>;
+    /// Its `Kind` again. rustc would give a second error for a type that lacks that one.
+    type RecordKind;
 
     fn methods<Access>(node: Node<Self>) -> Self::Methods<Access>;
 }

@@ -186,30 +186,38 @@ pub fn upper_left(matrix: Node<impl Is<Mat4>>) -> Node<Mat3> {
 }
 
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a struct of values declared in `shader!`",
+    message = "`{T}` is not a struct of values declared in `shader!`",
     label = "a shader cannot build this",
     note = "build vectors and matrices with `vec3(..)` or `mat3(..)`, and Rust values with `host!(..)`"
 )]
-pub trait Constructible: Record + Value {}
+pub trait Constructs<T> {
+    #[track_caller]
+    fn construct(literal: impl FnOnce() -> T, fields: &[(&str, Handle)], base: Option<Handle>) -> Node<T>;
+}
 
+/// On the kind, so that rustc asks for it only once it knows that `T` has one.
 #[diagnostic::do_not_recommend]
-impl<T: Record + Value> Constructible for T {}
+impl<Kind, T: Record + Value> Constructs<T> for Kind {
+    fn construct(literal: impl FnOnce() -> T, fields: &[(&str, Handle)], base: Option<Handle>) -> Node<T> {
+        match (fields, base) {
+            (&[(_, only)], _) | (&[], Some(only)) if T::IS_TRANSPARENT => Node::new(only),
+            _ if const { !T::ENUMS.variants().is_empty() } => {
+                variant(T::TYPE, T::ENUMS, words_of(&literal())[0], fields).retype()
+            }
+            _ => fill(T::TYPE, fields, base).retype(),
+        }
+    }
+}
 
 /// A struct or a variant, inside its proxy: if `T` has none, then rustc says nothing more about it.
 /// `literal` is the same literal in Rust, for rustc to check. It runs only to tell the variant.
 #[track_caller]
-pub fn structure<T: Constructible>(
-    literal: impl FnOnce(PhantomData<T::Kind>) -> T,
+pub fn structure<T: Record<RecordKind: Constructs<T>>>(
+    literal: impl FnOnce(PhantomData<T::RecordKind>) -> T,
     fields: &[(&str, Handle)],
     base: Option<Handle>,
 ) -> T::Methods<()> {
-    T::methods(match (fields, base) {
-        (&[(_, only)], _) | (&[], Some(only)) if T::IS_TRANSPARENT => Node::new(only),
-        _ if const { !T::ENUMS.variants().is_empty() } => {
-            variant(T::TYPE, T::ENUMS, words_of(&literal(PhantomData))[0], fields).retype()
-        }
-        _ => fill(T::TYPE, fields, base).retype(),
-    })
+    T::methods(T::RecordKind::construct(|| literal(PhantomData), fields, base))
 }
 
 /// The Rust value that such a literal has in place of a node.

@@ -3,31 +3,33 @@
 use crate::lang::texture::{StorageTexture, Texture};
 use crate::lang::{Buffer, Fallback, Handle, Node, Slice};
 
-macro_rules! habits {
-    ($generics:tt $ty:ty: $($name:ident $arguments:tt $fix:literal;)*) => {
-        $(habits!(@one $generics $ty: $name $arguments $fix);)*
+/// Declares methods of `$owner` that are only an error. A row has their names, and then the message.
+macro_rules! not_methods {
+    ($generics:tt $owner:ident<$ty:ty>: $($($name:ident $arguments:tt)+ $message:literal;)*) => {
+        $(not_methods!(@row $generics $owner<$ty>: $($name $arguments)+ $message);)*
     };
-    (@one [$($generics:tt)*] $ty:ty: $name:ident($($argument:ident),*) $fix:literal) => {
+    (@row [$($generics:tt)*] $owner:ident<$ty:ty>: $($name:ident($($argument:ident),*))+ $message:literal) => {
         #[allow(non_snake_case, reason = "TSL's spelling")]
         const _: () = {
-            #[diagnostic::on_unimplemented(message = $fix, label = "not a method in a shader")]
+            #[diagnostic::on_unimplemented(message = $message, label = "not a method in a shader")]
             pub trait Method {}
 
-            impl<$($generics)*> dyn Fallback<$ty> {
+            #[doc(hidden)]
+            impl<$($generics)*> dyn $owner<$ty> {$(
                 // It gives any type, and so causes no second error.
-                #[doc(hidden)]
                 pub fn $name<$($argument,)* O>(&self, $(_: $argument),*) -> Node<O>
                 where
                     $ty: Method,
                 {
                     Node::new(Handle::Poison)
                 }
-            }
+            )+}
         };
     };
 }
+pub(crate) use not_methods;
 
-habits! { [T] T:
+not_methods! { [T] Fallback<T>:
     add(B) "write `a + b`";
     sub(B) "write `a - b`";
     mul(B) "write `a * b`";
@@ -60,9 +62,9 @@ habits! { [T] T:
 /// The methods of `std`'s slices that a shader lacks.
 macro_rules! of_slices {
     ($($name:ident $arguments:tt $fix:literal;)*) => {
-        habits! { [T] Slice<T>: $($name $arguments $fix;)* }
-        habits! { [T] Buffer<T>: $($name $arguments $fix;)* }
-        habits! { [T, const N: usize] [T; N]: $($name $arguments $fix;)* }
+        not_methods! { [T] Fallback<Slice<T>>: $($name $arguments $fix;)* }
+        not_methods! { [T] Fallback<Buffer<T>>: $($name $arguments $fix;)* }
+        not_methods! { [T, const N: usize] Fallback<[T; N]>: $($name $arguments $fix;)* }
     };
 }
 
@@ -86,20 +88,20 @@ of_slices! {
     pop() "nothing shrinks in a shader: keep a count beside an array, and write `count -= 1; a[count]`";
 }
 
-habits! { [T] Option<T>:
+not_methods! { [T] Fallback<Option<T>>:
     unzip() "write `(pair.map(|pair| pair.0), pair.map(|pair| pair.1))`";
     as_mut() "in a shader, `as_mut()` can only be matched: write `if let Some(x) = option.as_mut()`";
 }
 
-habits! { [T, E] Result<T, E>:
+not_methods! { [T, E] Fallback<Result<T, E>>:
     as_mut() "in a shader, `as_mut()` can only be matched: write `if let Ok(x) = result.as_mut()`";
 }
 
-habits! { [S, T] StorageTexture<S, T>:
+not_methods! { [S, T] Fallback<StorageTexture<S, T>>:
     sample(C) "a storage texture cannot be sampled: `load` a texel, or capture the `Texture` itself";
     sample_level(C, L) "a storage texture cannot be sampled: `load` a texel, or capture the `Texture` itself";
 }
 
-habits! { [S, T] Texture<S, T>:
+not_methods! { [S, T] Fallback<Texture<S, T>>:
     store(C, V) "a shader cannot write to a `Texture`: capture what its `storage()` gives";
 }

@@ -111,7 +111,7 @@ pub(super) mod debug;
 #[allow(missing_docs, reason = "public only through `__private`")]
 pub(super) mod derivative;
 mod geometry;
-mod habits;
+pub(crate) mod habits;
 mod math;
 mod matrices;
 mod methods;

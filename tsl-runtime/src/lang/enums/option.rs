@@ -195,6 +195,7 @@ pub struct OptionInShader<T, Access>(pub Node<Option<T>>, PhantomData<Access>);
 
 #[diagnostic::do_not_recommend]
 impl<T: Value> Record for Option<T> {
+    type RecordKind = Fields;
     type Methods<Access> = OptionInShader<T, Access>;
 
     #[inline]

@@ -172,6 +172,7 @@ pub struct ResultInShader<T, E, Access>(pub Node<Result<T, E>>, PhantomData<Acce
 
 #[diagnostic::do_not_recommend]
 impl<T: Value, E: Value> Record for Result<T, E> {
+    type RecordKind = Fields;
     type Methods<Access> = ResultInShader<T, E, Access>;
 
     #[inline]

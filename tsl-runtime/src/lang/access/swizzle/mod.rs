@@ -136,10 +136,14 @@ fn set_handle(base: Handle, pairs: &[(u8, u8)], value: Handle) -> Node<()> {
     record(|recorder| {
         let (base, value) = (recorder.value(base)?, recorder.value(value)?);
         let ty = recorder.ty(base);
+        // Neighbours that come in order stay one vector, as in `vec4f(rgb, color.w)`.
+        let is_run = pairs.iter().all(|&(target, source)| target + pairs[0].1 == pairs[0].0 + source)
+            && pairs.len() == usize::from(recorder.ty(value).width());
         let parts: SmallVec<[_; 4]> = (0..ty.width())
-            .map(|component| match pairs.iter().find(|(target, _)| *target == component) {
-                Some(&(_, source)) => recorder.part(value, source.into()),
-                None => recorder.part(base, component.into()),
+            .filter_map(|component| match pairs.iter().find(|(target, _)| *target == component) {
+                Some(&(_, source)) if is_run => (source == 0).then_some(value),
+                Some(&(_, source)) => Some(recorder.part(value, source.into())),
+                None => Some(recorder.part(base, component.into())),
             })
             .collect();
         Ok(recorder.construct(ty, &parts))
