@@ -53,7 +53,7 @@ impl Scopes {
 impl Gpu {
     /// Calls wgpu, with its errors as ours. A browser's WebGPU tells of errors only later, so there they go
     /// to the `async` call around this one, or to the app's handler.
-    pub(super) fn checked<T>(&self, job: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
+    pub(crate) fn checked<T>(&self, job: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
         if cfg!(target_family = "wasm") && !self.is_opengl() {
             return Ok(job(&self.0.device));
         }

@@ -195,7 +195,7 @@ impl Gpu {
 
     /// A buffer that the queue may write to later. It gets all its bytes now, even zeros: wgpu clears
     /// the rest during the first submit that uses it, and so wipes what another thread writes meanwhile.
-    fn create_filled_buffer<B: AsRef<[u8]>>(
+    pub(crate) fn create_filled_buffer<B: AsRef<[u8]>>(
         &self,
         size: u64,
         usage: wgpu::BufferUsages,

@@ -78,6 +78,8 @@ pub struct DirectLight {
     pub color: Vec3,
     /// From 0 in its shadow to 1.
     pub shadow: f32,
+    /// Its position in the scene's list of lights.
+    pub index: u32,
     /// What the earlier slots ended with.
     pub shading: Shading,
 }
@@ -164,7 +166,13 @@ impl Surface {
 /// White, head on and without a shadow.
 impl Default for DirectLight {
     fn default() -> Self {
-        Self { direction: Vec3::Z.into(), color: Vec3::ONE, shadow: 1.0, shading: Shading::default() }
+        Self {
+            direction: Vec3::Z.into(),
+            color: Vec3::ONE,
+            shadow: 1.0,
+            index: 0,
+            shading: Shading::default(),
+        }
     }
 }
 

@@ -1,12 +1,14 @@
 //! A material's programs and their inputs, for an engine that draws them itself.
 
-use glam::{Mat4, Vec3};
+use glam::Mat4;
 
-use super::light::{Direct, direct_lights};
-use super::{Camera, Instance, Light, ToneMapping, usage};
+use super::lighting::LightList;
+use super::{Camera, Fog, Instance, Light, ToneMapping, usage};
 use crate::engine::{Bindable, Held, Uniforms};
 use crate::material::observer::CAMERA;
-use crate::material::shading::inputs::{INPUTS, LIGHTS, Lens};
+use crate::material::shading::fog::{FOG, FogLens};
+use crate::material::shading::inputs::{INPUTS, Lens};
+use crate::material::shading::lights::inputs::{LIGHTS, Lamp, LightSetup, MAX_LIGHTS, SHADOW_PAGES};
 use crate::material::shading::{ColorPass, Encoding, Purpose, Setup};
 use crate::material::{Blending, ExtraOutput, Material, Observer, OutputValue};
 use crate::reflect::Binding;
@@ -16,7 +18,7 @@ use crate::{Attribute, DepthTexture, RenderProgram, Result};
 ///
 /// [`Material::program`] gives the program for it, [`fill`](Self::fill) the uniforms that are not the material's
 /// own, and [`Mesh::held`](super::Mesh::held) the vertex buffers. Make a new one when the camera or a light moves:
-/// programs depend only on the kinds of lights.
+/// programs depend only on which kinds of lights there are, and on how many have a shadow.
 ///
 /// ```
 /// use tsl_runtime::prelude::*;
@@ -36,12 +38,12 @@ use crate::{Attribute, DepthTexture, RenderProgram, Result};
 #[must_use]
 pub struct MaterialPass {
     setup: Setup,
+    camera: Camera,
     lens: Lens,
     observer: Observer,
-    ambient: Vec3,
     exposure: f32,
-    /// Each with its position among all lights.
-    lights: Vec<(usize, Direct)>,
+    lights: LightList,
+    fog: FogLens,
 }
 
 impl MaterialPass {
@@ -49,15 +51,10 @@ impl MaterialPass {
     #[track_caller]
     pub fn color(camera: &Camera, lights: &[Light]) -> Result<Self> {
         let at = std::panic::Location::caller();
-        let direct = direct_lights(lights).map_err(|error| error.at(at))?;
+        let lights = LightList::new(lights).map_err(|error| error.at(at))?;
         let pass =
-            ColorPass { lights: direct.iter().map(|light| light.shape).collect(), ..Default::default() };
-        let positions = (0..lights.len()).filter(|&position| !lights[position].is_ambient());
-        Ok(Self {
-            ambient: lights.iter().map(Light::ambient_part).sum(),
-            lights: positions.zip(direct).collect(),
-            ..Self::new(camera, Purpose::Color(pass))?
-        })
+            ColorPass { lights: LightSetup { is_in_block: true, ..lights.setup }, ..Default::default() };
+        Ok(Self { lights, ..Self::new(camera, Purpose::Color(pass))? })
     }
 
     /// One without a colour target, whose depths are exactly those of a colour pass with this camera.
@@ -66,19 +63,29 @@ impl MaterialPass {
         Self::new(camera, Purpose::Depth)
     }
 
-    /// One that draws the shadow map of a light that has a [`shadow`](Light::shadow).
+    /// One that draws the shadow map of a directional or spot light that has a [`shadow`](Light::shadow).
     ///
     /// Its target is a square of that shadow's `size`, cleared to a depth of 1. Cull the fronts of triangles,
     /// unless the material [is double-sided](Material::is_double_sided).
     #[track_caller]
     pub fn shadow(light: &Light) -> Result<Self> {
-        match light.direct_part() {
-            Ok(Some(Direct { shadow: Some((viewpoint, _)), .. })) => {
-                Self::new(&viewpoint.camera, Purpose::Shadow)
-            }
-            Ok(_) => Err(usage("the light has no shadow").here()),
-            Err(error) => Err(error.about("the light").here()),
+        match &Self::shadow_faces(light)?[..] {
+            [(only, _)] => Ok(only.clone()),
+            _ => Err(usage("a point light's shadow takes six passes: ask for `shadow_faces`").here()),
         }
+    }
+
+    /// As [`shadow`](Self::shadow) for any light: each pass, with the x, y, width and height of its viewport.
+    ///
+    /// A point light has six, and their one target is three times the shadow's `size` wide and twice as high.
+    #[track_caller]
+    pub fn shadow_faces(light: &Light) -> Result<Vec<(Self, [u32; 4])>> {
+        let at = std::panic::Location::caller();
+        let (viewpoint, mut passes) = (light.viewpoint().map_err(|error| error.at(at))?, Vec::new());
+        for (camera, [x, y]) in viewpoint.faces() {
+            passes.push((Self::new(&camera, Purpose::Shadow)?, [x, y, viewpoint.size, viewpoint.size]));
+        }
+        Ok(passes)
     }
 
     #[track_caller]
@@ -88,19 +95,21 @@ impl MaterialPass {
             Setup { is_instanced: false, layout: Default::default(), purpose, coverage: None },
             camera.lens().map_err(|error| error.at(at))?,
         );
-        Ok(Self {
-            setup,
-            lens,
-            observer: camera.unchecked_observer(),
-            ambient: Vec3::ZERO,
-            exposure: 1.0,
-            lights: Vec::new(),
-        })
+        let ((lights, fog), observer) = (Default::default(), camera.unchecked_observer());
+        Ok(Self { setup, camera: *camera, lens, observer, exposure: 1.0, lights, fog })
     }
 
     /// Makes a colour pass multiply the light by `exposure`, and then map it.
     pub fn tone_mapped(self, tone_mapping: ToneMapping, exposure: f32) -> Self {
         Self { exposure, ..self.with_color(|pass| pass.tone_mapping = tone_mapping) }
+    }
+
+    /// Puts a colour pass in `fog`.
+    #[track_caller]
+    pub fn fogged(self, fog: Fog) -> Result<Self> {
+        let at = std::panic::Location::caller();
+        let (curve, fog) = fog.seen_by(&self.camera).map_err(|error| error.at(at))?;
+        Ok(Self { fog, ..self.with_color(|pass| pass.fog = Some(curve)) })
     }
 
     /// Makes a colour pass give sRGB numbers, for a target of 8 bits whose format does not encode them.
@@ -134,21 +143,23 @@ impl MaterialPass {
     /// The handle by which to find, or to pin, the shadow map of the light at this position in a colour pass's
     /// list. Bind your own map there, and the comparing sampler that the handle holds.
     pub fn shadow_map(&self, light: usize) -> Option<&'static DepthTexture> {
-        let mut lights = self.lights.iter().zip(&LIGHTS);
-        let (_, inputs) =
-            lights.find(|((position, direct), _)| *position == light && direct.shadow.is_some())?;
-        Some(&inputs.shadow_map)
+        let number = self.lights.shadows.iter().position(|shadow| shadow.light == light)?;
+        Some(&SHADOW_PAGES[number].depths)
     }
 
     /// Sets the camera, the lights and the object's `transform`, from its mesh to the world.
     pub fn fill(&self, uniforms: &mut Uniforms, transform: Mat4) {
         uniforms.set(&INPUTS.camera, self.lens).set(&*CAMERA, self.observer).set(&INPUTS.to_world, transform);
-        uniforms.set(&INPUTS.ambient, self.ambient).set(&INPUTS.exposure, self.exposure);
-        for ((_, light), inputs) in self.lights.iter().zip(&LIGHTS) {
-            uniforms.set(&inputs.lamp, light.lamp);
-            if let Some((_, lens)) = light.shadow {
-                uniforms.set(&inputs.shadow, lens);
-            }
+        uniforms.set(&INPUTS.exposure, self.exposure).set(&FOG, self.fog);
+        let LightList { ambient, lamps, ends, shadows, .. } = &self.lights;
+        uniforms.set(&LIGHTS.ambient, *ambient).set(&LIGHTS.ends, *ends);
+        if !lamps.is_empty() {
+            let mut all = [Lamp::default(); MAX_LIGHTS];
+            all[..lamps.len()].copy_from_slice(lamps);
+            uniforms.set(&LIGHTS.lamps_in_block, all);
+        }
+        for (shadow, page) in shadows.iter().zip(&SHADOW_PAGES) {
+            uniforms.set(&page.lens, shadow.lens);
         }
     }
 }

@@ -27,11 +27,13 @@ mod backdrop;
 #[cfg_attr(not(feature = "wgpu"), allow(dead_code, reason = "the renderer needs more of it"))]
 mod camera;
 #[cfg(feature = "wgpu")]
+mod environment;
+#[cfg(feature = "wgpu")]
 mod frame;
 #[cfg(feature = "wgpu")]
 mod instances;
 #[cfg_attr(not(feature = "wgpu"), allow(dead_code, reason = "the renderer needs more of it"))]
-mod light;
+mod lighting;
 mod material_pass;
 #[cfg_attr(not(feature = "wgpu"), allow(dead_code, reason = "the renderer needs more of it"))]
 mod mesh;
@@ -64,8 +66,12 @@ pub use crate::material::shading::ToneMapping;
 pub use crate::material::shading::inputs::Instance;
 pub use camera::Camera;
 #[cfg(feature = "wgpu")]
+pub use environment::Environment;
+#[cfg(feature = "wgpu")]
 pub use instances::Instances;
-pub use light::{Light, Shadow};
+#[cfg(feature = "wgpu")]
+pub use lighting::ShadowMap;
+pub use lighting::{Fog, Light, Shadow};
 pub use material_pass::MaterialPass;
 pub use mesh::{Mesh, MeshBuilder, MorphTarget, PointSize, Primitive};
 #[cfg(feature = "wgpu")]

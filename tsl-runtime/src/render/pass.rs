@@ -181,7 +181,7 @@ impl Pass<'_> {
         let (mut purpose, blends) = (self.purpose.clone(), object.material.features().blend);
         if let Purpose::Color(pass) = &mut purpose {
             if !variant.receives_shadow {
-                pass.lights.iter_mut().for_each(|light| light.shadow = None);
+                pass.lights.forget_shadows();
             }
             if blends && pass.encoding == Encoding::Srgb {
                 return Err(usage(

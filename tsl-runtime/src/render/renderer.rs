@@ -3,17 +3,18 @@
 use std::fmt;
 use std::panic::Location;
 
-use wgpu::{CommandEncoder, LoadOp, Operations, StoreOp, TextureView};
+use wgpu::{CommandEncoder, TextureView};
 
 use super::backdrop::BackdropTextures;
-use super::light::{Direct, Viewpoint, direct_lights};
+use super::environment::Skies;
+use super::lighting::KeptLight;
 use super::outputs::OutputTarget;
 use super::part::ScenePart;
 use super::pass::{Pass, Pipelines};
-use super::target::{Background, Buffers, DEPTH, LIGHT, Resized, Tones, encoding};
-use super::{Light, Scene, usage};
+use super::target::{Background, Buffers, LIGHT, Resized, Tones, encoding};
+use super::{Scene, usage};
 use crate::material::extra_output::AnyOutput;
-use crate::material::shading::inputs::{INPUTS, LIGHTS};
+use crate::material::shading::inputs::INPUTS;
 use crate::material::shading::{ColorPass, Purpose};
 use crate::texture::Depth;
 use crate::{DepthTexture, Draw, Error, Gpu, Image, RenderRecorder, RenderState, Result, Texture2d};
@@ -26,8 +27,8 @@ pub struct Renderer {
     pub(super) gpu: Gpu,
     pub(super) samples: u32,
     pub(super) pipelines: Pipelines,
-    /// One for each light with a shadow, with where it was last drawn from.
-    shadows: Vec<(Viewpoint, DepthTexture)>,
+    pub(super) light: KeptLight,
+    skies: Skies,
     /// [`Purpose::Shadow`], except to check an old baseline.
     pub(super) shadow_purpose: Purpose,
     pub(super) buffers: Option<Buffers>,
@@ -47,7 +48,8 @@ impl Renderer {
             gpu: gpu.clone(),
             samples: 1,
             pipelines: Pipelines::default(),
-            shadows: Vec::new(),
+            light: KeptLight::default(),
+            skies: Skies::default(),
             shadow_purpose: Purpose::Shadow,
             buffers: None,
             background: Background::default(),
@@ -98,7 +100,7 @@ impl Renderer {
         self.try_render_into(encoder, target, scene).map_err(|error| error.or_at(at))
     }
 
-    /// Records a pass for each light that has a shadow. [`draw`](Self::draw) uses these maps until the
+    /// Records the maps of all lights that have a shadow. [`draw`](Self::draw) uses these maps until the
     /// next call, so a scene that stands still needs only one.
     #[track_caller]
     pub fn draw_shadows(&mut self, encoder: &mut CommandEncoder, scene: &Scene) -> Result<()> {
@@ -106,9 +108,9 @@ impl Renderer {
         self.try_draw_shadows(encoder, scene).map_err(|error| error.or_at(at))
     }
 
-    /// Records the objects into the app's own pass, whose targets `state` describes. Without a colour
-    /// target this is a depth pass, which leaves blended objects out. The targets after the first get the
-    /// [extra outputs](Self::with_output), and if the first is `None`, nothing is lit.
+    /// Records the sky and the objects into the app's own pass, whose targets `state` describes. Without a
+    /// colour target this is a depth pass, which leaves blended objects out. The targets after the first get
+    /// the [extra outputs](Self::with_output), and if the first is `None`, nothing is lit.
     ///
     /// Each material sets its own culling and winding. A blended one also sets its blending and writes no
     /// depth. The rest is as `state` says, such as the blending of opaque objects, alpha to coverage,
@@ -136,37 +138,24 @@ impl Renderer {
         &mut self,
         recorder: &mut RenderRecorder<'_, '_>,
         state: &RenderState,
-        (Tones { tone_mapping, exposure, encoding }, outputs, part): (Tones, Vec<AnyOutput>, ScenePart),
+        (tones, outputs, part): (Tones, Vec<AnyOutput>, ScenePart),
         scene: &Scene,
     ) -> Result<()> {
         if !scene.exposure.is_finite() {
             return Err(usage("the scene's exposure is not finite"));
         }
-        let lights = direct_lights(&scene.lights)?;
-        if !viewpoints(&lights).eq(self
-            .shadows
-            .iter()
-            .map(|(drawn, _)| *drawn)
-            .take(viewpoints(&lights).count()))
-        {
-            return Err(usage("the shadow maps were not drawn for these lights: call `draw_shadows` first"));
+        let light = self.light.share(&self.gpu, recorder, scene)?;
+        if part != ScenePart::Foreground {
+            self.skies.draw(&self.gpu, recorder, state, tones, scene)?;
         }
-        let ambient = scene.lights.iter().map(Light::ambient_part).sum();
+        let Tones { tone_mapping, exposure, encoding } = tones;
         let share = |draw: &mut Draw<'_, '_>| {
-            draw.with(&INPUTS.ambient, ambient).with(&INPUTS.exposure, exposure);
+            light.give(draw.with(&INPUTS.exposure, exposure));
             self.backdrop.share(draw);
-            let mut maps = self.shadows.iter();
-            for (light, inputs) in lights.iter().zip(&LIGHTS) {
-                draw.with(&inputs.lamp, light.lamp);
-                if let Some(((_, lens), (_, map))) =
-                    light.shadow.and_then(|shadow| Some((shadow, maps.next()?)))
-                {
-                    draw.with(&inputs.shadow, lens).with(&inputs.shadow_map, map);
-                }
-            }
         };
         let purpose = Purpose::Color(ColorPass {
-            lights: lights.iter().map(|light| light.shape).collect(),
+            lights: light.setup,
+            fog: light.fog_curve(),
             tone_mapping,
             encoding,
             outputs,
@@ -177,36 +166,6 @@ impl Renderer {
             &Pass { purpose, part, state, camera: &scene.camera, share: &share },
             &scene.objects,
         )
-    }
-
-    pub(super) fn try_draw_shadows(&mut self, encoder: &mut CommandEncoder, scene: &Scene) -> Result<()> {
-        self.gpu.check_encoder(encoder)?;
-        let (lights, state) = (direct_lights(&scene.lights)?, RenderState::default().depth(DEPTH));
-        let mut old = std::mem::take(&mut self.shadows).into_iter();
-        for viewpoint in viewpoints(&lights) {
-            let about = |error: Error| error.about("a shadow map");
-            let map = match old.next().filter(|(_, map)| map.extent() == [viewpoint.size; 2]) {
-                Some((_, map)) => map,
-                None => DepthTexture::blank(&self.gpu, [viewpoint.size; 2], DEPTH).map_err(about)?,
-            };
-            viewpoint.camera.lens().map_err(about)?;
-            let pass = Pass {
-                purpose: self.shadow_purpose.clone(),
-                part: ScenePart::Whole,
-                state: &state,
-                camera: &viewpoint.camera,
-                share: &|_| (),
-            };
-            let mut raw = encoder.begin_render_pass(&depth_pass(&map.view(&self.gpu)?, 1.0));
-            self.pipelines.draw(
-                &self.gpu,
-                &mut self.gpu.record_render(&mut raw, &map),
-                &pass,
-                &scene.objects,
-            )?;
-            self.shadows.push((viewpoint, map));
-        }
-        Ok(())
     }
 
     #[track_caller]
@@ -221,16 +180,6 @@ impl Renderer {
         self.gpu.queue().submit([encoder.finish()]);
         recorded.map(|()| target)
     }
-}
-
-fn viewpoints(lights: &[Direct]) -> impl Iterator<Item = Viewpoint> {
-    lights.iter().filter_map(|light| Some(light.shadow?.0))
-}
-
-fn depth_pass(view: &TextureView, farthest: f32) -> wgpu::RenderPassDescriptor<'_> {
-    let depth_ops = Some(Operations { load: LoadOp::Clear(farthest), store: StoreOp::Store });
-    let depth = wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None };
-    wgpu::RenderPassDescriptor { depth_stencil_attachment: Some(depth), ..Default::default() }
 }
 
 impl fmt::Debug for Renderer {

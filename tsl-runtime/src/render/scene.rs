@@ -2,7 +2,7 @@
 
 use glam::Vec4;
 
-use super::{Camera, Light, Object, ToneMapping};
+use super::{Camera, Environment, Fog, Light, Object, ToneMapping};
 
 /// All that one picture shows. Change its fields between frames, or make a new one for each.
 #[derive(Clone, Debug)]
@@ -12,12 +12,20 @@ pub struct Scene {
     pub camera: Camera,
     /// Up to 128, and any number of ambient ones.
     pub lights: Vec<Light>,
+    /// Light from all around, beside that of `lights`. It starts as none.
+    pub environment: Option<Environment>,
     /// Drawn in this order, but blended ones come last, from back to front by the centres of their
     /// meshes' bounds.
     pub objects: Vec<Object>,
     /// The light where nothing is drawn, with straight alpha. It is exposed and tone mapped as objects
     /// are, and starts as opaque black.
     pub background: Vec4,
+    /// Shown in place of `background`, and exposed and tone mapped likewise. It lights nothing, and starts as none.
+    pub sky: Option<Environment>,
+    /// Blurs `sky` as a mirror of this roughness would, from 0, as it starts, to 1.
+    pub sky_blur: f32,
+    /// It starts as none.
+    pub fog: Option<Fog>,
     /// Applied to each fragment and to the background, before blending. It starts as none.
     pub tone_mapping: ToneMapping,
     /// Multiplies the light before tone mapping. It starts as 1.
@@ -27,7 +35,18 @@ pub struct Scene {
 impl Scene {
     /// An empty and dark one.
     pub fn new(camera: Camera) -> Self {
-        let (lights, objects, tone_mapping) = Default::default();
-        Self { camera, lights, objects, background: Vec4::W, tone_mapping, exposure: 1.0 }
+        let (lights, environment, objects, sky, sky_blur, fog, tone_mapping) = Default::default();
+        Self {
+            camera,
+            lights,
+            environment,
+            objects,
+            background: Vec4::W,
+            sky,
+            sky_blur,
+            fog,
+            tone_mapping,
+            exposure: 1.0,
+        }
     }
 }

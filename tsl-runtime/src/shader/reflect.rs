@@ -64,6 +64,12 @@ impl<S, T> From<&Texture<S, T>> for AnyHandle {
     }
 }
 
+impl<F: Signature> From<Shader<F>> for AnyShader {
+    fn from(shader: Shader<F>) -> Self {
+        Self::of(&shader)
+    }
+}
+
 impl AnyShader {
     pub fn of<F: Signature>(shader: &Shader<F>) -> Self {
         Self(shader.function().cloned())

@@ -23,7 +23,6 @@ pub(super) fn written(color: Vec3, alpha: f32, #[host] recipe: &Recipe) -> Vec4 
 /// What a surface turns into deep in fog of this `color`. What is behind it has the fog's light already.
 #[shader_item]
 #[inline(always)]
-#[allow(dead_code)]
 pub(super) fn fog_color(color: Vec3, alpha: f32, #[host] recipe: &Recipe) -> Vec3 {
     match host!(recipe.features.blending) {
         Blending::Alpha => color,

@@ -3,10 +3,10 @@
 use super::inputs::INPUTS;
 use super::lighting::light;
 use super::surface::{bumped, surface};
-use super::tone::tone_map;
+use super::tone::{encoded, tone_map};
 use super::values::{base_color, kept, patched, shading};
 use super::vertex::Interpolated;
-use super::{ColorPass, Encoding, Setup, Shading, blending};
+use super::{ColorPass, Setup, Shading, blending, fog};
 use crate::material::recipe::Recipe;
 use crate::material::{Blending, Model, Slot};
 use crate::prelude::*;
@@ -25,17 +25,19 @@ pub(super) fn shade(
 ) -> (Vec4, Surface, Shading) {
     let (output, at, shading) = all_slots(point, recipe, setup, host!(Some(pass)));
     let exposure = host!(&INPUTS.exposure);
+    let seen = match host!(pass.fog) {
+        Some(curve) => {
+            let color = blending::fog_color(fog::FOG.color, output.a, recipe);
+            mix(output.rgb, color, fog::amount(at.position.to_vec3(), curve))
+        }
+        None => output.rgb,
+    };
     let shown = if host!(recipe.features.blending == Blending::Multiply) {
-        saturate(output.rgb)
+        saturate(seen)
     } else {
-        tone_map(output.rgb, exposure, pass.tone_mapping)
+        tone_map(seen, exposure, pass.tone_mapping)
     };
-    let stored = match host!(pass.encoding) {
-        Encoding::Light => shown,
-        Encoding::Clipped => saturate(shown),
-        Encoding::Srgb => srgb_transfer_oetf(saturate(shown)),
-    };
-    (blending::written(stored, output.a, recipe), at, shading)
+    (blending::written(encoded(shown, pass.encoding), output.a, recipe), at, shading)
 }
 
 /// The fragment shader of shadow and depth passes, where any slot may make a hole.

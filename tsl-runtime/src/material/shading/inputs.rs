@@ -7,8 +7,6 @@ use std::sync::LazyLock;
 
 use crate::prelude::*;
 
-pub const MAX_LIGHTS: usize = 128;
-
 #[shader_item]
 pub struct MeshVertex {
     /// In w, a bit for each uv set that changes across one of its triangles. A field of its own would
@@ -49,36 +47,8 @@ pub struct Lens {
     pub eye: Vec4,
 }
 
-#[shader_item]
-#[derive(Default)]
-pub struct Lamp {
-    pub color: Vec3,
-    pub range: f32,
-    pub position: Vec3,
-    pub decay: f32,
-    /// Of length one, from its target to it.
-    pub backward: Vec3,
-    /// The cosines of the angles at which a spot's light starts, and is full.
-    pub cone: Vec2,
-}
-
-#[shader_item]
-#[derive(Default)]
-pub struct ShadowLens {
-    pub to_clip: Mat4,
-    pub to_world: Mat4,
-    pub bias: f32,
-    pub normal_bias: f32,
-    /// The side of one, where the map goes from -1 to 1.
-    pub texel: f32,
-    /// In texels.
-    pub radius: f32,
-    pub intensity: f32,
-}
-
 pub struct Inputs {
     pub camera: Uniform<Lens>,
-    pub ambient: Uniform<Vec3>,
     pub exposure: Uniform<f32>,
     pub to_world: Uniform<Mat4>,
     /// Instances of this handedness, 1 or -1, are left to another draw.
@@ -88,15 +58,8 @@ pub struct Inputs {
     pub instance: Attribute<Instance>,
 }
 
-pub struct LightInputs {
-    pub lamp: Uniform<Lamp>,
-    pub shadow: Uniform<ShadowLens>,
-    pub shadow_map: DepthTexture,
-}
-
 pub static INPUTS: LazyLock<Inputs> = LazyLock::new(|| Inputs {
     camera: Uniform::default(),
-    ambient: Uniform::default(),
     exposure: Uniform::default(),
     to_world: Uniform::default(),
     skipped: Uniform::default(),
@@ -104,11 +67,3 @@ pub static INPUTS: LazyLock<Inputs> = LazyLock::new(|| Inputs {
     slopes: Attribute::per_vertex(),
     instance: Attribute::per_instance(),
 });
-
-pub static LIGHTS: [LazyLock<LightInputs>; MAX_LIGHTS] = [const {
-    LazyLock::<LightInputs>::new(|| LightInputs {
-        lamp: Uniform::default(),
-        shadow: Uniform::default(),
-        shadow_map: DepthTexture::from_texels([1, 1], &[1.0]).expect("one texel fills a texture of 1 by 1"),
-    })
-}; MAX_LIGHTS];

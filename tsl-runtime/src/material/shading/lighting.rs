@@ -1,6 +1,8 @@
 //! The material's own part of `output`: each model's reflection of the lights, through `light` and `indirect`.
 
 use super::inputs::INPUTS;
+use super::lights::Beam;
+use super::lights::indirect::{Around, irradiance, reaching};
 use super::reflectance::{self, Finish};
 use super::values::{interior, layers, patched_light, slot};
 use super::{ColorPass, Shading, lights, transmission};
@@ -20,10 +22,14 @@ pub(super) fn light(
 ) -> Vec3 {
     let (normal, view) = (at.normal.to_vec3(), at.view.to_vec3());
     let diffuse = brdf_lambert(shading.color.rgb);
+    let around = host!(Around { setup: pass.lights, is_occluded: recipe.is_occluded });
+    let irradiance = irradiance(normal, pass.lights);
+    let matte =
+        || (diffuse * irradiance * reaching(shading.occlusion, shading.color.rgb, around), Vec3::ZERO);
     let reflected = match host!(recipe.patches.model) {
         Model::Basic | Model::Lambert => {
             direct(|_: Vec3| diffuse, at, shading, recipe, pass)
-                + indirect(diffuse, Vec3::ZERO, at, shading, recipe)
+                + indirect(matte(), irradiance, at, shading, recipe)
         }
         Model::Phong => {
             let specular = slot(recipe.values.specular, vec3(0.04), at, recipe, Slot::Specular);
@@ -31,19 +37,25 @@ pub(super) fn light(
             let reflect = |to_light: Vec3| {
                 diffuse + reflectance::blinn_phong(normal, view, to_light, specular, shininess)
             };
-            direct(reflect, at, shading, recipe, pass) + indirect(diffuse, Vec3::ZERO, at, shading, recipe)
+            direct(reflect, at, shading, recipe, pass) + indirect(matte(), irradiance, at, shading, recipe)
         }
         Model::Standard => {
             let layer = reflectance::Standard::new(normal, view, finish(shading, geometric), vec3(0.04), 1.0);
             direct(|to_light: Vec3| layer.reflect(to_light), at, shading, recipe, pass)
-                + indirect(layer.scattered, layer.mirrored, at, shading, recipe)
+                + indirect(
+                    layer.indirect(irradiance, shading.occlusion, around),
+                    irradiance,
+                    at,
+                    shading,
+                    recipe,
+                )
         }
         Model::Physical => {
             let values = layers(at, recipe);
             let layers = reflectance::Physical::new(normal, view, finish(shading, geometric), values);
-            let (scattered, mirrored) = layers.ambient();
+            let parts = layers.indirect(irradiance, shading.occlusion, around);
             let reflected = direct(|to_light: Vec3| layers.reflect(to_light), at, shading, recipe, pass)
-                + indirect(scattered, mirrored, at, shading, recipe);
+                + indirect(parts, irradiance, at, shading, recipe);
             if host!(recipe.transmits) {
                 let through =
                     transmission::refracted(at, values.ior, layers.roughness(), interior(at, recipe));
@@ -66,22 +78,27 @@ fn direct(
     #[host] recipe: &Recipe,
     #[host] pass: &ColorPass,
 ) -> Vec3 {
-    let each = |to_light: Vec3, color: Vec3, shadow: f32| {
+    let each = |beam: Beam| {
+        let Beam { direction: to_light, color, shadow, index } = beam;
         let own = color * (shadow * saturate(dot(at.normal.to_vec3(), to_light))) * reflect(to_light);
-        let light = DirectLight { direction: Normal::<World>::of_unit(to_light), color, shadow, shading };
+        let light =
+            DirectLight { direction: Normal::<World>::of_unit(to_light), color, shadow, index, shading };
         patched_light(own, at, light, host!(&recipe.patches), Slot::Light)
     };
-    lights::gather(each, at, pass)
+    lights::gather(each, at, pass.lights)
 }
 
-/// The slot `indirect`, for a model that scatters and mirrors these shares of the irradiance.
+/// The slot `indirect`, for a model that scatters and mirrors these `parts` of the light from all around.
 #[shader_item]
 #[inline(always)]
-fn indirect(scattered: Vec3, mirrored: Vec3, at: Surface, shading: Shading, #[host] recipe: &Recipe) -> Vec3 {
-    let irradiance = host!(&INPUTS.ambient);
-    let reaching = if host!(recipe.is_occluded) { irradiance * shading.occlusion } else { irradiance };
-    let light =
-        IndirectLight { irradiance, diffuse: scattered * reaching, specular: mirrored * reaching, shading };
+fn indirect(
+    parts: (Vec3, Vec3),
+    irradiance: Vec3,
+    at: Surface,
+    shading: Shading,
+    #[host] recipe: &Recipe,
+) -> Vec3 {
+    let light = IndirectLight { irradiance, diffuse: parts.0, specular: parts.1, shading };
     patched_light(light.diffuse + light.specular, at, light, host!(&recipe.patches), Slot::Indirect)
 }
 

@@ -4,11 +4,12 @@ mod blending;
 mod dfg;
 pub(super) mod engine;
 mod facing;
+pub(crate) mod fog;
 mod fragment;
 pub(crate) mod inputs;
 pub(crate) mod layout;
 mod lighting;
-mod lights;
+pub(crate) mod lights;
 mod pose;
 mod reflectance;
 pub(crate) mod slopes;
@@ -21,7 +22,7 @@ mod vertex;
 pub use engine::{Displaced, Shading};
 pub use tone::ToneMapping;
 #[cfg(feature = "wgpu")]
-pub(crate) use tone::{BRIGHTEST, tone_map};
+pub(crate) use tone::{BRIGHTEST, encoded, tone_map};
 pub(super) use vertex::Displacement;
 #[cfg(feature = "wgpu")]
 pub(super) use vertex::turns_normals;
@@ -31,8 +32,10 @@ use super::recipe::Recipe;
 use crate::prelude::*;
 use crate::shader::reflect::AnyShader;
 use crate::{Fingerprint, Result};
+use fog::FogCurve;
 use inputs::MeshVertex;
 use layout::ObjectLayout;
+use lights::inputs::LightSetup;
 use vertex::Interpolated;
 
 /// What a material's code depends on, apart from the material.
@@ -66,8 +69,8 @@ pub(crate) enum Purpose {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct ColorPass {
-    /// One for each of the first of [`inputs::LIGHTS`].
-    pub lights: Vec<LightShape>,
+    pub lights: LightSetup,
+    pub fog: Option<FogCurve>,
     pub tone_mapping: ToneMapping,
     pub encoding: Encoding,
     /// One for each target after the first.
@@ -86,25 +89,11 @@ pub(crate) enum Encoding {
     Srgb,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct LightShape {
-    /// Whether it shines from a point, and not from afar.
-    pub is_near: bool,
-    pub has_cone: bool,
-    pub shadow: Option<Bias>,
-}
-
-/// What keeps a surface from shadowing itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Bias {
-    Automatic,
-    Given,
-}
-
 impl Setup {
     /// A plain mesh under one directional light.
     pub fn plain(outputs: Vec<AnyOutput>) -> Self {
-        let pass = ColorPass { lights: vec![LightShape::default()], outputs, ..Default::default() };
+        let lights = LightSetup { kinds: [true, false, false, false], ..Default::default() };
+        let pass = ColorPass { lights, outputs, ..Default::default() };
         Self {
             is_instanced: false,
             layout: ObjectLayout::default(),

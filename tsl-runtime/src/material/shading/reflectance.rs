@@ -2,9 +2,10 @@
 //!
 //! All vectors are of length one and in the world.
 
-use std::f32::consts::{FRAC_1_PI, TAU};
+use std::f32::consts::{FRAC_1_PI, PI, TAU};
 
 use super::dfg::DFG;
+use super::lights::indirect::{Around, radiance, reaching, visible_to_lobe};
 use super::values::Layers;
 use crate::prelude::*;
 
@@ -44,9 +45,9 @@ pub struct Standard {
     roughness: f32,
     /// Makes up for the light that scatters more than once (Turquin, 2019).
     compensation: Vec3,
-    /// The shares of ambient light that it scatters, and that it mirrors.
-    pub scattered: Vec3,
-    pub mirrored: Vec3,
+    /// What it scatters of the irradiance from all around, and what it mirrors of the radiance.
+    scattered: Vec3,
+    mirrored: Vec3,
 }
 
 /// Sheen over a clearcoat over [`Standard`].
@@ -109,9 +110,20 @@ impl Standard {
         let dfg = DFG.sample_level(vec2(roughness, dot(normal, view)), 0.0).xy;
         let dielectric = albedo(dielectric_f0, f90, dfg);
         let scattered = diffuse * (1.0 - dielectric);
-        let mirrored = mix(dielectric, albedo(base, f90, dfg), metalness) * FRAC_1_PI;
+        let mirrored = mix(dielectric, albedo(base, f90, dfg), metalness);
         let compensation = 1.0 + f0 * (1.0 / (dfg.x + dfg.y) - 1.0);
         Self { normal, view, diffuse, dielectric_f0, f0, f90, roughness, compensation, scattered, mirrored }
+    }
+
+    /// The light from all around that it scatters, and that it mirrors.
+    #[inline(always)]
+    pub fn indirect(&self, irradiance: Vec3, occlusion: f32, #[host] around: Around) -> (Vec3, Vec3) {
+        let visible = visible_to_lobe(occlusion, saturate(dot(self.normal, self.view)), self.roughness);
+        let mirrored = self.mirrored * radiance(self.normal, self.view, self.roughness, around.setup);
+        (
+            self.scattered * irradiance * reaching(occlusion, self.diffuse * PI, around),
+            mirrored * reaching(visible, self.f0, around),
+        )
     }
 
     pub fn reflect(&self, to_light: Vec3) -> Vec3 {
@@ -159,14 +171,22 @@ impl Physical {
             * self.through_coat
     }
 
-    /// The shares of ambient light that it scatters, and that it mirrors.
-    pub fn ambient(&self) -> (Vec3, Vec3) {
-        let n_v = saturate(dot(self.under.normal, self.under.view));
+    /// As [`Standard::indirect`].
+    #[inline(always)]
+    pub fn indirect(&self, irradiance: Vec3, occlusion: f32, #[host] around: Around) -> (Vec3, Vec3) {
+        let Standard { normal, view, .. } = self.under;
+        let n_v = saturate(dot(normal, view));
         let dfg = DFG.sample_level(vec2(self.coat_roughness, n_v), 0.0).xy;
+        let coat =
+            self.coat * (COAT_F0 * dfg.x + dfg.y) * radiance(normal, view, self.coat_roughness, around.setup);
         let sheen = self.sheen * sheen_albedo(self.sheen_roughness, n_v);
+        let above = coat + sheen * irradiance * FRAC_1_PI;
         let through = (1.0 - brightest(sheen)) * self.through_coat;
-        let above = (self.coat * (COAT_F0 * dfg.x + dfg.y) + sheen) * FRAC_1_PI;
-        (self.under.scattered * through, self.under.mirrored * through + above)
+        let (scattered, mirrored) = self.under.indirect(irradiance, occlusion, around);
+        (
+            scattered * through,
+            mirrored * through + if host!(around.is_occluded) { above * occlusion } else { above },
+        )
     }
 
     pub fn reflect(&self, to_light: Vec3) -> Vec3 {

@@ -1,5 +1,6 @@
 //! From light to what a display shows.
 
+use super::Encoding;
 use crate::prelude::*;
 
 /// The greatest 16-bit float. More would be infinite in such a target, and spread through every blur.
@@ -41,5 +42,16 @@ pub fn tone_map(light: Vec3, exposure: f32, #[host] curve: ToneMapping) -> Vec3 
         ToneMapping::AcesFilmic => aces_filmic_tone_mapping(light, exposure),
         ToneMapping::Agx => agx_tone_mapping(light, exposure),
         ToneMapping::Neutral => neutral_tone_mapping(light, exposure),
+    }
+}
+
+/// What a target stores for light that is tone mapped.
+#[shader_item]
+#[inline(always)]
+pub(crate) fn encoded(shown: Vec3, #[host] encoding: Encoding) -> Vec3 {
+    match host!(encoding) {
+        Encoding::Light => shown,
+        Encoding::Clipped => saturate(shown),
+        Encoding::Srgb => srgb_transfer_oetf(saturate(shown)),
     }
 }

@@ -1,5 +1,7 @@
 //! Pictures in host memory, and their files.
 
+mod radiance;
+
 use std::fmt;
 use std::io::{self, Cursor};
 use std::path::Path;
@@ -14,7 +16,7 @@ use crate::{Error, ErrorKind, Result};
 /// A grid of RGBA pixels, with (0, 0) at the top left. Never empty, and cheap to clone.
 ///
 /// An image holds numbers and does not interpret them: those that a shader returned, or those in a
-/// file, scaled to 0..=1. A texture made from it says whether they are sRGB-encoded.
+/// file: scaled to 0..=1, or in an `.hdr` linear light. A texture made from it says whether they are sRGB-encoded.
 ///
 /// Its alpha is straight, as a PNG's is: colours are not multiplied by it. What is read from a target
 /// that was blended into needs [`unpremultiplied`](Self::unpremultiplied) to become so.
@@ -41,13 +43,16 @@ enum Pixels {
     Bytes(Vec<u8>),
     Shorts(Vec<u16>),
     Floats(Vec<Vec4>),
+    /// Linear light too, in a quarter of the memory.
+    Radiance(Vec<radiance::Rgbe>),
 }
 
 impl Image {
     /// 16,384 squared, or as many floats as a 32-bit address space takes.
     const MAX_PIXELS: u64 = if usize::BITS > 32 { 1 << 28 } else { 1 << 26 };
 
-    /// Reads a PNG or JPEG file, whatever its extension, and turns it upright as its EXIF data says.
+    /// Reads a PNG, JPEG or Radiance `.hdr` file, whatever its extension, and turns it upright as its EXIF data or
+    /// its header says.
     #[track_caller]
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
@@ -67,6 +72,10 @@ impl Image {
     }
 
     fn read(file: &[u8]) -> ImageResult<Self> {
+        if radiance::is_one(file) {
+            let (width, height, pixels) = radiance::read(file).map_err(io::Error::other)?;
+            return Ok(Self { width, height, pixels: Arc::new(Pixels::Radiance(pixels)) });
+        }
         let reader = ImageReader::new(Cursor::new(file)).with_guessed_format()?;
         // The JPEG decoder paints what is missing grey, and reports nothing.
         if reader.format() == Some(ImageFormat::Jpeg) && !has_jpeg_end(file) {
@@ -154,7 +163,13 @@ impl Image {
             Pixels::Bytes(bytes) => from_fn(|c| f32::from(bytes[4 * index + c]) / 255.0).into(),
             Pixels::Shorts(shorts) => from_fn(|c| f32::from(shorts[4 * index + c]) / 65535.0).into(),
             Pixels::Floats(floats) => floats[index],
+            Pixels::Radiance(shared) => radiance::light(shared[index]),
         }
+    }
+
+    /// Whether its numbers are linear light, and not a file's integers.
+    pub(crate) fn is_light(&self) -> bool {
+        matches!(*self.pixels, Pixels::Floats(_) | Pixels::Radiance(_))
     }
 
     /// Its pixels, if it keeps them as bytes.
@@ -196,20 +211,20 @@ impl Image {
         let pixels = match *self.pixels {
             Pixels::Bytes(_) => Pixels::Bytes(straight.flat_map(to_bytes).collect()),
             Pixels::Shorts(_) => Pixels::Shorts(straight.flat_map(to_shorts).collect()),
-            Pixels::Floats(_) => Pixels::Floats(straight.collect()),
+            Pixels::Floats(_) | Pixels::Radiance(_) => Pixels::Floats(straight.collect()),
         };
         Self { pixels: Arc::new(pixels), ..*self }
     }
 
     /// The four bytes of each pixel that [`save`](Self::save) writes.
     pub fn to_rgba8(&self) -> Vec<u8> {
-        self.quantize(if matches!(*self.pixels, Pixels::Floats(_)) { encode_srgb } else { |raw| raw })
+        self.quantize(if self.is_light() { encode_srgb } else { |raw| raw })
     }
 
     /// Writes a PNG or JPEG file with 8 bits a channel, as the extension says.
     ///
-    /// Computed pixels are taken as linear: they are clamped to 0..=1 and, but for alpha, encoded as
-    /// sRGB. Pixels from a file or from bytes are written as they are. JPEG has no alpha.
+    /// Computed pixels and those of an `.hdr` are taken as linear: they are clamped to 0..=1 and, but for alpha, encoded as
+    /// sRGB. Pixels from any other file or from bytes are written as they are. JPEG has no alpha.
     #[track_caller]
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         self.write(path.as_ref(), self.to_rgba8())

@@ -1,0 +1,160 @@
+//! The shaders that fill one face of a cube from another picture.
+
+use std::f32::consts::TAU;
+use std::sync::LazyLock;
+
+use super::mixture::{BLUR, BLURRED_LEVELS, Weights};
+use crate::material::shading::lights::inputs::black_cube;
+use crate::prelude::*;
+
+/// The side of the level that a wide lobe sums whole.
+pub(super) const COARSE_SIDE: u32 = 16;
+/// Beyond so many samples along a texel's side, a texel near a pole may miss a narrow one of the source.
+const MOST_SAMPLES: f32 = 16.0;
+
+/// What one pass needs. Each filter reads some of it.
+#[shader_item]
+#[derive(Default)]
+pub(super) struct FaceJob {
+    /// From a point of the face, from -1 to 1 and with a third coordinate of 1, to its direction.
+    pub face: Mat3,
+    /// The side of one of the face's texels, in those units.
+    pub texel: f32,
+    /// The source's level.
+    pub level: f32,
+    /// How many samples to take along a side, and over how many texels.
+    pub samples: f32,
+    pub spread: f32,
+    pub alpha: f32,
+}
+
+/// Programs, with the placeholders that each pass overrides.
+pub(super) struct Filters {
+    pub job: Uniform<FaceJob>,
+    pub weights: Uniform<Weights>,
+    pub picture: Texture2d,
+    pub source: TextureCube,
+    pub blurred: TextureCube,
+    pub wide: TextureCube,
+    /// From `picture`.
+    pub unwrap: RenderProgram,
+    /// These three are from `source`.
+    pub resample: RenderProgram,
+    pub blur: RenderProgram,
+    pub convolve: RenderProgram,
+    /// From `source`, `blurred` and `wide`, by `weights`.
+    pub blend: RenderProgram,
+}
+
+pub(super) static FILTERS: LazyLock<Filters> = LazyLock::new(|| {
+    let (job, weights) = (Uniform::<FaceJob>::default(), Uniform::<Weights>::default());
+    let picture =
+        Texture2d::from_linear(&Image::from_rgba8(1, 1, vec![0; 4]).expect("four bytes make a pixel"));
+    let [source, blurred, wide] = [(); 3].map(|()| black_cube());
+    let program = |filter: Shader<fn(Vec2) -> Vec3>| {
+        RenderProgram::fullscreen(&shader!(|uv: Vec2| vec4(clamp(filter(2.0 * uv - 1.0), 0.0, 65504.0), 1.0)))
+    };
+    Filters {
+        unwrap: program(shader!(|point: Vec2| unwrap(picture, job, point))),
+        resample: program(shader!(|point: Vec2| {
+            mean(|direction: Vec3| source.sample_level(direction, job.level).rgb, job, job.samples, point)
+        })),
+        blur: program(shader!(|point: Vec2| blur(source, job, point))),
+        convolve: program(shader!(|point: Vec2| convolve(source, job, point))),
+        blend: program(shader!(|point: Vec2| blend(source, blurred, wide, weights, job, point))),
+        job,
+        weights,
+        picture,
+        source,
+        blurred,
+        wide,
+    }
+});
+
+/// The mean of `light` over a grid of `samples` squared around `point`.
+#[shader_item]
+fn mean(light: impl Fn(Vec3) -> Vec3, job: FaceJob, samples: f32, point: Vec2) -> Vec3 {
+    let count = samples as u32;
+    let mut sum = Vec3::ZERO;
+    for row in 0..count {
+        for column in 0..count {
+            let offset = (vec2(column as f32, row as f32) + 0.5) / samples - 0.5;
+            sum += light(job.face * vec3(point + offset * (job.spread * job.texel), 1.0));
+        }
+    }
+    sum / (samples * samples)
+}
+
+#[shader_item]
+fn unwrap(picture: &Texture2d, job: FaceJob, point: Vec2) -> Vec3 {
+    // Towards the poles the picture's texels get narrow.
+    let width = length(normalize(job.face * vec3(point, 1.0)).xz);
+    let samples = ceil(min(job.samples / max(width, 1e-3), max(MOST_SAMPLES, job.samples)));
+    mean(|direction: Vec3| picture.sample_level(equirect_uv(direction).flipY(), 0.0).rgb, job, samples, point)
+}
+
+/// The samples that [`unwrap`] needs along a texel of a face with this `side`, to have two for each of the picture's.
+pub(super) fn samples_to_unwrap([width, height]: [u32; 2], side: u32) -> f32 {
+    4.0 * width.max(2 * height) as f32 / (TAU * side as f32)
+}
+
+/// A Gaussian over the angle, and so round and equally wide everywhere on the cube. It reads the centres of texels.
+#[shader_item]
+fn blur(source: &TextureCube, job: FaceJob, point: Vec2) -> Vec3 {
+    let (centre, sharpness) = (normalize(vec3(point, 1.0)), 0.5 / pow2(BLUR * job.texel));
+    let mut sum = Vec4::ZERO;
+    for row in -4..=4 {
+        for column in -4..=4 {
+            let tap = vec3(point + vec2(column as f32, row as f32) * job.texel, 1.0);
+            let nearness = inverse_sqrt(dot(tap, tap));
+            let chord = tap * nearness - centre;
+            let weight = exp(-sharpness * dot(chord, chord)) * pow3(nearness);
+            sum += vec4(source.sample_level(job.face * tap, job.level).rgb, 1.0) * weight;
+        }
+    }
+    sum.rgb / sum.a
+}
+
+/// How much a lobe that is seen head on takes of the light at an angle with this cosine, up to a factor.
+#[shader_item]
+fn lobe(alpha: f32, cosine: f32) -> f32 {
+    max(cosine, 0.0) / pow2(1.0 + (0.5 + 0.5 * cosine) * (alpha * alpha - 1.0))
+}
+
+/// The lobe over every texel of a level of [`COARSE_SIDE`].
+#[shader_item]
+fn convolve(source: &TextureCube, job: FaceJob, point: Vec2) -> Vec3 {
+    let centre = normalize(job.face * vec3(point, 1.0));
+    let mut sum = Vec4::ZERO;
+    for index in 0..COARSE_SIDE * COARSE_SIDE {
+        let on_face = (uvec2(index % COARSE_SIDE, index / COARSE_SIDE) as Vec2 + 0.5) / COARSE_SIDE as f32;
+        let mut tap = normalize(vec3(2.0 * on_face - 1.0, 1.0));
+        let solid_angle = pow3(tap.z);
+        for _ in 0..3 {
+            // Of two opposite texels, only one is above the horizon.
+            let cosine = dot(tap, centre);
+            let light = source.sample_level(select(tap, -tap, cosine < 0.0), job.level).rgb;
+            sum += vec4(light, 1.0) * (solid_angle * lobe(job.alpha, abs(cosine)));
+            tap = tap.zxy;
+        }
+    }
+    sum.rgb / sum.a
+}
+
+#[shader_item]
+fn blend(
+    source: &TextureCube,
+    blurred: &TextureCube,
+    wide: &TextureCube,
+    weights: Weights,
+    job: FaceJob,
+    point: Vec2,
+) -> Vec3 {
+    let direction = normalize(job.face * vec3(point, 1.0));
+    let mut sum = source.sample_level(direction, job.level).rgb * weights.sharp;
+    sum += wide.sample_level(direction, 0.0).rgb * weights.wide;
+    for level in 0..BLURRED_LEVELS {
+        sum += blurred.sample_level(direction, level as f32).rgb * weights.blurred[level];
+    }
+    sum
+}

@@ -1,0 +1,155 @@
+//! The passes that make an environment's two cubes.
+
+use glam::{Mat3, Vec3};
+use wgpu::CommandEncoder;
+
+use super::filters::{COARSE_SIDE, FILTERS, FaceJob, samples_to_unwrap};
+use super::mixture::{BLURRED_LEVELS, MIXED_SIDE, WIDE_LEVEL, weights};
+use crate::material::shading::lights::environment::{LAST_LEVEL, alpha_of};
+use crate::render::target::LIGHT;
+use crate::{Draw, Gpu, RenderProgram, RenderState, Result, Sampler, Texture2d, TextureCube, Wrap};
+
+const SHARPEST_SIDE: u32 = 2048;
+
+/// WebGPU's faces: where u and v point, and the axis.
+const FACES: [[Vec3; 3]; 6] = [
+    [Vec3::NEG_Z, Vec3::NEG_Y, Vec3::X],
+    [Vec3::Z, Vec3::NEG_Y, Vec3::NEG_X],
+    [Vec3::X, Vec3::Z, Vec3::Y],
+    [Vec3::X, Vec3::NEG_Z, Vec3::NEG_Y],
+    [Vec3::X, Vec3::NEG_Y, Vec3::Z],
+    [Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z],
+];
+
+pub(super) enum Panorama<'a> {
+    Equirectangular(&'a Texture2d),
+    Cube(&'a TextureCube),
+}
+
+struct CubePasses<'a> {
+    gpu: &'a Gpu,
+    encoder: &'a mut CommandEncoder,
+}
+
+/// The cube with ordinary mip levels, and the one with a level for each roughness.
+pub(super) fn prefilter(gpu: &Gpu, panorama: Panorama<'_>) -> Result<[TextureCube; 2]> {
+    gpu.submit(|encoder| {
+        let mut passes = CubePasses { gpu, encoder };
+        let sharp = passes.sharp(panorama)?;
+        let prefiltered = passes.by_roughness(&sharp)?;
+        Ok([sharp, prefiltered])
+    })
+}
+
+impl CubePasses<'_> {
+    fn sharp(&mut self, panorama: Panorama<'_>) -> Result<TextureCube> {
+        let side = |given: u32| given.next_power_of_two().clamp(MIXED_SIDE, SHARPEST_SIDE);
+        let sharp = match panorama {
+            Panorama::Equirectangular(picture) => {
+                let mut sampler = Sampler::LINEAR;
+                sampler.wrap[0] = Wrap::Repeat;
+                let picture = picture.with_sampler(sampler);
+                let sharp = self.cube(side(picture.extent()[0] / 4), u32::MAX)?;
+                let job = over_texels(1.0, samples_to_unwrap(picture.extent(), side_of(&sharp)), 0);
+                self.fill(&sharp, 0, &FILTERS.unwrap, job, |draw| _ = draw.with(&FILTERS.picture, &picture))?;
+                sharp
+            }
+            Panorama::Cube(cube) => {
+                let sharp = self.cube(side(side_of(cube)), u32::MAX)?;
+                let (from, to) = (side_of(cube), side_of(&sharp));
+                let samples = if from == to { 1 } else { (2 * from).div_ceil(to) };
+                let job = over_texels(1.0, samples as f32, 0);
+                self.fill_from(&sharp, 0, &FILTERS.resample, job, &cube.with_sampler(Sampler::LINEAR))?;
+                sharp
+            }
+        };
+        for level in 1..sharp.level_count() {
+            // A pass cannot read the cube that it draws into. The weights are 1, 3, 3 and 1, which unlike a box
+            // leave a sun's centre where it is.
+            let half = self.cube(side_of(&sharp) >> level, 1)?;
+            self.fill_from(&half, 0, &FILTERS.resample, over_texels(1.5, 2.0, level - 1), &sharp)?;
+            self.copy(&sharp, level, &half, 0)?;
+        }
+        Ok(sharp)
+    }
+
+    fn by_roughness(&mut self, sharp: &TextureCube) -> Result<TextureCube> {
+        let level_of = |side: u32| (side_of(sharp) / side).max(1).ilog2();
+        let from = |side| FaceJob { level: level_of(side) as f32, ..Default::default() };
+
+        let blurred = self.cube(MIXED_SIDE / 2, BLURRED_LEVELS as u32)?;
+        for level in 0..blurred.level_count() {
+            self.fill_from(&blurred, level, &FILTERS.blur, from(side_of(&blurred) >> level), sharp)?;
+        }
+        let whole = self.cube(2 * MIXED_SIDE, LAST_LEVEL + 1)?;
+        let wide = self.cube(side_of(&whole) >> WIDE_LEVEL, LAST_LEVEL + 1 - WIDE_LEVEL)?;
+        for level in WIDE_LEVEL..=LAST_LEVEL {
+            let job = FaceJob { alpha: alpha_of(level), ..from(COARSE_SIDE) };
+            self.fill_from(&wide, level - WIDE_LEVEL, &FILTERS.convolve, job, sharp)?;
+            self.copy(&whole, level, &wide, level - WIDE_LEVEL)?;
+        }
+        for level in 1..WIDE_LEVEL {
+            let weights = weights(level);
+            self.fill(&whole, level, &FILTERS.blend, from(MIXED_SIDE), |draw| {
+                draw.with(&FILTERS.source, sharp).with(&FILTERS.blurred, &blurred);
+                draw.with(&FILTERS.wide, &wide).with(&FILTERS.weights, weights);
+            })?;
+        }
+        self.copy(&whole, 0, sharp, level_of(side_of(&whole)))?;
+        Ok(whole)
+    }
+
+    fn cube(&self, side: u32, levels: u32) -> Result<TextureCube> {
+        TextureCube::blank_with_levels(self.gpu, [side; 2], LIGHT, levels)
+    }
+
+    fn copy(&mut self, target: &TextureCube, level: u32, source: &TextureCube, from: u32) -> Result<()> {
+        self.fill_from(target, level, &FILTERS.resample, over_texels(0.0, 1.0, from), source)
+    }
+
+    fn fill_from(
+        &mut self,
+        target: &TextureCube,
+        level: u32,
+        program: &RenderProgram,
+        job: FaceJob,
+        source: &TextureCube,
+    ) -> Result<()> {
+        self.fill(target, level, program, job, |draw| _ = draw.with(&FILTERS.source, source))
+    }
+
+    /// Draws each face of one level. It completes `job`, and `feed` gives the rest.
+    fn fill(
+        &mut self,
+        target: &TextureCube,
+        level: u32,
+        program: &RenderProgram,
+        job: FaceJob,
+        feed: impl Fn(&mut Draw<'_, '_>),
+    ) -> Result<()> {
+        let pipeline = self.gpu.render_pipeline(program, &RenderState::new(LIGHT))?;
+        let texel = 2.0 / (side_of(target) >> level) as f32;
+        for (layer, [u, v, axis]) in (0..).zip(FACES) {
+            let face = target.slice(self.gpu, layer, level)?;
+            let (view, ops) = (&face.view(self.gpu)?, wgpu::Operations::default());
+            let color =
+                wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
+            let descriptor =
+                wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() };
+            let mut pass = self.encoder.begin_render_pass(&descriptor);
+            let mut recorder = self.gpu.record_render(&mut pass, &face);
+            let mut draw = recorder.pipeline(&pipeline);
+            feed(draw.with(&FILTERS.job, FaceJob { face: Mat3::from_cols(u, v, axis), texel, ..job }));
+            draw.draw(0..3, 0..1)?;
+        }
+        Ok(())
+    }
+}
+
+fn over_texels(spread: f32, samples: f32, level: u32) -> FaceJob {
+    FaceJob { spread, samples, level: level as f32, ..Default::default() }
+}
+
+fn side_of(cube: &TextureCube) -> u32 {
+    cube.extent()[0]
+}

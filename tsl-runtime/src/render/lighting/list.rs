@@ -1,0 +1,80 @@
+//! A scene's lights, checked and sorted for the shaders' loops.
+
+use glam::{UVec4, Vec3};
+
+use super::Light;
+use super::shadow::Viewpoint;
+use crate::material::shading::lights::inputs::{Lamp, LightSetup, MAX_LIGHTS, MAX_SHADOWS, ShadowLens};
+use crate::render::usage;
+use crate::{Error, ErrorKind, Result};
+
+#[derive(Clone, Default)]
+pub(in crate::render) struct LightList {
+    /// With a page for each shadow.
+    pub setup: LightSetup,
+    pub ambient: Vec3,
+    /// By kind.
+    pub lamps: Vec<Lamp>,
+    pub ends: UVec4,
+    /// In the scene's order.
+    pub shadows: Vec<CastShadow>,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::render) struct CastShadow {
+    /// Its light's place in the scene.
+    pub light: usize,
+    pub viewpoint: Viewpoint,
+    pub lens: ShadowLens,
+}
+
+impl LightList {
+    pub fn new(lights: &[Light]) -> Result<Self> {
+        let count = |counts: fn(&&Light) -> bool| lights.iter().filter(counts).count();
+        for (count, which, limit) in [
+            (count(|light| light.kind.is_some()), "that are not ambient", MAX_LIGHTS),
+            (count(|light| light.shadow.is_some()), "with a shadow", MAX_SHADOWS),
+        ] {
+            if count > limit {
+                let message = format!("the scene has {count} lights {which}, and the limit is {limit}");
+                return Err(Error::new(ErrorKind::Limit, message));
+            }
+        }
+        let mut list = Self::default();
+        for index in 0..lights.len() {
+            list.add(lights, index).map_err(|error| error.about(format_args!("light {index}")))?;
+        }
+        list.lamps.sort_by_key(|lamp| lights[lamp.index as usize].kind);
+        list.setup.pages = list.shadows.len();
+        Ok(list)
+    }
+
+    fn add(&mut self, lights: &[Light], index: usize) -> Result<()> {
+        let light = &lights[index];
+        let mut lamp = Lamp { index: index as u32, ..light.lamp()? };
+        let Some(kind) = light.kind.map(|kind| kind as usize) else {
+            self.ambient += light.color;
+            return Ok(());
+        };
+        if let Some(shadow) = light.shadow {
+            shadow.check_width(light, lights)?;
+            let (viewpoint, lens) = shadow.seen_from(light)?;
+            lamp.shadow = self.shadows.len() as u32;
+            self.shadows.push(CastShadow { light: index, viewpoint, lens });
+            self.setup.shadowed[kind] = true;
+        }
+        self.setup.kinds[kind] = true;
+        (kind..4).for_each(|later| self.ends[later] += 1);
+        self.lamps.push(lamp);
+        Ok(())
+    }
+}
+
+impl Light {
+    /// Checks it, and that it has a shadow.
+    pub(in crate::render) fn viewpoint(&self) -> Result<Viewpoint> {
+        let shadow = self.shadow.ok_or_else(|| usage("the light has no shadow"))?;
+        let seen = self.lamp().and_then(|_| shadow.seen_from(self));
+        Ok(seen.map_err(|error| error.about("the light"))?.0)
+    }
+}
