@@ -181,7 +181,7 @@ fn a_light_that_makes_no_sense_is_refused() {
     };
     let (point, spot) = (Light::point(Vec3::Y, Vec3::ONE), Light::spot(Vec3::Y, Vec3::ZERO, Vec3::ONE));
     refused(
-        with(vec![spot, point.shadow(Shadow::default())]),
+        with(vec![spot, Light::ambient(Vec3::ONE).shadow(Shadow::default())]),
         ErrorKind::Usage,
         &["light 1", "cast shadows"],
     );

@@ -39,11 +39,14 @@ fn a_lone_object_is_as_bright_with_a_shadow_as_without() -> Result<()> {
     for (name, object) in objects {
         let mut scene = facing([object]);
         let spot = |degrees| Light::spot(8.0 * toward(degrees), Vec3::ZERO, Vec3::splat(64.0 * PI));
-        for light in [sun(0.0), sun(45.0), sun(85.0), spot(30.0), spot(75.0).cone(1.5, 0.0)] {
+        let lamp = Light::point(6.0 * toward(50.0), Vec3::splat(36.0 * PI));
+        for light in [sun(0.0), sun(45.0), sun(85.0), spot(30.0), spot(75.0).cone(1.5, 0.0), lamp] {
             scene.lights = vec![light];
             let plain = renderer.render(&scene, 32, 32)?;
             for shadow in shadows {
-                scene.lights = vec![light.shadow(shadow)];
+                // A spot light takes a `width` only beside a sun that has it too.
+                let dark = Light::directional(Vec3::Z, Vec3::ZERO, Vec3::ZERO).shadow(shadow.size(1));
+                scene.lights = vec![light.shadow(shadow), dark];
                 let image = renderer.render(&scene, 32, 32)?;
                 let loss = plain.pixels().zip(image.pixels()).map(|(a, b)| a.x - b.x).fold(0.0, f32::max);
                 if loss > 0.01 {

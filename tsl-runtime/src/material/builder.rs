@@ -65,6 +65,18 @@ impl MaterialBuilder {
         self
     }
 
+    /// Whether a scene's fog covers it, as it does by default.
+    pub fn fog(mut self, on: bool) -> Self {
+        self.features.ignores_fog = !on;
+        self
+    }
+
+    /// Whether a scene's environment lights it, as it does by default. Other lights do either way.
+    pub fn environment(mut self, on: bool) -> Self {
+        self.features.ignores_environment = !on;
+        self
+    }
+
     /// Installs a patch. In each slot, patches run in the order of these calls, unless their rules
     /// say otherwise.
     pub fn patch(mut self, patch: Patch) -> Self {

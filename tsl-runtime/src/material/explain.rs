@@ -13,7 +13,7 @@ pub(super) struct Explanation<'a>(pub &'a Recipe, pub Key);
 impl Display for Explanation<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(recipe, key) = *self;
-        let Features { vertex_colors, side, alpha_test, blend, blending, depth_write, ignores_depth } =
+        let Features { vertex_colors, side, alpha_test, blend, blending, depth_write, ignores_depth, .. } =
             recipe.features;
         let features = [
             (vertex_colors, "vertex colours"),
@@ -27,6 +27,8 @@ impl Display for Explanation<'_> {
             (depth_write == Some(true), "writes depth"),
             (depth_write == Some(false), "writes no depth"),
             (ignores_depth, "no depth test"),
+            (recipe.features.ignores_fog, "no fog"),
+            (recipe.features.ignores_environment, "no environment"),
             (recipe.sight.color, "reads the colour behind"),
             (recipe.sight.depth, "reads the depth behind"),
         ];

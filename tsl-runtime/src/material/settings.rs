@@ -79,6 +79,8 @@ pub(crate) struct Features {
     pub blending: Blending,
     pub depth_write: Option<bool>,
     pub ignores_depth: bool,
+    pub ignores_fog: bool,
+    pub ignores_environment: bool,
 }
 
 impl Model {

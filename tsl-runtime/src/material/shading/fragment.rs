@@ -25,7 +25,7 @@ pub(super) fn shade(
 ) -> (Vec4, Surface, Shading) {
     let (output, at, shading) = all_slots(point, recipe, setup, host!(Some(pass)));
     let exposure = host!(&INPUTS.exposure);
-    let seen = match host!(pass.fog) {
+    let seen = match host!(pass.fog.filter(|_| !recipe.features.ignores_fog)) {
         Some(curve) => {
             let color = blending::fog_color(fog::FOG.color, output.a, recipe);
             mix(output.rgb, color, fog::amount(at.position.to_vec3(), curve))

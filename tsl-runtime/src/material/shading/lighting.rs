@@ -22,8 +22,8 @@ pub(super) fn light(
 ) -> Vec3 {
     let (normal, view) = (at.normal.to_vec3(), at.view.to_vec3());
     let diffuse = brdf_lambert(shading.color.rgb);
-    let around = host!(Around { setup: pass.lights, is_occluded: recipe.is_occluded });
-    let irradiance = irradiance(normal, pass.lights);
+    let around = host!(Around::new(pass.lights, recipe));
+    let irradiance = irradiance(normal, around.setup);
     let matte =
         || (diffuse * irradiance * reaching(shading.occlusion, shading.color.rgb, around), Vec3::ZERO);
     let reflected = match host!(recipe.patches.model) {

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
-use super::mixture::{BLUR, BLURRED_LEVELS, Weights};
+use super::mixture::{BLUR, BLURRED_LEVELS, MIXED_SIDE, Weights};
 use crate::material::shading::lights::inputs::black_cube;
 use crate::prelude::*;
 
@@ -150,11 +150,14 @@ fn blend(
     job: FaceJob,
     point: Vec2,
 ) -> Vec3 {
-    let direction = normalize(job.face * vec3(point, 1.0));
+    let direction = job.face * vec3(point, 1.0);
     let mut sum = source.sample_level(direction, job.level).rgb * weights.sharp;
     sum += wide.sample_level(direction, 0.0).rgb * weights.wide;
     for level in 0..BLURRED_LEVELS {
-        sum += blurred.sample_level(direction, level as f32).rgb * weights.blurred[level];
+        // One linear sample of so coarse a level would show its texels around a sun.
+        let around = FaceJob { spread: 1.0, texel: 4.0 * (1_u32 << level) as f32 / MIXED_SIDE as f32, ..job };
+        let light = |direction: Vec3| blurred.sample_level(direction, level as f32).rgb;
+        sum += mean(light, around, 2.0, point) * weights.blurred[level];
     }
     sum
 }

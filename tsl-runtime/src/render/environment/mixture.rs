@@ -45,7 +45,7 @@ pub(super) fn weights(level: u32) -> Weights {
             angle.cos().max(0.0) / (sine * sine + (alpha * cosine).powi(2)).powi(2)
         })
     };
-    // A mip level has a variance of a quarter of its texel, and each linear sample adds a sixth. An average
+    // A mip level has a variance of a quarter of its texel, a linear sample adds a sixth, and four a sixteenth more. An average
     // texel has pi / 6 of the area of one at a face's centre.
     let variance = |side: u32, in_texels: f32| in_texels * PI / 6.0 * (2.0 / side as f32).powi(2);
     let when_read = variance(MIXED_SIDE >> (level - 1), 1.0 / 6.0);
@@ -53,7 +53,10 @@ pub(super) fn weights(level: u32) -> Weights {
     let parts: [_; PARTS] = std::array::from_fn(|part| match part {
         0 => gaussian(variance(MIXED_SIDE, 0.25)),
         1 => ggx(alpha_of(WIDE_LEVEL)),
-        _ => gaussian(variance(MIXED_SIDE >> (part - 1), 0.25 + 1.0 / 6.0 + BLUR * BLUR * 6.0 / PI)),
+        _ => gaussian(variance(
+            MIXED_SIDE >> (part - 1),
+            0.25 + 1.0 / 6.0 + 1.0 / 16.0 + BLUR * BLUR * 6.0 / PI,
+        )),
     });
 
     // What is finer than the level's texels would be aliased.

@@ -4,6 +4,7 @@ use std::f32::consts::{FRAC_1_PI, PI};
 
 use super::inputs::{LIGHTS, LampKind, LightSetup};
 use super::{environment, lamp, span};
+use crate::material::recipe::Recipe;
 use crate::prelude::*;
 
 /// What the code for indirect light depends on.
@@ -11,6 +12,13 @@ use crate::prelude::*;
 pub struct Around {
     pub setup: LightSetup,
     pub is_occluded: bool,
+}
+
+impl Around {
+    pub(in crate::material) fn new(mut setup: LightSetup, recipe: &Recipe) -> Self {
+        setup.has_environment &= !recipe.features.ignores_environment;
+        Self { setup, is_occluded: recipe.is_occluded }
+    }
 }
 
 /// What falls on a surface.
