@@ -1,4 +1,5 @@
-//! Runs the whole verification matrix on each patch that ships with the crate.
+//! Runs the whole verification matrix on each of four patches that ship with the crate, and as `extended` the
+//! extended one on all four together.
 //!
 //!     cargo run --release --example verify -- OUT_DIR [PATCH..]
 //!
@@ -29,15 +30,18 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = std::env::args_os().skip(1);
     let folder = PathBuf::from(arguments.next().ok_or("usage: verify OUT_DIR [PATCH..]")?);
     let (wanted, patches): (Vec<_>, _) = (arguments.collect(), shipped());
-    if let Some(unknown) = wanted.iter().find(|&id| patches.iter().all(|patch| id != patch.id())) {
-        return Err(format!("{} is none of tint, pulse, dissolve and wind", unknown.display()).into());
+    let alone = patches.iter().map(|patch| (patch.id(), Matrix::new([patch.clone()])));
+    let mut runs = Vec::from_iter(alone.chain([("extended", Matrix::extended(patches.clone()))]));
+    if let Some(unknown) = wanted.iter().find(|&name| runs.iter().all(|(id, _)| name != id)) {
+        return Err(
+            format!("{} is none of tint, pulse, dissolve, wind and extended", unknown.display()).into()
+        );
     }
+    runs.retain(|(id, _)| wanted.is_empty() || wanted.iter().any(|name| name == id));
     std::fs::create_dir_all(&folder)?;
 
     let (gpu, mut passed) = (Gpu::headless()?, true);
-    for patch in patches.iter().filter(|patch| wanted.is_empty() || wanted.iter().any(|id| id == patch.id()))
-    {
-        let (id, mut matrix) = (patch.id(), Matrix::new([patch.clone()]));
+    for (id, mut matrix) in runs {
         if baseline(id).exists() {
             matrix = matrix.baseline(&Image::open(baseline(id))?);
         }

@@ -1,6 +1,6 @@
 #[expect(dead_code, reason = "its `main`")]
 #[path = "../../../examples/verify.rs"]
-mod example;
+pub mod example;
 
 use tsl_runtime::material::Model;
 use verify::{Case, Layer, Matrix, Report};

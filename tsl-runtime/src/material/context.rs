@@ -4,6 +4,7 @@ use super::behind::{BEHIND, blurred_behind};
 use super::observer::CAMERA;
 use super::{Observer, Shading, View};
 use crate::prelude::*;
+use crate::shader::reflect::AnyShader;
 
 /// The vertex that a slot of the vertex stage runs for, as the mesh has it.
 ///
@@ -207,4 +208,9 @@ impl Default for Surface {
             bitangent: Vec3::Y.into(),
         }
     }
+}
+
+/// Whether a function whose context is a [`Surface`] needs its tangents.
+pub(super) fn reads_tangents(code: &AnyShader) -> bool {
+    code.context_fields().iter().any(|&field| matches!(field, "tangent" | "bitangent"))
 }

@@ -6,9 +6,11 @@ use std::panic::Location;
 use std::sync::{Arc, LazyLock};
 
 use super::behind::BEHIND;
+use super::context::reads_tangents;
 use super::{AnyHandle, Shading, conflict};
 use crate::Result;
 use crate::prelude::*;
+use crate::reflect::Scalar;
 use crate::shader::reflect::{AnyShader, HandleKind};
 use crate::texture::{D2, Texel};
 
@@ -42,7 +44,7 @@ pub trait OutputValue: Value + sealed::Channels {
     type Texel: Texel<Value: Default>;
 }
 
-pub(crate) mod sealed {
+mod sealed {
     use crate::reflect::Scalar;
 
     pub trait Channels {
@@ -53,7 +55,7 @@ pub(crate) mod sealed {
 macro_rules! output_values {
     ($($scalar:ident $texel:ident: $($value:ident $count:literal)*;)*) => {$($(
         impl sealed::Channels for $value {
-            const CHANNELS: (crate::reflect::Scalar, u8) = (crate::reflect::Scalar::$scalar, $count);
+            const CHANNELS: (Scalar, u8) = (Scalar::$scalar, $count);
         }
 
         impl OutputValue for $value {
@@ -74,8 +76,11 @@ pub(crate) struct AnyOutput(Arc<OutputSource>);
 
 struct OutputSource {
     name: String,
+    #[cfg_attr(not(feature = "wgpu"), expect(dead_code))]
+    channels: (Scalar, u8),
     /// The material's own part of the slot, in the form of a patch's function.
     own: AnyShader,
+    reads_tangents: bool,
     at: &'static Location<'static>,
 }
 
@@ -88,12 +93,16 @@ impl<T: OutputValue> ExtraOutput<T> {
     #[track_caller]
     pub fn new(name: impl Into<String>, own: Shader<fn(Surface, Shading) -> T>) -> Self {
         let own = AnyShader::of(&shader!(|_: T, at: Surface, shading: Shading| own(at, shading)));
-        Self {
-            any: AnyOutput(Arc::new(OutputSource { name: name.into(), own, at: Location::caller() })),
-            texture: Texture::from_texels([1, 1], &[Default::default()])
-                .expect("one texel fills a texture of 1 by 1")
-                .with_sampler(Sampler::NEAREST),
-        }
+        let (name, channels, at) = (name.into(), T::CHANNELS, Location::caller());
+        let source = OutputSource { name, channels, reads_tangents: reads_tangents(&own), own, at };
+        Self::with_own_texture(AnyOutput(Arc::new(source)))
+    }
+
+    /// `any` must have the scalar of `T`.
+    pub(crate) fn with_own_texture(any: AnyOutput) -> Self {
+        let zeros =
+            Texture::from_texels([1, 1], &[Default::default()]).expect("one texel fills a texture of 1 by 1");
+        Self { any, texture: zeros.with_sampler(Sampler::NEAREST) }
     }
 
     /// Its name.
@@ -130,6 +139,11 @@ impl Material {
         self.writes_depth() || self.0.recipe.patches.steps_of(output).next().is_some()
     }
 
+    /// Those that its patches change.
+    pub(crate) fn outputs(&self) -> Vec<AnyOutput> {
+        self.0.recipe.patches.outputs()
+    }
+
     pub(crate) fn changes_outputs(&self) -> bool {
         self.0.recipe.patches.user_of(super::Slot::ExtraOutput).is_some()
     }
@@ -144,13 +158,22 @@ impl AnyOutput {
         &self.0.own
     }
 
+    #[cfg(feature = "wgpu")]
+    pub fn channels(&self) -> (Scalar, u8) {
+        self.0.channels
+    }
+
+    pub fn reads_tangents(&self) -> bool {
+        self.0.reads_tangents
+    }
+
     pub fn reads_object_id(&self) -> bool {
         self.0.own.uses().any(|used| used.handle == AnyHandle::from(&*OBJECT_ID))
     }
 
     /// Checks that its function suits every object.
     pub fn check(&self) -> Result<()> {
-        let OutputSource { name, own, at } = &*self.0;
+        let OutputSource { name, own, at, .. } = &*self.0;
         own.fingerprint().map_err(|error| error.about(format_args!("the extra output {name:?}")))?;
         let behind = [AnyHandle::from(&BEHIND.color_behind), AnyHandle::from(&BEHIND.depth_behind)];
         let mut uses = own.uses();

@@ -118,7 +118,7 @@ impl Object {
     }
 
     /// Gives a draw all that is the object's own.
-    pub(super) fn feed(&self, draw: &mut Draw<'_, '_>, camera: &Camera) -> Result<()> {
+    pub(super) fn feed(&self, draw: &mut Draw<'_, '_>, camera: &Camera, layout: ObjectLayout) -> Result<()> {
         let slopes = self.material.turns_normals();
         self.mesh.feed(draw.with(&INPUTS.to_world, self.transform), slopes)?;
         self.values.iter().for_each(|(_, feed)| feed(draw));
@@ -129,7 +129,7 @@ impl Object {
             instances.streams.feed(draw);
         }
         if let Some(pose) = &self.pose {
-            pose.feed(draw, &self.mesh, MorphChannels { tangent: self.layout().has_tangents, slopes })?;
+            pose.feed(draw, &self.mesh, MorphChannels { tangent: layout.has_tangents, slopes })?;
         }
         if let Some(sprite) = self.sprite {
             draw.with(&OBJECT.sprite, sprite.layout(camera));

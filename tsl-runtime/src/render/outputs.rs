@@ -76,7 +76,7 @@ impl Renderer {
     /// As [`with_output`](Self::with_output), in place. It does nothing if it has that output already.
     pub fn add_output<T: OutputValue>(&mut self, output: &ExtraOutput<T>) {
         if !self.outputs.iter().any(|target| target.output == output.any) {
-            self.add_output_in(output, color_format(T::CHANNELS));
+            self.add_output_in(output, color_format(output.any.channels()));
         }
     }
 

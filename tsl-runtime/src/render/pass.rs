@@ -12,7 +12,7 @@ use super::arrivals::Arrivals;
 use super::order::{DrawBatch, batches};
 use super::part::ScenePart;
 use super::{Camera, Object, Pose, Primitive, usage};
-use crate::material::extra_output::OBJECT_ID;
+use crate::material::extra_output::{AnyOutput, OBJECT_ID};
 use crate::material::observer::CAMERA;
 use crate::material::shading::inputs::INPUTS;
 use crate::material::shading::layout::ObjectLayout;
@@ -118,6 +118,7 @@ impl Pass<'_> {
     fn jobs<'a>(&self, objects: &'a [Object]) -> Vec<Job<'a>> {
         let is_color = matches!(self.purpose, Purpose::Color(_));
         let is_shadow = matches!(self.purpose, Purpose::Shadow | Purpose::KeepShadow);
+        let outputs_read_tangents = matches!(&self.purpose, Purpose::Color(pass) if pass.outputs.iter().any(AnyOutput::reads_tangents));
         let (mut jobs, camera_mirrors) = (Vec::with_capacity(objects.len()), self.camera.mirrors());
         for DrawBatch { index, object, instances, hands } in
             self.part.select(batches(objects, &self.purpose, self.camera))
@@ -137,7 +138,9 @@ impl Pass<'_> {
                 Some(_) => self.camera.facing().determinant() < 0.0,
                 None => object.transform.determinant() < 0.0,
             };
-            let (layout, pose_mirrors) = (object.layout(), object.pose.as_ref().is_some_and(Pose::mirrors));
+            let (mut layout, pose_mirrors) =
+                (object.layout(), object.pose.as_ref().is_some_and(Pose::mirrors));
+            layout.has_tangents |= outputs_read_tangents && object.mesh.tangents.is_some();
             for &culled in faces {
                 for mirrors in [false, true].into_iter().filter(|&mirrors| hands[usize::from(mirrors)]) {
                     let is_mirrored = object_mirrors != mirrors;
@@ -216,7 +219,7 @@ impl Pass<'_> {
 
 impl Job<'_> {
     fn record(&self, draw: &mut Draw<'_, '_>, camera: &Camera) -> Result<()> {
-        self.object.feed(draw, camera)?;
+        self.object.feed(draw, camera, self.variant.layout)?;
         if self.variant.is_instanced {
             draw.with(&INPUTS.skipped, self.skipped);
         }

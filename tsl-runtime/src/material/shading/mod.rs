@@ -27,6 +27,7 @@ pub(super) use vertex::Displacement;
 #[cfg(feature = "wgpu")]
 pub(super) use vertex::turns_normals;
 
+use super::context::reads_tangents;
 use super::extra_output::AnyOutput;
 use super::recipe::Recipe;
 use crate::prelude::*;
@@ -110,11 +111,9 @@ impl Setup {
     }
 
     fn reads_tangents(&self, recipe: &Recipe) -> bool {
-        let of_surface = recipe.patches.all_steps().filter(|(_, step)| !step.slot.is_of_vertices());
-        let mut functions =
-            of_surface.map(|(_, step)| &step.code).chain(self.outputs().iter().map(AnyOutput::own));
-        functions
-            .any(|code| code.context_fields().iter().any(|&field| matches!(field, "tangent" | "bitangent")))
+        let mut of_surface = recipe.patches.all_steps().filter(|(_, step)| !step.slot.is_of_vertices());
+        of_surface.any(|(_, step)| reads_tangents(&step.code))
+            || self.outputs().iter().any(AnyOutput::reads_tangents)
     }
 
     /// Whether it takes all fragment slots to know what this pass covers.

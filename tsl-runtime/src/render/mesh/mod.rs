@@ -190,7 +190,7 @@ impl Mesh {
     }
 
     /// Each once.
-    fn vertices(&self) -> Result<Vec<MeshVertex>> {
+    pub(super) fn vertices(&self) -> Result<Vec<MeshVertex>> {
         Ok(self.shape.vertices.get()?.into_iter().step_by(self.copies()).collect())
     }
 

@@ -17,22 +17,28 @@
 //! # Ok::<(), tsl_runtime::Error>(())
 //! ```
 
+mod case;
+mod frames;
 mod report;
 mod sheet;
+mod situation;
 mod stage;
 
 use std::fmt;
 use std::panic::Location;
 use std::sync::Arc;
 
+pub use case::Case;
 pub use report::{Failure, Layer, Report};
+pub use situation::Situation;
 
-use super::{Renderer, usage};
+use super::usage;
 use crate::material::shading::Purpose;
-use crate::material::{Material, Model, Patch};
+use crate::material::{Model, Patch};
 use crate::{Attribute, Error, ErrorKind, Gpu, Image, Result, Value};
+use frames::Photographer;
 use report::CaseResult;
-use sheet::{Canvas, FRAME};
+use sheet::Canvas;
 use stage::{Props, Studio};
 
 /// Draws patches in each [`Case`], and reports on composition, naga, the GPU pipeline and the picture.
@@ -49,67 +55,25 @@ pub struct Matrix {
     tolerance: (u8, f32),
 }
 
-/// One combination that a [`Matrix`] draws.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Case {
-    /// The shading model.
-    pub model: Model,
-    /// Whether the material has a colour map and, if it is lit, a normal map.
-    pub map: bool,
-    /// Whether it uses vertex colours.
-    pub vertex_colors: bool,
-    /// Whether the lights cast shadows.
-    pub shadows: bool,
-    /// Whether the objects are instanced.
-    pub instancing: bool,
-    /// Whether they are stretched.
-    pub non_uniform_scale: bool,
-}
-
-impl Case {
-    const SWITCHES: [&str; 5] = ["map", "colors", "shadows", "instanced", "stretched"];
-    const PER_MODEL: u32 = 1 << Self::SWITCHES.len();
-
-    fn new(model: Model, bits: u32) -> Self {
-        let [map, vertex_colors, shadows, instancing, non_uniform_scale] =
-            [4, 3, 2, 1, 0].map(|bit| bits >> bit & 1 == 1);
-        Self { model, map, vertex_colors, shadows, instancing, non_uniform_scale }
-    }
-
-    fn switches(self) -> [bool; 5] {
-        [self.map, self.vertex_colors, self.shadows, self.instancing, self.non_uniform_scale]
-    }
-
-    fn bits(self) -> u32 {
-        self.switches().into_iter().fold(0, |bits, is_on| bits << 1 | u32::from(is_on))
-    }
-
-    /// Its place in a baseline, whichever others are drawn. That is a stored format, and never changes.
-    fn index(self) -> u32 {
-        self.model as u32 * Self::PER_MODEL + self.bits()
-    }
-
-    fn words(self) -> impl Iterator<Item = &'static str> {
-        Self::SWITCHES.into_iter().zip(self.switches()).filter_map(|(word, is_on)| is_on.then_some(word))
-    }
-}
-
-/// The model, and a word for each switch that is on: `phong map colors shadows instanced stretched`.
-impl fmt::Display for Case {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.model)?;
-        self.words().try_for_each(|word| write!(f, " {word}"))
-    }
-}
-
 impl Matrix {
     /// For these patches together, with all 32 cases of each model that has their slots.
     pub fn new(patches: impl IntoIterator<Item = Patch>) -> Self {
+        Self::of(patches, |model| (0..Case::PER_MODEL).map(move |bits| Case::new(model, bits)))
+    }
+
+    /// The same with 16 other cases of each model: each [`Situation`], with every switch off and with every switch on.
+    /// They have a baseline of their own.
+    pub fn extended(patches: impl IntoIterator<Item = Patch>) -> Self {
+        Self::of(patches, Case::extended)
+    }
+
+    fn of<I: Iterator<Item = Case>>(
+        patches: impl IntoIterator<Item = Patch>,
+        cases: impl Fn(Model) -> I,
+    ) -> Self {
         let patches: Vec<_> = patches.into_iter().collect();
         let models = Model::ALL.into_iter().filter(|model| patches.iter().all(|patch| model.takes(patch)));
-        let cases =
-            models.flat_map(|model| (0..Case::PER_MODEL).map(move |bits| Case::new(model, bits))).collect();
+        let cases = models.flat_map(cases).collect();
         Self { patches, cases, attributes: Vec::new(), baseline: None, tolerance: (4, 0.005) }
     }
 
@@ -119,10 +83,16 @@ impl Matrix {
         self
     }
 
-    /// Keeps ten cases, among which any two choices meet at least once.
+    /// Keeps ten cases, among which any two choices meet at least once. Of an extended matrix it takes up to 40.
     pub fn pairwise(self) -> Self {
         let mut models: Vec<_> = self.cases.iter().map(|case| case.model).collect();
         models.dedup();
+        if self.cases.iter().any(|case| case.situation.is_some()) {
+            return self.only(|case| {
+                let turn = models.iter().position(|&model| model == case.model).unwrap_or(0);
+                models.len() == 1 || (turn + case.index() as usize) % 2 == usize::from(case.map)
+            });
+        }
         // Each switch alone and all but it, with the models in turn.
         let lone = (0..Case::SWITCHES.len()).map(|switch| 1 << switch).zip(models.iter().cycle());
         let kept: Vec<_> =
@@ -173,16 +143,18 @@ impl Matrix {
         if self.cases.is_empty() {
             return Err(usage("the matrix has no cases left"));
         }
-        let baseline = self.baseline.as_ref().map(Canvas::of_baseline).transpose()?;
+        let baseline =
+            self.baseline.as_ref().map(|image| Canvas::of_baseline(image, self.cases[0])).transpose()?;
         let stage = Studio::new(self.attributes.iter().try_fold(Props::new()?, |props, add| add(props))?)?;
-        let (mut renderer, mut outcomes) = (Renderer::new(gpu), Vec::new());
+        let (mut photographer, mut outcomes) = (Photographer::new(gpu, stage, blocks), Vec::new());
         for cases in
             self.cases.chunk_by(|a, b| (a.model, a.map, a.vertex_colors) == (b.model, b.map, b.vertex_colors))
         {
-            let material = stage.material(cases[0]).patches(self.patches.iter().cloned()).build();
+            let material =
+                photographer.stage().material(cases[0]).patches(self.patches.iter().cloned()).build();
             for &case in cases {
                 let frames = match &material {
-                    Ok(material) => draw(&mut renderer, &stage, material, case, blocks).await,
+                    Ok(material) => photographer.frames(material, case).await,
                     Err(error) => Err(error.clone()),
                 };
                 let judge =
@@ -201,11 +173,12 @@ impl Matrix {
                     && outcome.fails(Layer::Picture)
                     && baseline.is_some()
                     && case.shadows
+                    && case.situation.is_none()
                     && material.discards_outside_keep()
                 {
-                    renderer.shadow_purpose = Purpose::KeepShadow;
-                    let as_released = judge(&draw(&mut renderer, &stage, material, case, blocks).await?);
-                    renderer.shadow_purpose = Purpose::Shadow;
+                    photographer.renderer.shadow_purpose = Purpose::KeepShadow;
+                    let as_released = judge(&photographer.frames(material, case).await?);
+                    photographer.renderer.shadow_purpose = Purpose::Shadow;
                     if !as_released.fails(Layer::Picture) {
                         outcome.pass();
                     }
@@ -215,25 +188,6 @@ impl Matrix {
         }
         Ok(Report(outcomes))
     }
-}
-
-async fn draw(
-    renderer: &mut Renderer,
-    stage: &Studio,
-    material: &Material,
-    case: Case,
-    blocks: bool,
-) -> Result<Vec<Image>> {
-    let mut frames = Vec::new();
-    for scene in stage.scenes(material, case)? {
-        let [width, height] = FRAME;
-        frames.push(if blocks {
-            renderer.render(&scene, width, height)
-        } else {
-            renderer.render_async(&scene, width, height).await
-        }?);
-    }
-    Ok(frames)
 }
 
 fn layer_of(error: &Error, is_built: bool) -> Layer {

@@ -130,7 +130,7 @@ impl Report {
     /// Each case has a fixed place in it, so one from a whole run serves any part. Those places and
     /// the scenes are a stored format, version 1, which later releases keep reading.
     pub fn pictures(&self) -> Result<Image> {
-        let mut canvas = Canvas::for_baseline();
+        let mut canvas = Canvas::for_baseline(self.0[0].case);
         for CaseResult { case, picture, .. } in &self.0 {
             let [left, top] = Canvas::corner(*case);
             canvas.label([left, top], *case, GREY);

@@ -1,7 +1,6 @@
 //! Labelled pictures, side by side. The sizes here are part of the stored format of a baseline.
 
 use super::Case;
-use crate::material::Model;
 use crate::render::usage;
 use crate::{Image, Result};
 
@@ -13,7 +12,6 @@ pub const FRAME: [u32; 2] = [64, 48];
 pub const WIDTH: u32 = 2 * FRAME[0];
 pub const LABEL: u32 = 7;
 pub const COLUMNS: u32 = 8;
-const ROWS: u32 = Model::ALL.len() as u32 * Case::PER_MODEL / COLUMNS;
 
 /// A to Z in five rows of three pixels, one octal digit for each row.
 const LETTERS: [u16; 26] = [
@@ -33,17 +31,18 @@ impl Canvas {
         Self { width, pixels: vec![[0; 4]; (width * height) as usize] }
     }
 
-    /// With room for every case.
-    pub fn for_baseline() -> Self {
-        Self::new(COLUMNS * WIDTH, ROWS * (LABEL + FRAME[1]))
+    /// With room for every case of the sheet that `case` is on.
+    pub fn for_baseline(case: Case) -> Self {
+        Self::new(COLUMNS * WIDTH, case.places() / COLUMNS * (LABEL + FRAME[1]))
     }
 
-    pub fn of_baseline(image: &Image) -> Result<Self> {
-        let Self { width, pixels } = Self::for_baseline();
+    pub fn of_baseline(image: &Image, case: Case) -> Result<Self> {
+        let Self { width, pixels } = Self::for_baseline(case);
         if (image.width(), image.pixels().len()) != (width, pixels.len()) {
             let (width, height) = (image.width(), image.height());
+            let of = if case.situation.is_some() { "an extended matrix" } else { "`Matrix::new`" };
             return Err(usage(format!(
-                "a picture of {width} by {height} is no baseline: save `Report::pictures`"
+                "a picture of {width} by {height} is no baseline: save `Report::pictures` of {of}"
             )));
         }
         Ok(Self { width, pixels: image.to_rgba8().as_chunks().0.to_vec() })
@@ -71,7 +70,7 @@ impl Canvas {
     }
 
     pub fn label(&mut self, corner: [u32; 2], case: Case, paper: Pixel) {
-        let text = case.words().fold(case.model.to_string(), |text, word| format!("{text} {}", &word[..3]));
+        let text = case.label();
         let is_ink = |x: u32, y: u32| {
             let letter = text.as_bytes().get(x as usize / 4)?.checked_sub(b'a')?;
             let (column, row) =
