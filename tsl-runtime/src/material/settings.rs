@@ -130,6 +130,18 @@ maps! {
     SheenRoughness Transmission Thickness
 }
 
+impl Map {
+    /// Where the map of a number has it.
+    pub(super) fn channel(self) -> u32 {
+        match self {
+            Self::Roughness | Self::ClearcoatRoughness | Self::Thickness => 1,
+            Self::Metalness => 2,
+            Self::SpecularIntensity | Self::SheenRoughness => 3,
+            _ => 0,
+        }
+    }
+}
+
 macro_rules! values {
     ($($(#[$doc:meta])* $name:ident: $ty:ty = $default:expr, in $slot:ident;)*) => {
         /// The values that were set.

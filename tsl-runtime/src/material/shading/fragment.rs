@@ -86,18 +86,14 @@ fn all_slots(
     }
 
     let dark = host!(ColorPass::default());
-    let is_lit = host!(recipe.patches.model != Model::Basic && recipe.patches.owns(Slot::Output));
-    let shading = if host!(is_lit || !setup.outputs().is_empty()) {
-        shading(base, at, recipe)
-    } else {
-        Shading::default()
-    };
-    let lit = if host!(is_lit) {
+    let (lit, shading) = if host!(recipe.patches.model != Model::Basic && recipe.patches.owns(Slot::Output)) {
         // The slots that lighting reads run in any pass, since they may discard.
-        let rgb = light(geometry.normal, at, shading, recipe, host!(pass.unwrap_or(&dark)));
-        if host!(pass.is_some()) { base.setRGB(rgb) } else { base }
+        let (rgb, shading) = light(base, geometry.normal, at, recipe, host!(pass.unwrap_or(&dark)));
+        (if host!(pass.is_some()) { base.setRGB(rgb) } else { base }, shading)
+    } else if host!(setup.outputs().is_empty()) {
+        (base, Shading::default())
     } else {
-        base
+        (base, shading(base, at, recipe).4)
     };
     let output = patched(lit, at, host!(&recipe.patches), Slot::Output);
 

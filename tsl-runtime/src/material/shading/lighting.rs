@@ -1,118 +1,86 @@
 //! The material's own part of `output`: each model's reflection of the lights, through `light` and `indirect`.
 
 use super::inputs::INPUTS;
-use super::lights::Beam;
+use super::lights::gather;
 use super::lights::indirect::{Around, irradiance, reaching};
 use super::reflectance::{self, Finish};
-use super::values::{interior, layers, patched_light, slot};
-use super::{ColorPass, Shading, lights, transmission};
+use super::values::{interior, number, patched_light, shading, slot};
+use super::{ColorPass, Shading, transmission};
 use crate::material::recipe::Recipe;
-use crate::material::{DirectLight, IndirectLight, Model, Slot};
+use crate::material::{IndirectLight, Model, Slot};
 use crate::prelude::*;
 
-/// The light that leaves the surface towards the camera. `geometric` is the normal before the slot `normal`.
+/// The light that leaves the surface towards the camera, and what the slots before it ended with. `geometric` is the
+/// normal before the slot `normal`.
 #[shader_item]
 #[inline(always)]
 pub(super) fn light(
+    color: Vec4,
     geometric: Normal<World>,
     at: Surface,
-    shading: Shading,
     #[host] recipe: &Recipe,
     #[host] pass: &ColorPass,
-) -> Vec3 {
+) -> (Vec3, Shading) {
+    let (roughness, metalness, emissive, occlusion, shading) = shading(color, at, recipe);
     let (normal, view) = (at.normal.to_vec3(), at.view.to_vec3());
-    let diffuse = brdf_lambert(shading.color.rgb);
+    let patches = host!(&recipe.patches);
     let around = host!(Around::new(pass.lights, recipe));
     let irradiance = irradiance(normal, around.setup);
-    let matte =
-        || (diffuse * irradiance * reaching(shading.occlusion, shading.color.rgb, around), Vec3::ZERO);
-    let reflected = match host!(recipe.patches.model) {
-        Model::Basic | Model::Lambert => {
-            direct(|_: Vec3| diffuse, at, shading, recipe, pass)
-                + indirect(matte(), irradiance, at, shading, recipe)
-        }
-        Model::Phong => {
-            let specular = slot(recipe.values.specular, vec3(0.04), at, recipe, Slot::Specular);
-            let shininess = slot(recipe.values.shininess, 30.0, at, recipe, Slot::Shininess);
-            let reflect = |to_light: Vec3| {
-                diffuse + reflectance::blinn_phong(normal, view, to_light, specular, shininess)
+    let (direct, scattered, mirrored) = match host!(patches.model) {
+        Model::Basic | Model::Lambert | Model::Phong => {
+            let diffuse = brdf_lambert(color.rgb);
+            let direct = if host!(patches.model == Model::Phong) {
+                let specular = slot(recipe.values.specular, vec3(0.04), at, recipe, Slot::Specular);
+                let shininess = slot(recipe.values.shininess, 30.0, at, recipe, Slot::Shininess);
+                let reflect = |to_light: Vec3| {
+                    diffuse + reflectance::blinn_phong(normal, view, to_light, specular, shininess)
+                };
+                gather(reflect, at, shading, patches, pass.lights)
+            } else {
+                gather(|_: Vec3| diffuse, at, shading, patches, pass.lights)
             };
-            direct(reflect, at, shading, recipe, pass) + indirect(matte(), irradiance, at, shading, recipe)
+            (direct, reaching(diffuse * irradiance, occlusion, color.rgb, around), Vec3::ZERO)
         }
         Model::Standard => {
-            let layer = reflectance::Standard::new(normal, view, finish(shading, geometric), vec3(0.04), 1.0);
-            direct(|to_light: Vec3| layer.reflect(to_light), at, shading, recipe, pass)
-                + indirect(
-                    layer.indirect(irradiance, shading.occlusion, around),
-                    irradiance,
-                    at,
-                    shading,
-                    recipe,
-                )
+            let finish = Finish { base: color.rgb, roughness, metalness, curvature: curvature(geometric) };
+            let layer = reflectance::Standard::new(normal, view, finish, vec3(0.04), 1.0);
+            let (scattered, mirrored) = layer.indirect(irradiance, occlusion, around);
+            (
+                gather(|to_light: Vec3| layer.reflect(to_light), at, shading, patches, pass.lights),
+                scattered,
+                mirrored,
+            )
         }
         Model::Physical => {
-            let values = layers(at, recipe);
-            let layers = reflectance::Physical::new(normal, view, finish(shading, geometric), values);
-            let parts = layers.indirect(irradiance, shading.occlusion, around);
-            let reflected = direct(|to_light: Vec3| layers.reflect(to_light), at, shading, recipe, pass)
-                + indirect(parts, irradiance, at, shading, recipe);
-            if host!(recipe.transmits) {
-                let through =
-                    transmission::refracted(at, values.ior, layers.roughness(), interior(at, recipe));
-                reflected + layers.transmitted() * through
+            let finish = Finish { base: color.rgb, roughness, metalness, curvature: curvature(geometric) };
+            let ior = slot(recipe.values.ior, 1.5, at, recipe, Slot::Ior);
+            let solid = reflectance::Physical::new(finish, ior, at, recipe);
+            let (layers, through) = if host!(recipe.transmits) {
+                let share = saturate(number(recipe.values.transmission, 0.0, at, recipe, Map::Transmission));
+                let behind = transmission::refracted(at, ior, solid.roughness(), interior(at, recipe));
+                (
+                    solid.clear_by(share),
+                    behind * color.rgb * ((1.0 - metalness) * share) * solid.transmitted(),
+                )
             } else {
-                reflected
-            }
+                (solid, Vec3::ZERO)
+            };
+            let (scattered, mirrored) = layers.indirect(irradiance, occlusion, around);
+            let direct = gather(|to_light: Vec3| layers.reflect(to_light), at, shading, patches, pass.lights);
+            (if host!(recipe.transmits) { direct + through } else { direct }, scattered, mirrored)
         }
     };
-    shading.emissive + reflected
+    let own = if host!(patches.model.has(Slot::Roughness)) { scattered + mirrored } else { scattered };
+    let indirect = IndirectLight { irradiance, diffuse: scattered, specular: mirrored, shading };
+    (emissive + direct + patched_light(own, at, indirect, patches, Slot::Indirect), shading)
 }
 
-/// The sum of the slot `light` over the direct lights. `reflect` is the model's reflectance for the way to one.
+/// How far the normal turns within a pixel. A highlight thinner than one would flicker, so that counts as roughness.
 #[shader_item]
 #[inline(always)]
-fn direct(
-    reflect: impl Fn(Vec3) -> Vec3,
-    at: Surface,
-    shading: Shading,
-    #[host] recipe: &Recipe,
-    #[host] pass: &ColorPass,
-) -> Vec3 {
-    let each = |beam: Beam| {
-        let Beam { direction: to_light, color, shadow, index } = beam;
-        let own = color * (shadow * saturate(dot(at.normal.to_vec3(), to_light))) * reflect(to_light);
-        let light =
-            DirectLight { direction: Normal::<World>::of_unit(to_light), color, shadow, index, shading };
-        patched_light(own, at, light, host!(&recipe.patches), Slot::Light)
-    };
-    lights::gather(each, at, pass.lights)
-}
-
-/// The slot `indirect`, for a model that scatters and mirrors these `parts` of the light from all around.
-#[shader_item]
-#[inline(always)]
-fn indirect(
-    parts: (Vec3, Vec3),
-    irradiance: Vec3,
-    at: Surface,
-    shading: Shading,
-    #[host] recipe: &Recipe,
-) -> Vec3 {
-    let light = IndirectLight { irradiance, diffuse: parts.0, specular: parts.1, shading };
-    patched_light(light.diffuse + light.specular, at, light, host!(&recipe.patches), Slot::Indirect)
-}
-
-#[shader_item]
-#[inline(always)]
-fn finish(shading: Shading, geometric: Normal<World>) -> Finish {
-    // A highlight thinner than a pixel would flicker, so curvature on screen counts as roughness.
+fn curvature(geometric: Normal<World>) -> f32 {
     let camera = host!(&INPUTS.camera);
     let seen = camera.to_view * geometric.to_vec3();
     let turn = max(abs(dpdx(seen)), abs(dpdy(seen)));
-    Finish {
-        base: shading.color.rgb,
-        roughness: shading.roughness,
-        metalness: shading.metalness,
-        curvature: max(max(turn.x, turn.y), turn.z),
-    }
+    max(max(turn.x, turn.y), turn.z)
 }

@@ -6,7 +6,8 @@ use std::f32::consts::{FRAC_1_PI, PI, TAU};
 
 use super::dfg::DFG;
 use super::lights::indirect::{Around, radiance, reaching, visible_to_lobe};
-use super::values::Layers;
+use super::values::{number, tint};
+use crate::material::recipe::Recipe;
 use crate::prelude::*;
 
 /// Below this, a point light's highlight is too small for the numbers that describe it.
@@ -59,8 +60,6 @@ pub struct Physical {
     through_coat: f32,
     sheen: Vec3,
     sheen_roughness: f32,
-    /// The part of the base colour that lets light through, and so does not scatter it.
-    clear: Vec3,
 }
 
 #[shader_item]
@@ -121,8 +120,8 @@ impl Standard {
         let visible = visible_to_lobe(occlusion, saturate(dot(self.normal, self.view)), self.roughness);
         let mirrored = self.mirrored * radiance(self.normal, self.view, self.roughness, around.setup);
         (
-            self.scattered * irradiance * reaching(occlusion, self.diffuse * PI, around),
-            mirrored * reaching(visible, self.f0, around),
+            reaching(self.scattered * irradiance, occlusion, self.diffuse * PI, around),
+            reaching(mirrored, visible, self.f0, around),
         )
     }
 
@@ -137,22 +136,34 @@ impl Standard {
 #[shader_item]
 impl Physical {
     #[inline(always)]
-    pub fn new(normal: Vec3, view: Vec3, finish: Finish, values: Layers) -> Self {
-        let head_on = pow2((values.ior - 1.0) / (values.ior + 1.0));
-        let f0 = min(head_on * values.specular_color, 1.0) * values.specular_intensity;
-        let coat = saturate(values.clearcoat);
-        let mut under = Standard::new(normal, view, finish, f0, values.specular_intensity);
-        under.diffuse *= 1.0 - values.transmission;
-        under.scattered *= 1.0 - values.transmission;
+    pub(in crate::material) fn new(finish: Finish, ior: f32, at: Surface, #[host] recipe: &Recipe) -> Self {
+        let (normal, view) = (at.normal.to_vec3(), at.view.to_vec3());
+        let values = host!(&recipe.values);
+        let intensity = number(values.specular_intensity, 1.0, at, recipe, Map::SpecularIntensity);
+        let head_on = pow2((ior - 1.0) / (ior + 1.0))
+            * tint(values.specular_color, Vec3::ONE, at, recipe, Map::SpecularColor);
+        let coat = saturate(number(values.clearcoat, 0.0, at, recipe, Map::Clearcoat));
+        let coat_roughness = number(values.clearcoat_roughness, 0.0, at, recipe, Map::ClearcoatRoughness);
         Self {
-            under,
-            clear: finish.base * (1.0 - finish.metalness) * values.transmission,
+            under: Standard::new(normal, view, finish, min(head_on, 1.0) * intensity, intensity),
             coat,
-            coat_roughness: filtered(values.clearcoat_roughness, finish.curvature),
+            coat_roughness: filtered(coat_roughness, finish.curvature),
             through_coat: 1.0 - coat * f_schlick(COAT_F0, 1.0, saturate(dot(normal, view))),
-            sheen: values.sheen,
-            sheen_roughness: clamp(values.sheen_roughness, 1e-4, 1.0),
+            sheen: tint(values.sheen, Vec3::ZERO, at, recipe, Map::Sheen),
+            sheen_roughness: clamp(
+                number(values.sheen_roughness, 1.0, at, recipe, Map::SheenRoughness),
+                1e-4,
+                1.0,
+            ),
         }
+    }
+
+    /// The same where this `share` of the light passes through, and so is not scattered.
+    pub fn clear_by(self, share: f32) -> Self {
+        let mut clear = self;
+        clear.under.diffuse *= 1.0 - share;
+        clear.under.scattered *= 1.0 - share;
+        clear
     }
 
     #[inline(always)]
@@ -165,10 +176,7 @@ impl Physical {
         let n_v = saturate(dot(self.under.normal, self.under.view));
         let dfg = DFG.sample_level(vec2(self.under.roughness, n_v), 0.0).xy;
         let sheen = brightest(self.sheen) * sheen_albedo(self.sheen_roughness, n_v);
-        self.clear
-            * (1.0 - self.under.f0 * dfg.x - self.under.f90 * dfg.y)
-            * (1.0 - sheen)
-            * self.through_coat
+        (1.0 - self.under.f0 * dfg.x - self.under.f90 * dfg.y) * (1.0 - sheen) * self.through_coat
     }
 
     /// As [`Standard::indirect`].

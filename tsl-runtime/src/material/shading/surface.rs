@@ -22,14 +22,7 @@ pub(super) fn surface(point: Interpolated, #[host] recipe: &Recipe, #[host] setu
     };
     let view = normalize(camera.eye.xyz - point.position * camera.eye.w);
     let normal = unit_or(outward, view);
-    let (tangent, bitangent) = if host!(setup.reads_tangents(recipe)) {
-        let frame = uv_frame(normal, point.position, point.uvs.xy, setup);
-        let tangent = unit_or(frame[0], normal.any_orthonormal_vector());
-        (tangent, unit_or(frame[1], cross(normal, tangent)))
-    } else {
-        (Vec3::X, Vec3::Y)
-    };
-    Surface {
+    let at = Surface {
         position: Position::<World>::new(point.position),
         local: Position::<Local>::new(point.local.xyz),
         normal: Normal::<World>::of_unit(normal),
@@ -38,8 +31,19 @@ pub(super) fn surface(point: Interpolated, #[host] recipe: &Recipe, #[host] setu
         uv1: point.uvs.zw,
         instance: point.instance,
         is_front: front_facing,
+        tangent: Normal::<World>::of_unit(Vec3::ZERO),
+        bitangent: Normal::<World>::of_unit(Vec3::ZERO),
+    };
+    if host!(!setup.reads_tangents(recipe)) {
+        return at;
+    }
+    let frame = uv_frame(normal, point.position, point.uvs.xy, setup);
+    let tangent = unit_or(frame[0], normal.any_orthonormal_vector());
+    let bitangent = unit_or(frame[1], cross(normal, tangent));
+    Surface {
         tangent: Normal::<World>::of_unit(tangent),
         bitangent: Normal::<World>::of_unit(bitangent),
+        ..at
     }
 }
 

@@ -6,19 +6,6 @@ use crate::material::recipe::Recipe;
 use crate::material::{Map, PatchSet, Slot};
 use crate::prelude::*;
 
-/// What the physical model has beyond the standard one.
-#[shader_item]
-pub struct Layers {
-    pub ior: f32,
-    pub specular_intensity: f32,
-    pub specular_color: Vec3,
-    pub clearcoat: f32,
-    pub clearcoat_roughness: f32,
-    pub sheen: Vec3,
-    pub sheen_roughness: f32,
-    pub transmission: f32,
-}
-
 /// What light meets inside a material that transmits it.
 #[shader_item]
 pub struct Interior {
@@ -32,6 +19,9 @@ pub struct Interior {
 pub(super) fn patched<T: Value>(own: T, at: Surface, #[host] patches: &PatchSet, #[host] slot: Slot) -> T {
     if host!(patches.steps(slot).next().is_none()) {
         return own;
+    }
+    if let [(_, only)] = host!(&Vec::from_iter(patches.steps(slot))[..]) {
+        return host!(only.code.shader::<fn(T, Surface) -> T>())(own, at);
     }
     let mut value = own;
     for step in host!(patches.steps(slot).map(|(_, step)| step.code.shader::<fn(T, Surface) -> T>())) {
@@ -95,60 +85,59 @@ pub(super) fn kept(alpha: f32, at: Surface, #[host] recipe: &Recipe) -> bool {
 #[shader_item]
 #[inline(always)]
 pub(super) fn base_color(tint: Vec4, at: Surface, #[host] recipe: &Recipe) -> Vec4 {
-    let own = vec4(recipe.values.color, recipe.values.opacity) * tint * texel(at, recipe, Map::Color);
-    slot(own, Vec4::ONE, at, recipe, Slot::Color)
+    let own = vec4(recipe.values.color, recipe.values.opacity) * tint;
+    let mapped =
+        if host!(recipe.map(Map::Color).is_some()) { own * texel(at, recipe, Map::Color) } else { own };
+    slot(mapped, Vec4::ONE, at, recipe, Slot::Color)
 }
 
+/// What the slot of a number and its `map` ends with.
 #[shader_item]
 #[inline(always)]
-pub(super) fn shading(color: Vec4, at: Surface, #[host] recipe: &Recipe) -> Shading {
-    let values = host!(&recipe.values);
-    let roughness = values.roughness * texel(at, recipe, Map::Roughness).g;
-    let metalness = values.metalness * texel(at, recipe, Map::Metalness).b;
-    let emissive = values.emissive * texel(at, recipe, Map::Emissive).rgb;
-    let occlusion = mix(1.0, texel(at, recipe, Map::Occlusion).r, values.occlusion_strength);
-    Shading {
-        normal: at.normal,
-        color,
-        roughness: slot(roughness, 1.0, at, recipe, Slot::Roughness),
-        metalness: saturate(slot(metalness, 0.0, at, recipe, Slot::Metalness)),
-        emissive: slot(emissive, Vec3::ZERO, at, recipe, Slot::Emissive),
-        alpha_test: if host!(recipe.tests_alpha()) { Some(values.alpha_test) } else { None },
-        occlusion: saturate(slot(occlusion, 1.0, at, recipe, Slot::Occlusion)),
-    }
+pub(super) fn number(own: f32, neutral: f32, at: Surface, #[host] recipe: &Recipe, #[host] map: Map) -> f32 {
+    let mapped = if host!(recipe.map(map).is_some()) {
+        own * texel(at, recipe, map)[host!(map.channel())]
+    } else {
+        own
+    };
+    slot(mapped, neutral, at, recipe, host!(map.slot()))
 }
 
+/// What the slot of a colour and its `map` ends with.
 #[shader_item]
 #[inline(always)]
-pub(super) fn layers(at: Surface, #[host] recipe: &Recipe) -> Layers {
+pub(super) fn tint(own: Vec3, neutral: Vec3, at: Surface, #[host] recipe: &Recipe, #[host] map: Map) -> Vec3 {
+    let mapped = if host!(recipe.map(map).is_some()) { own * texel(at, recipe, map).rgb } else { own };
+    slot(mapped, neutral, at, recipe, host!(map.slot()))
+}
+
+/// The roughness, metalness, emissive light and occlusion, and then those as patches see them. Reading them from
+/// that struct would put it into the WGSL of materials that have no use for it.
+#[shader_item]
+#[inline(always)]
+pub(super) fn shading(color: Vec4, at: Surface, #[host] recipe: &Recipe) -> (f32, f32, Vec3, f32, Shading) {
     let values = host!(&recipe.values);
-    let intensity = values.specular_intensity * texel(at, recipe, Map::SpecularIntensity).a;
-    let tint = values.specular_color * texel(at, recipe, Map::SpecularColor).rgb;
-    let coat = values.clearcoat * texel(at, recipe, Map::Clearcoat).r;
-    let coat_roughness = values.clearcoat_roughness * texel(at, recipe, Map::ClearcoatRoughness).g;
-    let sheen = values.sheen * texel(at, recipe, Map::Sheen).rgb;
-    let sheen_roughness = values.sheen_roughness * texel(at, recipe, Map::SheenRoughness).a;
-    let transmission = values.transmission * texel(at, recipe, Map::Transmission).r;
-    Layers {
-        ior: slot(values.ior, 1.5, at, recipe, Slot::Ior),
-        specular_intensity: slot(intensity, 1.0, at, recipe, Slot::SpecularIntensity),
-        specular_color: slot(tint, Vec3::ONE, at, recipe, Slot::SpecularColor),
-        clearcoat: slot(coat, 0.0, at, recipe, Slot::Clearcoat),
-        clearcoat_roughness: slot(coat_roughness, 0.0, at, recipe, Slot::ClearcoatRoughness),
-        sheen: slot(sheen, Vec3::ZERO, at, recipe, Slot::Sheen),
-        sheen_roughness: slot(sheen_roughness, 1.0, at, recipe, Slot::SheenRoughness),
-        transmission: saturate(slot(transmission, 0.0, at, recipe, Slot::Transmission)),
-    }
+    let roughness = number(values.roughness, 1.0, at, recipe, Map::Roughness);
+    let metalness = saturate(number(values.metalness, 0.0, at, recipe, Map::Metalness));
+    let emissive = tint(values.emissive, Vec3::ZERO, at, recipe, Map::Emissive);
+    let occlusion = if host!(recipe.is_occluded) {
+        let own = mix(1.0, texel(at, recipe, Map::Occlusion).r, values.occlusion_strength);
+        saturate(slot(own, 1.0, at, recipe, Slot::Occlusion))
+    } else {
+        1.0
+    };
+    let alpha_test = if host!(recipe.tests_alpha()) { Some(values.alpha_test) } else { None };
+    let all = Shading { normal: at.normal, color, roughness, metalness, emissive, alpha_test, occlusion };
+    (roughness, metalness, emissive, occlusion, all)
 }
 
 #[shader_item]
 #[inline(always)]
 pub(super) fn interior(at: Surface, #[host] recipe: &Recipe) -> Interior {
     let values = host!(&recipe.values);
-    let thickness = values.thickness * texel(at, recipe, Map::Thickness).g;
     let distance = min(values.attenuation_distance, ENDLESS);
     Interior {
-        thickness: slot(thickness, 0.0, at, recipe, Slot::Thickness),
+        thickness: number(values.thickness, 0.0, at, recipe, Map::Thickness),
         attenuation_color: slot(values.attenuation_color, Vec3::ONE, at, recipe, Slot::AttenuationColor),
         attenuation_distance: slot(distance, ENDLESS, at, recipe, Slot::AttenuationDistance),
     }

@@ -21,11 +21,20 @@ impl Around {
     }
 }
 
+impl LightSetup {
+    fn is_ambient_alone(self) -> bool {
+        !self.has(LampKind::Hemisphere) && !self.has_environment
+    }
+}
+
 /// What falls on a surface.
 #[shader_item]
 #[inline(always)]
 pub fn irradiance(normal: Vec3, #[host] setup: LightSetup) -> Vec3 {
     let inputs = host!(&*LIGHTS);
+    if host!(setup.is_ambient_alone()) {
+        return inputs.ambient;
+    }
     let mut sum = inputs.ambient;
     if host!(setup.has(LampKind::Hemisphere)) {
         sum += hemispheres(|up: Vec3| 0.5 + 0.5 * dot(normal, up), setup);
@@ -41,6 +50,9 @@ pub fn irradiance(normal: Vec3, #[host] setup: LightSetup) -> Vec3 {
 #[inline(always)]
 pub fn radiance(normal: Vec3, view: Vec3, roughness: f32, #[host] setup: LightSetup) -> Vec3 {
     let inputs = host!(&*LIGHTS);
+    if host!(setup.is_ambient_alone()) {
+        return inputs.ambient * FRAC_1_PI;
+    }
     let mut sum = inputs.ambient * FRAC_1_PI;
     if host!(setup.has(LampKind::Hemisphere)) {
         let alpha = roughness * roughness;
@@ -77,17 +89,17 @@ fn above(height: f32, spread: f32, alpha: f32) -> f32 {
     saturate(0.5 + height / (ends.x + ends.y))
 }
 
-/// What is left of indirect light where `visible` of it is not blocked, since what blocks it also reflects it
+/// What is left of indirect `light` where `visible` of it is not blocked, since what blocks it also reflects it
 /// (Jimenez and others, "Practical Realtime Strategies for Accurate Indirect Occlusion", 2016).
 #[shader_item]
 #[inline(always)]
-pub fn reaching(visible: f32, albedo: Vec3, #[host] around: Around) -> Vec3 {
+pub fn reaching(light: Vec3, visible: f32, albedo: Vec3, #[host] around: Around) -> Vec3 {
     if host!(!around.is_occluded) {
-        return Vec3::ONE;
+        return light;
     }
     let (cubic, square) = (2.0404 * albedo - 0.3324, 0.6417 - 4.7951 * albedo);
     let bounced = ((cubic * visible + square) * visible + 2.7552 * albedo + 0.6903) * visible;
-    max(bounced, visible)
+    light * max(bounced, visible)
 }
 
 /// The share of a lobe that is not blocked, where `visible` of all directions are (Lagarde and de Rousiers,

@@ -5,27 +5,22 @@ pub(super) mod indirect;
 pub(crate) mod inputs;
 pub(crate) mod shadow;
 
+use super::values::patched_light;
 use crate::material::spaces::unit_or;
+use crate::material::{DirectLight, PatchSet, Shading, Slot};
 use crate::prelude::*;
 use inputs::{LIGHTS, Lamp, LampKind, LightSetup, NO_SHADOW, SHADOW_PAGES};
 
-/// What one direct light sends to a point.
-#[shader_item]
-pub(super) struct Beam {
-    /// Of length one, to the light.
-    pub direction: Vec3,
-    /// After distance and cone, but before the cosine and the shadow.
-    pub color: Vec3,
-    /// The share that is not shadowed.
-    pub shadow: f32,
-    /// The light's place in the scene's list.
-    pub index: u32,
-}
-
-/// The sum of `respond` over the direct lights. It is recorded once for each kind of them.
+/// The sum of the slot `light` over the direct lights. `reflect` is the model's reflectance for the way to one.
 #[shader_item]
 #[inline(always)]
-pub(super) fn gather(respond: impl Fn(Beam) -> Vec3, at: Surface, #[host] setup: LightSetup) -> Vec3 {
+pub(in crate::material) fn gather(
+    reflect: impl Fn(Vec3) -> Vec3,
+    at: Surface,
+    shading: Shading,
+    #[host] patches: &PatchSet,
+    #[host] setup: LightSetup,
+) -> Vec3 {
     let (position, normal) = (at.position.to_vec3(), at.normal.to_vec3());
     let across = unit_or(cross(dpdx(position), dpdy(position)), normal);
     let facet = select(across, -across, dot(across, normal) < 0.0);
@@ -35,22 +30,31 @@ pub(super) fn gather(respond: impl Fn(Beam) -> Vec3, at: Surface, #[host] setup:
         let (first, end) = span(kind);
         for place in first..end {
             let lamp = lamp(place, setup);
-            let (direction, mut share) = if host!(kind == LampKind::Directional) {
-                (lamp.backward, 1.0)
+            let (direction, color) = if host!(kind == LampKind::Directional) {
+                (lamp.backward, lamp.color)
             } else {
                 let offset = lamp.position - position;
                 let reach = max(length(offset), 1e-6);
-                (offset / reach, get_distance_attenuation(reach, lamp.range, lamp.decay))
+                let (way, falloff) =
+                    (offset / reach, get_distance_attenuation(reach, lamp.range, lamp.decay));
+                let in_cone = smoothstep(lamp.cone.x, lamp.cone.y, dot(way, lamp.backward));
+                (way, lamp.color * if host!(kind == LampKind::Spot) { falloff * in_cone } else { falloff })
             };
-            if host!(kind == LampKind::Spot) {
-                share *= smoothstep(lamp.cone.x, lamp.cone.y, dot(direction, lamp.backward));
-            }
-            let shadow = if host!(setup.shadowed[kind as usize]) {
-                lit(lamp.shadow, shadow::ShadedPoint { position, normal, facet }, kind, setup)
+            let cosine = saturate(dot(normal, direction));
+            let (shadow, share) = if host!(setup.shadowed[kind as usize]) {
+                let shadow = lit(lamp.shadow, shadow::ShadedPoint { position, normal, facet }, kind, setup);
+                (shadow, shadow * cosine)
             } else {
-                1.0
+                (1.0, cosine)
             };
-            sum += respond(Beam { direction, color: lamp.color * share, shadow, index: lamp.index });
+            let light = DirectLight {
+                direction: Normal::<World>::of_unit(direction),
+                color,
+                shadow,
+                index: lamp.index,
+                shading,
+            };
+            sum += patched_light(color * share * reflect(direction), at, light, patches, Slot::Light);
         }
     }
     sum
