@@ -34,6 +34,18 @@ const FLAGS = {
 /** What Chromium says of a page that does nothing wrong: that WebGPU is off, and that reading back takes time. */
 const HARMLESS = /WebGPU is experimental|No available adapters|Failed to create WebGPU Context Provider|GPU stall due to ReadPixels/;
 
+/** Makes a page list how each pipeline is made, with its label. */
+const NOTE_PIPELINES = `
+  globalThis.made = [];
+  for (const method of ['Render', 'Compute'].flatMap((kind) => ['', 'Async'].map((end) => 'create' + kind + 'Pipeline' + end))) {
+    const device = globalThis.GPUDevice?.prototype ?? {};
+    const create = device[method];
+    device[method] = function (descriptor) {
+      made.push([method, descriptor.label]);
+      return create.call(this, descriptor);
+    };
+  }`;
+
 /**
  * The linear colour that the example must show at a pixel, by Lambert's law. Null on the ball's outline.
  * @param {number} column
@@ -95,10 +107,16 @@ async function check(url, backend) {
     page.on('console', (/** @type {{ text(): string }} */ message) => {
       if (backend === 'WebGPU' || !HARMLESS.test(message.text())) complaints.push(message.text());
     });
+    await page.addInitScript(NOTE_PIPELINES);
     await page.goto(url);
     const [canvas, slider, output] = ['canvas', 'input', 'output'].map((tag) => page.locator(tag));
     assert.match(await output.filter({ hasNotText: 'Loading' }).textContent(), new RegExp(`^Drawn by ${backend}`));
 
+    if (backend === 'WebGPU') {
+      assert.equal(await page.evaluate(`import('./web.js').then((web) => web.squares()).then(String)`), '4,9,16');
+      const made = await page.evaluate(`made.filter(([, label]) => /material|lib\\.rs/.test(label)).map(([method]) => method)`);
+      assert.deepEqual(made, ['createRenderPipelineAsync', 'createComputePipelineAsync'], 'a pipeline held up the page');
+    }
     for (const level of [-0.5, 0.6, 0.1]) {
       await slider.fill(String(level));
       const worst = worstError(await canvas.screenshot(), level);

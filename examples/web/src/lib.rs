@@ -55,7 +55,8 @@ impl Demo {
 
         let (gpu, level) = (Gpu::from_wgpu(&device, &queue), Uniform::new(0.0));
         let scene = scene(&level, canvas.width() as f32 / canvas.height() as f32)?;
-        Ok(Demo { canvas, surface, renderer: Renderer::new(&gpu).antialiased(), gpu, scene, level })
+        let renderer = Renderer::new(&gpu).antialiased().without_stalls();
+        Ok(Demo { canvas, surface, renderer, gpu, scene, level })
     }
 
     pub fn backend(&self) -> String {
@@ -63,7 +64,8 @@ impl Demo {
         if is_webgl { "WebGL2" } else { "WebGPU" }.into()
     }
 
-    pub fn draw(&mut self, level: f32) -> Result<(), JsError> {
+    /// Says whether the picture is whole. It is not while the browser compiles the ball's pipeline.
+    pub fn draw(&mut self, level: f32) -> Result<bool, JsError> {
         self.level.set(level);
         let CurrentSurfaceTexture::Success(frame) = self.surface.get_current_texture() else {
             return Err(JsError::new("the canvas gives no texture"));
@@ -76,7 +78,7 @@ impl Demo {
         )?;
         self.gpu.queue().submit([encoder.finish()]);
         self.gpu.queue().present(frame);
-        Ok(())
+        Ok(self.renderer.pending_materials() == 0)
     }
 
     /// The linear colour of a pixel, as text. A browser cannot block, so this reads back by a future.
@@ -96,4 +98,18 @@ pub async fn without_canvas() -> Result<String, JsError> {
     let gpu = Gpu::headless_async().await?;
     let image = gpu.render_async(&shader!(|uv: Vec2| vec4(uv, 0.0, 1.0)), 2, 2).await?;
     Ok(image.pixel(1, 0).to_string())
+}
+
+/// Three squares, from a compute pipeline that was built in the background.
+#[wasm_bindgen]
+pub async fn squares() -> Result<Vec<u32>, JsError> {
+    let (gpu, cells) = (Gpu::headless_async().await?, Buffer::new(&[2_u32, 3, 4]));
+    let square = shader!(|| cells[local_invocation_index] *= cells[local_invocation_index]);
+    let pipeline = gpu.compute_pipeline_async(&ComputeProgram::new(&square, [3, 1, 1])).await?;
+    let mut encoder = gpu.device().create_command_encoder(&Default::default());
+    let mut pass = encoder.begin_compute_pass(&Default::default());
+    gpu.record_compute(&mut pass).pipeline(&pipeline).dispatch_invocations(3, 1, 1)?;
+    drop(pass);
+    gpu.queue().submit([encoder.finish()]);
+    Ok(cells.read_async(&gpu).await?)
 }

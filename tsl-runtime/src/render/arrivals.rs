@@ -14,19 +14,30 @@ use crate::{Gpu, Pending, RenderPipeline, RenderState, Result};
 #[derive(Default)]
 pub(super) struct Arrivals {
     pub in_background: bool,
+    /// Whether a new pipeline costs its first frame time even so. A software driver compiles at the first draw,
+    /// and OpenGL links on this thread.
+    one_by_one: bool,
     /// By key and not by material, so that one which is rebuilt for every frame arrives too.
     expected: HashMap<Key, Expected>,
     /// By address. What has been drawn does not vanish again.
     drawn: FxHashMap<usize, Weak<BuiltMaterial>>,
 }
 
-/// The pipelines of all passes for one key. They are used together, so that no shadow comes before its object.
+/// The pipelines of all passes for one key. They are admitted together, so that no shadow comes before its object.
 #[derive(Default)]
 struct Expected {
-    pipelines: Vec<(Setup, RenderState, Pending<RenderPipeline>)>,
+    orders: Vec<PipelineOrder>,
     /// The colour and depth passes since one last asked for it.
     idle: u32,
-    is_late: bool,
+}
+
+struct PipelineOrder {
+    setup: Setup,
+    state: RenderState,
+    pending: Pending<RenderPipeline>,
+    is_admitted: bool,
+    /// Whether its pass went without it the last time.
+    is_missed: bool,
 }
 
 /// After so many passes, nobody is taken to want a pipeline any more.
@@ -47,7 +58,12 @@ impl Renderer {
     /// How many kinds of material were left out of its recent frames, since their pipelines were not ready.
     /// While there are any, keep drawing, shadows included.
     pub fn pending_materials(&self) -> usize {
-        self.pipelines.arrivals.expected.values().filter(|expected| expected.is_late).count()
+        self.pipelines
+            .arrivals
+            .expected
+            .values()
+            .filter(|expected| expected.orders.iter().any(|order| order.is_missed))
+            .count()
     }
 }
 
@@ -62,12 +78,16 @@ impl Arrivals {
     ) -> Result<Option<RenderPipeline>> {
         let address = Arc::as_ptr(&material.0).addr();
         if self.in_background && !self.drawn.contains_key(&address) {
-            let expected = self.expected.entry(material.key()).or_default();
-            if !expected.has_arrived(gpu, material, setup, state) {
+            self.expect(gpu, material, setup, state);
+        }
+        if let Some(expected) = self.expected.get_mut(&material.key())
+            && let Some(order) = expected.orders.iter_mut().find(|order| order.is_for(setup, state))
+        {
+            expected.idle = 0;
+            order.is_missed = !order.is_admitted && self.in_background && !self.drawn.contains_key(&address);
+            if order.is_missed {
                 return Ok(None);
             }
-        } else if let Some(expected) = self.expected.get_mut(&material.key()) {
-            expected.is_late = false;
         }
         // After a build in the background, this finds the program and the pipeline in their caches.
         let pipeline = gpu.render_pipeline(&material.program_for(setup)?, state)?;
@@ -79,27 +99,46 @@ impl Arrivals {
         Ok(Some(pipeline))
     }
 
+    fn expect(&mut self, gpu: &Gpu, material: &Material, setup: &Setup, state: &RenderState) {
+        let orders = &mut self.expected.entry(material.key()).or_default().orders;
+        if !orders.iter().any(|order| order.is_for(setup, state)) {
+            let (material, to_record) = (material.clone(), setup.clone());
+            let pending = gpu.render_pipeline_later(move || material.program_for(&to_record), state);
+            orders.push(PipelineOrder {
+                setup: setup.clone(),
+                state: state.clone(),
+                pending,
+                is_admitted: false,
+                is_missed: true,
+            });
+            let adapter = gpu.device().adapter_info();
+            self.one_by_one =
+                adapter.device_type == wgpu::DeviceType::Cpu || adapter.backend == wgpu::Backend::Gl;
+        }
+    }
+
+    /// Starts a colour or depth pass: admits what is ready, and forgets what nobody wants.
     pub fn forget_unwanted(&mut self) {
         self.drawn.retain(|_, material| material.strong_count() > 0);
         self.expected.retain(|_, expected| {
             expected.idle += 1;
             expected.idle <= MOST_IDLE
         });
+        for Expected { orders, .. } in self.expected.values_mut() {
+            // One that failed is ready too: asking for it gives the error.
+            let is_ready = |order: &mut PipelineOrder| !matches!(order.pending.ready(), Ok(None));
+            if orders.iter().any(|order| !order.is_admitted) && orders.iter_mut().all(is_ready) {
+                orders.iter_mut().for_each(|order| order.is_admitted = true);
+                if self.one_by_one {
+                    break;
+                }
+            }
+        }
     }
 }
 
-impl Expected {
-    /// One that failed has arrived too: asking for it gives the error.
-    fn has_arrived(&mut self, gpu: &Gpu, material: &Material, setup: &Setup, state: &RenderState) -> bool {
-        let is_new = !self.pipelines.iter().any(|known| (&known.0, &known.1) == (setup, state));
-        if is_new {
-            let (material, to_record) = (material.clone(), setup.clone());
-            let pending = gpu.render_pipeline_later(move || material.program_for(&to_record), state);
-            self.pipelines.push((setup.clone(), state.clone(), pending));
-        }
-        self.idle = 0;
-        self.is_late =
-            is_new || self.pipelines.iter_mut().any(|(.., pending)| matches!(pending.ready(), Ok(None)));
-        !self.is_late
+impl PipelineOrder {
+    fn is_for(&self, setup: &Setup, state: &RenderState) -> bool {
+        self.setup == *setup && self.state == *state
     }
 }

@@ -35,14 +35,32 @@ struct Prepared<S> {
 trait FixedState: Sized + Send + 'static {
     type Pipeline: Send + 'static;
 
+    /// WebGPU's name for making one.
+    #[cfg(target_family = "wasm")]
+    const METHOD: &str;
+
     fn pipeline(prepared: Prepared<Self>) -> Result<Self::Pipeline>;
+
+    /// Asks wgpu for the pipeline, unless that exists, and keeps nothing.
+    #[cfg(target_family = "wasm")]
+    fn rehearse(prepared: &Prepared<Self>) -> Result<()>;
 }
 
 impl FixedState for RenderState {
     type Pipeline = RenderPipeline;
 
+    #[cfg(target_family = "wasm")]
+    const METHOD: &str = "createRenderPipeline";
+
     fn pipeline(Prepared { linked, staged, state }: Prepared<Self>) -> Result<RenderPipeline> {
         linked.gpu.linked_render_pipeline(linked.clone(), &staged, &state)
+    }
+
+    #[cfg(target_family = "wasm")]
+    fn rehearse(Prepared { linked, staged, state }: &Prepared<Self>) -> Result<()> {
+        let key = (state.clone(), staged.per_instance.clone());
+        let known = crate::graph::lock(&linked.module.render).get(&key, &[]);
+        known.map_or_else(|| super::Variants::new(linked, &key).map(drop), |_| Ok(()))
     }
 }
 
@@ -50,8 +68,21 @@ impl FixedState for RenderState {
 impl FixedState for () {
     type Pipeline = ComputePipeline;
 
+    #[cfg(target_family = "wasm")]
+    const METHOD: &str = "createComputePipeline";
+
     fn pipeline(Prepared { linked, staged, .. }: Prepared<Self>) -> Result<ComputePipeline> {
         linked.gpu.linked_compute_pipeline(linked.clone(), &staged)
+    }
+
+    #[cfg(target_family = "wasm")]
+    fn rehearse(Prepared { linked, staged, .. }: &Prepared<Self>) -> Result<()> {
+        let known = || crate::graph::lock(&linked.module.compute);
+        if known().is_none() {
+            linked.gpu.linked_compute_pipeline(linked.clone(), staged)?;
+            *known() = None;
+        }
+        Ok(())
     }
 }
 
