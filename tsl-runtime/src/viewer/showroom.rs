@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::prelude::*;
-use crate::render::{Camera, Light, Mesh, Object, Scene};
+use crate::render::{Camera, Environment, Light, Mesh, Object, Scene, ToneMapping};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Prop {
@@ -36,6 +36,29 @@ impl Prop {
     }
 }
 
+/// Towards the main light.
+const KEY: Vec3 = vec3(-3.0, 3.2, 2.6);
+
+shader! {
+    /// How much of a rectangular lamp with soft edges is seen in a direction. Its half size is at a distance of 1.
+    fn softbox(direction: Vec3, centre: Vec3, half_size: Vec2) -> f32 {
+        let axis = normalize(centre);
+        let across = normalize(cross(Vec3::Y, axis));
+        let place = vec2(direction.dot(across), direction.dot(cross(axis, across))) / max(direction.dot(axis), 1e-3);
+        1.0 - length(max(abs(place) - half_size, 0.0)).smoothstep(0.0, 0.08)
+    }
+
+    /// A grey room with a warm main lamp, a cool tall one to the right, and one behind for the rim.
+    fn surroundings(direction: Vec3) -> Vec3 {
+        let floor = mix(vec3(0.3, 0.29, 0.28), vec3(0.14, 0.145, 0.16), direction.y.smoothstep(-0.8, 0.0));
+        let walls = mix(vec3(0.26, 0.29, 0.36), vec3(0.6, 0.66, 0.78), direction.y.smoothstep(0.0, 1.0));
+        mix(floor, walls, direction.y.smoothstep(-0.04, 0.06))
+            + vec3(5.0, 4.6, 4.0) * softbox(direction, KEY, vec2(0.36, 0.26))
+            + vec3(1.8, 2.2, 2.8) * softbox(direction, vec3(4.0, 0.8, 1.2), vec2(0.12, 0.55))
+            + vec3(3.0) * softbox(direction, vec3(1.5, 3.0, -2.5), vec2(0.5, 0.1))
+    }
+}
+
 impl Showroom {
     /// Without lights or tone mapping, for a picture on a mesh.
     pub fn dark() -> Self {
@@ -44,13 +67,17 @@ impl Showroom {
         Self { scene, prop: None }
     }
 
-    pub fn lit(_gpu: &Gpu) -> Result<Self> {
-        let mut showroom = Self::dark();
-        showroom.scene.tone_mapping = crate::render::ToneMapping::Neutral;
-        showroom.scene.lights = vec![
-            Light::directional(vec3(-3.0, 4.0, 3.0), Vec3::ZERO, Vec3::splat(2.5)),
-            Light::ambient(Vec3::splat(0.6)),
-        ];
+    pub fn lit(gpu: &Gpu) -> Result<Self> {
+        let picture = gpu.render(
+            &shader!(|uv: Vec2| vec4(surroundings(equirect_direction(uv.flipY())), 1.0)),
+            256,
+            128,
+        )?;
+        let (mut showroom, environment) = (Self::dark(), Environment::from_image(gpu, &picture)?);
+        let scene = &mut showroom.scene;
+        scene.lights = vec![Light::directional(KEY, Vec3::ZERO, vec3(1.2, 1.14, 1.05))];
+        (scene.sky, scene.sky_blur) = (Some(environment.clone().intensity(0.3)), 0.5);
+        (scene.environment, scene.tone_mapping) = (Some(environment), ToneMapping::Neutral);
         Ok(showroom)
     }
 
