@@ -25,13 +25,13 @@ pub fn print(features: &[Feature], diverges: bool) -> Text {
     text
 }
 
-/// WGSL demands `enable subgroups`. naga 31 has subgroups without that line, and refuses it. As comments, it and
-/// the diagnostic that naga would warn of leave all other lines their numbers.
+/// WGSL demands `enable subgroups`. naga 31 has subgroups without that line, and refuses it. It and the diagnostic
+/// that naga would warn of become empty lines, which leave all others their numbers.
 pub fn for_naga<'a>(text: &'a str, features: &[Feature]) -> Cow<'a, str> {
     if !features.contains(&Feature::Subgroups) {
         return text.into();
     }
-    let hide = |text: String, line| text.replacen(line, &["// ", line].concat(), 1);
+    let hide = |text: String, line| text.replacen(line, "", 1);
     ["enable subgroups;", "diagnostic(off, subgroup_uniformity);"]
         .into_iter()
         .fold(text.to_owned(), hide)
