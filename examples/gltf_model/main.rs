@@ -1,18 +1,16 @@
-//! A glTF model twice: as its file has it, and with snow and a wobble patched into each material.
+//! A glTF model twice: as its file has it, and with snow and a wobble patched into each material. Its first
+//! animation plays in a loop.
 //!
 //!     cargo run --release --example gltf_model [-- [MODEL.gltf | MODEL.glb] [OUT.png]]
 //!
 //! `toadstools.glb` was made for this example.
 
-pub mod import;
-
-use std::error::Error;
 use std::f32::consts::FRAC_PI_2;
 use std::ffi::OsString;
 use std::path::Path;
 
-use import::{Model, import};
 use tsl_runtime::Result;
+use tsl_runtime::gltf::Gltf;
 use tsl_runtime::prelude::*;
 use tsl_runtime::render::{Camera, Light, Mesh, Object, Renderer, Scene, Shadow, ToneMapping};
 use tsl_runtime::viewer::{Frame, Viewer};
@@ -43,22 +41,23 @@ fn wobble(time: &Uniform<f32>) -> Patch {
     }))
 }
 
-pub fn scene(gpu: &Gpu, model: &Model) -> Result<impl FnMut(Frame) -> Result<()> + use<>> {
+pub fn scene(gpu: &Gpu, model: &Gltf) -> Result<impl FnMut(Frame) -> Result<()> + use<>> {
     // Whatever its units, the model becomes at most 2 across and stands on the floor.
-    let [low, high] = model.bounds;
-    let fit = Mat4::from_scale(Vec3::splat((2.0 / (high - low).max_element()).min(2.9 / high.distance(low))))
-        * Mat4::from_translation(-low.midpoint(high).with_y(low.y));
+    let [low, high] = model.rest()?.bounds.unwrap_or([Vec3::ZERO, Vec3::ONE]);
+    let size = (0.5 * (high - low).max_element()).max(high.distance(low) / 2.9).max(1e-6);
+    let fit =
+        Mat4::from_scale(Vec3::splat(1.0 / size)) * Mat4::from_translation(-low.midpoint(high).with_y(low.y));
     let (time, lens) = (Uniform::new(0.0), |aspect| Camera::perspective(0.5, aspect, 0.5, 100.0));
     let patches = [wobble(&time), snow()];
+    let patched = model.with_materials(|material, _| {
+        // An unlit material has no roughness for the snow.
+        let fitting = patches.iter().filter(|patch| material.model().takes(patch));
+        material.reconfigure().patches(fitting.cloned()).build()
+    })?;
+    let moved = |x| Mat4::from_translation(x * Vec3::X) * Mat4::from_rotation_y(0.3) * fit;
+    let models = [model.placed(moved(-1.2)), patched.placed(moved(1.2))];
 
     let mut scene = Scene::new(lens(1.0));
-    for object in &model.objects {
-        let moved =
-            |x| Mat4::from_translation(x * Vec3::X) * Mat4::from_rotation_y(0.3) * fit * object.transform;
-        let mut patched = object.clone().at(moved(1.2));
-        patched.material = object.material.reconfigure().patches(patches.clone()).build()?;
-        scene.objects.extend([object.clone().at(moved(-1.2)), patched]);
-    }
     let floor = Material::lambert().color(vec3(0.16, 0.18, 0.22)).build()?;
     let flat = Mat4::from_scale_rotation_translation(
         Vec3::splat(60.0),
@@ -77,12 +76,21 @@ pub fn scene(gpu: &Gpu, model: &Model) -> Result<impl FnMut(Frame) -> Result<()>
     let mut renderer = Renderer::new(gpu).antialiased();
     Ok(move |frame: Frame| {
         time.set(frame.seconds);
-        scene.camera = lens(frame.aspect()).looking(vec3(0.0, 2.6, 5.9), 0.7 * Vec3::Y);
+        scene.objects.truncate(1);
+        for model in &models {
+            let moment = match model.animations().first() {
+                Some(first) => model.at(0, first.looped(frame.seconds))?,
+                None => model.rest()?,
+            };
+            scene.objects.extend(moment.objects);
+        }
+        let pivot = 0.7 * Vec3::Y;
+        scene.camera = frame.orbit(lens(frame.aspect()).looking(vec3(0.0, 2.6, 5.9), pivot), pivot);
         renderer.render_into(frame.encoder, &frame.target.view(frame.gpu)?, &scene)
     })
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
+fn main() -> Result<()> {
     let is_model = |path: &OsString| {
         Path::new(path)
             .extension()
@@ -90,15 +98,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let mut arguments = std::env::args_os().skip(1).peekable();
     let model = match arguments.next_if(is_model) {
-        Some(path) => {
-            let read = || import(&std::fs::read(&path)?, Path::new(&path).parent());
-            read().map_err(|error| format!("{}: {error}", path.display()))?
-        }
-        None => import(TOADSTOOLS, None)?,
+        Some(path) => Gltf::open(path)?,
+        None => Gltf::decode(TOADSTOOLS)?,
     };
+    model.left_out().iter().for_each(|what| eprintln!("left out: {what}"));
     let viewer = Viewer::with_gpu(|gpu| scene(gpu, &model));
     match arguments.next() {
-        Some(path) => Ok(viewer.save(path)?),
-        None => Ok(viewer.open()?),
+        Some(path) => viewer.save(path),
+        None => viewer.open(),
     }
 }

@@ -28,7 +28,7 @@ const ROOMS: [(&str, &[&str], &[&str]); 18] = [
     ("gpu", &["graph", "passes", "wgsl", "lang", "shader", "engine"], &["reflect"]),
     ("render", &["engine", "library", "material", "gpu"], CORE),
     ("effects", &[], &["graph", "wgsl", "lang", "shader", "prelude", "library", "material", "gpu", "render"]),
-    ("gltf", &[], &["graph", "wgsl", "lang", "shader", "prelude", "library", "material", "gpu", "render"]),
+    ("gltf", &["material", "render"], CORE),
     ("live", &["graph", "passes", "lang", "shader"], &[]),
     ("viewer", &["shader", "material", "gpu", "render", "live"], &["graph", "lang", "prelude", "library"]),
 ];

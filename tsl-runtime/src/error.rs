@@ -43,6 +43,8 @@ pub enum ErrorKind {
     Device,
     /// This crate made something invalid. That is a bug here, not in the calling code.
     Internal,
+    /// A model's file could not be read.
+    Model,
 }
 
 impl Error {

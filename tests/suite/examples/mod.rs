@@ -5,6 +5,7 @@ mod flips;
 mod fluid;
 mod gltf_model;
 mod meadow;
+mod meshes;
 mod particles;
 mod path_tracer;
 mod prefix_sum;

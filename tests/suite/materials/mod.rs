@@ -10,6 +10,8 @@ mod features;
 mod keys;
 mod lights;
 mod matrix;
+mod meshes;
+mod models;
 mod outputs;
 mod patch_set;
 mod renderer;

@@ -11,7 +11,8 @@ impl Material {
     /// Each material has its own values, also one from [`reconfigure`](Self::reconfigure), so it does not read
     /// another's [`uniform("color")`](Self::uniform).
     pub fn reads<T: Value>(&self, uniform: &Uniform<T>) -> bool {
-        let program = self.program_for(&Setup::plain(Vec::new())).and_then(|program| program.0);
+        let program =
+            self.program_for(&Setup::plain(self.0.recipe.patches.outputs())).and_then(|program| program.0);
         let stages = program.iter().flat_map(|staged| &staged.sources);
         let mut by_patches = self.0.recipe.patches.all_steps().flat_map(|(_, step)| step.code.uses());
         stages.flat_map(|stage| &stage.resources).any(|used| used.read && used.resource == uniform.resource)

@@ -73,7 +73,7 @@ pub use instances::Instances;
 pub use lighting::ShadowMap;
 pub use lighting::{Fog, Light, Shadow};
 pub use material_pass::MaterialPass;
-pub use mesh::{Mesh, MeshBuilder, MorphTarget, PointSize, Primitive};
+pub use mesh::{Mesh, MeshBuilder, MorphTarget, PointSize, Topology};
 #[cfg(feature = "wgpu")]
 pub use object::Object;
 #[cfg(feature = "wgpu")]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{Mat4, Vec2, Vec4, vec4};
 
 use super::mesh::FeedAttribute;
-use super::{Camera, Instances, Mesh, PointSize, Pose, Primitive, Sprite, usage};
+use super::{Camera, Instances, Mesh, PointSize, Pose, Sprite, Topology, usage};
 use crate::material::shading::inputs::INPUTS;
 use crate::material::shading::layout::{MorphChannels, OBJECT, ObjectLayout};
 use crate::material::{Material, MeshInput};
@@ -134,7 +134,7 @@ impl Object {
         if let Some(sprite) = self.sprite {
             draw.with(&OBJECT.sprite, sprite.layout(camera));
         }
-        if let Primitive::Points(size) = self.mesh.primitive {
+        if let Topology::Points(size) = self.mesh.topology {
             let size = match size {
                 PointSize::Pixels(size) => vec4(size, size, 0.0, 0.0),
                 PointSize::World(size) => size * Vec4::from((Vec2::ZERO, camera.magnification())),

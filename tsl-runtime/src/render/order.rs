@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::{Camera, Object, PointSize, Primitive};
+use super::{Camera, Object, PointSize, Topology};
 use crate::material::shading::Purpose;
 
 /// An object, or some of its instances.
@@ -29,7 +29,7 @@ pub(super) fn batches<'a>(objects: &'a [Object], purpose: &Purpose, camera: &Cam
         let whole = DrawBatch { index, object, instances: 0..object.instance_count() as u32, hands };
         match purpose {
             Purpose::Shadow | Purpose::KeepShadow => {
-                let has_size = !matches!(object.mesh.primitive, Primitive::Points(PointSize::Pixels(_)));
+                let has_size = !matches!(object.mesh.topology, Topology::Points(PointSize::Pixels(_)));
                 batches.extend((object.casts_shadow && has_size).then_some(whole));
             }
             Purpose::Depth if !object.material.writes_depth() => {}
@@ -63,7 +63,7 @@ pub(super) fn batches<'a>(objects: &'a [Object], purpose: &Purpose, camera: &Cam
 
 /// Whether a transform that mirrors it changes which way round it is drawn.
 fn has_hands(object: &Object) -> bool {
-    object.sprite.is_none() && object.mesh.primitive == Primitive::Triangles
+    object.sprite.is_none() && object.mesh.topology == Topology::Triangles
 }
 
 /// What an instance is sorted by, in the mesh's space.

@@ -11,7 +11,7 @@ use wgpu::{CompareFunction, Face, FrontFace, PrimitiveTopology};
 use super::arrivals::Arrivals;
 use super::order::{DrawBatch, batches};
 use super::part::ScenePart;
-use super::{Camera, Object, Pose, Primitive, usage};
+use super::{Camera, Object, Pose, Topology, usage};
 use crate::material::extra_output::{AnyOutput, OBJECT_ID};
 use crate::material::observer::CAMERA;
 use crate::material::shading::inputs::INPUTS;
@@ -125,7 +125,7 @@ impl Pass<'_> {
         {
             let Features { side, blend, .. } = object.material.features();
             let faces: &[_] = match side {
-                _ if object.mesh.primitive != Primitive::Triangles => &[None],
+                _ if object.mesh.topology != Topology::Triangles => &[None],
                 // A sprite turns its front to the light too.
                 _ if is_shadow && object.sprite.is_some() => &[None],
                 Side::Double if blend && is_color => &[Some(Face::Front), Some(Face::Back)],
@@ -152,7 +152,7 @@ impl Pass<'_> {
                             .instances
                             .as_ref()
                             .is_some_and(|instances| instances.buffer().is_some()),
-                        is_lines: object.mesh.primitive == Primitive::Lines,
+                        is_lines: object.mesh.topology == Topology::Lines,
                         layout,
                         receives_shadow: is_color && object.receives_shadow,
                         front: if is_clockwise { FrontFace::Cw } else { FrontFace::Ccw },

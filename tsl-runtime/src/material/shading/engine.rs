@@ -96,7 +96,7 @@ pub fn vertex(patches: &PatchSet) -> Shader<fn(Vertex, Direction<Local>, [Vec4; 
         } else {
             Slopes { tangent: rest.any_orthonormal_vector(), ..level }
         };
-        let (position, normal, tangents) = moved(at, || slopes, patches, carries);
+        let (position, normal, tangents) = moved(at, slopes, patches, carries);
         let tangent = moved_tangent(tangent.to_vec3(), at, slopes, tangents, carries);
         Displaced {
             position: Position::<World>::new(position),

@@ -75,33 +75,33 @@ pub(super) fn place(
     let to_world = if host!(layout.is_sprite) { sprite_to_world(placed) } else { placed };
 
     let carries = host!(needs_normal && turns_normals(&recipe.patches));
-    let (own, slopes) = in_pose(vertex, recipe, layout, carries);
+    let (position, normal, tangent, skin, slopes) = in_pose(vertex, recipe, layout, carries);
     let at = Vertex {
-        position: Position::<Local>::new(own.position),
-        normal: Normal::<Local>::of_unit(own.normal),
+        position: Position::<Local>::new(position),
+        normal: Normal::<Local>::of_unit(normal),
         uv: vertex.uvs.xy,
         uv1: vertex.uvs.zw,
         to_world: Transform::<Local, World>::new(to_world),
         instance: instance_index,
-        tangent: Direction::<Local>::new(own.tangent.xyz),
+        tangent: Direction::<Local>::new(tangent.xyz),
     };
     if host!(recipe.transmits) {
         let scale = host!(&*SCALE);
         let linear = Mat3::from_mat4(to_world);
-        let whole = if host!(layout.is_skinned) { linear * own.skin } else { linear };
+        let whole = if host!(layout.is_skinned) { linear * skin } else { linear };
         scale = vec3(length(whole[0]), length(whole[1]), length(whole[2]));
     }
 
-    let (position, normal, tangents) = moved(at, || slopes, host!(&recipe.patches), carries);
+    let (position, normal, tangents) = moved(at, slopes, host!(&recipe.patches), carries);
     let normal = if host!(layout.lacks_normals && recipe.patches.user_of(Slot::VertexNormal).is_none()) {
         Vec3::ZERO
     } else {
         normal
     };
     if host!(layout.has_tangents && needs_normal) {
-        let tangent = moved_tangent(own.tangent.xyz, at, slopes, tangents, carries);
+        let along = moved_tangent(tangent.xyz, at, slopes, tangents, carries);
         let carried = host!(&*TANGENT);
-        carried = vec4(tangent, own.tangent.w * handedness(Mat3::from_mat4(to_world)));
+        carried = vec4(along, tangent.w * handedness(Mat3::from_mat4(to_world)));
     }
 
     let mut color = Vec4::ONE;
@@ -123,7 +123,8 @@ pub(super) fn place(
     (clip, Interpolated { position, local, normal, uvs: vertex.uvs, color, instance: at.instance })
 }
 
-/// The vertex that displacement starts from, and its slopes if it `carries` them.
+/// The position, normal and tangent that displacement starts from, how the skin turns and stretches those, and their
+/// slopes if it `carries` them. A struct would be built even for a plain mesh.
 #[shader_item]
 #[inline(always)]
 fn in_pose(
@@ -131,24 +132,21 @@ fn in_pose(
     #[host] recipe: &Recipe,
     #[host] layout: ObjectLayout,
     #[host] carries: bool,
-) -> (PosedVertex, Slopes) {
+) -> (Vec3, Vec3, Vec4, Mat3, Slopes) {
     let inputs = host!(&*INPUTS);
     let object = host!(&*OBJECT);
     let has_tangents = host!(layout.has_tangents || recipe.needs_tangents_for().is_some());
     let slopes = if host!(carries) { inputs.slopes } else { host!(Slopes::default()) };
-    let rest = PosedVertex {
-        position: vertex.position.xyz,
-        normal: vertex.normal,
-        tangent: if host!(has_tangents) { object.tangent } else { Vec4::ZERO },
-        steps: rest_tangents(vertex.normal, slopes.tangent),
-        skin: Mat3::IDENTITY,
-    };
+    let tangent = if host!(has_tangents) { object.tangent } else { Vec4::ZERO };
+    let (position, normal, skin) = (vertex.position.xyz, vertex.normal, Mat3::IDENTITY);
     if host!(!layout.is_posed()) {
-        return (rest, slopes);
+        return (position, normal, tangent, skin, slopes);
     }
     let channels = host!(MorphChannels { tangent: has_tangents, slopes: turns_normals(&recipe.patches) });
-    let own = posed(rest, layout, channels);
-    (own, if host!(carries) { posed_slopes(slopes, own.normal, own.steps) } else { slopes })
+    let steps = rest_tangents(normal, slopes.tangent);
+    let own = posed(PosedVertex { position, normal, tangent, steps, skin }, layout, channels);
+    let slopes = if host!(carries) { posed_slopes(slopes, own.normal, own.steps) } else { slopes };
+    (own.position, own.normal, own.tangent, own.skin, slopes)
 }
 
 /// A `tangent` in the world, of length one or zero. `tangents` are what [`moved`] gave.
@@ -175,13 +173,12 @@ pub(super) fn moved_tangent(
 #[inline(always)]
 pub(super) fn moved(
     at: Vertex,
-    slopes: impl Fn() -> Slopes,
+    slopes: Slopes,
     #[host] patches: &PatchSet,
     #[host] carries: bool,
 ) -> (Vec3, Vec3, Mat2x3) {
     let to_world = at.to_world.to_mat4();
     let linear = Mat3::from_mat4(to_world);
-    let slopes = if host!(carries) { slopes() } else { host!(Slopes::default()) };
     let flat = host!(Mat2x3::default());
     let rest = if host!(carries) { rest_tangents(at.normal.to_vec3(), slopes.tangent) } else { flat };
     let (local, tangents) =
@@ -214,6 +211,9 @@ fn displace<S: Space>(
     #[host] steps: &[Displacement<S>],
     #[host] carries: bool,
 ) -> (Vec3, Mat2x3) {
+    if host!(steps.is_empty()) {
+        return (point, tangents);
+    }
     let (mut point, mut tangents) = (point, tangents);
     for step in host!(steps) {
         if let Some(carry) = host!(step.carries.as_ref().filter(|_| carries)) {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Vec2, Vec3, vec2};
 
-use super::{Geometry, Mesh, PointSize, Primitive, Streams, check_length, triangles};
+use super::{Geometry, Mesh, PointSize, Streams, Topology, check_length, triangles};
 use crate::material::shading::inputs::MeshVertex;
 use crate::render::usage;
 use crate::{Buffer, Result};
@@ -18,7 +18,7 @@ pub struct MeshBuilder<'a> {
     indices: Option<&'a [u32]>,
     normals: Option<&'a [Vec3]>,
     uvs: [Option<&'a [Vec2]>; 2],
-    primitive: Primitive,
+    topology: Topology,
     is_strip: bool,
 }
 
@@ -54,7 +54,7 @@ impl<'a> MeshBuilder<'a> {
 
     /// Makes a line of each two vertices, in place of triangles.
     pub fn lines(self) -> Self {
-        Self { primitive: Primitive::Lines, is_strip: false, ..self }
+        Self { topology: Topology::Lines, is_strip: false, ..self }
     }
 
     /// Makes a line from each vertex to the next.
@@ -64,15 +64,15 @@ impl<'a> MeshBuilder<'a> {
 
     /// Makes a square of each vertex. A uv set that is not given runs across each square.
     pub fn points(self, size: PointSize) -> Self {
-        Self { primitive: Primitive::Points(size), is_strip: false, ..self }
+        Self { topology: Topology::Points(size), is_strip: false, ..self }
     }
 
     /// Checks the slices and copies them.
     #[track_caller]
     pub fn build(self) -> Result<Mesh> {
-        let Self { positions, normals, uvs, primitive, .. } = self;
+        let Self { positions, normals, uvs, topology, .. } = self;
         let mut indices = self.checked_indices()?;
-        let faces = if primitive == Primitive::Triangles { &indices[..] } else { &[] };
+        let faces = if topology == Topology::Triangles { &indices[..] } else { &[] };
         let computed = LazyCell::new(|| triangles::smooth_normals(positions, faces));
         let changing = triangles::changing_uvs(positions.len(), uvs, faces);
         let vertex = |index: usize, across: Vec2| {
@@ -82,7 +82,7 @@ impl<'a> MeshBuilder<'a> {
             let position = positions[index].extend(changing[index].into());
             MeshVertex { position, normal, uvs: (uv, uv1).into() }
         };
-        let is_points = matches!(primitive, Primitive::Points(_));
+        let is_points = matches!(topology, Topology::Points(_));
         let corners = &[Vec2::ZERO, Vec2::X, Vec2::Y, vec2(1.0, 1.0)][..if is_points { 4 } else { 1 }];
         let copies =
             (0..positions.len()).flat_map(|index| corners.iter().map(move |&across| (index, across)));
@@ -101,12 +101,12 @@ impl<'a> MeshBuilder<'a> {
             indices: Buffer::new(&indices),
             index_count: indices.len() as u32,
             has_uvs: uvs.map(|uvs| uvs.is_some() || is_points),
-            has_normals: normals.is_some() || primitive == Primitive::Triangles,
+            has_normals: normals.is_some() || topology == Topology::Triangles,
             centre: least.midpoint(most),
             slopes: OnceLock::new(),
         });
         let streams = Streams::default();
-        Ok(Mesh { shape, primitive, colors: None, tangents: None, skin: None, morphs: None, streams })
+        Ok(Mesh { shape, topology, colors: None, tangents: None, skin: None, morphs: None, streams })
     }
 
     /// Those of a list, once all the slices are known to fit together.
@@ -132,10 +132,10 @@ impl<'a> MeshBuilder<'a> {
         if self.is_strip {
             indices = indices.windows(2).flatten().copied().collect();
         }
-        let (name, corners, most) = match self.primitive {
-            Primitive::Triangles => ("triangles", 3, u32::MAX),
-            Primitive::Lines => ("lines", 2, u32::MAX),
-            Primitive::Points(size) => size.checked().map(|_| ("points", 1, u32::MAX / 6))?,
+        let (name, corners, most) = match self.topology {
+            Topology::Triangles => ("triangles", 3, u32::MAX),
+            Topology::Lines => ("lines", 2, u32::MAX),
+            Topology::Points(size) => size.checked().map(|_| ("points", 1, u32::MAX / 6))?,
         };
         let given = indices.len();
         if given.max(count) > most as usize {

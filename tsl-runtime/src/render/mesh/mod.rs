@@ -45,7 +45,7 @@ use crate::{Attribute, Buffer, Result, Texture2d, Value};
 #[derive(Clone)]
 pub struct Mesh {
     pub(super) shape: Arc<Geometry>,
-    pub(super) primitive: Primitive,
+    pub(super) topology: Topology,
     pub(super) colors: Option<Buffer<Vec4>>,
     pub(super) tangents: Option<Buffer<Vec4>>,
     pub(super) skin: Option<Arc<Skin>>,
@@ -56,7 +56,7 @@ pub struct Mesh {
 /// What a mesh's vertices make.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub enum Primitive {
+pub enum Topology {
     /// One for each three indices.
     #[default]
     Triangles,
@@ -95,9 +95,19 @@ impl Mesh {
         self.shape.vertices.len() / self.copies()
     }
 
+    /// Of each vertex: to give a shape weights or morph targets, say.
+    pub fn positions(&self) -> Result<Vec<Vec3>> {
+        Ok(self.vertices()?.iter().map(|vertex| vertex.position.truncate()).collect())
+    }
+
+    /// Of each vertex.
+    pub fn normals(&self) -> Result<Vec<Vec3>> {
+        Ok(self.vertices()?.iter().map(|vertex| vertex.normal).collect())
+    }
+
     /// What it is made of.
-    pub fn primitive(&self) -> Primitive {
-        self.primitive
+    pub fn topology(&self) -> Topology {
+        self.topology
     }
 
     /// The same mesh with a linear colour and a straight alpha for each vertex, for materials with
@@ -123,7 +133,7 @@ impl Mesh {
     /// The same triangles with [tangents](Self::with_tangents) that follow their first uv set.
     #[track_caller]
     pub fn with_tangents_from_uvs(&self) -> Result<Self> {
-        if self.primitive != Primitive::Triangles || !self.shape.has_uvs[0] {
+        if self.topology != Topology::Triangles || !self.shape.has_uvs[0] {
             return Err(usage("tangents can be found only for triangles with uvs").here());
         }
         self.with_tangents(&triangles::tangents(&self.vertices()?, &self.triangles()?))
@@ -140,10 +150,8 @@ impl Mesh {
     /// The same points at another size.
     #[track_caller]
     pub fn with_point_size(&self, size: PointSize) -> Result<Self> {
-        match self.primitive {
-            Primitive::Points(_) => {
-                Ok(Self { primitive: Primitive::Points(size.checked()?), ..self.clone() })
-            }
+        match self.topology {
+            Topology::Points(_) => Ok(Self { topology: Topology::Points(size.checked()?), ..self.clone() }),
             _ => Err(usage("the mesh is not made of points").here()),
         }
     }
@@ -151,8 +159,8 @@ impl Mesh {
     /// Three for each triangle, two for each line, or one for each point.
     pub fn indices(&self) -> Result<Vec<u32>> {
         let indices = self.shape.indices.get()?;
-        Ok(match self.primitive {
-            Primitive::Points(_) => indices.iter().step_by(6).map(|corner| corner / 4).collect(),
+        Ok(match self.topology {
+            Topology::Points(_) => indices.iter().step_by(6).map(|corner| corner / 4).collect(),
             _ => indices,
         })
     }
@@ -181,7 +189,7 @@ impl Mesh {
     }
 
     pub(super) fn is_points(&self) -> bool {
-        matches!(self.primitive, Primitive::Points(_))
+        matches!(self.topology, Topology::Points(_))
     }
 
     /// How often its buffers hold each vertex.
@@ -196,7 +204,7 @@ impl Mesh {
 
     /// Lines and points have none.
     fn triangles(&self) -> Result<Vec<u32>> {
-        if self.primitive == Primitive::Triangles { self.indices() } else { Ok(Vec::new()) }
+        if self.topology == Topology::Triangles { self.indices() } else { Ok(Vec::new()) }
     }
 
     #[track_caller]
@@ -265,10 +273,10 @@ pub(super) fn table(mut texels: Vec<Vec4>) -> Result<Texture2d> {
 
 impl fmt::Debug for Mesh {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (name, corners) = match self.primitive {
-            Primitive::Triangles => ("triangles", 3),
-            Primitive::Lines => ("lines", 2),
-            Primitive::Points(_) => ("points", 6),
+        let (name, corners) = match self.topology {
+            Topology::Triangles => ("triangles", 3),
+            Topology::Lines => ("lines", 2),
+            Topology::Points(_) => ("points", 6),
         };
         f.debug_struct("Mesh")
             .field("vertices", &self.vertex_count())
