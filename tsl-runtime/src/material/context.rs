@@ -136,6 +136,8 @@ impl Surface {
     }
 
     /// Where it is in the camera's picture, from (0, 0) at the top left to (1, 1).
+    ///
+    /// Each pixel of a point has the position of its centre, so there take the builtin `screen_uv`.
     #[inline(always)]
     pub fn screen_uv(self) -> Vec2 {
         self.camera().project(self.position).xy

@@ -11,7 +11,7 @@ use super::{Camera, Renderer, Scene, ToneMapping, usage};
 use crate::material::behind::{BEHIND, Sight};
 use crate::material::observer::CAMERA;
 use crate::material::shading::inputs::INPUTS;
-use crate::material::shading::{Encoding, tone_map};
+use crate::material::shading::{Encoding, encoded, tone_map};
 use crate::prelude::*;
 use crate::{Draw, Result};
 
@@ -117,13 +117,13 @@ impl BackdropTextures {
                 let show = shader!(|| {
                     let color = host!(&BEHIND.color_behind).load(frag_coord.xy as UVec2);
                     let shown = tone_map(color.rgb, host!(&INPUTS.exposure), tone_mapping);
-                    premultiply_alpha(match host!(encoding) {
-                        Encoding::Light => vec4(shown, color.a),
-                        Encoding::Clipped => vec4(saturate(shown), color.a),
-                        Encoding::Srgb => {
-                            vec4(srgb_transfer_oetf(saturate(shown)), round(color.a * 255.0) / 255.0)
-                        }
-                    })
+                    // By the alpha that a byte will hold, as the background of any other frame is.
+                    let alpha = if host!(encoding == Encoding::Srgb) {
+                        round(color.a * 255.0) / 255.0
+                    } else {
+                        color.a
+                    };
+                    premultiply_alpha(vec4(encoded(shown, encoding), alpha))
                 });
                 gpu.render_pipeline(&RenderProgram::fullscreen(&show), &RenderState::new(format))?
             }

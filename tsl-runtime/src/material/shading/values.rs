@@ -86,29 +86,43 @@ pub(super) fn kept(alpha: f32, at: Surface, #[host] recipe: &Recipe) -> bool {
 #[inline(always)]
 pub(super) fn base_color(tint: Vec4, at: Surface, #[host] recipe: &Recipe) -> Vec4 {
     let own = vec4(recipe.values.color, recipe.values.opacity) * tint;
-    let mapped =
-        if host!(recipe.map(Map::Color).is_some()) { own * texel(at, recipe, Map::Color) } else { own };
-    slot(mapped, Vec4::ONE, at, recipe, Slot::Color)
+    slot(
+        if host!(recipe.map(Map::Color).is_some()) { own * texel(at, recipe, Map::Color) } else { own },
+        Vec4::ONE,
+        at,
+        recipe,
+        Slot::Color,
+    )
 }
 
 /// What the slot of a number and its `map` ends with.
 #[shader_item]
 #[inline(always)]
 pub(super) fn number(own: f32, neutral: f32, at: Surface, #[host] recipe: &Recipe, #[host] map: Map) -> f32 {
-    let mapped = if host!(recipe.map(map).is_some()) {
-        own * texel(at, recipe, map)[host!(map.channel())]
-    } else {
-        own
-    };
-    slot(mapped, neutral, at, recipe, host!(map.slot()))
+    slot(
+        if host!(recipe.map(map).is_some()) {
+            own * texel(at, recipe, map)[host!(map.channel())]
+        } else {
+            own
+        },
+        neutral,
+        at,
+        recipe,
+        host!(map.slot()),
+    )
 }
 
 /// What the slot of a colour and its `map` ends with.
 #[shader_item]
 #[inline(always)]
 pub(super) fn tint(own: Vec3, neutral: Vec3, at: Surface, #[host] recipe: &Recipe, #[host] map: Map) -> Vec3 {
-    let mapped = if host!(recipe.map(map).is_some()) { own * texel(at, recipe, map).rgb } else { own };
-    slot(mapped, neutral, at, recipe, host!(map.slot()))
+    slot(
+        if host!(recipe.map(map).is_some()) { own * texel(at, recipe, map).rgb } else { own },
+        neutral,
+        at,
+        recipe,
+        host!(map.slot()),
+    )
 }
 
 /// The roughness, metalness, emissive light and occlusion, and then those as patches see them. Reading them from
