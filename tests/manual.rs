@@ -17,6 +17,7 @@ pages! {
     opengl
     debugging
     derivatives
+    effects
     engines
     enums
     features

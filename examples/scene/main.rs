@@ -33,8 +33,8 @@ pub fn draw(gpu: &Gpu, file: &Path, folder: &Path) -> Outcome {
     loaded.unknown_keys.iter().for_each(|key| eprintln!("warning: {}: the key {key:?} is ignored", name()));
 
     let ([width, height], mut renderer) = (loaded.size, Renderer::new(gpu));
-    for (image, scene) in &loaded.scenes {
-        let picture = about(format!("{}: {image:?}", name()), renderer.render(scene, width, height))?;
+    for (image, shot) in loaded.scenes {
+        let picture = about(format!("{}: {image:?}", name()), shot.take(&mut renderer, width, height))?;
         let path = folder.join(image);
         let parent = path.parent().unwrap_or(folder);
         about(parent.display().to_string(), std::fs::create_dir_all(parent))?;

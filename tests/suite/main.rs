@@ -3,6 +3,7 @@
 mod compile_errors;
 mod cpu;
 mod derivatives;
+mod effects;
 mod engine;
 mod examples;
 mod features;

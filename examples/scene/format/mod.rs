@@ -65,17 +65,15 @@ pub struct Camera {
 /// An effect on the picture `input`, or else on the scene.
 #[derive(Serialize, Deserialize)]
 pub struct Post {
-    pub effect: Effect,
     pub input: Option<String>,
     pub gain: Option<f32>,
-    pub strength: Option<f32>,
-    pub radius: Option<f32>,
-    pub threshold: Option<f32>,
+    #[serde(flatten)]
+    pub effect: Effect,
 }
 
-#[derive(Serialize, Deserialize, Clone, Copy, PartialEq)]
-#[serde(rename_all = "lowercase")]
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "effect", rename_all = "lowercase")]
 pub enum Effect {
-    Bloom,
+    Bloom { strength: Option<f32>, radius: Option<f32>, threshold: Option<f32> },
     Fxaa,
 }

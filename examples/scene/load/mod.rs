@@ -8,6 +8,7 @@ mod material;
 mod mesh;
 mod object;
 mod pose;
+mod shot;
 mod sprite;
 mod surroundings;
 mod texture;
@@ -19,6 +20,8 @@ use std::path::{Component, Path};
 use tsl_runtime::prelude::*;
 use tsl_runtime::render::{Mesh, Scene};
 
+pub use shot::Shot;
+
 use super::format;
 
 pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
@@ -26,7 +29,7 @@ pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 pub struct Loaded {
     pub size: [u32; 2],
     /// Each with the name of its image.
-    pub scenes: Vec<(String, Scene)>,
+    pub scenes: Vec<(String, Shot)>,
     /// Keys that might have been meant to change a picture, and did not.
     pub unknown_keys: BTreeSet<String>,
 }
@@ -72,16 +75,13 @@ pub fn load(gpu: &Gpu, text: &str, folder: &Path) -> Outcome<Loaded> {
         } else if !images.insert(image.clone()) {
             return Err(format!("an earlier scene has the image {image:?} too").into());
         }
-        Ok((image.clone(), about(format!("{image:?}"), assets.scene(scene))?))
+        Ok((image.clone(), about(format!("{image:?}"), assets.shot(gpu, scene, folder))?))
     })?;
     Ok(Loaded { size: [file.width, file.height], scenes, unknown_keys: format::ignored_keys(text, &file)? })
 }
 
 impl Assets<'_> {
     fn scene(&self, source: &format::Scene) -> Outcome<Scene> {
-        if source.post.is_some() {
-            return Err("effects cannot be drawn".into());
-        }
         let lens = source.camera.as_ref().ok_or("it has no `camera`")?;
         let mut scene = Scene::new(camera::camera(lens, self.file.width as f32 / self.file.height as f32)?);
         scene.background = Vec3::from(source.background.unwrap_or(self.file.background)).extend(1.0);

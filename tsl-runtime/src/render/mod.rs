@@ -62,8 +62,8 @@ mod target;
 #[cfg(feature = "wgpu")]
 pub mod verify;
 
-pub use crate::material::shading::ToneMapping;
 pub use crate::material::shading::inputs::Instance;
+pub use crate::material::shading::{ToneMapping, tone_map};
 pub use camera::Camera;
 #[cfg(feature = "wgpu")]
 pub use environment::Environment;

@@ -27,6 +27,7 @@ pub enum ToneMapping {
     Neutral,
 }
 
+/// `light` times `exposure`, through a curve that is chosen while the shader is recorded.
 #[shader_item]
 #[inline(always)]
 pub fn tone_map(light: Vec3, exposure: f32, #[host] curve: ToneMapping) -> Vec3 {

@@ -1,0 +1,222 @@
+//! Runs a chain: on a scene or a picture, into a view or an image.
+
+use std::borrow::Cow;
+use std::panic::Location;
+
+use wgpu::{CommandEncoder, TextureFormat, TextureView};
+
+use super::link::{Ending, check_format};
+use super::target::FORMAT;
+use super::{Effects, Picture, usage};
+use crate::Result;
+use crate::prelude::*;
+use crate::render::{Renderer, Scene, ToneMapping};
+
+impl Effects {
+    /// Draws `scene`, runs the passes and waits for the picture, which is linear and has straight alpha.
+    #[track_caller]
+    pub fn render(
+        &mut self,
+        renderer: &mut Renderer,
+        scene: &Scene,
+        width: u32,
+        height: u32,
+    ) -> Result<Image> {
+        let drawn =
+            self.submit([width, height], |this, encoder, view| this.draw(encoder, view, renderer, scene));
+        Ok(drawn?.read(&self.gpu)?.unpremultiplied())
+    }
+
+    /// [`render`](Self::render) without blocking. It uses what the handles hold at this call.
+    #[track_caller]
+    pub fn render_async(
+        &mut self,
+        renderer: &mut Renderer,
+        scene: &Scene,
+        width: u32,
+        height: u32,
+    ) -> impl Future<Output = Result<Image>> + use<> {
+        let drawn =
+            self.submit([width, height], |this, encoder, view| this.draw(encoder, view, renderer, scene));
+        read_async(&self.gpu, drawn)
+    }
+
+    /// Records `scene` and the passes, the last of which fills `target` as [`Renderer::render_into`] would.
+    /// It neither submits nor blocks.
+    #[track_caller]
+    pub fn render_into(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        target: &TextureView,
+        renderer: &mut Renderer,
+        scene: &Scene,
+    ) -> Result<()> {
+        blamed(self.draw(encoder, target, renderer, scene))
+    }
+
+    /// As [`render`](Self::render), on your own textures.
+    #[track_caller]
+    pub fn apply(&mut self, picture: &Picture, width: u32, height: u32) -> Result<Image> {
+        let drawn = self.submit([width, height], |this, encoder, view| this.process(encoder, view, picture));
+        Ok(drawn?.read(&self.gpu)?.unpremultiplied())
+    }
+
+    /// [`apply`](Self::apply) without blocking. It uses what the handles hold at this call.
+    #[track_caller]
+    pub fn apply_async(
+        &mut self,
+        picture: &Picture,
+        width: u32,
+        height: u32,
+    ) -> impl Future<Output = Result<Image>> + use<> {
+        let drawn = self.submit([width, height], |this, encoder, view| this.process(encoder, view, picture));
+        read_async(&self.gpu, drawn)
+    }
+
+    /// As [`render_into`](Self::render_into), on your own textures.
+    #[track_caller]
+    pub fn apply_into(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        target: &TextureView,
+        picture: &Picture,
+    ) -> Result<()> {
+        blamed(self.process(encoder, target, picture))
+    }
+
+    fn draw(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        target: &TextureView,
+        renderer: &mut Renderer,
+        scene: &Scene,
+    ) -> Result<()> {
+        let format = self.prepare(target, scene.exposure)?;
+        let mut picture = Picture::new(&self.color.texture).tone_mapping(scene.tone_mapping);
+        if self.depth.is_some() {
+            picture = picture.depth(&renderer.depth(), scene.camera);
+        }
+        self.outputs.iter().for_each(|output| output.give_to(renderer));
+        renderer.render_into(encoder, &self.color.texture.view(&self.gpu)?, &as_light(scene))?;
+        self.run(encoder, target, format, &picture)
+    }
+
+    fn process(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        target: &TextureView,
+        picture: &Picture,
+    ) -> Result<()> {
+        let format = self.prepare(target, picture.exposure)?;
+        let size = self.color.texture.extent();
+        let mut outputs = self.outputs.iter().map(|output| output.name_and_size());
+        if let Some((name, own)) = outputs.find(|(_, own)| *own != size) {
+            return Err(usage(format!(
+                "a pass reads the extra output `{name}`, whose size is {own:?} and not {size:?}: draw it with a \
+                 `Renderer`, or point its texture at your own"
+            )));
+        }
+        self.run(encoder, target, format, picture)
+    }
+
+    /// Checks the settings, fits the textures to `target`, and gives its format.
+    fn prepare(&mut self, target: &TextureView, exposure: f32) -> Result<TextureFormat> {
+        if let Some((name, setting, range)) =
+            self.bounds.iter().find(|(_, setting, range)| !range.contains(&setting.get()))
+        {
+            let allowed = match *range.end() {
+                f32::MAX => format!("finite and at least {}", range.start()),
+                end => format!("from {} to {end}", range.start()),
+            };
+            return Err(usage(format!("{name} is {}, but must be {allowed}", setting.get())));
+        } else if !exposure.is_finite() {
+            return Err(usage("the exposure is not finite"));
+        } else if target.texture().sample_count() > 1 {
+            return Err(usage("the target must have one sample"));
+        }
+        self.exposure.set(exposure);
+        let (size, format) = self.gpu.color_target(target)?;
+        check_format(format)?;
+        for owned in [&mut self.color, &mut self.spare].into_iter().chain(&mut self.targets) {
+            owned.fit(&self.gpu, size.into()).map_err(|error| error.about("a target of the effects"))?;
+        }
+        Ok(format)
+    }
+
+    fn run(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        target: &TextureView,
+        format: TextureFormat,
+        picture: &Picture,
+    ) -> Result<()> {
+        if let Some(depth) = &self.depth {
+            let lacking =
+                || usage("a pass reads depth, which the picture lacks: give it with `Picture::depth`");
+            let (texture, camera) = picture.depth.as_ref().ok_or_else(lacking)?;
+            depth.camera.set(camera.observer()?);
+            depth.texture.point_at(texture);
+        }
+        self.input.point_at(&picture.color);
+        self.input_is_straight.set(picture.is_straight());
+
+        let copy = (!self.ends_in_color()).then_some(&mut self.copy);
+        let last = self.links.len() - usize::from(copy.is_none());
+        for (index, link) in self.links.iter_mut().chain(copy).enumerate() {
+            let curve = (index == self.tone_mapped.unwrap_or(last)).then_some(picture.tone_mapping);
+            let at = link.at;
+            let blame = |error: crate::Error| error.or_at(at);
+            if index == last {
+                return link
+                    .record(&self.gpu, encoder, target, Ending { curve, format }, &self.exposure)
+                    .map_err(blame);
+            }
+            let view = link.target.as_ref().unwrap_or(&self.spare.texture).view(&self.gpu).map_err(blame)?;
+            let ending = Ending { curve, format: view.texture().format() };
+            link.record(&self.gpu, encoder, &view, ending, &self.exposure).map_err(blame)?;
+            if link.target.is_none() {
+                // A sampler goes with its texture.
+                self.spare.texture.set_sampler(self.color.texture.sampler());
+                self.color.texture.swap(&self.spare.texture);
+            }
+        }
+        Ok(())
+    }
+
+    #[track_caller]
+    fn submit(
+        &mut self,
+        size: [u32; 2],
+        record: impl FnOnce(&mut Self, &mut CommandEncoder, &TextureView) -> Result<()>,
+    ) -> Result<Texture2d> {
+        let target = Texture2d::blank(&self.gpu, size, FORMAT)?;
+        let (view, mut encoder) =
+            (target.view(&self.gpu)?, self.gpu.device().create_command_encoder(&Default::default()));
+        let recorded = record(self, &mut encoder, &view);
+        // Even after an error, so that a renderer's shadow maps hold what it remembers of them.
+        self.gpu.queue().submit([encoder.finish()]);
+        blamed(recorded.map(|()| target))
+    }
+}
+
+/// The scene without its exposure and its tone mapping, which come after the passes.
+fn as_light(scene: &Scene) -> Cow<'_, Scene> {
+    let mut scene = Cow::Borrowed(scene);
+    if (scene.tone_mapping, scene.exposure) != (ToneMapping::None, 1.0) {
+        let own = scene.to_mut();
+        (own.tone_mapping, own.exposure) = (ToneMapping::None, 1.0);
+    }
+    scene
+}
+
+#[track_caller]
+fn read_async(gpu: &Gpu, drawn: Result<Texture2d>) -> impl Future<Output = Result<Image>> + use<> {
+    let (at, reading) = (Location::caller(), drawn.map(|target| target.read_async(gpu)));
+    async move { Ok(reading?.await.map_err(|error| error.or_at(at))?.unpremultiplied()) }
+}
+
+#[track_caller]
+fn blamed<T>(result: Result<T>) -> Result<T> {
+    let at = Location::caller();
+    result.map_err(|error| error.or_at(at))
+}
