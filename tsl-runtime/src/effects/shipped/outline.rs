@@ -64,14 +64,16 @@ impl Effect for Outline {
                     (clamp(pixel + way, IVec2::ZERO, screen_size as IVec2 - 1) as Vec2 + 0.5) / screen_size;
                 let other = texel(&normals, pixel + way);
                 let apart = (depth.position(beside) - position).to_vec3();
-                // From either tangent plane, so that a surface that is seen from the side has no steps.
+                // From either tangent plane, so that a slope is no step. Nor is a crease, which gives up to a pixel.
                 let step = max(abs(dot(apart, normal.xyz)), abs(dot(apart, other.xyz)));
+                let pixel_width = depth.camera.unproject(beside, depth.at(uv)).distance(position);
+                let (is_first, further) = (way.element_sum() > 0, depth.distance(beside) - distance);
                 is_edge |= if other.w == 0.0 {
                     true
-                } else if step > self.gap * abs(distance) {
-                    distance < depth.distance(beside)
+                } else if step > pixel_width + self.gap * abs(distance) {
+                    further > 0.0 || (further == 0.0 && is_first)
                 } else {
-                    way.element_sum() > 0 && dot(normal.xyz, other.xyz) < cos(self.crease) - 1e-3
+                    is_first && dot(normal.xyz, other.xyz) < cos(self.crease) - 1e-3
                 };
             }
             is_edge && normal.w != 0.0
