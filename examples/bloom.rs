@@ -1,12 +1,14 @@
-//! Neon signs with bloom: thirteen passes, ten of them one blur between two targets that swap.
+//! Neon signs with bloom: effects on a picture that a shader drew.
 //!
 //! `cargo run --example bloom`, or `cargo run --example bloom -- OUT.png` to save a frame.
 
 use std::f32::consts::TAU;
 
 use tsl_runtime::Result;
+use tsl_runtime::effects::{Bloom, Effects, Fxaa, Picture};
 use tsl_runtime::prelude::*;
-use tsl_runtime::viewer::{FORMAT, Frame, Viewer};
+use tsl_runtime::render::ToneMapping;
+use tsl_runtime::viewer::{Frame, Viewer};
 
 shader! {
     /// Whether `p` is on the outline of a regular polygon, from 0 to 1.
@@ -35,50 +37,15 @@ pub fn signs(seconds: &Uniform<f32>) -> Shader<fn(Vec2) -> Vec4> {
     })
 }
 
-/// Draws `picture`, lets all that is brighter than 1 glow, and maps the result to the screen's range.
-pub fn bloom(
-    gpu: &Gpu,
-    picture: Shader<fn(Vec2) -> Vec4>,
-) -> Result<impl FnMut(Frame) -> Result<()> + use<>> {
-    let blank = || Texture2d::blank(gpu, [1, 1], FORMAT);
-    let (sharp, glow, spare) = (blank()?, blank()?, blank()?);
-    let stride = Uniform::new(Vec2::ZERO);
-
-    let excess = shader!(|uv: Vec2| 0.4 * max(sharp.sample(uv) - 1.0, 0.0));
-    let blur = shader!(|uv: Vec2| {
-        let tap = |n: f32| glow.sample(uv + n * stride / screen_size);
-        (tap(-2.0) + 4.0 * tap(-1.0) + 6.0 * tap(0.0) + 4.0 * tap(1.0) + tap(2.0)) / 16.0
-    });
-    let combine = shader!(|uv: Vec2| vec4(1.0 - exp(-sharp.sample(uv).rgb - glow.sample(uv).rgb), 1.0));
-
-    Ok(move |Frame { gpu, encoder, target, .. }: Frame<'_>| {
-        // The shaders name handles, so new textures need no new pipelines.
-        if sharp.extent() != target.extent() {
-            let half = target.extent().map(|side| side.div_ceil(2));
-            sharp.point_at(&Texture2d::blank(gpu, target.extent(), FORMAT)?);
-            glow.point_at(&Texture2d::blank(gpu, half, FORMAT)?);
-            spare.point_at(&Texture2d::blank(gpu, half, FORMAT)?);
-        }
-        gpu.fill(encoder, &sharp, &picture)?;
-        gpu.fill(encoder, &glow, &excess)?;
-        for texels in [1.0, 2.0, 3.0, 5.0, 10.0] {
-            for axis in Vec2::AXES {
-                // Each pass keeps the stride and the texture that it was recorded with.
-                stride.set(axis * texels);
-                gpu.fill(encoder, &spare, &blur)?;
-                glow.swap(&spare);
-            }
-        }
-        gpu.fill(encoder, target, &combine)
-    })
-}
-
 pub fn scene(gpu: &Gpu) -> Result<impl FnMut(Frame) -> Result<()> + use<>> {
     let seconds = Uniform::new(0.0);
-    let mut draw = bloom(gpu, signs(&seconds))?;
+    let (signs, mut effects) =
+        (signs(&seconds), Effects::new(gpu).with(&Bloom::default()).with(&Fxaa::default()));
     Ok(move |frame: Frame<'_>| {
         seconds.set(frame.seconds);
-        draw(frame)
+        frame.gpu.fill(frame.encoder, frame.target, &signs)?;
+        let picture = Picture::new(frame.target).tone_mapping(ToneMapping::AcesFilmic);
+        effects.apply_into(frame.encoder, &frame.target.view(frame.gpu)?, &picture)
     })
 }
 

@@ -20,6 +20,9 @@ impl Assets<'_> {
             Model::Toon => self.toon(source)?,
             Model::Matcap => self.matcap(source)?,
         };
+        if matches!(source.model, Model::Lambert | Model::Phong | Model::Toon) {
+            material = material.environment(false);
+        }
         if let Some(name) = &source.map {
             material = faces::mapped(material, self.texture(name)?, source);
         }

@@ -13,12 +13,14 @@ mod sprite;
 mod surroundings;
 mod texture;
 
+use std::borrow::Borrow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
+use std::fmt::Debug;
 use std::path::{Component, Path};
 
 use tsl_runtime::prelude::*;
-use tsl_runtime::render::{Mesh, Scene};
+use tsl_runtime::render::{Environment, Mesh, Scene};
 
 pub use shot::Shot;
 
@@ -39,7 +41,7 @@ struct Assets<'a> {
     file: &'a format::File,
     meshes: BTreeMap<&'a str, Mesh>,
     textures: BTreeMap<&'a str, Texture2d>,
-    environments: BTreeMap<&'a str, surroundings::Sky>,
+    environments: BTreeMap<&'a str, Environment>,
 }
 
 /// Says which part of the file an error is about.
@@ -55,6 +57,7 @@ pub fn about<T>(part: String, result: Result<T, impl Into<Box<dyn Error>>>) -> O
 pub fn load(gpu: &Gpu, text: &str, folder: &Path) -> Outcome<Loaded> {
     let text = text.trim_start_matches('\u{feff}');
     let file: format::File = serde_json::from_str(text)?;
+    // Each takes a while to prefilter.
     let is_used =
         |name: &str| file.scenes.iter().flat_map(|scene| &scene.environment).any(|used| used.name == name);
     let assets = Assets {
@@ -64,7 +67,7 @@ pub fn load(gpu: &Gpu, text: &str, folder: &Path) -> Outcome<Loaded> {
         environments: each_named(
             "environment",
             file.environments.iter().filter(|(name, _)| is_used(name)),
-            |source| surroundings::sky(gpu, &folder.join(&source.file)),
+            |source| Ok(Environment::open(gpu, folder.join(&source.file))?),
         )?,
     };
     let mut images = BTreeSet::new();
@@ -86,7 +89,7 @@ impl Assets<'_> {
         let mut scene = Scene::new(camera::camera(lens, self.file.width as f32 / self.file.height as f32)?);
         scene.background = Vec3::from(source.background.unwrap_or(self.file.background)).extend(1.0);
         scene.lights = each("light", &source.lights, lights::light)?;
-        scene.objects = each("object", &source.objects, |object| self.object(object))?;
+        scene.objects = each("object", &source.objects, |object| self.object(object, source.fog.as_ref()))?;
         self.surround(&mut scene, source)?;
         Ok(scene)
     }
@@ -111,7 +114,11 @@ fn each_named<'a, A: 'a, B>(
         .collect()
 }
 
-fn find<'a, T>(kind: &str, items: &'a BTreeMap<&str, T>, name: &str) -> Outcome<&'a T> {
+fn find<'a, T>(
+    kind: &str,
+    items: &'a BTreeMap<impl Borrow<str> + Debug + Ord, T>,
+    name: &str,
+) -> Outcome<&'a T> {
     items.get(name).ok_or_else(|| format!("there is no {kind} {name:?}, only {:?}", items.keys()).into())
 }
 

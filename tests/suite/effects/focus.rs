@@ -48,11 +48,13 @@ fn it_blurs_as_a_lens_does() {
         }
     }
 
-    // A sharp object has no halo, wherever its edge falls in a cell.
+    // A sharp object has no halo, wherever its edge falls in a cell, and though it is antialiased.
     for edge in [16, 17] {
         let pixel =
             |x, _| if x < edge { (vec4(9.0, 0.0, 0.0, 1.0), SHARP) } else { (vec4(0.0, 0.0, 1.0, 1.0), FAR) };
-        let image = through_lens([33, 4], pixel);
+        let image = through_lens([33, 4], |x, y| {
+            (pixel(x, y).0.midpoint(pixel(x - u32::from(x == edge), y).0), pixel(x, y).1)
+        });
         assert!(places(&image).all(|(x, y)| image.pixel(x, y).abs_diff_eq(pixel(x, y).0, 0.03)), "{edge}");
     }
 

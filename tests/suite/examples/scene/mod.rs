@@ -14,10 +14,13 @@ fn data(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
 }
 
+fn read(set: &str) -> Json {
+    serde_json::from_slice(&std::fs::read(data(set).join("scenes.json")).unwrap()).unwrap()
+}
+
 /// The file with only this scene.
 fn only(set: &str, name: &str) -> Json {
-    let mut file: Json =
-        serde_json::from_slice(&std::fs::read(data(set).join("scenes.json")).unwrap()).unwrap();
+    let mut file = read(set);
     file["scenes"].as_array_mut().unwrap().retain(|scene| scene["name"] == name);
     file
 }
@@ -84,4 +87,31 @@ fn a_bad_file_gets_an_error_that_names_the_cause() {
     assert!(
         example::load::load(gpu(), &misspelled, &data("")).unwrap().unknown_keys.contains("vertexColours")
     );
+}
+
+#[test]
+fn so_does_a_bad_key_of_the_lighting_scenes() {
+    let cases = [
+        ("env_metal", "/environments/sky/file", json!("dusk.hdr"), "environment \"sky\": cannot open"),
+        ("env_metal", "/scenes/0/environment/name", json!("dusk"), "no environment \"dusk\", only [\"sky\"]"),
+        ("fog_exp2", "/scenes/0/fog/type", json!("height"), "unknown variant `height`"),
+        ("matcap", "/scenes/0/objects/1/material/matcap", Json::Null, "object 1: a matcap material needs"),
+        ("sprite", "/scenes/0/objects/1/sprite", Json::Null, "either a `mesh` or a `sprite`"),
+        ("sprite", "/scenes/0/camera", Json::Null, "it has no `camera`"),
+        ("skinning", "/scenes/0/objects/0/skin/bones/0/parent", json!(1), "never reach a root"),
+        ("skinning", "/scenes/0/objects/0/skin/bones/1/parent", json!(2), "bone 2, which is not there"),
+        ("skinning", "/scenes/0/objects/0/skin/inverseBindMatrices", json!([]), "2 bones, but 0"),
+        ("fxaa", "/scenes/0/post/effect", json!("sepia"), "unknown variant `sepia`"),
+        ("fxaa", "/scenes/0/post/input", json!("lost.png"), "lost.png"),
+    ];
+    for (scene, pointer, value, words) in cases {
+        let mut file = only("lighting", scene);
+        *file.pointer_mut(pointer).unwrap() = value;
+        let error =
+            example::load::load(gpu(), &file.to_string(), &data("lighting")).err().unwrap().to_string();
+        assert!(error.contains(words), "{error}");
+    }
+    let misspelled = only("lighting", "bloom").to_string().replace("\"radius\"", "\"radios\"");
+    let loaded = example::load::load(gpu(), &misspelled, &data("lighting")).unwrap();
+    assert_eq!(Vec::from_iter(loaded.unknown_keys), ["radios"]);
 }

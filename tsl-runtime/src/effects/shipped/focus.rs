@@ -1,7 +1,7 @@
 //! Depth of field.
 //!
 //! A circle is the radius of a point's blur in pixels, negative before the plane of focus. A cell is
-//! 2 x 2 pixels, and a tile 8 x 8 cells.
+//! 2 x 2 pixels.
 
 use std::f32::consts::PI;
 
@@ -9,7 +9,8 @@ use super::texel;
 use crate::effects::{Effect, Effects};
 use crate::prelude::*;
 
-const TILE: i32 = 8;
+/// The side of a tile, in pixels.
+const TILE: i32 = 16;
 
 /// Blurs what is out of focus into discs, as a lens does. It needs depth.
 ///
@@ -56,88 +57,44 @@ impl Effect for DepthOfField {
             let distance = max(depth.distance((pixel as Vec2 + 0.5) / color.size() as Vec2), 1e-6);
             clamp(self.blur * (1.0 - self.focus / distance), -self.max_blur, self.max_blur)
         });
-        let mut shrunk = |by: u32, shader: Shader<fn(IVec2) -> Vec4>| {
+        let mut shrunk = |by: u32, shader: &Shader<fn(IVec2) -> Vec4>| {
             let target = effects.target(move |size| (size + by - 1) / by);
             effects.pass_into(&target, &shader!(|_uv: Vec2| shader(frag_coord.xy as IVec2)));
             target
         };
 
-        // A cell stands for its nearest surface alone, so that no colour leaks across an outline.
-        let circles = shrunk(
-            2,
-            shader!(|cell: IVec2| {
-                let of = |x: i32, y: i32| circle(2 * cell + ivec2(x, y));
-                vec4(min(min(of(0, 0), of(1, 0)), min(of(0, 1), of(1, 1))))
-            }),
-        );
-        let colors = shrunk(
-            2,
-            shader!(|cell: IVec2| {
-                let (mut sum, mut total) = (Vec4::ZERO, 0.0);
-                for corner in 0..4 {
-                    let pixel = 2 * cell + ivec2(corner & 1, corner >> 1);
-                    let weight = 1.0 - in_front(circles.load(cell).x, circle(pixel));
-                    sum += texel(&color, pixel) * weight;
-                    total += weight;
-                }
-                sum / total
-            }),
-        );
+        // A cell stands for its nearest surface alone, so that no colour leaks across an outline. Beside a
+        // nearer one, antialiasing may have mixed that in, so y says how far to trust its colour.
+        let nearest = shader!(|cell: IVec2| {
+            let (mut inside, mut around) = (self.max_blur, self.max_blur);
+            for index in 0..16 {
+                let offset = ivec2(index % 4, index / 4) - 1;
+                let own = circle(2 * cell + offset);
+                around = min(around, own);
+                inside = if all((offset >= 0) & (offset < 2)) { min(inside, own) } else { inside };
+            }
+            vec4(inside, max(1.0 - in_front(around, inside), 1e-3), 0.0, 0.0)
+        });
+        let circles = shrunk(2, &nearest);
+        let mean = shader!(|cell: IVec2| {
+            let (mut sum, mut total) = (Vec4::ZERO, 0.0);
+            for corner in 0..4 {
+                let pixel = 2 * cell + ivec2(corner & 1, corner >> 1);
+                let weight = 1.0 - in_front(circles.load(cell).x, circle(pixel));
+                sum += texel(&color, pixel) * weight;
+                total += weight;
+            }
+            sum / total
+        });
+        let colors = shrunk(2, &mean);
+        let tiles = shrunk(TILE as u32, &shader!(|tile: IVec2| range_in(&circles, tile)));
+        let ranges = shrunk(TILE as u32, &shader!(|tile: IVec2| range_around(&tiles, tile, self.max_blur)));
 
-        // The least and the greatest circle in a tile, and then in all tiles that can reach it.
-        let tiles = shrunk(
-            2 * TILE as u32,
-            shader!(|tile: IVec2| {
-                let mut range = vec2(self.max_blur, -self.max_blur);
-                for index in 0..TILE * TILE {
-                    let circle = texel(&circles, TILE * tile + ivec2(index % TILE, index / TILE)).x;
-                    range = vec2(min(range.x, circle), max(range.y, circle));
-                }
-                vec4(range, 0.0, 0.0)
-            }),
-        );
-        let ranges = shrunk(
-            2 * TILE as u32,
-            shader!(|tile: IVec2| {
-                let (mut range, most) = (tiles.load(tile).xy, ceil(self.max_blur / (2 * TILE) as f32) as i32);
-                for y in -most..=most {
-                    for x in -most..=most {
-                        let other = texel(&tiles, tile + ivec2(x, y)).xy;
-                        if abs(other).max_element() > (2 * TILE * (max(abs(x), abs(y)) - 1)) as f32 {
-                            range = vec2(min(range.x, other.x), max(range.y, other.y));
-                        }
-                    }
-                }
-                vec4(range, 0.0, 0.0)
-            }),
-        );
-
-        // A cell's own surface, and what shows through its blurred edge.
-        let back = shrunk(
-            2,
-            shader!(|cell: IVec2| {
-                let (own, mut sum, mut total) = (circles.load(cell).x, Vec4::ZERO, 0.0);
-                each_within(cell, abs(own), |other: IVec2, pixels: f32| {
-                    let weight = cover(own, pixels) * (1.0 - in_front(texel(&circles, other).x, own));
-                    sum += texel(&colors, other) * weight;
-                    total += weight;
-                });
-                sum / total
-            }),
-        );
-        // What nearer surfaces spread over it, and how much of it they hide.
-        let front = shrunk(
-            2,
-            shader!(|cell: IVec2| {
-                spread(&circles, cell, ranges.load(cell / TILE).xy, |other: IVec2| texel(&colors, other))
-            }),
-        );
-        let hidden = shrunk(
-            2,
-            shader!(|cell: IVec2| {
-                spread(&circles, cell, ranges.load(cell / TILE).xy, |_other: IVec2| Vec4::ONE)
-            }),
-        );
+        // A cell's own surface, what nearer ones spread over it, and how much of it they hide.
+        let back = shrunk(2, &shader!(|cell: IVec2| own_surface(&circles, &colors, cell)));
+        let color_of = shader!(|cell: IVec2| texel(&colors, cell));
+        let front = shrunk(2, &shader!(|cell: IVec2| spread(&circles, &ranges, cell, color_of)));
+        let hidden = shrunk(2, &shader!(|cell: IVec2| spread(&circles, &ranges, cell, |_: IVec2| Vec4::ONE)));
 
         effects.pass(&shader!(|_uv: Vec2| {
             let pixel = frag_coord.xy as IVec2;
@@ -181,10 +138,45 @@ shader! {
         }
     }
 
+    /// The least and the greatest circle in a tile.
+    fn range_in(circles: &Texture2d, tile: IVec2) -> Vec4 {
+        let (cells, mut range) = (TILE / 2, vec2(f32::MAX, f32::MIN));
+        for index in 0..cells * cells {
+            let circle = texel(circles, cells * tile + ivec2(index % cells, index / cells)).x;
+            range = vec2(min(range.x, circle), max(range.y, circle));
+        }
+        vec4(range, 0.0, 0.0)
+    }
+
+    /// The same over all tiles whose discs can reach it.
+    fn range_around(tiles: &Texture2d, tile: IVec2, max_blur: f32) -> Vec4 {
+        let (mut range, most) = (tiles.load(tile).xy, ceil(max_blur / TILE as f32) as i32);
+        for y in -most..=most {
+            for x in -most..=most {
+                let other = texel(tiles, tile + ivec2(x, y)).xy;
+                if abs(other).max_element() > (TILE * (max(abs(x), abs(y)) - 1)) as f32 {
+                    range = vec2(min(range.x, other.x), max(range.y, other.y));
+                }
+            }
+        }
+        vec4(range, 0.0, 0.0)
+    }
+
+    /// The mean over a cell's disc of its own surface, and of what shows through that one's blurred edge.
+    fn own_surface(circles: &Texture2d, colors: &Texture2d, cell: IVec2) -> Vec4 {
+        let (own, mut sum, mut total) = (circles.load(cell).x, Vec4::ZERO, 0.0);
+        each_within(cell, abs(own), |other: IVec2, pixels: f32| {
+            let (circle, trust) = (texel(circles, other).x, texel(circles, other).y);
+            let weight = cover(own, pixels) * (1.0 - in_front(circle, own)) * max(trust, in_front(own, circle));
+            sum += texel(colors, other) * weight;
+            total += weight;
+        });
+        sum / total
+    }
+
     /// The sum of what the cells in front of `cell` give it, if each shares `value` out over its disc.
-    /// Their circles are in `range`.
-    fn spread(circles: &Texture2d, cell: IVec2, range: Vec2, value: impl Fn(IVec2) -> Vec4) -> Vec4 {
-        let (own, mut sum) = (circles.load(cell).x, Vec4::ZERO);
+    fn spread(circles: &Texture2d, ranges: &Texture2d, cell: IVec2, value: impl Fn(IVec2) -> Vec4) -> Vec4 {
+        let (own, range, mut sum) = (circles.load(cell).x, ranges.load(2 * cell / TILE), Vec4::ZERO);
         if in_front(range.x, own) > 0.0 {
             each_within(cell, max(-range.x, min(range.y, own)), |other: IVec2, pixels: f32| {
                 let circle = texel(circles, other).x;

@@ -20,9 +20,9 @@ mod values;
 mod vertex;
 
 pub use engine::{Displaced, Shading};
-pub use tone::{ToneMapping, tone_map};
 #[cfg(feature = "wgpu")]
 pub(crate) use tone::{BRIGHTEST, encoded};
+pub use tone::{ToneMapping, tone_map};
 pub(super) use vertex::Displacement;
 #[cfg(feature = "wgpu")]
 pub(super) use vertex::turns_normals;
