@@ -26,8 +26,10 @@ pages! {
     library
     materials
     methods
+    outputs
     rendering
     resources
+    slots
     swizzles
     traits
     tsl
