@@ -1,18 +1,20 @@
 //! A material's programs and their inputs, for an engine that draws them itself.
 
-use glam::Mat4;
+use glam::{Mat4, Quat};
 
-use super::lighting::LightList;
+use super::lighting::{LightList, environment_lens};
 use super::{Camera, Fog, Instance, Light, ToneMapping, usage};
 use crate::engine::{Bindable, Held, Uniforms};
 use crate::material::observer::CAMERA;
 use crate::material::shading::fog::{FOG, FogLens};
 use crate::material::shading::inputs::{INPUTS, Lens};
-use crate::material::shading::lights::inputs::{LIGHTS, Lamp, LightSetup, MAX_LIGHTS, SHADOW_PAGES};
+use crate::material::shading::lights::inputs::{
+    EnvironmentLens, LIGHTS, Lamp, LightSetup, MAX_LIGHTS, SHADOW_PAGES,
+};
 use crate::material::shading::{ColorPass, Encoding, Purpose, Setup};
 use crate::material::{Blending, ExtraOutput, Material, Observer, OutputValue};
 use crate::reflect::Binding;
-use crate::{Attribute, DepthTexture, RenderProgram, Result};
+use crate::{Attribute, DepthTexture, RenderProgram, Result, TextureCube};
 
 /// A colour, depth or shadow pass of your own, in which to draw [`Material`]s. It needs no device.
 ///
@@ -43,6 +45,7 @@ pub struct MaterialPass {
     observer: Observer,
     exposure: f32,
     lights: LightList,
+    environment: EnvironmentLens,
     fog: FogLens,
 }
 
@@ -95,13 +98,29 @@ impl MaterialPass {
             Setup { is_instanced: false, layout: Default::default(), purpose, coverage: None },
             camera.lens().map_err(|error| error.at(at))?,
         );
-        let ((lights, fog), observer) = (Default::default(), camera.unchecked_observer());
-        Ok(Self { setup, camera: *camera, lens, observer, exposure: 1.0, lights, fog })
+        let ((lights, environment, fog), observer) = (Default::default(), camera.unchecked_observer());
+        Ok(Self { setup, camera: *camera, lens, observer, exposure: 1.0, lights, environment, fog })
     }
 
     /// Makes a colour pass multiply the light by `exposure`, and then map it.
     pub fn tone_mapped(self, tone_mapping: ToneMapping, exposure: f32) -> Self {
         Self { exposure, ..self.with_color(|pass| pass.tone_mapping = tone_mapping) }
+    }
+
+    /// Makes a colour pass take light from the cube at [`environment_map`](Self::environment_map), times `intensity`
+    /// and turned by `rotation`.
+    #[track_caller]
+    pub fn with_environment(self, intensity: f32, rotation: Quat) -> Result<Self> {
+        let at = std::panic::Location::caller();
+        let environment =
+            environment_lens(intensity, rotation).map_err(|error| error.about("the environment").at(at))?;
+        Ok(Self { environment, ..self.with_color(|pass| pass.lights.has_environment = true) })
+    }
+
+    /// The handle by which to find, or to pin, the environment. Bind your own cube there, with six mip levels that are
+    /// prefiltered by GGX for the roughnesses 0, 1/9, 0.192, 1/3, 0.577 and 1.
+    pub fn environment_map() -> &'static TextureCube {
+        &LIGHTS.environment
     }
 
     /// Puts a colour pass in `fog`.
@@ -151,6 +170,7 @@ impl MaterialPass {
     pub fn fill(&self, uniforms: &mut Uniforms, transform: Mat4) {
         uniforms.set(&INPUTS.camera, self.lens).set(&*CAMERA, self.observer).set(&INPUTS.to_world, transform);
         uniforms.set(&INPUTS.exposure, self.exposure).set(&FOG, self.fog);
+        uniforms.set(&LIGHTS.environment_lens, self.environment);
         let LightList { ambient, lamps, ends, shadows, .. } = &self.lights;
         uniforms.set(&LIGHTS.ambient, *ambient).set(&LIGHTS.ends, *ends);
         if !lamps.is_empty() {

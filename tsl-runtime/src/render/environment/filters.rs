@@ -3,12 +3,10 @@
 use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
-use super::mixture::{BLUR, BLURRED_LEVELS, MIXED_SIDE, Weights};
+use super::mixture::{BLURRED_LEVELS, MIXED_SIDE, TEXEL_VARIANCE, WHOLE_VARIANCE, Weights};
 use crate::material::shading::lights::inputs::black_cube;
 use crate::prelude::*;
 
-/// The side of the level that a wide lobe sums whole.
-pub(super) const COARSE_SIDE: u32 = 16;
 /// Beyond so many samples along a texel's side, a texel near a pole may miss a narrow one of the source.
 const MOST_SAMPLES: f32 = 16.0;
 
@@ -22,9 +20,10 @@ pub(super) struct FaceJob {
     pub texel: f32,
     /// The source's level.
     pub level: f32,
-    /// How many samples to take along a side, and over how many texels.
+    /// How many samples to take along a side: of the source's faces, or of `spread` texels.
     pub samples: f32,
     pub spread: f32,
+    /// Of a GGX lobe, or 0 for the Gaussian.
     pub alpha: f32,
 }
 
@@ -98,17 +97,23 @@ pub(super) fn samples_to_unwrap([width, height]: [u32; 2], side: u32) -> f32 {
     4.0 * width.max(2 * height) as f32 / (TAU * side as f32)
 }
 
-/// A Gaussian over the angle, and so round and equally wide everywhere on the cube. It reads the centres of texels.
+/// A Gaussian over the chord between two directions. It is wider around a `point` where texels are small, so that
+/// the whole blur is the same everywhere.
+#[shader_item]
+fn gaussian(job: FaceJob, point: Vec2, chord: Vec3) -> f32 {
+    let texel_area = pow3(inverse_sqrt(1.0 + dot(point, point)));
+    exp(-0.5 * dot(chord, chord) / ((WHOLE_VARIANCE - TEXEL_VARIANCE * texel_area) * pow2(job.texel)))
+}
+
+/// That over the nearest texels of a level of the same size.
 #[shader_item]
 fn blur(source: &TextureCube, job: FaceJob, point: Vec2) -> Vec3 {
-    let (centre, sharpness) = (normalize(vec3(point, 1.0)), 0.5 / pow2(BLUR * job.texel));
+    let centre = normalize(vec3(point, 1.0));
     let mut sum = Vec4::ZERO;
-    for row in -4..=4 {
-        for column in -4..=4 {
-            let tap = vec3(point + vec2(column as f32, row as f32) * job.texel, 1.0);
-            let nearness = inverse_sqrt(dot(tap, tap));
-            let chord = tap * nearness - centre;
-            let weight = exp(-sharpness * dot(chord, chord)) * pow3(nearness);
+    for row in -5..=5 {
+        for column in -5..=5 {
+            let tap = normalize(vec3(point + vec2(column as f32, row as f32) * job.texel, 1.0));
+            let weight = gaussian(job, point, tap - centre) * pow3(tap.z);
             sum += vec4(source.sample_level(job.face * tap, job.level).rgb, 1.0) * weight;
         }
     }
@@ -121,24 +126,43 @@ fn lobe(alpha: f32, cosine: f32) -> f32 {
     max(cosine, 0.0) / pow2(1.0 + (0.5 + 0.5 * cosine) * (alpha * alpha - 1.0))
 }
 
-/// The lobe over every texel of a level of [`COARSE_SIDE`].
+/// The lobe or the Gaussian over every texel of a small level.
 #[shader_item]
 fn convolve(source: &TextureCube, job: FaceJob, point: Vec2) -> Vec3 {
-    let centre = normalize(job.face * vec3(point, 1.0));
+    let (centre, side) = (normalize(job.face * vec3(point, 1.0)), job.samples as u32);
     let mut sum = Vec4::ZERO;
-    for index in 0..COARSE_SIDE * COARSE_SIDE {
-        let on_face = (uvec2(index % COARSE_SIDE, index / COARSE_SIDE) as Vec2 + 0.5) / COARSE_SIDE as f32;
-        let mut tap = normalize(vec3(2.0 * on_face - 1.0, 1.0));
-        let solid_angle = pow3(tap.z);
-        for _ in 0..3 {
-            // Of two opposite texels, only one is above the horizon.
-            let cosine = dot(tap, centre);
-            let light = source.sample_level(select(tap, -tap, cosine < 0.0), job.level).rgb;
-            sum += vec4(light, 1.0) * (solid_angle * lobe(job.alpha, abs(cosine)));
-            tap = tap.zxy;
+    for row in 0..side {
+        for column in 0..side {
+            let mut tap = normalize(vec3((2 * uvec2(column, row) + 1) as Vec2 - job.samples, job.samples));
+            let solid_angle = pow3(tap.z);
+            for _ in host!(0..3) {
+                // Of two opposite texels, only one is above the horizon.
+                let above = select(tap, -tap, dot(tap, centre) < 0.0);
+                let weight = if job.alpha > 0.0 {
+                    lobe(job.alpha, dot(above, centre))
+                } else {
+                    gaussian(job, point, above - centre)
+                };
+                sum += vec4(source.sample_level(above, job.level).rgb, 1.0) * (solid_angle * weight);
+                tap = tap.zxy;
+            }
         }
     }
     sum.rgb / sum.a
+}
+
+/// A level of `blurred` through a cubic B-spline, since a linear sample would show its texels around a sun. Each
+/// pair of texels is one sample (Sigg and Hadwiger, "Fast Third-Order Texture Filtering", 2005).
+#[shader_item]
+fn smooth(blurred: &TextureCube, level: u32, face: Mat3, point: Vec2) -> Vec3 {
+    let half_side = ((MIXED_SIDE / 4) >> level) as f32;
+    let t = fract(point * half_side - 0.5);
+    let upper = (1.0 + t * (3.0 + t * (3.0 - 2.0 * t))) / 6.0;
+    let low = point - (t + pow3(1.0 - t) / (6.0 - 6.0 * upper)) / half_side;
+    let high = point + (1.0 - t + pow3(t) / (6.0 * upper)) / half_side;
+    let at = |x: f32, y: f32| blurred.sample_level(face * vec3(x, y, 1.0), level as f32).rgb;
+    let row = |y: f32| mix(at(low.x, y), at(high.x, y), upper.x);
+    mix(row(low.y), row(high.y), upper.y)
 }
 
 #[shader_item]
@@ -154,10 +178,7 @@ fn blend(
     let mut sum = source.sample_level(direction, job.level).rgb * weights.sharp;
     sum += wide.sample_level(direction, 0.0).rgb * weights.wide;
     for level in 0..BLURRED_LEVELS {
-        // One linear sample of so coarse a level would show its texels around a sun.
-        let around = FaceJob { spread: 1.0, texel: 4.0 * (1_u32 << level) as f32 / MIXED_SIDE as f32, ..job };
-        let light = |direction: Vec3| blurred.sample_level(direction, level as f32).rgb;
-        sum += mean(light, around, 2.0, point) * weights.blurred[level];
+        sum += smooth(blurred, level as u32, job.face, point) * weights.blurred[level];
     }
     sum
 }

@@ -13,8 +13,10 @@ use crate::shader_item;
 pub(super) const MIXED_SIDE: u32 = 256;
 /// The Gaussians, whose sides halve from half of [`MIXED_SIDE`].
 pub(super) const BLURRED_LEVELS: usize = 5;
-/// Their deviation, in texels at the centre of a face.
-pub(super) const BLUR: f32 = 0.8;
+/// Their variance, in texels at the centre of a face.
+pub(super) const WHOLE_VARIANCE: f32 = 0.9;
+/// What comes of it from the texels: a quarter from making mip levels, and a third from reading by a spline.
+pub(super) const TEXEL_VARIANCE: f32 = 0.25 + 1.0 / 3.0;
 /// The first level that is summed whole. It also ends the others' tails at the horizon.
 pub(super) const WIDE_LEVEL: u32 = 4;
 
@@ -45,18 +47,14 @@ pub(super) fn weights(level: u32) -> Weights {
             angle.cos().max(0.0) / (sine * sine + (alpha * cosine).powi(2)).powi(2)
         })
     };
-    // A mip level has a variance of a quarter of its texel, a linear sample adds a sixth, and four a sixteenth more. An average
-    // texel has pi / 6 of the area of one at a face's centre.
-    let variance = |side: u32, in_texels: f32| in_texels * PI / 6.0 * (2.0 / side as f32).powi(2);
-    let when_read = variance(MIXED_SIDE >> (level - 1), 1.0 / 6.0);
+    // An average texel has pi / 6 of the area of one at a face's centre. A linear sample adds a sixth of that.
+    let variance = |side: u32, in_texels: f32| in_texels * (2.0 / side as f32).powi(2);
+    let when_read = variance(MIXED_SIDE >> (level - 1), PI / 6.0 / 6.0);
     let gaussian = |own: f32| rings(&|angle| (-0.5 * angle * angle / (own + when_read)).exp());
     let parts: [_; PARTS] = std::array::from_fn(|part| match part {
-        0 => gaussian(variance(MIXED_SIDE, 0.25)),
+        0 => gaussian(variance(MIXED_SIDE, 0.25 * PI / 6.0)),
         1 => ggx(alpha_of(WIDE_LEVEL)),
-        _ => gaussian(variance(
-            MIXED_SIDE >> (part - 1),
-            0.25 + 1.0 / 6.0 + 1.0 / 16.0 + BLUR * BLUR * 6.0 / PI,
-        )),
+        _ => gaussian(variance(MIXED_SIDE >> (part - 1), WHOLE_VARIANCE)),
     });
 
     // What is finer than the level's texels would be aliased.

@@ -9,12 +9,14 @@ use std::fmt;
 use std::panic::Location;
 use std::path::Path;
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Quat, Vec3};
 
+use super::lighting::environment_lens;
 use super::usage;
 use crate::image::decode_srgb;
+use crate::material::shading::lights::environment::level_of;
 use crate::material::shading::lights::inputs::EnvironmentLens;
-use crate::{Gpu, Image, Result, Texture2d, TextureCube};
+use crate::{Gpu, Image, Result, Shader, Texture2d, TextureCube, shader};
 use prefilter::{Panorama, prefilter};
 pub(super) use sky::Skies;
 
@@ -106,15 +108,23 @@ impl Environment {
         Self { rotation, ..self }
     }
 
+    /// For your own shaders, in any stage: the light from a direction of the world, as a mirror of some roughness
+    /// shows it. At roughness 1 that is the irradiance over pi.
+    ///
+    /// Its present intensity and rotation are constants of the shader.
+    #[track_caller]
+    pub fn radiance(&self) -> Result<Shader<fn(Vec3, f32) -> Vec3>> {
+        let at = Location::caller();
+        let EnvironmentLens { turn, gain } =
+            self.lens().map_err(|error| error.about("the environment").at(at))?;
+        let cube = &self.prefiltered;
+        Ok(shader!(|direction: Vec3, roughness: f32| {
+            cube.sample_level(turn * direction, level_of(roughness * roughness)).rgb * gain
+        }))
+    }
+
     pub(super) fn lens(&self) -> Result<EnvironmentLens> {
-        let (gain, rotation) = (self.unit * self.intensity, self.rotation.normalize());
-        if !(gain.is_finite() && gain >= 0.0) {
-            return Err(usage("its intensity must be finite, and not negative"));
-        }
-        if !rotation.is_finite() {
-            return Err(usage("its rotation is zero or not finite"));
-        }
-        Ok(EnvironmentLens { turn: Mat3::from_quat(rotation.conjugate()), gain })
+        environment_lens(self.unit * self.intensity, self.rotation)
     }
 }
 

@@ -3,13 +3,15 @@
 use glam::{Mat3, Vec3};
 use wgpu::CommandEncoder;
 
-use super::filters::{COARSE_SIDE, FILTERS, FaceJob, samples_to_unwrap};
+use super::filters::{FILTERS, FaceJob, samples_to_unwrap};
 use super::mixture::{BLURRED_LEVELS, MIXED_SIDE, WIDE_LEVEL, weights};
 use crate::material::shading::lights::environment::{LAST_LEVEL, alpha_of};
 use crate::render::target::LIGHT;
 use crate::{Draw, Gpu, RenderProgram, RenderState, Result, Sampler, Texture2d, TextureCube, Wrap};
 
 const SHARPEST_SIDE: u32 = 2048;
+/// The side of a level that is small enough to sum whole.
+const COARSE_SIDE: u32 = 16;
 
 /// WebGPU's faces: where u and v point, and the axis.
 const FACES: [[Vec3; 3]; 6] = [
@@ -75,11 +77,15 @@ impl CubePasses<'_> {
 
     fn by_roughness(&mut self, sharp: &TextureCube) -> Result<TextureCube> {
         let level_of = |side: u32| (side_of(sharp) / side).max(1).ilog2();
-        let from = |side| FaceJob { level: level_of(side) as f32, ..Default::default() };
+        let from =
+            |side| FaceJob { level: level_of(side) as f32, samples: side as f32, ..Default::default() };
 
         let blurred = self.cube(MIXED_SIDE / 2, BLURRED_LEVELS as u32)?;
         for level in 0..blurred.level_count() {
-            self.fill_from(&blurred, level, &FILTERS.blur, from(side_of(&blurred) >> level), sharp)?;
+            // On a coarse level, a window in the plane of one face would miss much of the others.
+            let side = side_of(&blurred) >> level;
+            let program = if side > COARSE_SIDE { &FILTERS.blur } else { &FILTERS.convolve };
+            self.fill_from(&blurred, level, program, from(side), sharp)?;
         }
         let whole = self.cube(2 * MIXED_SIDE, LAST_LEVEL + 1)?;
         let wide = self.cube(side_of(&whole) >> WIDE_LEVEL, LAST_LEVEL + 1 - WIDE_LEVEL)?;

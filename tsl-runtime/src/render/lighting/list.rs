@@ -1,10 +1,12 @@
 //! A scene's lights, checked and sorted for the shaders' loops.
 
-use glam::{UVec4, Vec3};
+use glam::{Mat3, Quat, UVec4, Vec3};
 
 use super::Light;
 use super::shadow::Viewpoint;
-use crate::material::shading::lights::inputs::{Lamp, LightSetup, MAX_LIGHTS, MAX_SHADOWS, ShadowLens};
+use crate::material::shading::lights::inputs::{
+    EnvironmentLens, Lamp, LightSetup, MAX_LIGHTS, MAX_SHADOWS, ShadowLens,
+};
 use crate::render::usage;
 use crate::{Error, ErrorKind, Result};
 
@@ -77,4 +79,14 @@ impl Light {
         let seen = self.lamp().and_then(|_| shadow.seen_from(self));
         Ok(seen.map_err(|error| error.about("the light"))?.0)
     }
+}
+
+pub(in crate::render) fn environment_lens(gain: f32, rotation: Quat) -> Result<EnvironmentLens> {
+    if !(gain.is_finite() && gain >= 0.0) {
+        return Err(usage("its intensity must be finite, and not negative"));
+    }
+    let rotation = glam::Vec4::from(rotation)
+        .try_normalize()
+        .ok_or_else(|| usage("its rotation is zero or not finite"))?;
+    Ok(EnvironmentLens { turn: Mat3::from_quat(Quat::from_vec4(rotation).conjugate()), gain })
 }

@@ -17,7 +17,7 @@ mod shared;
 
 pub use fog::Fog;
 pub use light::Light;
-pub(super) use list::LightList;
+pub(super) use list::{LightList, environment_lens};
 pub use shadow::Shadow;
 #[cfg(feature = "wgpu")]
 pub use shadow_map::ShadowMap;

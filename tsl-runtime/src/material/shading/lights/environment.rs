@@ -25,7 +25,8 @@ pub fn alpha_of(level: u32) -> f32 {
 #[shader_item]
 pub fn level_of(alpha: f32) -> f32 {
     let width = alpha / LEAST_ALPHA;
-    min(width, 1.0) + log2(max(width, 1.0)) * host!(1.0 / WIDENING.log2())
+    // The tail of a lobe, which is what shows around a sun, grows with the square of its width.
+    pow2(min(width, 1.0)) + log2(max(width, 1.0)) * host!(1.0 / WIDENING.log2())
 }
 
 #[shader_item]
@@ -53,17 +54,17 @@ pub(super) fn diffuse(normal: Vec3) -> Vec3 {
 pub(super) fn glossy(normal: Vec3, view: Vec3, roughness: f32) -> Vec3 {
     let (mirrored, alpha) = (reflect(-view, normal), roughness * roughness);
     let peak = mix(mirrored, normal, 0.2 * alpha * (1.0 + alpha));
-    let core = alpha * pow2(0.55 + 0.45 * saturate(dot(normal, view)));
-    let mut light = sample(peak, level_of(core));
+    let core = level_of(alpha * pow2(0.55 + 0.45 * saturate(dot(normal, view))));
+    let mut light = sample(peak, core);
 
     // A sun that is smaller than what a pixel reflects would come and go as things move. A lobe as wide as the
     // pixel stops that, but its tail makes a mirror hazy. So it counts only where it finds quite another light.
     let (across, down) = (dpdx(mirrored), dpdy(mirrored));
-    let pixel = ALPHA_PER_RADIAN * sqrt(max(dot(across, across), dot(down, down)));
+    let pixel = level_of(ALPHA_PER_RADIAN * sqrt(max(dot(across, across), dot(down, down))));
     if pixel > core {
-        let spread = sample(peak, level_of(pixel));
+        let spread = sample(peak, pixel);
         let contrast = abs(spread - light).element_sum() / max((spread + light).element_sum(), 1e-20);
-        light = mix(light, spread, smoothstep(0.2, 0.5, contrast));
+        light = mix(light, spread, pow2(min(1.5 * contrast, 1.0)));
     }
     mix(light, diffuse(normal), alpha * mix(0.4, 1.0, alpha))
 }
