@@ -9,6 +9,7 @@ mod examples;
 mod features;
 mod first_steps;
 mod gpu;
+mod hdr;
 mod image;
 mod language;
 mod library;

@@ -106,6 +106,64 @@ fn a_displaced_and_cut_ball_with_its_shadow() -> Result<()> {
 }
 
 #[test]
+fn many_lights_in_fog_and_the_shadow_of_a_point_light() -> Result<()> {
+    let lamp = Light::point(vec3(0.3, 1.5, 0.0), Vec3::splat(2.5)).shadow(Shadow::default().size(32));
+    let (mut scene, fog) = (Scene::new(camera()), Fog::exp2(Vec3::Z, 0.1));
+    scene.lights = (0..126)
+        .map(|index| Light::point(Vec2::from_angle(index as f32).extend(2.0), 0.01 * Vec3::Y))
+        .collect();
+    scene.lights.extend([Light::hemisphere(Vec3::ONE, 0.2 * Vec3::X, Vec3::ZERO), lamp]);
+    let (cube, clay) = (Mesh::cube(1)?, Material::lambert().build()?);
+    let places = [Mat4::from_scale(vec3(4.0, 0.01, 4.0)), Mat4::from_scale(vec3(0.3, 0.8, 0.6))];
+    (scene.objects, scene.fog) = (places.map(|place| Object::new(&cube, &clay).at(place)).into(), Some(fog));
+
+    let mut engine = stranger();
+    let (faces, map) =
+        (MaterialPass::shadow_faces(&lamp)?, engine.blank([96, 64], wgpu::TextureFormat::Depth32Float));
+    let caster = clay.program(&faces[0].0)?.placed(&for_device()).compile()?;
+    let mut casts = Vec::new();
+    for (pass, viewport) in &faces {
+        for object in &scene.objects {
+            casts.push(Job { viewport: Some(*viewport), ..job(&caster, pass, object, Face::Front)? });
+        }
+    }
+    engine.draw(None, &map, casts)?;
+    engine.own.insert((0, 0), stranger::Object::View(map));
+
+    let pass = MaterialPass::color(&scene.camera, &scene.lights)?.fogged(fog)?;
+    let compiled =
+        clay.program(&pass)?.placed(&for_device().pin(pass.shadow_map(127).unwrap(), 0, 0)).compile()?;
+    let jobs = scene.objects.iter().map(|object| job(&compiled, &pass, object, Face::Back));
+    assert_same_as_ours(&engine.render([SIDE; 2], jobs.collect::<Result<_>>()?)?, &scene);
+    assert_error(MaterialPass::shadow(&lamp), ErrorKind::Usage, &["shadow_faces"]);
+    Ok(())
+}
+
+#[test]
+fn an_environment_of_the_engines_own() -> Result<()> {
+    let face = |face| Image::from_fn(32, 32, move |_, _| vec4(face as f32 / 8.0, 0.25, 0.0, 1.0));
+    let cube =
+        TextureCube::from_linear_layers(&(0..6).map(face).collect::<Result<Vec<_>>>()?)?.with_mipmaps()?;
+    let whole = wgpu::TextureViewDescriptor {
+        dimension: Some(wgpu::TextureViewDimension::Cube),
+        ..Default::default()
+    };
+    let mut engine = stranger();
+    engine.own.insert((0, 0), stranger::Object::View(cube.view(gpu())?.texture().create_view(&whole)));
+
+    // The quarter turn brings the face +z, which is the fifth, above a floor.
+    let camera = Camera::orthographic(1.0, 1.0, 1.0, 9.0).looking(4.0 * Vec3::Y, Vec3::ZERO);
+    let pass = MaterialPass::color(&camera, &[])?
+        .with_environment(2.0, Quat::from_rotation_arc(Vec3::Z, Vec3::Y))?;
+    let floor = Object::new(&Mesh::cube(1)?, &Material::lambert().build()?);
+    let placement = for_device().pin(MaterialPass::environment_map(), 0, 0);
+    let compiled = floor.material.program(&pass)?.placed(&placement).compile()?;
+    let drawn = engine.render([1, 1], vec![job(&compiled, &pass, &floor, Face::Back)?])?;
+    assert_near(&drawn, &[vec4(1.0, 0.5, 0.0, 1.0)], 2e-3);
+    Ok(())
+}
+
+#[test]
 fn instances_with_vertex_colours() -> Result<()> {
     let cube = Mesh::cube(1)?;
     let cube = cube.with_colors(&vec![vec4(1.0, 0.5, 0.25, 1.0); cube.vertex_count()])?;

@@ -36,6 +36,7 @@ pub struct Job<'a> {
     pub indices: Vec<u32>,
     pub instances: u32,
     pub cull: Option<wgpu::Face>,
+    pub viewport: Option<[u32; 4]>,
 }
 
 struct Bound {
@@ -47,7 +48,7 @@ struct Bound {
 impl<'a> Job<'a> {
     pub fn fullscreen(compiled: &'a Compiled) -> Self {
         let (uniforms, indices) = (compiled.uniforms(), vec![0, 1, 2]);
-        Self { compiled, uniforms, vertices: Vec::new(), indices, instances: 1, cull: None }
+        Self { compiled, uniforms, vertices: Vec::new(), indices, instances: 1, cull: None, viewport: None }
     }
 }
 
@@ -151,6 +152,10 @@ impl Stranger {
                 self.filled(bytemuck::cast_slice(&job.indices)).slice(..),
                 wgpu::IndexFormat::Uint32,
             );
+            if let Some([x, y, width, height]) = job.viewport.map(|viewport| viewport.map(|side| side as f32))
+            {
+                pass.set_viewport(x, y, width, height, 0.0, 1.0);
+            }
             pass.draw_indexed(0..job.indices.len() as u32, 0, 0..job.instances);
         }
         drop(pass);

@@ -8,6 +8,7 @@ mod contexts;
 mod displacement;
 mod features;
 mod keys;
+mod lighting;
 mod lights;
 mod matrix;
 mod meshes;
