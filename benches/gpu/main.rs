@@ -1,8 +1,10 @@
 //! The GPU's time for our shaders, against the same shaders by hand in WGSL on plain wgpu.
 //!
-//! `cargo bench --bench gpu`, or with `-- pbr`, `raymarch`, `path_tracer` or `particles` for just that one.
+//! `cargo bench --bench gpu`, or with `-- pbr`, `material`, `raymarch`, `path_tracer`, `particles` or `lights` for
+//! just that one. The last is no comparison with WGSL: it times the first frame under few lights and under many.
 
 mod by_hand;
+mod lit;
 #[expect(dead_code, reason = "its `main`")]
 #[path = "../../examples/particles.rs"]
 mod particles;
@@ -249,12 +251,14 @@ fn main() -> Result<()> {
     let adapter = gpu.device().adapter_info();
     println!("{} ({}), medians", adapter.name, adapter.driver_info);
     println!("{:<20}{:>12}{:>12}{:>8}{:>8}", "", "ours", "by hand", "ratio", "pairs");
-    let cases: [(&str, Case, UVec2); 4] = [
+    let cases: [(&str, Case, UVec2); 6] = [
         ("pbr", Bench::pbr, SIZE),
+        ("material", Bench::material, SIZE),
         ("raymarch", Bench::raymarch, SIZE),
         // Its pixels cost so much more that a full frame would leave few pairs.
         ("path_tracer", Bench::path_tracer, SIZE / 4),
         ("particles", Bench::particles, SIZE),
+        ("lights", Bench::first_frames, UVec2::splat(4)),
     ];
     // Cargo passes `--bench`.
     let chosen = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
