@@ -137,7 +137,6 @@ fn suns_of_one_pixel_keep_their_energy_and_give_smooth_highlights() -> Result<()
                 .map(|(pixel, ray)| pixel[channel] / (irradiance * lobe(ray.angle_between(sun)) / whole));
             let (least, most) =
                 ratios.fold((f32::MAX, 0.0_f32), |(a, b), ratio| (a.min(ratio), b.max(ratio)));
-            println!("sun {channel}, alpha {alpha}: from {least} to {most}");
             if least < 0.7 || most > 1.4 {
                 failures.push(format!("sun {channel}, alpha {alpha}: from {least} to {most} of the lobe"));
             }
@@ -162,7 +161,6 @@ fn suns_of_one_pixel_keep_their_energy_and_give_smooth_highlights() -> Result<()
     for totals in totals {
         let (least, most) =
             totals.iter().fold((f32::MAX, 0.0_f32), |(a, b), &total| (a.min(total), b.max(total)));
-        println!("{totals:?}");
         if least < 0.7 * most || least < 1e3 {
             failures.push(format!("it flickers: {totals:?}"));
         }
