@@ -24,6 +24,7 @@ pages! {
     iterators
     language
     library
+    lighting
     materials
     methods
     outputs
