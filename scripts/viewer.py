@@ -105,7 +105,7 @@ def click(x, y):
 
 
 def scrub(share):
-    drag((150, 420), (round(47 + share * 195), 420))
+    drag((150, 420), (round(49 + share * 199), 420))
 
 
 def edit(old, new):
@@ -153,7 +153,7 @@ def shader():
         scrub(0.75)
         shown.expect("time is scrubbed", lambda shot: near(shot[20, 390][:1], srgb(0.75), 3))
 
-        drag((670, 98), (611, 98))
+        drag((670, 98), (560, 98))
         shown.expect("a slider sets a float", lambda shot: near(shot.band(0), srgb(0, 0, 0)))
         click(611, 150)
         shown.expect("a checkbox sets a bool", lambda shot: near(shot.band(2), srgb(0, 0, 0)))
@@ -216,7 +216,7 @@ def scene():
 def frames():
     with window("frames") as shown:
         shown.settled("it shows the frames of a closure", lambda shot: near(shot.band(3), srgb(0.5, 0.25, 0)))
-        drag((670, 40), (611, 40))
+        drag((670, 40), (560, 40))
         shown.expect("its uniforms have controls too", lambda shot: near(shot.band(3), srgb(0, 0.25, 0)))
         scrub(0.9)
         shown.expect("an error shows over the last good frame", lambda shot: shot.has_error() and shot.band(3)[1] < srgb(0.5)[0] + 1)

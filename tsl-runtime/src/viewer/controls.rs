@@ -17,8 +17,8 @@ pub(super) struct ControlBoard {
     pub controls: Vec<Control>,
     /// By the address of the uniform.
     positions: HashMap<usize, usize>,
-    /// The groups and the names that this frame's new materials give their uniforms.
-    introduced: HashMap<usize, (ControlGroup, String)>,
+    /// The groups, the ranks and the names that this frame's new materials give their uniforms.
+    introduced: HashMap<usize, (ControlGroup, usize, String)>,
     groups: usize,
     /// What uniforms that are named for the clock get.
     seconds: Option<f32>,
@@ -46,9 +46,13 @@ pub(super) struct ControlGroup {
 pub(super) struct Control {
     pub knob: Knob,
     pub group: ControlGroup,
+    /// The id of the shipped patch that it belongs to, or nothing.
+    pub patch: String,
     pub dials: Vec<Dial>,
     pub driver: Driver,
     name: String,
+    /// Its place among its material's uniforms.
+    rank: usize,
     /// The uniform's, when the latest frame began.
     version: u64,
     is_read: bool,
@@ -105,8 +109,8 @@ impl Onlooker for Controls {
         }
         board.groups += 1;
         let group = ControlGroup { number: board.groups, title: title.to_owned() };
-        for (address, name) in uniforms {
-            board.introduced.entry(address).or_insert((group.clone(), name));
+        for (rank, (address, name)) in uniforms.into_iter().enumerate() {
+            board.introduced.entry(address).or_insert((group.clone(), rank, name));
         }
     }
 }
@@ -131,7 +135,7 @@ impl ControlBoard {
             };
         }
         self.controls.sort_by_key(|control| {
-            (control.group.number, control.knob.is_users().then(|| control.knob.place()))
+            (control.group.number, control.rank, control.knob.is_users().then(|| control.knob.place()))
         });
         self.retain(|control| control.knob.is_alive());
     }
@@ -149,7 +153,8 @@ impl ControlBoard {
 
     fn add(&mut self, knob: Knob) {
         let introduced = self.introduced.remove(&knob.address()).filter(|_| !knob.is_users());
-        let (group, name) = introduced.unwrap_or_else(|| (ControlGroup::default(), knob.name().to_owned()));
+        let (group, rank, name) =
+            introduced.unwrap_or_else(|| (ControlGroup::default(), 0, knob.name().to_owned()));
         let is_time = matches!(knob.name().rsplit('.').next(), Some("time" | "seconds")) && knob.is_f32();
         let driver = match knob.place().0 {
             file if super::edits::is_literal(&knob)
@@ -165,15 +170,20 @@ impl ControlBoard {
             .iter()
             .filter(|other| other.group.number == group.number && other.name == name)
             .count();
-        let shown = match (&name[..], namesakes) {
+        let (patch, short) = name.rsplit_once('.').filter(|_| group.number > 0).unwrap_or(("", &name));
+        let shown = match (short, namesakes) {
             ("", _) => format!("line {}", knob.place().1),
-            (_, 0) => name.clone(),
-            _ => format!("{name} {}", namesakes + 1),
+            (_, 0) => short.to_owned(),
+            _ => format!("{short} {}", namesakes + 1),
         };
         let dials = knob.leaves().into_iter().map(|leaf| {
             let label = format!("{shown}{}", leaf.suffix);
-            let dial =
-                Dial { key: format!("{}/{label}", group.number), label, initial: knob.get(&leaf), leaf };
+            let dial = Dial {
+                key: format!("{}/{patch}/{label}", group.number),
+                label,
+                initial: knob.get(&leaf),
+                leaf,
+            };
             let kept = self
                 .adjustments
                 .get(&dial.key)
@@ -183,8 +193,9 @@ impl ControlBoard {
             }
             dial
         });
-        let dials = dials.collect();
-        let control = Control { version: knob.version(), knob, group, dials, driver, name, is_read: true };
+        let (dials, patch) = (dials.collect(), patch.to_owned());
+        let control =
+            Control { version: knob.version(), knob, group, patch, dials, driver, name, rank, is_read: true };
         control.follow(self.seconds);
         self.positions.insert(control.knob.address(), self.controls.len());
         self.controls.push(control);

@@ -95,7 +95,7 @@ impl<'a> Session<'a> {
     /// Brings the picture and the probe up to date. It says whether the panels have anything new.
     pub fn draw(&mut self) -> bool {
         let likeness = self.likeness();
-        self.notice.take_if(|(_, end)| *end < Instant::now());
+        let has_lapsed = self.notice.take_if(|(_, end)| *end < Instant::now()).is_some();
         // Someone else may change a buffer or a texture, which only a running clock shows.
         let is_due = self.kept.clock.is_playing || self.drawn.as_ref() != Some(&likeness);
         if is_due {
@@ -115,7 +115,7 @@ impl<'a> Session<'a> {
         if let Some((shader, pixel)) = self.easel.shader().zip(self.probed_pixel()) {
             self.inspector.probe(shader, self.size, pixel);
         }
-        is_due || was_behind != self.inspector.is_behind
+        is_due || has_lapsed || was_behind != self.inspector.is_behind
     }
 
     fn draw_picture(&mut self, is_edited: bool) -> Result<()> {

@@ -18,7 +18,15 @@ pub(super) fn show(ui: &mut Ui, ControlBoard { controls, adjustments, .. }: &mut
     let groups = Vec::from_iter(shown.chunk_by(|a, b| a.group == b.group));
     let materials = groups.iter().filter(|controls| controls[0].group.number > 0).count();
     for controls in groups {
-        let mut rows = |ui: &mut Ui| controls.iter().for_each(|control| rows(ui, control, adjustments));
+        let mut rows = |ui: &mut Ui| {
+            for controls in controls.chunk_by(|a, b| a.patch == b.patch) {
+                if !controls[0].patch.is_empty() {
+                    ui.add_space(4.0);
+                    theme::heading(ui, &controls[0].patch);
+                }
+                controls.iter().for_each(|control| rows(ui, control, adjustments));
+            }
+        };
         let group = &controls[0].group;
         if group.number == 0 || materials == 1 {
             theme::heading(ui, if group.number == 0 { "Uniforms" } else { &group.title });
@@ -44,7 +52,7 @@ fn rows(ui: &mut Ui, control: &Control, adjustments: &mut Adjustments) {
             }
             widgets(ui, dial, control, &mut value) || is_reset
         };
-        if ui.push_id((control.group.number, &dial.label), |ui| ui.horizontal(row).inner).inner {
+        if ui.push_id((control.knob.address(), &dial.label), |ui| ui.horizontal(row).inner).inner {
             control.adjust(dial, &value, adjustments);
         }
     }
@@ -58,16 +66,16 @@ fn label(ui: &mut Ui, control: &Control, dial: &Dial) -> bool {
     let layout = egui::Layout::left_to_right(egui::Align::Center);
     let response = ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, 20.0), layout, |ui| {
         ui.set_min_width(LABEL_WIDTH);
-        ui.add(egui::Label::new(text).truncate().sense(Sense::CLICK))
+        ui.add(egui::Label::new(text).truncate().show_tooltip_when_elided(false).sense(Sense::CLICK))
     });
     let hint = if is_programs { "The program sets it" } else { "Double-click to reset" };
-    response.inner.on_hover_text(hint).double_clicked()
+    response.inner.on_hover_text(format!("{}\n{hint}", dial.label)).double_clicked()
 }
 
 /// Whether they changed `value`.
 fn widgets(ui: &mut Ui, dial: &Dial, control: &Control, value: &mut [f64]) -> bool {
     let (kind, mut is_changed) = (dial.leaf.kind(), false);
-    let range = range(dial, control.knob.is_users());
+    let range = range(dial, control.group.number > 0 && control.patch.is_empty());
     ui.spacing_mut().item_spacing.x = 4.0;
     if kind == NumberKind::Bool {
         for number in value {
@@ -113,14 +121,14 @@ fn color_picker(ui: &mut Ui, value: &mut [f64]) -> bool {
 }
 
 /// A round range that holds the first value with room to spare. A number can be typed or dragged beyond it.
-fn range(dial: &Dial, is_users: bool) -> RangeInclusive<f64> {
+fn range(dial: &Dial, is_materials: bool) -> RangeInclusive<f64> {
     let size =
         dial.initial.iter().map(|number| number.abs()).filter(|size| size.is_finite()).fold(0.0, f64::max);
     let least = if dial.leaf.kind() == NumberKind::Float { 2.0 * size } else { (2.0 * size).max(10.0) };
     let end = match size {
         _ if least == 0.0 || (0.1..2.0).contains(&least) => 1.0,
         // A material's 1 is its most.
-        1.0 if !is_users => 1.0,
+        1.0 if is_materials => 1.0,
         _ => {
             let decade = 10_f64.powf(least.log10().floor());
             [1.0, 2.0, 5.0].into_iter().find(|step| step * decade >= least).unwrap_or(10.0) * decade
@@ -132,9 +140,9 @@ fn range(dial: &Dial, is_users: bool) -> RangeInclusive<f64> {
 /// With about as many digits at any size.
 fn short(number: f64, decimals: usize) -> String {
     match number.abs() {
-        size if size == 0.0 || (0.01..1e5).contains(&size) => {
+        size if size == 0.0 || (0.99 * 0.1_f64.powi(decimals as i32)..1e5).contains(&size) => {
             format!("{number:.*}", decimals.saturating_sub(size.log10().max(0.0) as usize))
         }
-        _ => format!("{number:.*e}", decimals - 2),
+        _ => format!("{number:.0e}"),
     }
 }
