@@ -25,7 +25,7 @@ pub(super) fn light(
     let (normal, view) = (at.normal.to_vec3(), at.view.to_vec3());
     let patches = host!(&recipe.patches);
     let around = host!(Around::new(pass.lights, recipe));
-    let irradiance = irradiance(normal, around.setup);
+    let (irradiance, matte) = irradiance(normal, around.setup);
     let (direct, scattered, mirrored) = match host!(patches.model) {
         Model::Basic | Model::Lambert | Model::Phong => {
             let diffuse = brdf_lambert(color.rgb);
@@ -44,7 +44,7 @@ pub(super) fn light(
         Model::Standard => {
             let finish = Finish { base: color.rgb, roughness, metalness, curvature: curvature(geometric) };
             let layer = reflectance::Standard::new(normal, view, finish, vec3(0.04), 1.0);
-            let (scattered, mirrored) = layer.indirect(irradiance, occlusion, around);
+            let (scattered, mirrored) = layer.indirect(irradiance, matte, occlusion, around);
             (
                 gather(|to_light: Vec3| layer.reflect(to_light), at, shading, patches, pass.lights),
                 scattered,
@@ -65,7 +65,7 @@ pub(super) fn light(
             } else {
                 (solid, Vec3::ZERO)
             };
-            let (scattered, mirrored) = layers.indirect(irradiance, occlusion, around);
+            let (scattered, mirrored) = layers.indirect(irradiance, matte, occlusion, around);
             let direct = gather(|to_light: Vec3| layers.reflect(to_light), at, shading, patches, pass.lights);
             (if host!(recipe.transmits) { direct + through } else { direct }, scattered, mirrored)
         }

@@ -84,11 +84,13 @@ fn filtered(roughness: f32, curvature: f32) -> f32 {
     min(max(roughness, LEAST_ROUGHNESS) + curvature, 1.0)
 }
 
-/// A GGX lobe without its Fresnel factor.
+/// A GGX lobe without its Fresnel factor: [`d_ggx`] times [`v_ggx_smith_correlated`], with one division.
 #[shader_item]
 fn ggx(roughness: f32, angles: Angles) -> f32 {
-    let alpha = roughness * roughness;
-    d_ggx(alpha, angles.n_h) * v_ggx_smith_correlated(alpha, angles.n_l, angles.n_v)
+    let (alpha2, cosines) = (pow4(roughness), vec2(angles.n_l, angles.n_v));
+    let spread = 1.0 - pow2(angles.n_h) + alpha2 * pow2(angles.n_h);
+    let masking = dot(cosines.yx, sqrt(mix(pow2(cosines), 1.0, alpha2)));
+    alpha2 * (0.5 * FRAC_1_PI) / (pow2(max(spread, alpha2)) * max(masking, 1e-6))
 }
 
 /// What a GGX lobe reflects of uniform light, over all bounces (Fdez-Agüera, 2019).
@@ -116,9 +118,15 @@ impl Standard {
 
     /// The light from all around that it scatters, and that it mirrors.
     #[inline(always)]
-    pub fn indirect(&self, irradiance: Vec3, occlusion: f32, #[host] around: Around) -> (Vec3, Vec3) {
+    pub fn indirect(
+        &self,
+        irradiance: Vec3,
+        matte: Vec3,
+        occlusion: f32,
+        #[host] around: Around,
+    ) -> (Vec3, Vec3) {
         let visible = visible_to_lobe(occlusion, saturate(dot(self.normal, self.view)), self.roughness);
-        let mirrored = self.mirrored * radiance(self.normal, self.view, self.roughness, around.setup);
+        let mirrored = self.mirrored * radiance(self.normal, self.view, self.roughness, matte, around.setup);
         (
             reaching(self.scattered * irradiance, occlusion, self.diffuse * PI, around),
             reaching(mirrored, visible, self.f0, around),
@@ -181,16 +189,23 @@ impl Physical {
 
     /// As [`Standard::indirect`].
     #[inline(always)]
-    pub fn indirect(&self, irradiance: Vec3, occlusion: f32, #[host] around: Around) -> (Vec3, Vec3) {
+    pub fn indirect(
+        &self,
+        irradiance: Vec3,
+        matte: Vec3,
+        occlusion: f32,
+        #[host] around: Around,
+    ) -> (Vec3, Vec3) {
         let Standard { normal, view, .. } = self.under;
         let n_v = saturate(dot(normal, view));
         let dfg = DFG.sample_level(vec2(self.coat_roughness, n_v), 0.0).xy;
-        let coat =
-            self.coat * (COAT_F0 * dfg.x + dfg.y) * radiance(normal, view, self.coat_roughness, around.setup);
+        let coat = self.coat
+            * (COAT_F0 * dfg.x + dfg.y)
+            * radiance(normal, view, self.coat_roughness, matte, around.setup);
         let sheen = self.sheen * sheen_albedo(self.sheen_roughness, n_v);
         let above = coat + sheen * irradiance * FRAC_1_PI;
         let through = (1.0 - brightest(sheen)) * self.through_coat;
-        let (scattered, mirrored) = self.under.indirect(irradiance, occlusion, around);
+        let (scattered, mirrored) = self.under.indirect(irradiance, matte, occlusion, around);
         (
             scattered * through,
             mirrored * through + if host!(around.is_occluded) { above * occlusion } else { above },

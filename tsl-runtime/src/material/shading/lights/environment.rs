@@ -47,11 +47,11 @@ pub(super) fn diffuse(normal: Vec3) -> Vec3 {
 /// The mean of the light under a GGX lobe.
 ///
 /// From the side, the true lobe has a narrower core than the one that was prefiltered, and a skirt that leans to
-/// the normal and ends at the horizon. The diffuse sample stands in for that skirt. The coefficients come from
+/// the normal and ends at the horizon. `matte`, the [`diffuse`] light, stands in for that skirt. The coefficients come from
 /// fits to the exact integral.
 #[shader_item]
 #[inline(always)]
-pub(super) fn glossy(normal: Vec3, view: Vec3, roughness: f32) -> Vec3 {
+pub(super) fn glossy(normal: Vec3, view: Vec3, roughness: f32, matte: Vec3) -> Vec3 {
     let (mirrored, alpha) = (reflect(-view, normal), roughness * roughness);
     let peak = mix(mirrored, normal, 0.2 * alpha * (1.0 + alpha));
     let core = level_of(alpha * pow2(0.55 + 0.45 * saturate(dot(normal, view))));
@@ -66,5 +66,5 @@ pub(super) fn glossy(normal: Vec3, view: Vec3, roughness: f32) -> Vec3 {
         let contrast = abs(spread - light).element_sum() / max((spread + light).element_sum(), 1e-20);
         light = mix(light, spread, pow2(min(1.5 * contrast, 1.0)));
     }
-    mix(light, diffuse(normal), alpha * mix(0.4, 1.0, alpha))
+    mix(light, matte, alpha * mix(0.4, 1.0, alpha))
 }

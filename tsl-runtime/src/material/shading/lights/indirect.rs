@@ -27,28 +27,30 @@ impl LightSetup {
     }
 }
 
-/// What falls on a surface.
+/// What falls on a surface, and the environment's part of that over pi.
 #[shader_item]
 #[inline(always)]
-pub fn irradiance(normal: Vec3, #[host] setup: LightSetup) -> Vec3 {
+pub fn irradiance(normal: Vec3, #[host] setup: LightSetup) -> (Vec3, Vec3) {
     let inputs = host!(&*LIGHTS);
     if host!(setup.is_ambient_alone()) {
-        return inputs.ambient;
+        return (inputs.ambient, Vec3::ZERO);
     }
     let mut sum = inputs.ambient;
     if host!(setup.has(LampKind::Hemisphere)) {
         sum += hemispheres(|up: Vec3| 0.5 + 0.5 * dot(normal, up), setup);
     }
     if host!(setup.has_environment) {
-        sum += PI * environment::diffuse(normal);
+        let matte = environment::diffuse(normal);
+        (sum + PI * matte, matte)
+    } else {
+        (sum, Vec3::ZERO)
     }
-    sum
 }
 
-/// The mean radiance under a GGX lobe.
+/// The mean radiance under a GGX lobe. `matte` is the second result of [`irradiance`].
 #[shader_item]
 #[inline(always)]
-pub fn radiance(normal: Vec3, view: Vec3, roughness: f32, #[host] setup: LightSetup) -> Vec3 {
+pub fn radiance(normal: Vec3, view: Vec3, roughness: f32, matte: Vec3, #[host] setup: LightSetup) -> Vec3 {
     let inputs = host!(&*LIGHTS);
     if host!(setup.is_ambient_alone()) {
         return inputs.ambient * FRAC_1_PI;
@@ -62,7 +64,7 @@ pub fn radiance(normal: Vec3, view: Vec3, roughness: f32, #[host] setup: LightSe
         sum += hemispheres(sky, setup) * FRAC_1_PI;
     }
     if host!(setup.has_environment) {
-        sum += environment::glossy(normal, view, roughness);
+        sum += environment::glossy(normal, view, roughness, matte);
     }
     sum
 }
