@@ -21,11 +21,13 @@ pages! {
     engines
     enums
     features
+    gltf
     iterators
     language
     library
     lighting
     materials
+    meshes
     methods
     outputs
     rendering

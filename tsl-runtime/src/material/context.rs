@@ -6,7 +6,7 @@ use super::{Observer, Shading, View};
 use crate::prelude::*;
 use crate::shader::reflect::AnyShader;
 
-/// The vertex that a slot of the vertex stage runs for, as the mesh has it.
+/// The vertex that a slot of the vertex stage runs for, as the mesh has it in its pose.
 ///
 /// For `eval`, start from the default and assign fields.
 #[shader_item]

@@ -50,7 +50,8 @@ pub struct MaterialPass {
 }
 
 impl MaterialPass {
-    /// One that gives linear light with straight alpha, for one colour target.
+    /// One that gives linear light for one colour target, with straight alpha unless a material's
+    /// [blending](Material::blending) asks for another.
     #[track_caller]
     pub fn color(camera: &Camera, lights: &[Light]) -> Result<Self> {
         let at = std::panic::Location::caller();
@@ -151,6 +152,12 @@ impl MaterialPass {
     /// Makes its programs take an [`Instance`] for each instance, as the attribute [`instances`](Self::instances).
     pub fn instanced(mut self) -> Self {
         self.setup.is_instanced = true;
+        self
+    }
+
+    /// Makes its programs' normal maps and patches use a mesh's [tangents](super::Mesh::with_tangents).
+    pub fn with_tangents(mut self) -> Self {
+        self.setup.layout.has_tangents = true;
         self
     }
 

@@ -112,8 +112,8 @@ impl Renderer {
     /// colour target this is a depth pass, which leaves blended objects out. The targets after the first get
     /// the [extra outputs](Self::with_output), and if the first is `None`, nothing is lit.
     ///
-    /// Each material sets its own culling and winding. A blended one also sets its blending and writes no
-    /// depth. The rest is as `state` says, such as the blending of opaque objects, alpha to coverage,
+    /// Each material sets its own culling and winding, and any depth settings that it has. A blended one also sets
+    /// its blending, and by default writes no depth. The rest is as `state` says, such as the blending of opaque objects, alpha to coverage,
     /// and the depth comparison, which for reversed depth must be `Greater` or `GreaterEqual`.
     ///
     /// # Errors

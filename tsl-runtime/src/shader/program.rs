@@ -55,7 +55,6 @@ pub(crate) struct Staged {
     /// The vertex shader's parameters that advance with the instance.
     pub per_instance: SmallVec<[u32; 2]>,
     /// The user's shaders in it. While they live, it is worth keeping compiled.
-    #[cfg_attr(not(feature = "wgpu"), expect(dead_code))]
     pub sources: SmallVec<[Arc<Function>; 2]>,
 }
 

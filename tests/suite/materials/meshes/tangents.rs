@@ -88,3 +88,16 @@ fn a_displacement_that_reads_the_tangent_needs_one() {
         &["\"slide\"", "with_tangents_from_uvs"],
     );
 }
+
+#[test]
+fn another_engine_gets_the_tangents_and_no_points() -> Result<()> {
+    let pass = MaterialPass::color(&facing([]).camera, &[])?.with_tangents();
+    let compiled = leaning().build()?.program(&pass)?.compile()?;
+    let slots = &compiled.interface().vertex.as_ref().unwrap().buffers;
+    let mesh = Mesh::plane(1)?.with_tangents_from_uvs()?;
+    assert_eq!(*mesh.held(&slots[1])?.bytes()?, *bytemuck::cast_slice::<_, u8>(&[[1_f32, 0.0, 0.0, 1.0]; 4]));
+
+    let points = Mesh::builder(&[Vec3::ZERO]).points(PointSize::Pixels(1.0)).build()?;
+    refused(points.held(&slots[0]).map(drop), ErrorKind::Usage, &["points"]);
+    Ok(())
+}

@@ -37,7 +37,7 @@ fn a_texture_is_moved_wrapped_and_read_at_any_uv_set() {
         textured()
             .with(&format!("{CORE}/baseColorTexture/extensions"), json!({"KHR_texture_transform": transform}))
     };
-    // By the extension's matrix, (u, v) becomes (v, 1 - u).
+    // As in the extension's own example, (u, v) becomes (v, 1 - u).
     let turned = transformed(json!({"rotation": PI / 2.0, "offset": [0, 1]}));
     assert_eq!(quarters(&turned), [Vec3::Z, Vec3::X, Vec3::ONE, Vec3::Y]);
 
