@@ -111,7 +111,10 @@ impl FileReader<'_, '_> {
                             self.track(source, channel, property, hierarchy, &place).within(|| &place)?,
                         );
                     }
-                    _ => self.leave_out("an animation of something but a node's transform or weights", place),
+                    Checked::Valid(_) => self.leave_out("an animation of no node", place),
+                    Checked::Invalid => {
+                        self.leave_out(format!("an animation of the path {}", target["path"]), place)
+                    }
                 }
             }
             let duration = tracks.iter().map(|track| track.times[track.times.len() - 1]).fold(0.0, f32::max);

@@ -132,17 +132,22 @@ fn typed(json: &Value) -> Result<Root> {
         }
     }
     deserialize::from_value(json.clone()).map_err(|error| {
-        // The error has no place, so each item is tried by itself.
-        let lists =
-            json.as_object().into_iter().flatten().filter_map(|(key, all)| Some((key, all.as_array()?)));
-        let mut items =
-            lists.flat_map(|(key, all)| all.iter().enumerate().map(move |(at, item)| (key, at, item)));
-        let placed = items.find_map(|(key, at, item)| {
-            let asset = Value::from_iter([("version", "2.0")]);
-            let alone =
-                Value::from_iter([("asset", asset), (key.as_str(), Value::from_iter([item.clone()]))]);
-            deserialize::from_value::<Root>(alone).err().map(|error| format!("`{key}[{at}]`: {error}"))
-        });
+        // The error has no place, so each field and each item of a list is tried by itself.
+        let error_in = |key: &str, value: Value| {
+            let alone = [("asset", Value::from_iter([("version", "2.0")])), (key, value)];
+            deserialize::from_value::<Root>(Value::from_iter(alone)).err()
+        };
+        let placed =
+            json.as_object().into_iter().flatten().find_map(|(key, field)| {
+                let whole = error_in(key, field.clone())?;
+                let mut items = field.as_array().into_iter().flatten().enumerate();
+                let inner =
+                    items.find_map(|(at, item)| Some((at, error_in(key, Value::from_iter([item.clone()]))?)));
+                Some(inner.map_or_else(
+                    || format!("`{key}`: {whole}"),
+                    |(at, error)| format!("`{key}[{at}]`: {error}"),
+                ))
+            });
         fault(placed.unwrap_or_else(|| error.to_string()))
     })
 }

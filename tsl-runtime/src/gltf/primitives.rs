@@ -1,5 +1,7 @@
 //! A primitive's attributes, as a mesh.
 
+use std::collections::HashSet;
+
 use glam::{Vec2, Vec3, Vec4};
 use gltf::json::accessor::Type;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
@@ -241,13 +243,13 @@ impl FileReader<'_, '_> {
         };
         let is_geometry =
             |name: &str| name == "POSITION" || (has_normals && matches!(name, "NORMAL" | "TANGENT"));
-        let mut read = vec!["COLOR_0".to_owned()];
+        let mut read = HashSet::from(["COLOR_0".to_owned()]);
         read.extend(uv_sets.map(|set| format!("TEXCOORD_{set}")));
         let skin_sets = (0..).take_while(|set| json["attributes"].get(format!("JOINTS_{set}")).is_some());
         read.extend(skin_sets.flat_map(|set| [format!("JOINTS_{set}"), format!("WEIGHTS_{set}")]));
 
         for name in
-            names(&json["attributes"]).iter().filter(|name| !is_geometry(name) && !read.contains(name))
+            names(&json["attributes"]).iter().filter(|name| !is_geometry(name) && !read.contains(*name))
         {
             self.leave_out(format!("the attribute {name}"), place);
         }

@@ -78,6 +78,7 @@ fn each_fault_is_named_with_its_place() {
         ("/nodes/1/scale", json!([1e39, 1, 1]), &["node 1", "not finite"]),
         ("/nodes/0/weights", json!([1, 2]), &["2 weights for 1 morph targets"]),
         ("/scenes/0/nodes", json!([0, 0]), &["node 0 twice"]),
+        ("/scene", json!("first"), &["`scene`", "string"]),
         ("/scene", json!(1), &["no scene 1"]),
         ("/skins/0/joints", json!([1]), &["uses joint 1", "skin 0 has 1"]),
         ("/skins/0/joints", json!([1, 2, 0]), &["joint 2 has no inverse"]),

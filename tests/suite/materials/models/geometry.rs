@@ -205,6 +205,6 @@ fn what_is_left_out_is_reported() {
         "TEXCOORD_2",
         "JOINTS_1",
         "a morph target's TEXCOORD_0",
-        "in animation 0, channel 0 and 1 more",
+        "the path \"pointer\", in animation 0, channel 0 and 1 more",
     ]);
 }
