@@ -77,7 +77,7 @@ fn basalt(hearth: Vec3) -> Result<Material> {
             let heat = smoothstep(1.25, 0.1, distance(p, hearth));
             vec3(7.0, 0.8, 0.05) * heat * smoothstep(0.07 * heat + 1e-3, 0.0, nearest.y - nearest.x)
         }));
-    Material::standard().color(vec3(0.06, 0.065, 0.075)).patch(stone).build()
+    Material::standard().color(vec3(0.085, 0.095, 0.115)).patch(stone).build()
 }
 
 /// Ripples over `mirrored`, which is the scene as seen from below the surface.
@@ -143,9 +143,9 @@ fn sparks(random: &mut fastrand::Rng, seconds: &Uniform<f32>) -> Result<Object> 
         }));
     let sparks = Vec::from_iter((0..70).map(|_| {
         let [x, y, z, heat] = [(); 4].map(|()| random.f32());
-        let centre = vec3(1.5 + (2.0 + 9.0 * z) * x - 2.0 * y, 0.6 + (2.0 + 2.0 * z) * y, 1.0 - 12.0 * z);
+        let centre = vec3(2.5 + (3.0 + 9.0 * z) * x - 2.0 * y, 0.6 + (2.0 + 2.0 * z) * y, -3.5 - 12.0 * z);
         Instance {
-            transform: ball(centre, 0.006 + 0.022 * z * heat),
+            transform: ball(centre, 0.012 + 0.024 * z * heat),
             color: vec4(1.0, 0.12 + 0.14 * heat, 0.015, 1.0),
         }
     }));
@@ -168,22 +168,29 @@ fn islet(gpu: &Gpu, seconds: &Uniform<f32>) -> Result<Scene> {
     let shadow = Shadow::default().size(2048).width(12.0).radius(2.5);
     scene.lights = vec![
         // Higher and further round than the sun, as a photographer would wish.
-        Light::directional(vec3(-16.0, 8.0, -3.0), Vec3::ZERO, vec3(7.0, 3.6, 1.7)).shadow(shadow),
-        Light::point(hearth, vec3(14.0, 2.6, 0.25)).shadow(Shadow::default().size(512).near(0.1).far(15.0)),
+        Light::directional(vec3(-15.0, 9.0, -5.0), Vec3::ZERO, vec3(11.0, 5.2, 2.2)).shadow(shadow),
+        Light::point(hearth, vec3(22.0, 4.0, 0.35)).shadow(Shadow::default().size(512).near(0.1).far(15.0)),
     ];
 
-    let glass = Material::physical().roughness(0.0).transmission(1.0).thickness(4.2);
-    let glass = glass.attenuation_color(vec3(0.85, 0.97, 1.0)).attenuation_distance(3.0).build()?;
+    // So thick that its rays cross, and show the sunset upside down as a real ball does.
+    let glass = Material::physical().roughness(0.0).transmission(1.0).thickness(15.0);
+    let glass = glass.attenuation_color(vec3(0.85, 0.97, 1.0)).attenuation_distance(8.0).build()?;
     let burning = Dissolve::default();
     burning.scale.set(3.4);
     burning.amount.set(0.43);
     burning.edge_width.set(0.07);
     burning.edge_color.set(vec3(7.0, 1.0, 0.08));
     let copper = Material::standard().color(vec3(0.72, 0.36, 0.27)).metalness(1.0).roughness(0.25);
-    let soot =
-        Patch::new("soot").roughness(shader!(|own: f32, at: Surface| if at.is_front { own } else { 1.0 }));
-    let soot = soot.color(shader!(|own: Vec4, at: Surface| if at.is_front { own } else { own * 0.35 }));
-    let copper = copper.side(Side::Double).patch(burning.patch()).patch(soot).build()?;
+    // Its inside is molten.
+    let molten = Patch::new("molten").before("dissolve").output(shader!(|own: Vec4, at: Surface| {
+        let heat = saturate(0.5 + mx_fractal_noise_float(5.0 * at.local.to_vec3(), 3, 2.2, 0.5, 0.8));
+        if at.is_front {
+            own
+        } else {
+            vec4(mix(vec3(0.12, 0.004, 0.0), vec3(5.0, 1.1, 0.08), pow3(heat)), 1.0)
+        }
+    }));
+    let copper = copper.side(Side::Double).patch(burning.patch()).patch(molten).build()?;
 
     let (sphere, mut random) = (Mesh::sphere(48)?, fastrand::Rng::with_seed(3));
     scene.objects = vec![
@@ -211,12 +218,12 @@ pub fn scene(gpu: &Gpu) -> Result<impl FnMut(Frame) -> Result<()> + use<>> {
 
     Ok(move |frame: Frame| {
         seconds.set(frame.seconds);
-        let (knot, [width, height]) = (PLINTHS[1] + 0.95 * Vec3::Y, frame.target.extent());
+        let (knot, [width, height]) = (PLINTHS[1] + Vec3::Y, frame.target.extent());
         islet.objects[0].transform = ball(knot, 0.255) * Mat4::from_rotation_y(0.3 * frame.seconds);
         let camera = Camera::perspective(0.5, frame.aspect(), 0.1, 500.0);
-        let camera = frame.orbit(camera.looking(vec3(-0.7, 1.45, 7.2), vec3(0.1, 0.82, 0.0)), knot);
+        let camera = frame.orbit(camera.looking(vec3(-0.7, 1.45, 7.2), vec3(0.1, 0.86, 0.0)), knot);
         lens.focus.set(-camera.view.transform_point3(knot).z - 0.3);
-        lens.blur.set(height as f32 / 75.0);
+        lens.blur.set(height as f32 / 68.0);
 
         if mirrored.extent() != [width, height] {
             mirrored.point_at(&Texture2d::blank(frame.gpu, [width, height], FORMAT)?);

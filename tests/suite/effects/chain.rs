@@ -185,8 +185,11 @@ fn mistakes_are_errors_with_their_line() -> Result<()> {
     let mut effects = Effects::new(gpu()).with(&DepthOfField::default());
     refused(effects.apply(&white, 4, 4), "give it with `Picture::depth`", "effects.apply");
     let mut effects = Effects::new(gpu());
-    effects.output(&ExtraOutput::normal());
+    let normals = effects.normals();
     refused(effects.apply(&white, 4, 4), "the extra output `normal`", "effects.apply");
+    effects.normals().point_at(&Texture2d::from_texels([4, 4], &[Vec4::W; 16])?);
+    effects.pass(&shader!(|_uv: Vec2| normals.load(frag_coord.xy as UVec2)));
+    assert_pixels(&effects.apply(&white, 4, 4)?, |_, _| Vec4::W);
 
     let blur = GaussianBlur::default();
     let mut effects = Effects::new(gpu()).with(&blur);

@@ -54,6 +54,7 @@ pub struct Effects {
     spare: OwnedTarget,
     targets: Vec<OwnedTarget>,
     depth: Option<SceneDepth>,
+    normals: Option<Texture2d>,
     outputs: Vec<Box<dyn WantedOutput>>,
     bounds: Vec<(String, Uniform<f32>, RangeInclusive<f32>)>,
 }
@@ -112,6 +113,7 @@ impl Effects {
             spare: OwnedTarget::new(|size| size),
             targets: Vec::new(),
             depth: None,
+            normals: None,
             outputs: Vec::new(),
             bounds: Vec::new(),
         }
@@ -164,6 +166,12 @@ impl Effects {
     /// The scene's depth and camera. Once this is called, a [`Picture`] must have them.
     pub fn depth(&mut self) -> SceneDepth {
         self.depth.get_or_insert_with(SceneDepth::placeholder).clone()
+    }
+
+    /// The [`output`](Self::output) of [normals in the world](ExtraOutput::normal), which all effects share.
+    pub fn normals(&mut self) -> Texture2d {
+        let texture = self.normals.take().unwrap_or_else(|| self.output(&ExtraOutput::normal()));
+        self.normals.insert(texture).clone()
     }
 
     /// The texture of an extra output, which each renderer that draws for this chain is given.

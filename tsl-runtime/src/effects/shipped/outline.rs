@@ -4,7 +4,6 @@ use std::f32::consts::PI;
 
 use super::{over, texel};
 use crate::effects::{Effect, Effects};
-use crate::material::ExtraOutput;
 use crate::prelude::*;
 
 const WIDEST: f32 = 64.0;
@@ -35,15 +34,12 @@ pub struct Outline {
     /// The least angle between two surfaces that has a line, in radians. The default is 0.7, and π gives
     /// silhouettes alone.
     pub crease: Uniform<f32>,
-    /// The normals in the world, with w = 0 where nothing was drawn. To share them with other passes, assign
-    /// theirs before the effect is added.
-    pub normals: ExtraOutput<Vec3>,
 }
 
 impl Default for Outline {
     fn default() -> Self {
         let [width, gap, crease] = [2.0, 0.01, 0.7].map(Uniform::new);
-        Self { color: Uniform::new(Vec4::W), width, gap, crease, normals: ExtraOutput::normal() }
+        Self { color: Uniform::new(Vec4::W), width, gap, crease }
     }
 }
 
@@ -53,7 +49,7 @@ impl Effect for Outline {
         effects.bound("the outline's `gap`", &self.gap, 0.0..=f32::MAX);
         effects.bound("the outline's `crease`", &self.crease, 0.0..=PI);
 
-        let (depth, normals) = (effects.depth(), effects.output(&self.normals));
+        let (depth, normals) = (effects.depth(), effects.normals());
         // Of the two pixels at a step it is the nearer, and of those at a crease the first.
         let is_edge = shader!(|uv: Vec2| {
             let pixel = frag_coord.xy as IVec2;
