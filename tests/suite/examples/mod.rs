@@ -1,6 +1,7 @@
 //! The examples, each held against the same picture or numbers from plain Rust.
 
 mod bloom;
+mod effects;
 mod flips;
 mod fluid;
 mod gltf_model;
