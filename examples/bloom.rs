@@ -5,7 +5,7 @@
 use std::f32::consts::TAU;
 
 use tsl_runtime::Result;
-use tsl_runtime::effects::{Bloom, Effects, Fxaa, Picture};
+use tsl_runtime::effects::{Bloom, EffectChain, Fxaa, Picture};
 use tsl_runtime::prelude::*;
 use tsl_runtime::render::ToneMapping;
 use tsl_runtime::viewer::{Frame, Viewer};
@@ -40,7 +40,7 @@ pub fn signs(seconds: &Uniform<f32>) -> Shader<fn(Vec2) -> Vec4> {
 pub fn scene(gpu: &Gpu) -> Result<impl FnMut(Frame) -> Result<()> + use<>> {
     let seconds = Uniform::new(0.0);
     let (signs, mut effects) =
-        (signs(&seconds), Effects::new(gpu).with(&Bloom::default()).with(&Fxaa::default()));
+        (signs(&seconds), EffectChain::new(gpu).with(&Bloom::default()).with(&Fxaa::default()));
     Ok(move |frame: Frame<'_>| {
         seconds.set(frame.seconds);
         frame.gpu.fill(frame.encoder, frame.target, &signs)?;

@@ -3,7 +3,7 @@
 //! `cargo run --example effects`, or add `-- OUT.png` to save a frame.
 
 use tsl_runtime::Result;
-use tsl_runtime::effects::{Effects, Fxaa, MaskOutline, Outline};
+use tsl_runtime::effects::{EffectChain, Fxaa, MaskOutline, Outline};
 use tsl_runtime::material::ExtraOutput;
 use tsl_runtime::prelude::*;
 use tsl_runtime::render::{Camera, Light, Mesh, Object, Renderer, Scene, Shadow};
@@ -35,7 +35,7 @@ pub fn scene(gpu: &Gpu) -> Result<impl FnMut(Frame) -> Result<()> + use<>> {
     });
     let ink = Outline::default();
     ink.width.set(3.0);
-    let mut effects = Effects::new(gpu).with(&hatching).with(&ink);
+    let mut effects = EffectChain::new(gpu).with(&hatching).with(&ink);
     let (ids, chosen) = (effects.output(&ExtraOutput::object_id()), Uniform::new(0_u32));
     let is_chosen = shader!(|_uv: Vec2| ids.load(frag_coord.xy as UVec2).x == chosen);
     let mut effects = effects.with(&MaskOutline::new(&is_chosen)).with(&Fxaa::default());

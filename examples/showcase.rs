@@ -5,7 +5,7 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use tsl_runtime::Result;
-use tsl_runtime::effects::{Bloom, DepthOfField, Effects, Fxaa};
+use tsl_runtime::effects::{Bloom, DepthOfField, EffectChain, Fxaa};
 use tsl_runtime::material::Side;
 use tsl_runtime::material::patches::Dissolve;
 use tsl_runtime::prelude::*;
@@ -213,7 +213,7 @@ pub fn scene(gpu: &Gpu) -> Result<impl FnMut(Frame) -> Result<()> + use<>> {
     bloom.threshold.set(1.5);
     let vignette =
         shader!(|color: Vec4, uv: Vec2| vec4(color.rgb * (1.0 - 0.9 * length_squared(uv - 0.5)), 1.0));
-    let mut effects = Effects::new(gpu).with(&lens).with(&bloom).with(&vignette).with(&Fxaa::default());
+    let mut effects = EffectChain::new(gpu).with(&lens).with(&bloom).with(&vignette).with(&Fxaa::default());
     let (mut renderer, mut below) = (Renderer::new(gpu).antialiased(), Renderer::new(gpu));
 
     Ok(move |frame: Frame| {

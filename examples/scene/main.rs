@@ -2,7 +2,8 @@
 //!
 //!     cargo run --example scene -- tests/data/materials/scenes.json OUT_DIR
 //!
-//! That file and `tests/data/lighting/scenes.json` describe the format.
+//! That file and `tests/data/lighting/scenes.json` describe the format. Environments and input pictures
+//! are found beside the file, and a scene's `post` without an `input` works on the scene itself.
 
 mod format;
 pub mod load;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tsl_runtime::effects::{Bloom, Effects, Fxaa, Picture};
+use tsl_runtime::effects::{Bloom, EffectChain, Fxaa, Picture};
 use tsl_runtime::prelude::*;
 use tsl_runtime::render::{Renderer, Scene};
 
@@ -10,8 +10,8 @@ use super::{Assets, Outcome, format};
 
 pub enum Shot {
     Plain(Scene),
-    Processed(Scene, Effects),
-    OfFile(Picture, Effects),
+    Processed(Scene, EffectChain),
+    OfFile(Picture, EffectChain),
 }
 
 impl Shot {
@@ -38,8 +38,8 @@ impl Assets<'_> {
     }
 }
 
-fn effects(gpu: &Gpu, source: &format::Post) -> Effects {
-    let mut effects = Effects::new(gpu);
+fn effects(gpu: &Gpu, source: &format::Post) -> EffectChain {
+    let mut effects = EffectChain::new(gpu);
     if let Some(gain) = source.gain.map(Uniform::new) {
         effects = effects.with(&shader!(|color: Vec4, _uv: Vec2| vec4(color.rgb * gain, color.a)));
     }

@@ -17,7 +17,7 @@ fn submitted(record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<()>) -> Re
 #[test]
 fn passes_run_in_order_at_each_size_and_steady_frames_make_nothing() -> Result<()> {
     let gpu = crate::support::own_gpu(wgpu::Limits::default());
-    let mut effects = Effects::new(&gpu).with(&shader!(|color: Vec4, _uv: Vec2| color + Vec4::X));
+    let mut effects = EffectChain::new(&gpu).with(&shader!(|color: Vec4, _uv: Vec2| color + Vec4::X));
     let (color, small) = (effects.color(), effects.target(|size| size / 4));
     effects.pass_into(&small, &shader!(|_uv: Vec2| vec4(screen_size, 0.0, 0.0)));
     effects.pass(&shader!(|uv: Vec2| vec4(3.0 * color.sample(uv).r, small.sample(uv).xy, 1.0)));
@@ -42,7 +42,7 @@ fn passes_run_in_order_at_each_size_and_steady_frames_make_nothing() -> Result<(
 
 #[test]
 fn a_target_remembers_the_last_frame_until_it_is_resized() -> Result<()> {
-    let mut effects = Effects::new(gpu());
+    let mut effects = EffectChain::new(gpu());
     let (color, last) = (effects.color(), effects.target(|size| size));
     effects.pass(&shader!(|uv: Vec2| color.sample(uv) + 0.5 * last.sample(uv)));
     effects.pass_into(&last, &shader!(|uv: Vec2| color.sample(uv)));
@@ -55,7 +55,7 @@ fn a_target_remembers_the_last_frame_until_it_is_resized() -> Result<()> {
 
 #[test]
 fn a_discarded_pixel_is_clear_and_the_colour_keeps_its_sampler() -> Result<()> {
-    let mut effects = Effects::new(gpu());
+    let mut effects = EffectChain::new(gpu());
     let color = effects.color();
     color.set_sampler(Sampler::NEAREST.wrap(Wrap::Repeat));
     effects.pass(&shader!(|uv: Vec2| {
@@ -81,7 +81,7 @@ fn passes_see_light_until_it_is_tone_mapped_once() -> Result<()> {
         (shader!(|color: Vec4, _uv: Vec2| color * vec4(0.5, 0.5, 0.5, 1.0)), Renderer::new(gpu()));
     let reinhard = |light: f32| 2.0 * light / (1.0 + 2.0 * light);
 
-    let mut effects = Effects::new(gpu()).with(&halve);
+    let mut effects = EffectChain::new(gpu()).with(&halve);
     assert_pixels(&effects.render(&mut renderer, &scene, 2, 1)?, |x, _| {
         grey(reinhard([0.5, 1.5][x as usize]))
     });
@@ -102,7 +102,7 @@ fn each_format_gets_what_the_renderer_would_give_it() -> Result<()> {
     scene.objects.push(square(Vec3::ONE, Vec3::X, 1.0));
     scene.objects[0].material = veil;
     scene.background = Vec4::ZERO;
-    let (mut renderer, mut effects) = (Renderer::new(gpu()), Effects::new(gpu()));
+    let (mut renderer, mut effects) = (Renderer::new(gpu()), EffectChain::new(gpu()));
     for (format, curve) in [
         (TextureFormat::Rgba8Unorm, ToneMapping::None),
         (TextureFormat::Rgba8UnormSrgb, ToneMapping::None),
@@ -123,7 +123,7 @@ fn each_format_gets_what_the_renderer_would_give_it() -> Result<()> {
 #[test]
 fn straight_colours_are_premultiplied_before_they_are_stretched() -> Result<()> {
     let red_and_clear_green = Image::from_rgba8(2, 1, vec![188, 0, 0, 255, 0, 255, 0, 0])?;
-    let (texture, mut effects) = (Texture2d::from_srgb(&red_and_clear_green), Effects::new(gpu()));
+    let (texture, mut effects) = (Texture2d::from_srgb(&red_and_clear_green), EffectChain::new(gpu()));
     let image = pollster::block_on(effects.apply_async(&Picture::new(&texture), 3, 1))?;
     assert_pixels(&image, |x, _| {
         [vec4(0.503, 0.0, 0.0, 1.0), vec4(0.503, 0.0, 0.0, 0.5), Vec4::ZERO][x as usize]
@@ -143,7 +143,7 @@ fn what_is_not_finite_stays_in_its_pixel() -> Result<()> {
     assert!(input.read(gpu())?.pixel(0, 0).x.is_nan());
 
     let mut effects =
-        Effects::new(gpu()).with(&shader!(|color: Vec4, uv: Vec2| if uv.x > 0.75 { bad } else { color }));
+        EffectChain::new(gpu()).with(&shader!(|color: Vec4, uv: Vec2| if uv.x > 0.75 { bad } else { color }));
     let color = effects.color();
     effects.pass(&shader!(|uv: Vec2| color.sample(uv)));
     let image = effects.apply(&Picture::new(&input), 4, 1)?;
@@ -154,7 +154,7 @@ fn what_is_not_finite_stays_in_its_pixel() -> Result<()> {
 
 #[test]
 fn passes_read_depth_with_any_camera_and_extra_outputs() -> Result<()> {
-    let mut effects = Effects::new(gpu());
+    let mut effects = EffectChain::new(gpu());
     let (depth, ids) = (effects.depth(), effects.output(&ExtraOutput::object_id()));
     effects.pass(&shader!(|uv: Vec2| {
         vec4(depth.distance(uv), depth.position(uv).z, ids.load(frag_coord.xy as UVec2).x as f32, 1.0)
@@ -182,9 +182,9 @@ fn mistakes_are_errors_with_their_line() -> Result<()> {
         assert!(blamed_line(&error).contains(line), "{error}");
     }
 
-    let mut effects = Effects::new(gpu()).with(&DepthOfField::default());
+    let mut effects = EffectChain::new(gpu()).with(&DepthOfField::default());
     refused(effects.apply(&white, 4, 4), "give it with `Picture::depth`", "effects.apply");
-    let mut effects = Effects::new(gpu());
+    let mut effects = EffectChain::new(gpu());
     let normals = effects.normals();
     refused(effects.apply(&white, 4, 4), "the extra output `normal`", "effects.apply");
     effects.normals().point_at(&Texture2d::from_texels([4, 4], &[Vec4::W; 16])?);
@@ -192,13 +192,13 @@ fn mistakes_are_errors_with_their_line() -> Result<()> {
     assert_pixels(&effects.apply(&white, 4, 4)?, |_, _| Vec4::W);
 
     let blur = GaussianBlur::default();
-    let mut effects = Effects::new(gpu()).with(&blur);
+    let mut effects = EffectChain::new(gpu()).with(&blur);
     for sigma in [-1.0, 1e9, f32::NAN] {
         blur.sigma.set(sigma);
         refused(effects.apply(&white, 4, 4), "the blur's `sigma` is", "effects.apply");
     }
 
-    let mut effects = Effects::new(gpu());
+    let mut effects = EffectChain::new(gpu());
     refused(effects.apply(&white, 0, 4), "0", "effects.apply");
     refused(effects.apply(&white.clone().exposure(f32::NAN), 4, 4), "exposure", "effects.apply");
     let integers = Texture::<tsl_runtime::texture::D2, UVec4>::blank(gpu(), [4, 4], TextureFormat::R32Uint)?;

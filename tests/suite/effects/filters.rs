@@ -5,7 +5,7 @@ use super::*;
 #[test]
 fn the_blur_is_a_convolution_of_premultiplied_colours() -> Result<()> {
     let blur = GaussianBlur::default();
-    let mut effects = Effects::new(gpu()).with(&blur);
+    let mut effects = EffectChain::new(gpu()).with(&blur);
     let pixel = |x: u32, y: u32| {
         vec4((x * 7 % 5) as f32, (y % 2) as f32, 0.5, 1.0) * [1.0, 0.25, 0.5][(x + y) as usize % 3]
     };
@@ -35,7 +35,7 @@ fn the_blur_is_a_convolution_of_premultiplied_colours() -> Result<()> {
 #[test]
 fn bloom_adds_three_times_the_light_above_its_threshold() -> Result<()> {
     let bloom = Bloom::default();
-    let mut effects = Effects::new(gpu()).with(&bloom);
+    let mut effects = EffectChain::new(gpu()).with(&bloom);
     // The light, and how much of it glows: none, half, all, and no more than the limit.
     for (light, glowing) in [(0.9, 0.0), (1.5, 0.75), (4.0, 4.0), (1000.0, 100.0)] {
         for [width, height] in [[1, 1], [37, 5]] {
@@ -51,7 +51,7 @@ fn bloom_adds_three_times_the_light_above_its_threshold() -> Result<()> {
 
 #[test]
 fn any_bright_pixel_glows_and_the_glow_has_alpha() -> Result<()> {
-    let mut effects = Effects::new(gpu()).with(&Bloom::default());
+    let mut effects = EffectChain::new(gpu()).with(&Bloom::default());
     for bright in 0..5 {
         let spark = picture([5, 1], |x, _| if x == bright { vec4(0.0, 30.0, 0.0, 1.0) } else { Vec4::ZERO });
         let beside = effects.apply(&spark, 5, 1)?.pixel((bright + 2) % 5, 0);
@@ -62,7 +62,7 @@ fn any_bright_pixel_glows_and_the_glow_has_alpha() -> Result<()> {
 
 #[test]
 fn fxaa_brings_an_edge_nearer_to_its_coverage_also_in_alpha() -> Result<()> {
-    let mut effects = Effects::new(gpu()).with(&Fxaa::default());
+    let mut effects = EffectChain::new(gpu()).with(&Fxaa::default());
     let coverage = |x: u32, y: u32| (y as f32 - 3.0 - (x as f32 + 0.5) / 6.0).clamp(0.0, 1.0);
     let black_on_clear = picture([31, 12], |x, y| Vec4::W * coverage(x, y).round());
     let image = effects.apply(&black_on_clear, 31, 12)?;

@@ -12,7 +12,7 @@ fn through_lens(size: [u32; 2], pixel: impl Fn(u32, u32) -> (Vec4, f32)) -> Imag
     let (depth, camera) =
         (DepthTexture::from_texels(size, &depths).unwrap(), Camera::orthographic(1.0, 1.0, 0.0, 40.0));
     let picture = picture(size, |x, y| pixel(x, y).0).depth(&depth, camera);
-    thread_local!(static LENS: std::cell::RefCell<Effects> = Effects::new(gpu()).with(&DepthOfField::default()).into());
+    thread_local!(static LENS: std::cell::RefCell<EffectChain> = EffectChain::new(gpu()).with(&DepthOfField::default()).into());
     LENS.with_borrow_mut(|lens| lens.apply(&picture, size[0], size[1]).unwrap())
 }
 

@@ -4,7 +4,7 @@ use super::*;
 fn a_mask_gets_a_round_line_of_its_width_outside() -> Result<()> {
     let outline = MaskOutline::new(&shader!(|_uv: Vec2| all(abs(frag_coord.xy - 8.0) < 2.0)));
     outline.color.set(vec4(1.0, 0.0, 0.0, 0.5));
-    let mut effects = Effects::new(gpu()).with(&outline);
+    let mut effects = EffectChain::new(gpu()).with(&outline);
     for (width, size) in [(3.0, [19, 17]), (1.5, [19, 17]), (0.0, [19, 17]), (64.0, [9, 9])] {
         outline.width.set(width);
         assert_pixels(
@@ -25,7 +25,7 @@ fn a_mask_gets_a_round_line_of_its_width_outside() -> Result<()> {
 fn ink_is_on_silhouettes_steps_and_creases_and_not_on_slopes() -> Result<()> {
     let ink = Outline::default();
     ink.width.set(1.0);
-    let (mut effects, mut renderer) = (Effects::new(gpu()).with(&ink), Renderer::new(gpu()));
+    let (mut effects, mut renderer) = (EffectChain::new(gpu()).with(&ink), Renderer::new(gpu()));
     let mut scene = flat_scene();
     scene.background = Vec4::ONE;
     // A wall from x = -0.75 to 0.75, and before it an edge of a tall box, whose sides end at x = ±0.25.

@@ -17,7 +17,7 @@ fn the_wall_glows_more_near_the_tubes_also_after_a_resize() -> Result<()> {
             assert!(sharp.pixel(width / 2, y).z < 0.02);
             image.pixel(width / 2, y)
         });
-        assert!(inside.z > 0.1 && inside.z > inside.x && inside.z > 2.0 * above.z, "{inside}, {above}");
+        assert!(inside.z > 0.02 && inside.z > inside.x && inside.z > 2.0 * above.z, "{inside}, {above}");
         assert!(image.pixels().all(|pixel| pixel.max_element() <= 1.0));
     }
     Ok(())

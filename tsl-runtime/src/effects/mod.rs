@@ -1,7 +1,7 @@
 //! Chains of full-screen passes, and bloom, FXAA, blur, depth of field and outlines written on them.
 //!
 //! ```
-//! use tsl_runtime::effects::{Bloom, Effects, Fxaa};
+//! use tsl_runtime::effects::{Bloom, EffectChain, Fxaa};
 //! use tsl_runtime::prelude::*;
 //! use tsl_runtime::render::{Camera, Mesh, Object, Renderer, Scene};
 //!
@@ -10,16 +10,16 @@
 //! scene.objects.push(Object::new(&Mesh::sphere(16)?, &lamp));
 //!
 //! let gpu = Gpu::headless()?;
-//! let mut effects = Effects::new(&gpu).with(&Bloom::default()).with(&Fxaa::default());
+//! let mut effects = EffectChain::new(&gpu).with(&Bloom::default()).with(&Fxaa::default());
 //! let image = effects.render(&mut Renderer::new(&gpu), &scene, 64, 64)?;
 //! assert!(image.pixel(32, 18).x > 0.05, "it glows beside the lamp");
 //! # Ok::<(), tsl_runtime::Error>(())
 //! ```
 //!
-//! An [`Effects`] is the chain, and an [`Effect`] adds passes to it. Those here use nothing that yours cannot.
+//! An [`Effect`] adds passes to an [`EffectChain`]. Those here use nothing that yours cannot.
 
 mod chain;
 mod shipped;
 
-pub use chain::{Effect, Effects, Picture, SceneDepth};
+pub use chain::{Effect, EffectChain, Picture, SceneDepth};
 pub use shipped::{Bloom, DepthOfField, Fxaa, GaussianBlur, MaskOutline, Outline};

@@ -4,17 +4,17 @@ use crate::material::Observer;
 use crate::prelude::*;
 
 shader! {
-    /// A frame's depth, with the camera that makes sense of it: what [`Effects::depth`](super::Effects::depth)
-    /// gives.
+    /// A frame's depth, with the camera that makes sense of it, from the
+    /// [chain](super::EffectChain::depth).
     ///
     /// Its methods are for shaders. Each reads the one texel at a uv, since a blend of two depths lies on
     /// neither surface. Where nothing was drawn, that is the far plane.
     ///
     /// ```
-    /// use tsl_runtime::effects::Effects;
+    /// use tsl_runtime::effects::EffectChain;
     /// use tsl_runtime::prelude::*;
     ///
-    /// let mut effects = Effects::new(&Gpu::headless()?);
+    /// let mut effects = EffectChain::new(&Gpu::headless()?);
     /// let (color, depth) = (effects.color(), effects.depth());
     /// effects.pass(&shader!(|uv: Vec2| color.sample(uv) * exp(-0.1 * depth.distance(uv))));
     /// # Ok::<(), tsl_runtime::Error>(())

@@ -7,12 +7,12 @@ use wgpu::{CommandEncoder, TextureFormat, TextureView};
 
 use super::link::{Ending, check_format};
 use super::target::FORMAT;
-use super::{Effects, Picture, usage};
+use super::{EffectChain, Picture, usage};
 use crate::Result;
 use crate::prelude::*;
 use crate::render::{Renderer, Scene, ToneMapping};
 
-impl Effects {
+impl EffectChain {
     /// Draws `scene`, runs the passes and waits for the picture, which is linear and has straight alpha.
     #[track_caller]
     pub fn render(

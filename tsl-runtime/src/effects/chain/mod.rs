@@ -27,10 +27,10 @@ use crate::{Error, ErrorKind};
 /// finite first: a NaN becomes 0, and numbers stop at ±65,504.
 ///
 /// ```
-/// use tsl_runtime::effects::{Effects, Picture};
+/// use tsl_runtime::effects::{EffectChain, Picture};
 /// use tsl_runtime::prelude::*;
 ///
-/// let mut effects = Effects::new(&Gpu::headless()?);
+/// let mut effects = EffectChain::new(&Gpu::headless()?);
 /// let color = effects.color();
 /// effects.pass(&shader!(|uv: Vec2| color.sample(uv.flipS())));
 ///
@@ -38,7 +38,7 @@ use crate::{Error, ErrorKind};
 /// assert_eq!(effects.apply(&Picture::new(&ramp), 2, 1)?.pixel(0, 0), Vec4::ONE);
 /// # Ok::<(), tsl_runtime::Error>(())
 /// ```
-pub struct Effects {
+pub struct EffectChain {
     gpu: Gpu,
     /// What the first link reads.
     input: Texture2d,
@@ -64,14 +64,14 @@ pub struct Effects {
 /// A shader of a pixel's colour and its uv is one too.
 ///
 /// ```
-/// use tsl_runtime::effects::{Effect, Effects};
+/// use tsl_runtime::effects::{Effect, EffectChain};
 /// use tsl_runtime::prelude::*;
 ///
 /// /// Shows the picture at an eighth of its size.
 /// struct Mosaic;
 ///
 /// impl Effect for Mosaic {
-///     fn add_to(&self, effects: &mut Effects) {
+///     fn add_to(&self, effects: &mut EffectChain) {
 ///         let (color, small) = (effects.color(), effects.target(|size| size / 8));
 ///         small.set_sampler(Sampler::NEAREST);
 ///         effects.pass_into(&small, &shader!(|uv: Vec2| color.sample(uv)));
@@ -80,23 +80,23 @@ pub struct Effects {
 /// }
 ///
 /// let grey = shader!(|color: Vec4, _uv: Vec2| vec4(vec3(luminance(color.rgb)), color.a));
-/// let effects = Effects::new(&Gpu::headless()?).with(&Mosaic).with(&grey);
+/// let effects = EffectChain::new(&Gpu::headless()?).with(&Mosaic).with(&grey);
 /// # Ok::<(), tsl_runtime::Error>(())
 /// ```
 pub trait Effect {
     /// Adds its passes after those that are there.
-    fn add_to(&self, effects: &mut Effects);
+    fn add_to(&self, effects: &mut EffectChain);
 }
 
 impl Effect for Shader<fn(Vec4, Vec2) -> Vec4> {
     #[track_caller]
-    fn add_to(&self, effects: &mut Effects) {
+    fn add_to(&self, effects: &mut EffectChain) {
         let (color, change) = (effects.color(), self);
         effects.pass(&shader!(|uv: Vec2| change(color.load(frag_coord.xy as UVec2), uv)));
     }
 }
 
-impl Effects {
+impl EffectChain {
     /// A chain that only tone maps and encodes.
     pub fn new(gpu: &Gpu) -> Self {
         let (input, input_is_straight) = (target::placeholder(), Uniform::new(false));
@@ -210,8 +210,8 @@ fn usage(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Usage, message)
 }
 
-impl fmt::Debug for Effects {
+impl fmt::Debug for EffectChain {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Effects").field("passes", &self.links.len()).finish_non_exhaustive()
+        f.debug_struct("EffectChain").field("passes", &self.links.len()).finish_non_exhaustive()
     }
 }

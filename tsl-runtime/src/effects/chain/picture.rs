@@ -5,7 +5,7 @@ use crate::prelude::*;
 use crate::render::{Camera, ToneMapping};
 use crate::texture::Alpha;
 
-/// Your own textures, for [`Effects::apply`](super::Effects::apply) to take in place of a scene.
+/// Your own textures, for [`apply`](super::EffectChain::apply) to take in place of a scene.
 ///
 /// ```
 /// use tsl_runtime::effects::Picture;

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use super::blur::gaussian;
-use crate::effects::{Effect, Effects};
+use crate::effects::{Effect, EffectChain};
 use crate::prelude::*;
 
 const LEVELS: u32 = 5;
@@ -16,10 +16,10 @@ const LEVELS: u32 = 5;
 /// brings its own alpha.
 ///
 /// ```
-/// use tsl_runtime::effects::{Bloom, Effects};
+/// use tsl_runtime::effects::{Bloom, EffectChain};
 ///
 /// let bloom = Bloom::default();
-/// let effects = Effects::new(&tsl_runtime::Gpu::headless()?).with(&bloom);
+/// let effects = EffectChain::new(&tsl_runtime::Gpu::headless()?).with(&bloom);
 /// bloom.threshold.set(2.0);
 /// # Ok::<(), tsl_runtime::Error>(())
 /// ```
@@ -47,7 +47,7 @@ impl Default for Bloom {
 }
 
 impl Effect for Bloom {
-    fn add_to(&self, effects: &mut Effects) {
+    fn add_to(&self, effects: &mut EffectChain) {
         effects.bound("the bloom's `strength`", &self.strength, 0.0..=f32::MAX);
         effects.bound("the bloom's `radius`", &self.radius, 0.0..=1.0);
         effects.bound("the bloom's `threshold`", &self.threshold, 0.0..=f32::MAX);

@@ -1,15 +1,15 @@
 //! The Gaussian blur, which bloom also uses.
 
-use crate::effects::{Effect, Effects};
+use crate::effects::{Effect, EffectChain};
 use crate::prelude::*;
 
 /// Blurs the picture, along its rows and then along its columns. Edges repeat their last pixel.
 ///
 /// ```
-/// use tsl_runtime::effects::{Effects, GaussianBlur};
+/// use tsl_runtime::effects::{EffectChain, GaussianBlur};
 ///
 /// let blur = GaussianBlur::default();
-/// let effects = Effects::new(&tsl_runtime::Gpu::headless()?).with(&blur);
+/// let effects = EffectChain::new(&tsl_runtime::Gpu::headless()?).with(&blur);
 /// blur.sigma.set(10.0);
 /// # Ok::<(), tsl_runtime::Error>(())
 /// ```
@@ -28,7 +28,7 @@ impl Default for GaussianBlur {
 }
 
 impl Effect for GaussianBlur {
-    fn add_to(&self, effects: &mut Effects) {
+    fn add_to(&self, effects: &mut EffectChain) {
         effects.bound("the blur's `sigma`", &self.sigma, 0.0..=256.0);
         let color = effects.color();
         for axis in Vec2::AXES.map(Uniform::new) {

@@ -6,7 +6,7 @@
 use std::f32::consts::PI;
 
 use super::texel;
-use crate::effects::{Effect, Effects};
+use crate::effects::{Effect, EffectChain};
 use crate::prelude::*;
 
 /// The side of a tile, in pixels.
@@ -19,10 +19,10 @@ const TILE: i32 = 16;
 /// what is near spreads over what is behind it, and a sharp object has no halo.
 ///
 /// ```
-/// use tsl_runtime::effects::{DepthOfField, Effects};
+/// use tsl_runtime::effects::{DepthOfField, EffectChain};
 ///
 /// let lens = DepthOfField::default();
-/// let effects = Effects::new(&tsl_runtime::Gpu::headless()?).with(&lens);
+/// let effects = EffectChain::new(&tsl_runtime::Gpu::headless()?).with(&lens);
 /// lens.focus.set(3.5);
 /// # Ok::<(), tsl_runtime::Error>(())
 /// ```
@@ -47,7 +47,7 @@ impl Default for DepthOfField {
 }
 
 impl Effect for DepthOfField {
-    fn add_to(&self, effects: &mut Effects) {
+    fn add_to(&self, effects: &mut EffectChain) {
         effects.bound("the depth of field's `focus`", &self.focus, 0.0..=f32::MAX);
         effects.bound("the depth of field's `blur`", &self.blur, 0.0..=f32::MAX);
         effects.bound("the depth of field's `max_blur`", &self.max_blur, 0.0..=64.0);

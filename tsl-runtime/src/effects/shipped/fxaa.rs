@@ -1,6 +1,6 @@
 //! Fast approximate antialiasing.
 
-use crate::effects::{Effect, Effects};
+use crate::effects::{Effect, EffectChain};
 use crate::prelude::*;
 
 /// Pixels between the places where the end of an edge is looked for.
@@ -10,15 +10,15 @@ const BEYOND: f32 = 8.0;
 
 /// Smooths jagged edges, by Timothy Lottes's FXAA (2009, in the "quality" form of version 3.11).
 ///
-/// It works on the colours that will be shown, so it [tone maps](Effects::tone_map) first, and clips them
-/// to 0..=1.
+/// It works on the colours that will be shown, so it [tone maps](EffectChain::tone_map) first, and
+/// clips them to 0..=1.
 ///
 /// ```
-/// use tsl_runtime::effects::{Effects, Fxaa};
+/// use tsl_runtime::effects::{EffectChain, Fxaa};
 ///
 /// let crisp = Fxaa::default();
 /// crisp.subpixel.set(0.25);
-/// let effects = Effects::new(&tsl_runtime::Gpu::headless()?).with(&crisp);
+/// let effects = EffectChain::new(&tsl_runtime::Gpu::headless()?).with(&crisp);
 /// # Ok::<(), tsl_runtime::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -40,7 +40,7 @@ impl Default for Fxaa {
 }
 
 impl Effect for Fxaa {
-    fn add_to(&self, effects: &mut Effects) {
+    fn add_to(&self, effects: &mut EffectChain) {
         effects.bound("FXAA's `threshold`", &self.threshold, 0.0..=1.0);
         effects.bound("FXAA's `dark_threshold`", &self.dark_threshold, 0.0..=1.0);
         effects.bound("FXAA's `subpixel`", &self.subpixel, 0.0..=1.0);

@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use super::{over, texel};
-use crate::effects::{Effect, Effects};
+use crate::effects::{Effect, EffectChain};
 use crate::prelude::*;
 
 const WIDEST: f32 = 64.0;
@@ -14,10 +14,10 @@ const WIDEST: f32 = 64.0;
 /// Shapes" (1990). Follow it with [`Fxaa`](super::Fxaa) to smooth them.
 ///
 /// ```
-/// use tsl_runtime::effects::{Effects, Fxaa, Outline};
+/// use tsl_runtime::effects::{EffectChain, Fxaa, Outline};
 ///
 /// let ink = Outline::default();
-/// let effects = Effects::new(&tsl_runtime::Gpu::headless()?).with(&ink).with(&Fxaa::default());
+/// let effects = EffectChain::new(&tsl_runtime::Gpu::headless()?).with(&ink).with(&Fxaa::default());
 /// ink.width.set(3.0);
 /// # Ok::<(), tsl_runtime::Error>(())
 /// ```
@@ -44,7 +44,7 @@ impl Default for Outline {
 }
 
 impl Effect for Outline {
-    fn add_to(&self, effects: &mut Effects) {
+    fn add_to(&self, effects: &mut EffectChain) {
         effects.bound("the outline's `width`", &self.width, 0.0..=WIDEST);
         effects.bound("the outline's `gap`", &self.gap, 0.0..=f32::MAX);
         effects.bound("the outline's `crease`", &self.crease, 0.0..=PI);
@@ -82,11 +82,11 @@ impl Effect for Outline {
 /// Draws a line around a part of the picture, such as a selected object.
 ///
 /// ```
-/// use tsl_runtime::effects::{Effects, MaskOutline};
+/// use tsl_runtime::effects::{EffectChain, MaskOutline};
 /// use tsl_runtime::material::ExtraOutput;
 /// use tsl_runtime::prelude::*;
 ///
-/// let mut effects = Effects::new(&Gpu::headless()?);
+/// let mut effects = EffectChain::new(&Gpu::headless()?);
 /// let (ids, selected) = (effects.output(&ExtraOutput::object_id()), Uniform::new(1_u32));
 /// let is_selected = shader!(|_uv: Vec2| ids.load(frag_coord.xy as UVec2).x == selected);
 /// let effects = effects.with(&MaskOutline::new(&is_selected));
@@ -109,7 +109,7 @@ impl MaskOutline {
 }
 
 impl Effect for MaskOutline {
-    fn add_to(&self, effects: &mut Effects) {
+    fn add_to(&self, effects: &mut EffectChain) {
         effects.bound("the outline's `width`", &self.width, 0.0..=WIDEST);
         paint_near(effects, &self.mask, &shader!(|| self.width + 1.0), &self.color, &shader!(|| 0.0));
     }
@@ -120,7 +120,7 @@ impl Effect for MaskOutline {
 ///
 /// The distance is exact, from a pass along rows and one along columns, after Saito and Toriwaki (1994).
 fn paint_near(
-    effects: &mut Effects,
+    effects: &mut EffectChain,
     is_seed: &Shader<fn(Vec2) -> bool>,
     reach: &Shader<fn() -> f32>,
     ink: &Uniform<Vec4>,
