@@ -49,13 +49,22 @@ fn graphs() {
     println!("on {gpu:?}");
     let abilities = Abilities::of(&gpu);
     let seeds = seeds(QUICK);
-    let tally = Mode { make: &|chooser| Case::new(chooser, abilities), check: &check_graphs, batch: [32, 1] }
-        .run(seeds.clone());
+    let check = &|cases: &[Case]| check_graphs(cases, Route::Direct);
+    let tally =
+        Mode { make: &|chooser| Case::new(chooser, abilities), check, batch: [32, 1] }.run(seeds.clone());
     // A device that lacks a feature gets other programs, in which a rare construct may come up later.
     let enough = if tally.left_out.is_empty() { QUICK.end } else { 1_000 };
     if seeds.start == QUICK.start && seeds.end >= enough {
         tally.assert_all_show();
     }
+}
+
+/// The programs of `graphs`, printed as WGSL and imported again, give the same.
+#[test]
+fn imports() {
+    let abilities = Abilities::of(&open());
+    let check = &|cases: &[Case]| check_graphs(cases, Route::Imported);
+    Mode { make: &|chooser| Case::new(chooser, abilities), check, batch: [32, 1] }.run(seeds(0..48));
 }
 
 #[test]
@@ -183,8 +192,15 @@ impl<S: Subject> Mode<'_, S> {
 /// Ends a fault that no program of a batch has by itself.
 const TOGETHER: &str = " (only together)";
 
+/// How a graph gets to the CPU and the GPU.
+#[derive(Clone, Copy, PartialEq)]
+enum Route {
+    Direct,
+    Imported,
+}
+
 /// Packs programs into as few shaders as will take them.
-fn check_graphs(cases: &[Case]) -> Vec<Verdict> {
+fn check_graphs(cases: &[Case], route: Route) -> Vec<Verdict> {
     let mut packs: Vec<Vec<usize>> = Vec::new();
     for position in 0..cases.len() {
         let has_room = |pack: &&mut Vec<usize>| {
@@ -197,19 +213,19 @@ fn check_graphs(cases: &[Case]) -> Vec<Verdict> {
     }
     let mut verdicts = vec![Ok(()); cases.len()];
     for pack in packs {
-        let own = check_pack(&Vec::from_iter(pack.iter().map(|&position| &cases[position])));
+        let own = check_pack(&Vec::from_iter(pack.iter().map(|&position| &cases[position])), route);
         pack.into_iter().zip(own).for_each(|(position, verdict)| verdicts[position] = verdict);
     }
     verdicts
 }
 
-fn check_pack(cases: &[&Case]) -> Vec<Verdict> {
-    let together =
-        catch_unwind(AssertUnwindSafe(|| run_graphs(cases))).unwrap_or_else(|_| Err("panic".to_owned()));
+fn check_pack(cases: &[&Case], route: Route) -> Vec<Verdict> {
+    let together = catch_unwind(AssertUnwindSafe(|| run_graphs(cases, route)))
+        .unwrap_or_else(|_| Err("panic".to_owned()));
     if together.is_ok() || cases.len() <= 1 {
         return vec![together; cases.len()];
     }
-    let mut verdicts: Vec<_> = cases.chunks(1).flat_map(check_pack).collect();
+    let mut verdicts: Vec<_> = cases.chunks(1).flat_map(|case| check_pack(case, route)).collect();
     if verdicts.iter().all(Result::is_ok) {
         verdicts[0] = together.map_err(|fault| fault + TOGETHER);
     }
@@ -237,10 +253,13 @@ fn open() -> Gpu {
     Gpu::headless().expect("the tests need a graphics adapter")
 }
 
-fn run_graphs(cases: &[&Case]) -> Verdict {
+fn run_graphs(cases: &[&Case], route: Route) -> Verdict {
     // Lavapipe compiles for one submission of a device at a time.
     thread_local!(static DEVICE: RefCell<Option<(Gpu, Readers)>> = const { RefCell::new(None) });
-    let batch = Batch::new(cases.iter().map(|case| &case.program));
+    let mut batch = Batch::new(cases.iter().map(|case| &case.program));
+    if route == Route::Imported {
+        batch = batch.imported().map_err(|error| format!("import error: {error}"))?;
+    }
     let chosen = Vec::from_iter((0..cases.len()).filter(|&position| cases[position].expected.is_some()));
     let judge = |runner, results: Vec<Vec<u32>>| {
         chosen.iter().zip(results).try_for_each(|(&position, words)| cases[position].judge(runner, &words))

@@ -11,6 +11,7 @@ mod first_steps;
 mod gpu;
 mod hdr;
 mod image;
+mod import;
 mod language;
 mod library;
 mod materials;

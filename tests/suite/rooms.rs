@@ -11,14 +11,15 @@ const LEAVES: [&str; 3] = ["error", "image", "macros"];
 const CORE: &[&str] = &["graph", "wgsl", "lang", "shader", "reflect", "prelude"];
 
 /// Each room, those that it may import from, and those of which it may use only what the crate exports.
-const ROOMS: [(&str, &[&str], &[&str]); 18] = [
+const ROOMS: [(&str, &[&str], &[&str]); 19] = [
     ("error", &[], &[]),
     ("image", &[], &[]),
     ("graph", &[], &[]),
     ("passes", &["graph"], &[]),
     ("wgsl", &["graph", "passes"], &[]),
     ("cpu", &["graph", "passes"], &[]),
-    ("lang", &["graph", "passes"], &[]),
+    ("import", &["graph"], &[]),
+    ("lang", &["graph", "passes", "import"], &[]),
     ("shader", &["graph", "passes", "wgsl", "cpu", "lang"], &[]),
     ("engine", &["graph", "wgsl", "lang", "shader"], &[]),
     ("library", &[], CORE),

@@ -32,6 +32,7 @@
 //! |---|---|
 //! | `wgpu`, on by default | Everything that runs on a GPU |
 //! | `webgl` | WebGL2 in a browser, beside WebGPU |
+//! | `glsl-in` | `#[glsl(..)]`, which imports GLSL as `#[wgsl(..)]` imports WGSL |
 //! | `glsl`, `hlsl`, `msl`, `spirv` | Export to that language, through naga |
 
 #![warn(missing_docs)]
@@ -48,6 +49,8 @@ mod gpu;
 #[allow(missing_docs, reason = "public only through `__private`")]
 mod graph;
 mod image;
+#[allow(missing_docs, reason = "public only through `__private`")]
+mod import;
 #[allow(missing_docs, reason = "mostly public only through `__private`")]
 mod lang;
 pub mod library;
@@ -147,5 +150,9 @@ pub mod __private {
 
     pub mod graph {
         pub use crate::graph::*;
+    }
+
+    pub mod import {
+        pub use crate::import::*;
     }
 }

@@ -23,6 +23,8 @@ pub struct Batch<'a> {
     /// between one program's -1.0 and another's integer 0 for arithmetic, and gives the bits of -0.0.
     results: Resource,
     compute: ComputeProgram,
+    /// What `compute` has in place of the programs' buffers, each with that buffer.
+    stand_ins: Vec<[Resource; 2]>,
 }
 
 impl<'a> Batch<'a> {
@@ -78,7 +80,13 @@ impl<'a> Batch<'a> {
         let body = code.close();
         code.repeat(label, Some(range), body);
         let compute = ComputeProgram::new(&Shader::from_function(Ok(code.finish(Type::Unit))), [LANES, 1, 1]);
-        Self { programs, jobs, results, compute }
+        Self { programs, jobs, results, compute, stand_ins: Vec::new() }
+    }
+
+    /// The same, printed as WGSL and imported again.
+    pub fn imported(self) -> Result<Self> {
+        let (compute, stand_ins) = super::round_trip::import(&self.compute.compile()?)?;
+        Ok(Self { compute, stand_ins, ..self })
     }
 
     /// Compiles all programs, and gives for each of those that are `chosen` what the interpreter would.
@@ -95,6 +103,7 @@ impl<'a> Batch<'a> {
         *self.jobs.contents() = Contents::Buffer(BufferData::new(count, jobs.to_vec()));
         *self.results.contents() =
             Contents::Buffer(BufferData::new(results.parts(), vec![0; results.words()]));
+        self.stand_ins.iter().for_each(|[stand_in, buffer]| stand_in.point_at(buffer));
         if let Some(gpu) = gpu {
             dispatch(gpu, &self.compute, count / LANES)?;
         } else {

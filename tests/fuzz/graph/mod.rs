@@ -3,6 +3,7 @@
 mod batch;
 mod control;
 mod memory;
+mod round_trip;
 
 use std::collections::HashMap;
 use std::panic::Location;

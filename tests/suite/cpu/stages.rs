@@ -140,17 +140,8 @@ fn assert_refused<T: std::fmt::Debug>(result: Result<T, Error>, message: &str, c
     assert!(error.message().contains(message) && blamed_line(&error).contains(code), "{error}");
 }
 
-shader! {
-    #[wgsl("fn halve(x: f32) -> f32 { return x / 2; }")]
-    pub fn halve(x: f32) -> f32;
-}
-
 #[test]
 fn what_the_cpu_cannot_do_is_refused_by_name() {
-    let imported = shader!(|x: f32| if x > 0.0 { halve(x) } else { x });
-    assert_refused(imported.eval(1.0), "`halve` is imported WGSL", "halve(x)");
-    assert_eq!(imported.eval(-1.0).unwrap(), -1.0);
-
     assert_refused(shader!(|x: f32| dpdx(x)).eval(1.0), "`dpdx` needs the pixels", "dpdx(x)");
     assert_refused(shader!(|| frag_coord()).eval(()), "`frag_coord` needs the pixels", "frag_coord()");
     assert_refused(shader!(|| vertex_index()).eval(()), "`vertex_index` needs a vertex", "vertex_index()");

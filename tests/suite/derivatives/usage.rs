@@ -123,15 +123,6 @@ fn assert_no_derivative(error: &Error, message: &str, code: &str) {
 
 #[test]
 fn where_there_is_no_derivative_the_error_names_the_line() {
-    let imported = shader!(|x: f32| product(Pair { moving: 1.0, fixed: x }));
-    assert_no_derivative(
-        &imported.gradient().wgsl().unwrap_err(),
-        "`opaque`, which is imported WGSL",
-        "opaque(pair",
-    );
-    let direct = shader!(|x: f32| gradient(opaque, x));
-    assert_no_derivative(&direct.wgsl().unwrap_err(), "imported WGSL", "gradient(opaque, x)");
-
     let store = Buffer::new(&[0.0_f32]);
     let writes = shader!(|x: f32| {
         store[0] = x * x;

@@ -96,7 +96,7 @@ fn pixels(gpu: &Gpu, texture: &Texture2d) -> Result<Vec<Vec4>> {
     Ok(texture.read(gpu)?.pixels().collect())
 }
 
-fn compute_pass<T>(gpu: &Gpu, record: impl FnOnce(&mut ComputeRecorder) -> T) -> T {
+pub fn compute_pass<T>(gpu: &Gpu, record: impl FnOnce(&mut ComputeRecorder) -> T) -> T {
     let mut encoder = encoder(gpu);
     let result = record(&mut gpu.record_compute(&mut encoder.begin_compute_pass(&Default::default())));
     gpu.queue().submit([encoder.finish()]);

@@ -232,13 +232,8 @@ fn imported_wgsl_is_checked_against_its_stated_slot() -> Result<()> {
     }
     let amount = Uniform::new(0.5);
     let patch = Patch::new("shear").displace(shader!(|p: Position<Local>, _: Vertex| shear(p, amount)));
-    refused(
-        Material::lambert().patch(patch.clone()).build(),
-        ErrorKind::Shader,
-        &["\"shear\"", "keep_normals"],
-    );
     let depth = Patch::new("depth").color(shader!(|_: Vec4, at: Surface| vec4(at.position.to_vec3(), 1.0)));
-    let image = draw(&facing([wall(Material::basic().patch(patch.keep_normals()).patch(depth))]));
+    let image = draw(&facing([wall(Material::basic().patch(patch).patch(depth))]));
     close(at(&image, 0.5625, 0.0625), vec3(0.5625, 0.0625, 0.28125));
 
     let wrong = Patch::new("fade").color(shader!(|color: Vec4, _: Surface| fade(color)));

@@ -150,3 +150,14 @@ fn wind_bends_the_top_downwind_and_leaves_the_root() {
     assert!(low.x > 0.01 && high.x > 3.0 * low.x && high.y < 0.0 && high.z == 0.0, "{low} {high}");
     assert!(!high.abs_diff_eq(at(&later, 0.0, 0.8), 0.01));
 }
+
+#[test]
+fn an_imported_displacement_bends_the_normals() {
+    shader! {
+        #[wgsl("fn shear(p: vec3f) -> vec3f { return p + vec3f(0, 0, 0.75 * p.x); }")]
+        fn shear(p: Position<Local>) -> Position<Local>;
+    }
+    let shear = Patch::new("shear").displace(shader!(|p: Position<Local>, _: Vertex| shear(p)));
+    let image = draw(&facing([wall(showing_normals().patch(shear))]));
+    close(at(&image, 0.0625, 0.0625), vec3(-0.6, 0.0, 0.8));
+}

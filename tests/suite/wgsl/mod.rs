@@ -7,7 +7,6 @@ mod barriers;
 mod constants;
 mod discard;
 mod export;
-mod foreign;
 mod guards;
 mod layouts;
 mod limits;
@@ -24,14 +23,14 @@ use crate::language::gives;
 use crate::support::{blamed_line, gpu, rust_line};
 
 #[track_caller]
-fn has(wgsl: &str, pieces: &[&str]) {
+pub fn has(wgsl: &str, pieces: &[&str]) {
     for piece in pieces {
         assert!(wgsl.contains(piece), "no `{piece}` in\n{wgsl}");
     }
 }
 
 #[track_caller]
-fn lacks(wgsl: &str, pieces: &[&str]) {
+pub fn lacks(wgsl: &str, pieces: &[&str]) {
     for piece in pieces {
         assert!(!wgsl.contains(piece), "`{piece}` is in\n{wgsl}");
     }
@@ -39,7 +38,7 @@ fn lacks(wgsl: &str, pieces: &[&str]) {
 
 /// Checks an error's kind and words, and that the Rust line it blames holds `code`.
 #[track_caller]
-fn refused(result: Result<String, Error>, kind: ErrorKind, words: &str, code: &str) {
+pub fn refused(result: Result<String, Error>, kind: ErrorKind, words: &str, code: &str) {
     let error = result.expect_err("it compiled");
     assert!(error.kind() == kind && error.message().contains(words), "{:?}: {error}", error.kind());
     let line = blamed_line(&error);
@@ -47,7 +46,7 @@ fn refused(result: Result<String, Error>, kind: ErrorKind, words: &str, code: &s
 }
 
 /// One red and one green texel, side by side.
-fn photo() -> Texture2d {
+pub fn photo() -> Texture2d {
     let texels = vec![vec4(1.0, 0.0, 0.0, 1.0), vec4(0.0, 1.0, 0.0, 1.0)];
     Texture2d::from_linear(&Image::from_pixels(2, 1, texels).unwrap())
 }

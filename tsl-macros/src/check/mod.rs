@@ -106,8 +106,8 @@ impl Checker {
         }
         match &mut function.body {
             Body::Code(code) => self.frame.returns |= !self.arm(code),
-            Body::Wgsl(source) if !is_fixed_text(source) => self.note(HostCode::Computes),
-            Body::Wgsl(_) | Body::None | Body::Error(_) => {}
+            Body::Imported(_, source) if !is_fixed_text(source) => self.note(HostCode::Computes),
+            Body::Imported(..) | Body::None | Body::Error(_) => {}
         }
         if !self.frame.returns && matches!(function.result, Type::Infer(_)) {
             function.result = parse_quote!(());

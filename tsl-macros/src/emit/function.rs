@@ -1,6 +1,6 @@
 //! The code that records a `Shader`, a function or a closure.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
@@ -30,6 +30,29 @@ pub fn declared(type_params: &[Ident], ty: &Type, name: &str, span: Span) -> Tok
         return quote_spanned!(span=> <#ty as __tsl::#name>);
     }
     quote_spanned!(span=> <#ty>)
+}
+
+/// What messages call imported `text`: its file, or else the constant that holds it.
+fn file_name(language: &Ident, text: &syn::Expr) -> String {
+    let named = match text {
+        syn::Expr::Group(inner) => return file_name(language, &inner.expr),
+        syn::Expr::Macro(call)
+            if call.mac.path.segments.last().is_some_and(|last| last.ident == "include_str") =>
+        {
+            // The path may be a `concat!` that ends in the name.
+            fn last_literal(tokens: TokenStream) -> Option<String> {
+                let literal = |token| match token {
+                    TokenTree::Group(group) => last_literal(group.stream()),
+                    token => syn::parse2::<syn::LitStr>(token.into()).ok().map(|path| path.value()),
+                };
+                tokens.into_iter().filter_map(literal).last()
+            }
+            last_literal(call.mac.tokens.clone())
+        }
+        syn::Expr::Path(constant) => constant.path.segments.last().map(|last| last.ident.to_string()),
+        _ => None,
+    };
+    named.unwrap_or_else(|| format!("<{language}>"))
 }
 
 impl Emitter<'_> {
@@ -83,10 +106,19 @@ impl Emitter<'_> {
                     quote_spanned!(span=> #ty::shader_argument(&#call, #position, #ident))
                 }
             };
-            bindings.extend(self.param(param, source));
+            // The text of an import may depend on `#[host]` parameters.
+            if param.role == Role::Host || !matches!(function.body, Body::Imported(..)) {
+                bindings.extend(self.param(param, source));
+            }
         }
         let recorded = match (&function.body, self.body(function)) {
-            (Body::Wgsl(source), _) => quote!(#call.finish_foreign(&#source)),
+            (Body::Imported(language, text), _) => {
+                let (file, name) = (file_name(language, text), function.ident.unraw().to_string());
+                let is_passed = |param: &&Param| matches!(param.role, Role::Value | Role::InOut);
+                let params = function.params.iter().filter(is_passed).map(|param| &param.name);
+                let language = if language == "wgsl" { quote!(Wgsl) } else { quote!(Glsl) };
+                quote!(#bindings #call.import(__tsl::import::Language::#language, #file, &#text, #name, &[#(#params),*]))
+            }
             (_, recorded) => quote!(if #call.needs_body() { #bindings #recorded } #call.finish()),
         };
         let (span, name, inline) =

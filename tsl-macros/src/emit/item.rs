@@ -71,7 +71,7 @@ pub fn recording(runtime: &Runtime, function: &Function, name: &Ident) -> TokenS
             let params = params.iter().map(|param| &param.ident);
             quote!(let _ = (#(#params,)*); #error)
         }
-        Body::Code(_) | Body::Wgsl(_) => {
+        Body::Code(_) | Body::Imported(..) => {
             Emitter::run(runtime, &function.type_params, |emitter| emitter.function(function))
         }
     };

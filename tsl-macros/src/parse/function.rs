@@ -77,11 +77,15 @@ impl Parser {
         }
     }
 
-    /// Gives `function` this `block`, or the WGSL that an attribute names.
+    /// Gives `function` this `block`, or the WGSL or GLSL that an attribute names.
     pub(super) fn define(&mut self, mut function: Function, block: Option<&syn::Block>) -> Function {
-        let wgsl = function.attributes.extract_if(.., |attribute| attribute.path().is_ident("wgsl")).last();
-        let refuse = |span, message| Body::Error(Error::new(span, message));
-        function.body = match (block, wgsl) {
+        let language = |attribute: &Attribute| {
+            attribute.path().get_ident().filter(|name| *name == "wgsl" || *name == "glsl").cloned()
+        };
+        let imports = function.attributes.extract_if(.., |attribute| language(attribute).is_some());
+        let import = imports.last().and_then(|attribute| Some((language(&attribute)?, attribute)));
+        let refuse = |span, message: &str| Body::Error(Error::new(span, message));
+        function.body = match (block, import) {
             (Some(block), None) if let Some(error) = super::repair::broken_body(block) => Body::Error(error),
             (Some(block), None) => {
                 function.is_inline = function.attributes.iter().any(|attribute| {
@@ -90,15 +94,21 @@ impl Parser {
                 });
                 body(&function, self.block(block))
             }
-            (None, Some(wgsl)) => wgsl.parse_args().map(Body::Wgsl).unwrap_or_else(|_| {
-                refuse(
-                    wgsl.path().span(),
-                    "name the WGSL text, as in `#[wgsl(include_str!(\"noise.wgsl\"))]`",
-                )
-            }),
-            (Some(block), Some(_)) => {
-                refuse(block.brace_token.span.open(), "a `#[wgsl]` function has `;` for a body")
+            (None, Some((language, attribute))) => {
+                // Its body is the call of what it imports.
+                function.is_inline = true;
+                let (span, name) = (language.span(), language.to_string().to_uppercase());
+                let advice = format!(
+                    "name the {name} text, as in `#[{language}(include_str!(\"noise.{language}\"))]`"
+                );
+                attribute
+                    .parse_args()
+                    .map_or_else(|_| refuse(span, &advice), |text| Body::Imported(language, text))
             }
+            (Some(block), Some((language, _))) => refuse(
+                block.brace_token.span.open(),
+                &format!("a `#[{language}]` function has `;` for a body"),
+            ),
             (None, None) => {
                 refuse(function.ident.span(), "give this function a body, or `#[wgsl(SOURCE)]` to import one")
             }

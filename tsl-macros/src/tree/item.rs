@@ -72,8 +72,8 @@ pub enum Caller {
 
 pub enum Body {
     Code(Expr),
-    /// The expression that gives its WGSL.
-    Wgsl(syn::Expr),
+    /// The attribute's name, `wgsl` or `glsl`, and the expression that gives the text.
+    Imported(Ident, syn::Expr),
     /// A trait leaves it to each `impl`.
     None,
     Error(Error),

@@ -22,14 +22,11 @@ pub enum Alpha {
 /// other shows.
 pub const WRAPPED_WEIGHT: f32 = 1.0 / 4096.0;
 
-/// The textures whose texels `roots` load or gather, or may in code that we cannot see.
+/// The textures whose texels `roots` load or gather.
 pub fn read_exactly<'a>(roots: impl IntoIterator<Item = &'a Function>) -> FxHashSet<&'a Resource> {
     let (mut exact, mut seen) = (FxHashSet::default(), FxHashSet::default());
     let mut pending = Vec::from_iter(roots);
     while let Some(function) = pending.pop() {
-        if function.foreign.is_some() {
-            exact.extend(function.resources.iter().map(|used| &used.resource));
-        }
         for value in function.values.iter().filter(|value| value.uses > 0) {
             if let Expr::Texture(call) = &value.expr
                 && let TextureOp::Load(_) | TextureOp::Gather(_) = call.op

@@ -80,6 +80,14 @@ impl BufferData {
 }
 
 impl TextureData {
+    /// The same texels, with a backend's sampler or without.
+    pub fn sampled_by(self: &Arc<Self>, own_sampler: Option<Opaque>) -> Arc<Self> {
+        match (&self.own_sampler, own_sampler) {
+            (None, None) => self.clone(),
+            (_, own_sampler) => Arc::new(Self { own_sampler, ..Self::clone(self) }),
+        }
+    }
+
     pub fn new(size: [u32; 3], levels: Vec<Texels>) -> Arc<Self> {
         Arc::new(Self::on_host(size, levels))
     }

@@ -62,7 +62,7 @@ pub(super) struct Structure<'a>(pub &'a Function);
 impl Hash for Structure<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         let function = self.0;
-        (function.name, &function.params, function.result, &function.foreign).hash(state);
+        (function.name, &function.params, function.result).hash(state);
         function.values.len().hash(state);
         for value in &function.values {
             (&value.expr, value.name).hash(state);

@@ -50,9 +50,6 @@ pub struct Function {
     pub params: Vec<Param>,
     pub result: Type,
     pub body: Block,
-    /// WGSL text that defines a function of this name and signature, in place of a body. Its
-    /// [`Self::resources`] are then the textures that it is passed, in order, and may repeat.
-    pub foreign: Option<Arc<str>>,
     pub values: Vec<ValueData>,
     /// The values that stand for a Rust `const`, with its name. Each is an [`Expr::Const`].
     pub constants: Vec<(ValueId, &'static str)>,
@@ -67,6 +64,8 @@ pub struct Function {
     pub effects: Effects,
     /// The longest chain of [`Self::callees`] that starts here, counting itself.
     pub call_depth: u32,
+    /// The only size of workgroup that it works in, if it is an imported entry point that depends on that.
+    pub workgroup_size: Option<[u32; 3]>,
     pub fingerprint: Fingerprint,
 }
 
@@ -281,7 +280,7 @@ pub struct Place {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Root {
     Variable(VariableId),
-    /// A buffer, workgroup memory or a varying.
+    /// A buffer, a varying, or workgroup or private memory.
     Resource(ResourceId),
 }
 

@@ -71,8 +71,7 @@ struct Drawing<'f, 'o> {
 impl Drawing<'_, '_> {
     fn function(&mut self) {
         let function = self.function;
-        let origin = if function.foreign.is_some() { ", imported WGSL" } else { "" };
-        self.open(&format!("fn {} -> {}{origin}", function.name, function.result));
+        self.open(&format!("fn {} -> {}", function.name, function.result));
         for (id, value) in (0..).map(ValueId).zip(&function.values) {
             let is_source = value.uses > 0 && value.expr.is_leaf() && !self.is_inline(id);
             if is_source || matches!(value.expr, Expr::Param(_)) {

@@ -37,6 +37,7 @@ mod texture;
 mod types;
 mod verify;
 mod version;
+mod view;
 
 pub use alpha::*;
 pub use builder::{Argument, Builder, Closed};
@@ -59,5 +60,6 @@ pub use texture::*;
 pub use types::*;
 pub use verify::{Form, verify, verify_after};
 pub use version::{Edited, Version};
+pub use view::ResourceView;
 
 pub use crate::error::Location;

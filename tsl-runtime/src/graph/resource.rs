@@ -22,6 +22,8 @@ struct ResourceState {
 struct Pointee {
     contents: Mutex<Contents>,
     version: AtomicU64,
+    /// The textures whose texels and whose sampler it has. `version` is then theirs when it last looked.
+    follows: Option<[Resource; 2]>,
 }
 
 /// The part of a resource that shader code depends on. It never changes.
@@ -39,6 +41,9 @@ pub enum ResourceKind {
         ty: Type,
         per_instance: bool,
     },
+    /// What one invocation keeps from call to call. It starts as zero. Only imported code has any, and a pass makes
+    /// it a variable before anything runs or prints it.
+    Private(Type),
 }
 
 /// What a resource points at.
@@ -64,7 +69,8 @@ impl Resource {
     /// For a buffer that may have a [header](Self::header).
     pub fn with_header(header: Option<Type>, kind: ResourceKind, contents: Contents) -> Self {
         let is_uniform_buffer = matches!((kind, &contents), (ResourceKind::Uniform(_), Contents::Buffer(_)));
-        let target = Arc::new(Pointee { contents: Mutex::new(contents), version: AtomicU64::new(1) });
+        let target =
+            Arc::new(Pointee { contents: Mutex::new(contents), version: AtomicU64::new(1), follows: None });
         Self(Arc::new(ResourceState { kind, header, is_uniform_buffer, target }))
     }
 
@@ -82,6 +88,23 @@ impl Resource {
     #[cfg(feature = "wgpu")]
     pub fn is_shared(&self) -> bool {
         Arc::strong_count(&self.0) > 1
+    }
+
+    /// A texture that always has the texels of this one and the sampler of `other`.
+    pub fn sampled_like(&self, other: &Self) -> Self {
+        let (contents, follows) = (Mutex::new(Contents::None), Some([self.clone(), other.clone()]));
+        let target = Arc::new(Pointee { contents, version: AtomicU64::new(0), follows });
+        Self(Arc::new(ResourceState { kind: self.kind(), header: None, is_uniform_buffer: false, target }))
+    }
+
+    /// Whether both are textures that are sampled in the same way at present.
+    pub fn samples_as(&self, other: &Self) -> bool {
+        match [self, other].map(|texture| texture.contents().clone()) {
+            [Contents::Texture(a, ours), Contents::Texture(b, theirs)] => {
+                ours == theirs && a.own_sampler.is_none() && b.own_sampler.is_none()
+            }
+            _ => false,
+        }
     }
 
     pub fn kind(&self) -> ResourceKind {
@@ -106,7 +129,17 @@ impl Resource {
     }
 
     pub fn contents(&self) -> ContentsGuard<'_> {
-        ContentsGuard { contents: lock(&self.0.target.contents), version: &self.0.target.version }
+        let Pointee { contents, version, follows } = &*self.0.target;
+        let mut contents = lock(contents);
+        if let Some(both) = follows
+            && let latest = self.version()
+            && version.swap(latest, Ordering::Relaxed) != latest
+            && let [Contents::Texture(data, _), Contents::Texture(other, sampler)] =
+                both.each_ref().map(|texture| texture.contents().clone())
+        {
+            *contents = Contents::Texture(data.sampled_by(other.own_sampler.clone()), sampler);
+        }
+        ContentsGuard { contents, version }
     }
 
     /// Points it at what `other` points at now.
@@ -152,7 +185,10 @@ impl Resource {
 impl Edited for Pointee {
     #[inline]
     fn edits(&self) -> u64 {
-        self.version.load(Ordering::Relaxed)
+        match &self.follows {
+            None => self.version.load(Ordering::Relaxed),
+            Some([texels, sampler]) => texels.version() + sampler.version(),
+        }
     }
 }
 
@@ -179,7 +215,7 @@ impl ResourceKind {
     pub fn ty(self) -> Type {
         match self {
             Self::Uniform(ty) | Self::Buffer(ty) | Self::Workgroup(ty) | Self::Varying(ty) => ty,
-            Self::Attribute { ty, .. } => ty,
+            Self::Attribute { ty, .. } | Self::Private(ty) => ty,
             Self::Texture(_) => Type::Unit,
         }
     }

@@ -58,6 +58,7 @@ impl fmt::Display for ResourceUse {
             ResourceKind::Workgroup(_) => "workgroup memory",
             ResourceKind::Texture(_) => "texture",
             ResourceKind::Varying(_) => "varying",
+            ResourceKind::Private(_) => "global variable",
             ResourceKind::Attribute { .. } => "attribute",
         };
         if self.name.is_empty() {

@@ -67,6 +67,9 @@ pub struct TextureCall {
     pub offset: [i8; 3],
     /// Whether its derivative is that of the linear filter itself, and not a central difference.
     pub exact_slopes: bool,
+    /// Whether a stage without neighbours may have it too, as in GLSL. It then takes its bias for the level, or
+    /// compares at the first.
+    pub in_any_stage: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -98,7 +101,15 @@ pub enum TextureOp {
 impl TextureCall {
     /// One without a layer or options.
     pub fn new(texture: ResourceId, op: TextureOp, coordinate: Option<ValueId>) -> Self {
-        Self { texture, op, coordinate, layer: None, offset: [0; 3], exact_slopes: false }
+        Self {
+            texture,
+            op,
+            coordinate,
+            layer: None,
+            offset: [0; 3],
+            exact_slopes: false,
+            in_any_stage: false,
+        }
     }
 
     pub fn operands(&self) -> impl Iterator<Item = ValueId> {

@@ -7,7 +7,7 @@ use hashbrown::HashTable;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{discard, jumps, limits, prune, stages};
+use super::{discard, jumps, levels, limits, privates, prune, stages};
 use crate::graph::*;
 use crate::{Error, Result};
 
@@ -30,8 +30,6 @@ pub struct Routine {
     pub actions: Vec<(Properties, Location)>,
     /// The inputs that it or its callees read.
     pub inputs: InputSet,
-    /// Whether it is imported WGSL that reads memory which shaders write, such as a private variable.
-    pub has_state: bool,
     /// The stages that reach it.
     pub stages: Stages,
     callees: SmallVec<[usize; 2]>,
@@ -145,11 +143,6 @@ fn list_actions(function: &Function) -> Vec<(Properties, Location)> {
             }
         }
     }
-    if function.foreign.is_some() {
-        // What it does with its textures shows only in its WGSL.
-        let measure = |id| Properties::touching(Root::Resource(ResourceId(id)), Touch::Measure);
-        return (0..).zip(&function.resources).map(|(id, used)| (measure(id), used.at)).collect();
-    }
     let is_action = |value: &&ValueData| value.uses > 0 && value.expr.is_leaf() && !value.expr.is_pure();
     let leaves = function.values.iter().filter(is_action);
     let mut actions = leaves.map(|value| (value.expr.properties(), value.at)).collect();
@@ -179,10 +172,14 @@ impl Code {
         let mut seen = Seen { functions: HashTable::with_capacity(TYPICAL_FUNCTIONS), ..Seen::default() };
         for (stage, function) in entry.roots() {
             limits::check_call_depth(function)?;
+            let mut function = privates::declare(function)?.unwrap_or_else(|| function.clone());
+            let has_neighbours = stage.is_none_or(|stage| stage == Stage::Fragment);
+            if !has_neighbours {
+                levels::run(&mut function)?;
+            }
             // The other stages cannot discard, and their error should name the user's line.
-            let may_discard = stage.is_none_or(|stage| stage == Stage::Fragment);
-            let postponed = if may_discard { discard::run(function)? } else { None };
-            let root = code.add(postponed.as_ref().unwrap_or(function), &mut seen)?;
+            let postponed = if has_neighbours { discard::run(&function)? } else { None };
+            let root = code.add(&postponed.unwrap_or(function), &mut seen)?;
             code.routines[root].stages.extend(Stages::of(stage));
             code.roots.push((stage, root));
         }
@@ -220,15 +217,7 @@ impl Code {
         let resources = SmallVec::from_elem(UNUSED, function.resources.len());
         let stages = Stages::default();
         seen.functions.insert_unique(hash, (hash, recorded.clone(), self.routines.len()), |&(hash, ..)| hash);
-        self.routines.push(Routine {
-            function,
-            actions,
-            inputs,
-            has_state: false,
-            stages,
-            callees,
-            resources,
-        });
+        self.routines.push(Routine { function, actions, inputs, stages, callees, resources });
         Ok(self.routines.len() - 1)
     }
 

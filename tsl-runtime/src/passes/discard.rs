@@ -85,7 +85,7 @@ struct Postponer {
 
 impl Postponer {
     fn order(&mut self, function: &Function) -> Result<EffectOrder> {
-        // Neither imported WGSL nor `discard` is in a function that writes nothing.
+        // `discard` counts as a write.
         if !function.effects.writes {
             return Ok(EffectOrder { compares: function.effects.needs_neighbours, ..EffectOrder::default() });
         }
@@ -97,8 +97,7 @@ impl Postponer {
             let order = self.order(callee)?;
             self.orders.insert(Arc::as_ptr(callee), order);
         }
-        // We cannot see whether imported WGSL samples.
-        let start = EffectOrder { compares: function.foreign.is_some(), ..EffectOrder::default() };
+        let start = EffectOrder::default();
         Ok(function.body.iter().fold(start, |order, stmt| order.then(self.order_of(function, stmt))))
     }
 
@@ -127,15 +126,6 @@ impl Postponer {
         let flagged = finish(function, false)?;
         self.flagged.insert(callee, flagged.clone());
         Ok(flagged)
-    }
-}
-
-/// Whether this use of a resource may outlast the fragment.
-fn may_keep(used: &ResourceUse) -> bool {
-    match used.resource.kind() {
-        // Imported WGSL does not tell us whether it stores.
-        ResourceKind::Texture(texture) => matches!(texture.class, TextureClass::Storage { .. }),
-        _ => used.written,
     }
 }
 
@@ -171,10 +161,8 @@ impl Edit<'_> {
 
     fn call(&mut self, callee: CalleeId, id: ValueId, block: &mut Block) -> Result<()> {
         let callee = self.function[callee].clone();
-        if !callee.effects.discards && !callee.resources.iter().any(may_keep) {
+        if !callee.effects.discards && !callee.resources.iter().any(|used| used.written) {
             block.push(Stmt::Let(id));
-        } else if callee.foreign.is_some() {
-            self.hold_back(Stmt::Let(id), block);
         } else {
             // Calls after the real discard still name the callee as it was.
             self.function.callees.push(self.pass.with_flag(&callee)?);

@@ -177,3 +177,20 @@ pub fn snake_case(name: &str) -> String {
         .flat_map(|c| c.is_ascii_uppercase().then_some('_').into_iter().chain([c.to_ascii_lowercase()]))
         .collect()
 }
+
+/// Refuses a `size` that an imported entry point under `root` was not written for.
+pub fn check_workgroup_size(root: &Function, size: [u32; 3]) -> Result<()> {
+    let (mut open, mut seen) = (vec![root], rustc_hash::FxHashSet::default());
+    while let Some(Function { name, at, workgroup_size, callees, .. }) = open.pop() {
+        if let Some(own) = workgroup_size.filter(|&own| own != size) {
+            return Err(refuse(
+                *at,
+                format!("`{name}` is written for workgroups of {own:?}, and this program has {size:?}"),
+            ));
+        }
+        open.extend(
+            callees.iter().map(|callee| &**callee).filter(|&callee| seen.insert(std::ptr::from_ref(callee))),
+        );
+    }
+    Ok(())
+}

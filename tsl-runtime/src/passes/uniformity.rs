@@ -55,7 +55,6 @@ enum Divergence {
     Input(&'static str),
     /// A position in [`Code::resources`].
     Memory(usize),
-    Call(&'static str),
     /// An operation of a subgroup.
     Exchange(&'static str),
 }
@@ -180,13 +179,7 @@ impl<'a> Analysis<'a> {
         }
         let outputs: Vec<_> =
             [self.result].into_iter().chain(self.lent.iter().map(|&(_, node)| node)).collect();
-        if function.foreign.is_some() {
-            let hidden =
-                if self.routine.has_state { self.source(Divergence::Call(function.name)) } else { START };
-            for &output in &outputs {
-                self.nodes[output].on.extend((1..self.result).chain([hidden]));
-            }
-        } else if self.block(&function.body).next {
+        if self.block(&function.body).next {
             self.arrive(&self.lent.clone());
         }
 
@@ -239,7 +232,6 @@ impl<'a> Analysis<'a> {
         let source = match source {
             Divergence::Input(name) => format!("`{name}`"),
             Divergence::Memory(position) => self.code.resources[position].to_string(),
-            Divergence::Call(name) => format!("the result of `{name}`"),
             Divergence::Exchange(name) => format!("the result of `{}`", snake_case(name)),
         };
         let subject = branch.map_or("it".into(), |branch| format!("the branch at {branch}"));

@@ -12,7 +12,7 @@ use super::{Shader, Signature};
 use crate::graph::{Argument, Builder, Entry, Function, Input, Op, Placement, Program, Scalar, Type};
 use crate::lang::Value;
 use crate::wgsl::{self, Dialect};
-use crate::{Compiled, Error, ErrorKind, Result};
+use crate::{Compiled, Error, ErrorKind, Result, passes};
 
 /// A vertex shader and a fragment shader that fit each other.
 ///
@@ -238,8 +238,11 @@ impl RenderProgram {
 impl ComputeProgram {
     /// Runs `shader` in workgroups of this many invocations along x, y and z.
     pub fn new(shader: &Shader<fn()>, workgroup_size: [u32; 3]) -> Self {
-        let entry = |function| Entry::Compute { function, workgroup_size };
-        Self(shader.function().cloned().map(entry).map(Staged::new), shader.code.clone())
+        let entry = |function: &Arc<Function>| {
+            passes::check_workgroup_size(function, workgroup_size)?;
+            Ok(Entry::Compute { function: function.clone(), workgroup_size })
+        };
+        Self(shader.function().and_then(entry).map(Staged::new), shader.code.clone())
     }
 }
 

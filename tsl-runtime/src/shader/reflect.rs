@@ -86,18 +86,21 @@ impl AnyShader {
 
     pub fn uses(&self) -> impl Iterator<Item = HandleUse> {
         let resources = self.0.iter().flat_map(|function| &function.resources);
-        resources.filter(|used| used.read || used.written).map(|used| HandleUse {
-            handle: AnyHandle(used.resource.clone()),
-            name: if used.name.is_empty() { "(unnamed)" } else { used.name },
-            role: match used.resource.kind() {
-                ResourceKind::Uniform(_) => HandleKind::Uniform,
-                ResourceKind::Texture(_) => HandleKind::Texture,
-                ResourceKind::Buffer(_) | ResourceKind::Workgroup(_) => HandleKind::Buffer,
-                ResourceKind::Varying(_) => HandleKind::Varying,
-                ResourceKind::Attribute { .. } => HandleKind::Attribute,
-            },
-            is_read: used.read,
-            is_written: used.written,
+        resources.filter(|used| used.read || used.written).filter_map(|used| {
+            Some(HandleUse {
+                handle: AnyHandle(used.resource.clone()),
+                name: if used.name.is_empty() { "(unnamed)" } else { used.name },
+                role: match used.resource.kind() {
+                    ResourceKind::Uniform(_) => HandleKind::Uniform,
+                    ResourceKind::Texture(_) => HandleKind::Texture,
+                    ResourceKind::Buffer(_) | ResourceKind::Workgroup(_) => HandleKind::Buffer,
+                    ResourceKind::Varying(_) => HandleKind::Varying,
+                    ResourceKind::Attribute { .. } => HandleKind::Attribute,
+                    ResourceKind::Private(_) => return None,
+                },
+                is_read: used.read,
+                is_written: used.written,
+            })
         })
     }
 
@@ -111,12 +114,9 @@ impl AnyShader {
         })
     }
 
-    /// Whether it may discard. Imported WGSL counts if it so much as has the word.
+    /// Whether it may discard.
     pub fn discards(&self) -> bool {
-        self.functions().any(|function| match &function.foreign {
-            Some(text) => text.contains("discard"),
-            None => function.effects.discards,
-        })
+        self.0.as_ref().is_ok_and(|function| function.effects.discards)
     }
 
     /// The fields that it reads of the struct that is its second parameter, itself or in its callees.

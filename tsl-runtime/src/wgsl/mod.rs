@@ -8,7 +8,6 @@ mod dump;
 mod entry;
 #[cfg(any(feature = "spirv", feature = "msl", feature = "hlsl", feature = "glsl"))]
 mod export;
-mod foreign;
 mod function;
 #[cfg_attr(not(feature = "wgpu"), allow(dead_code, reason = "pipelines need more of it than users see"))]
 mod interface;
@@ -52,14 +51,13 @@ pub struct Module {
 /// Checks, prints, parses and validates.
 pub fn compile(program: &Program, dialect: Dialect) -> Result<Module> {
     with_stack(|| {
-        let mut code = passes::Code::gather(&program.entry)?;
-        let imports = foreign::Imports::new(&mut code)?;
+        let code = passes::Code::gather(&program.entry)?;
         passes::check(&code)?;
         numbering::check(&program.placement, &code)?;
         let needs = passes::needs(program, &code)?;
         let flat = dialect.check(&code, &program.placement)?;
         let (text::Text { string: text, lines: source_map, .. }, interface) =
-            printer::print(program, &code, &imports, needs, dialect)?;
+            printer::print(program, &code, needs, dialect)?;
         let interface = Interface { flat, ..interface };
         drop(code);
         dump::wgsl(&text, &interface.features)?;

@@ -77,9 +77,10 @@ pub fn check(placement: &Placement, code: &Code) -> Result<()> {
 
 fn check_pin(pin: &HandlePin, code: &Code) -> Result<()> {
     let problem = match pin.resource.kind() {
-        ResourceKind::Varying(_) | ResourceKind::Attribute { .. } | ResourceKind::Workgroup(_) => {
-            "cannot be pinned, since it has no binding"
-        }
+        ResourceKind::Varying(_)
+        | ResourceKind::Private(_)
+        | ResourceKind::Attribute { .. }
+        | ResourceKind::Workgroup(_) => "cannot be pinned, since it has no binding",
         kind if pin.spot.is_none() && kind.ty().contains(&|part| matches!(part, Type::Array(..))) => {
             "holds an array, which an immediate cannot"
         }

@@ -7,7 +7,7 @@ use super::names::{Name, Names};
 use super::resources::GlobalNames;
 use super::text::Text;
 use super::types::Structs;
-use super::{Dialect, Interface, Memory, directives, foreign};
+use super::{Dialect, Interface, Memory, directives};
 use crate::Result;
 use crate::graph::{Program, Team, Type, Words};
 use crate::passes::{Code, FirstUse, limits};
@@ -62,7 +62,6 @@ pub enum Generated {
 pub fn print(
     program: &Program,
     code: &Code,
-    imports: &foreign::Imports,
     needs: Vec<FirstUse>,
     dialect: Dialect,
 ) -> Result<(Text, Interface)> {
@@ -96,16 +95,13 @@ pub fn print(
     }
     printer.reserve_entry_points(&program.entry);
     for (name, routine) in printer.functions.iter_mut().zip(&code.routines) {
-        if name.is_empty() && routine.function.foreign.is_none() {
+        if name.is_empty() {
             *name = printer.names.global(routine.function.name);
         }
     }
     printer.bind(program);
-    printer.import(imports)?;
     for (position, routine) in code.routines.iter().enumerate() {
-        if routine.function.foreign.is_none() {
-            Body::new(&mut printer, routine, imports).print(position)?;
-        }
+        Body::new(&mut printer, routine).print(position)?;
     }
     printer.entry_points(&program.entry);
     limits::check_declarations(code, printer.structs.len() + printer.generated.len())?;

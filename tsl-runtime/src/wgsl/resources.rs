@@ -111,7 +111,9 @@ impl Printer<'_> {
                     }
                 }
                 ResourceKind::Workgroup(ty) => self.unbound("workgroup", wish(usage, "memory"), ty, usage.at),
-                ResourceKind::Varying(ty) => self.unbound("private", wish(usage, "varying"), ty, usage.at),
+                ResourceKind::Varying(ty) | ResourceKind::Private(ty) => {
+                    self.unbound("private", wish(usage, "varying"), ty, usage.at)
+                }
                 ResourceKind::Attribute { ty, .. } => {
                     self.unbound("private", wish(usage, "attribute"), ty, usage.at)
                 }
@@ -300,8 +302,7 @@ impl Printer<'_> {
             return bind(ty.class, [usage.sampled, false]);
         };
         let is_read = opengl::is_read(code, position);
-        let depth = (!is_read || usage.compared || opengl::is_imported(code, position))
-            .then(|| bind(ty.class, [false, usage.compared]));
+        let depth = (!is_read || usage.compared).then(|| bind(ty.class, [false, usage.compared]));
         let class = TextureClass::Color { scalar: Scalar::F32, multisampled };
         let floats = is_read.then(|| bind(class, [usage.sampled || dialect.is_wgpu_on_opengl(), false]));
         let Variables { name: plain, sampler, .. } = floats.unwrap_or_default();

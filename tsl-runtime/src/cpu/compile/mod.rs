@@ -33,6 +33,8 @@ const MAX_WORDS: usize = 1 << 24;
 const MAX_INLINED: usize = 1 << 26;
 
 pub fn compile(function: &Function, checks: Checks) -> Result<Bytecode> {
+    let settled = crate::passes::privates::declare(function)?;
+    let function = settled.as_deref().unwrap_or(function);
     let code = Bytecode {
         registers: Reg::RESERVED,
         uses_quads: function.effects.needs_neighbours,
@@ -220,13 +222,6 @@ impl Compiler {
         arguments: &[Param],
         at: Location,
     ) -> Result<Regs> {
-        if callee.foreign.is_some() {
-            let name = callee.name;
-            self.act(move |machine| {
-                machine.refuse(at, format_args!("`{name}` is imported WGSL, which only a GPU can run"))
-            });
-            return Ok(self.fresh(callee.result.words()));
-        }
         let CompiledFunction { function, params, result, inlined } = self.function(callee)?;
         frame.called = frame.called.saturating_add(inlined);
         for (argument, param) in arguments.iter().zip(&*params) {

@@ -48,6 +48,9 @@ fn shared(function: &Function, properties: Properties) -> Option<ResourceId> {
     let (id, _) = properties.resource().filter(|&(_, touch)| touch != Touch::Measure)?;
     match function[id].resource.kind() {
         ResourceKind::Buffer(_) | ResourceKind::Workgroup(_) | ResourceKind::Texture(_) => Some(id),
-        ResourceKind::Uniform(_) | ResourceKind::Attribute { .. } | ResourceKind::Varying(_) => None,
+        ResourceKind::Uniform(_)
+        | ResourceKind::Attribute { .. }
+        | ResourceKind::Varying(_)
+        | ResourceKind::Private(_) => None,
     }
 }

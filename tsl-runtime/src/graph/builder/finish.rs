@@ -18,20 +18,6 @@ impl Builder {
                 self.note(value.expr.properties());
             }
         }
-        self.seal(result)
-    }
-
-    /// Ends a function that has only parameters and `textures`, as one that `wgsl` defines.
-    pub fn finish_foreign(mut self, result: Type, wgsl: Arc<str>, textures: &[ResourceId]) -> Arc<Function> {
-        self.function.foreign = Some(wgsl);
-        let passed = textures.iter().map(|&id| ResourceUse { read: true, ..self.function[id].clone() });
-        self.function.resources = passed.collect();
-        // We cannot see whether it discards or waits at a barrier.
-        self.function.effects.writes = true;
-        self.seal(result)
-    }
-
-    fn seal(mut self, result: Type) -> Arc<Function> {
         self.function.result = result;
         self.function.fingerprint = Fingerprint::of(&Structure(&self.function));
         Arc::new(self.function)

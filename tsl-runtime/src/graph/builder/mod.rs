@@ -62,7 +62,6 @@ impl Builder {
             params: Vec::new(),
             result: Type::Unit,
             body: Vec::new(),
-            foreign: None,
             values: Vec::with_capacity(TYPICAL_VALUES),
             constants: Vec::new(),
             variables: Vec::new(),
@@ -71,6 +70,7 @@ impl Builder {
             inputs: InputSet::default(),
             effects: Effects::default(),
             call_depth: 1,
+            workgroup_size: None,
             fingerprint: Fingerprint::UNSET,
         };
         Self {
@@ -145,6 +145,11 @@ impl Builder {
         }
         self.function.values[value.index()].name = Some(name);
         value
+    }
+
+    /// See [`Function::workgroup_size`].
+    pub fn need_workgroup_size(&mut self, size: [u32; 3]) {
+        self.function.workgroup_size = Some(size);
     }
 
     pub fn rename(&mut self, variable: VariableId, name: &'static str) {

@@ -111,10 +111,6 @@ impl Verifier<'_> {
                 Param::Mut(id) => Life::begin(&mut self.variables, id.index(), "variable")?,
             }
         }
-        if function.foreign.is_some() {
-            require!(function.body.is_empty(), "it is imported, and has a body too");
-            return Ok(());
-        }
         for value in function.values.iter().filter(|value| value.uses > 0 && value.expr.is_leaf()) {
             self.value(value)?;
         }

@@ -112,7 +112,9 @@ pub fn of_place(function: &Function, place: &Place) -> Checked<Type> {
             (_, [Step::Part(0), path @ ..]) if let Some(header) = function[id].resource.header() => {
                 (header, path)
             }
-            (ResourceKind::Workgroup(ty) | ResourceKind::Varying(ty), path) => (ty, path),
+            (ResourceKind::Workgroup(ty) | ResourceKind::Varying(ty) | ResourceKind::Private(ty), path) => {
+                (ty, path)
+            }
             _ => return Err(format!("{} is used as a place", function[id])),
         },
     };

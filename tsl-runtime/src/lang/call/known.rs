@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::graph::Function;
+use crate::import::Translations;
 use crate::lang::recorder::inspect;
 
 /// A Rust function with its generic arguments, and the resources passed to it.
@@ -24,6 +25,7 @@ pub struct Known {
     functions: FxHashMap<CallKey, Arc<Function>>,
     /// How often the shader has used something that may be another for the next one.
     pub borrowings: usize,
+    pub imports: Translations,
 }
 
 impl Known {

@@ -4,6 +4,7 @@ pub mod aliases;
 mod depth;
 mod function_arg;
 mod hand_back;
+mod import;
 mod known;
 mod may_build;
 mod naming;
@@ -144,19 +145,13 @@ impl<R> Call<R> {
 
     #[inline]
     pub fn finish(self) -> Node<R> {
-        Node::new(self.body.finish(self.ty, None))
-    }
-
-    /// Ends a function that `wgsl` defines.
-    pub fn finish_foreign(self, wgsl: &str) -> Node<R> {
-        Node::new(self.body.finish(self.ty, Some(wgsl)))
+        Node::new(self.body.finish(self.ty))
     }
 
     /// Ends a function without calling it, and gives it with the arguments that a call needs.
     pub(super) fn into_callee(self) -> Option<(Arc<Function>, Vec<Argument>)> {
         let CallState::Nested(mut passed) = self.body.state.take() else { return None };
-        let function =
-            step_at(self.body.at, |recorder| self.body.close(recorder, &mut passed, self.ty, None))?;
+        let function = step_at(self.body.at, |recorder| self.body.close(recorder, &mut passed, self.ty))?;
         Some((function, passed.arguments))
     }
 }
@@ -277,11 +272,11 @@ impl OpenCall {
         });
     }
 
-    fn finish(&self, ty: Type, foreign: Option<&str>) -> Handle {
+    fn finish(&self, ty: Type) -> Handle {
         let finished = match (self.state.take(), &self.inline) {
             (CallState::Done(result), _) => Some(result),
             (CallState::Nested(mut passed), _) => step_at(self.at, |recorder| {
-                let function = self.close(recorder, &mut passed, ty, foreign)?;
+                let function = self.close(recorder, &mut passed, ty)?;
                 let result = passed.call(recorder, &function);
                 Ok(recorder.handle(result))
             }),
@@ -301,31 +296,14 @@ impl OpenCall {
     }
 
     /// Goes back to the caller's frame, and adds what the function captured to `passed`.
-    fn close(
-        &self,
-        recorder: &mut Recorder,
-        passed: &mut Passed,
-        ty: Type,
-        foreign: Option<&str>,
-    ) -> Result<Arc<Function>> {
-        let textures =
-            self.params.iter().filter(|param| foreign.is_some() && matches!(param, Handle::Resource { .. }));
-        let textures = textures.map(|&param| recorder.resource_id(param)).collect::<Result<Vec<_>>>()?;
+    fn close(&self, recorder: &mut Recorder, passed: &mut Passed, ty: Type) -> Result<Arc<Function>> {
         let (Some(caller), Some(call)) = (recorder.outer.pop(), recorder.calls.pop()) else {
             return Err(left_early());
         };
         let mut frame = std::mem::replace(&mut recorder.frame, caller);
         recorder.pass_captures(&mut frame, &mut passed.arguments)?;
-        let function = match foreign {
-            Some(wgsl) => {
-                recorder.known.borrowings += 1;
-                frame.builder.finish_foreign(ty, wgsl.into(), &textures)
-            }
-            None => {
-                frame.complete(ty);
-                frame.builder.finish(ty)
-            }
-        };
+        frame.complete(ty);
+        let function = frame.builder.finish(ty);
         recorder.frame.ran_host_code |= frame.ran_host_code;
         if let Some(key) = call.key.filter(|_| !frame.ran_host_code && frame.captures.is_empty()) {
             recorder.known.insert(key, &function, call.borrowings);

@@ -11,7 +11,8 @@ use rustc_hash::FxHashMap;
 
 use super::call::{Announcement, Known, Underway, left_with_rust};
 use super::{Handle, Node, Target};
-use crate::graph::{Builder, Location, Op, Operands, Resource, ResourceId, Scalar, Type};
+pub(crate) use crate::graph::ResourceView;
+use crate::graph::{Builder, Location, Op, Operands, ResourceId, Scalar, Type};
 use crate::graph::{ValueId, VariableId};
 use crate::passes::limits;
 use crate::{Error, ErrorKind, Result};
@@ -43,23 +44,6 @@ pub(crate) struct Recorder {
     steps: u32,
     /// The first one. Nothing is recorded after it.
     pub(super) error: Option<Error>,
-}
-
-/// A buffer or a texture, as a node stands for it.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct ResourceView {
-    pub resource: Resource,
-    /// The uniform matrix that moves the uv of a texture's samples.
-    pub transform: Option<Resource>,
-    /// The texels that they move by after that.
-    pub offset: [i8; 3],
-    pub exact_slopes: bool,
-}
-
-impl ResourceView {
-    pub fn of(resource: &Resource) -> Self {
-        Self { resource: resource.clone(), transform: None, offset: [0; 3], exact_slopes: false }
-    }
 }
 
 /// One function under construction.

@@ -6,7 +6,7 @@ use super::{
     Cube, CubeArray, D1, D2, D2Array, D3, Depth, Multisampled, Shape, StorageTexture, Texel, Texture,
 };
 use crate::Result;
-use crate::graph::{Location, Op, TextureCall, TextureOp, ValueId};
+use crate::graph::{Location, TextureCall, TextureOp, ValueId};
 use crate::lang::recorder::{Recorder, ResourceView, mistake, record, step};
 use crate::lang::{
     self, Arg, AsResource, Capture, Counter, Handle, In, Integer, Node, Passable, Value, refer_to,
@@ -53,37 +53,10 @@ type MakeOp = fn(&mut Recorder, &[ValueId]) -> Result<TextureOp>;
 fn call<R>(texture: Handle, place: &[Handle], rest: &[Handle], make: MakeOp) -> Node<R> {
     record(|recorder| {
         let (place, rest) = (recorder.values(place)?, recorder.values(rest)?);
-        let (mut op, (view, name)) = (make(recorder, &rest)?, recorder.view(texture)?);
-        let (mut coordinate, mut offset) = (place.first().copied(), [0; 3]);
-        if let Some(uv) = &mut coordinate
-            && !matches!(op, TextureOp::Load(_) | TextureOp::Store(_))
-        {
-            offset = view.offset;
-            if let Some(transform) = &view.transform {
-                let transform = recorder.resource(transform, "uv_transform");
-                let transform = recorder.read(transform);
-                *uv = transformed(recorder, transform, *uv, 1.0);
-                if let TextureOp::SampleGrad(x, y) = &mut op {
-                    [*x, *y] = [*x, *y].map(|step| transformed(recorder, transform, step, 0.0));
-                }
-            }
-        } else if view.offset != offset && coordinate.is_some() {
-            return Err(mistake(
-                "an offset is for samples and gathers: add it to the coordinate of a `load`",
-            ));
-        }
-        let texture = recorder.resource(&view.resource, name);
-        let (layer, exact_slopes) = (place.get(1).copied(), view.exact_slopes);
-        Ok(recorder.texture(TextureCall { texture, op, coordinate, layer, offset, exact_slopes }))
+        let (op, (view, name)) = (make(recorder, &rest)?, recorder.view(texture)?);
+        let call = TextureCall::new(recorder.resource(&view.resource, name), op, place.first().copied());
+        recorder.texture_through(&view, TextureCall { layer: place.get(1).copied(), ..call }).map_err(mistake)
     })
-}
-
-/// `(matrix * vec3(uv, w)).xy`
-fn transformed(recorder: &mut Recorder, matrix: ValueId, uv: ValueId, w: f32) -> ValueId {
-    let (column, w) = (recorder.ty(matrix).part(0), recorder.float(w));
-    let point = recorder.construct(column, &[uv, w]);
-    let moved = recorder.op(Op::Mul, &[matrix, point]);
-    recorder.swizzle(moved, &[0, 1])
 }
 
 fn gather(recorder: &mut Recorder, component: &[ValueId]) -> Result<TextureOp> {

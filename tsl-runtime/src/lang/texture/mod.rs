@@ -72,13 +72,6 @@ pub(crate) fn target(resource: &Resource) -> (Arc<TextureData>, Sampler) {
     }
 }
 
-fn sampled_by(data: &Arc<TextureData>, own_sampler: Option<Opaque>) -> Arc<TextureData> {
-    match (&data.own_sampler, own_sampler) {
-        (None, None) => data.clone(),
-        (_, own_sampler) => Arc::new(TextureData { own_sampler, ..TextureData::clone(data) }),
-    }
-}
-
 impl<S: Shape, T: Texel> Texture<S, T> {
     pub(crate) fn from_data(data: Arc<TextureData>, sampler: Sampler) -> Self {
         let kind = ResourceKind::Texture(kinds::texture_type::<S, T>());
@@ -114,7 +107,7 @@ impl<S: Shape, T: Texel> Texture<S, T> {
     /// Changes how it is filtered and wrapped. Nothing is rebuilt.
     pub fn set_sampler(&self, sampler: Sampler) {
         if let Contents::Texture(data, current) = &mut *self.resource.contents() {
-            (*data, *current) = (sampled_by(data, None), sampler);
+            (*data, *current) = (data.sampled_by(None), sampler);
         }
     }
 
@@ -123,14 +116,14 @@ impl<S: Shape, T: Texel> Texture<S, T> {
     pub fn with_sampler(&self, sampler: Sampler) -> Self {
         Self {
             transform: self.transform.clone(),
-            ..Self::from_data(sampled_by(&target(&self.resource).0, None), sampler)
+            ..Self::from_data(target(&self.resource).0.sampled_by(None), sampler)
         }
     }
 
     /// A separate handle to what this one has now, with a backend's sampler or without.
     pub(crate) fn with_own_sampler(&self, own: Option<Opaque>) -> Self {
         let (data, sampler) = target(&self.resource);
-        Self { transform: self.transform.clone(), ..Self::from_data(sampled_by(&data, own), sampler) }
+        Self { transform: self.transform.clone(), ..Self::from_data(data.sampled_by(own), sampler) }
     }
 
     /// The same, with that of `other`.

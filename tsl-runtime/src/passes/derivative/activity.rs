@@ -331,7 +331,7 @@ impl<'a> Reader<'a> {
                 let nodes: Vec<_> = smooth.flat_map(|id| self.cells(id).to_vec()).collect();
                 self.flow.merged(ty, &nodes)
             }
-            Expr::Call(callee, arguments) => self.call(&function[*callee], arguments, at),
+            Expr::Call(callee, arguments) => self.call(&function[*callee], arguments),
         })
     }
 
@@ -345,7 +345,7 @@ impl<'a> Reader<'a> {
         cells
     }
 
-    fn call(&mut self, callee: &Function, arguments: &[Param], at: Location) -> Cells {
+    fn call(&mut self, callee: &Function, arguments: &[Param]) -> Cells {
         let passed: Vec<_> = arguments
             .iter()
             .map(|argument| match *argument {
@@ -355,12 +355,6 @@ impl<'a> Reader<'a> {
             .collect();
         let (inputs, result) = (passed.concat(), self.flow.fresh(callee.result));
         let lent = (0..arguments.len()).filter(|&position| matches!(arguments[position], Param::Mut(_)));
-        if callee.foreign.is_some() {
-            if result.iter().chain(lent.flat_map(|position| &*passed[position])).any(|&node| node != FLAT) {
-                self.dead_end(inputs, &format!("goes into `{}`, which is imported WGSL", callee.name), at);
-            }
-            return result;
-        }
         let position = with_room(|| self.activity.read(callee));
         let theirs = &self.activity.flows[position];
         let outputs = lent.map(|position| (&theirs.params[position], &passed[position]));

@@ -12,6 +12,7 @@ mod texture;
 
 use std::sync::Arc;
 
+use super::privates;
 use crate::Result;
 use crate::graph::*;
 use activity::Activity;
@@ -26,6 +27,11 @@ pub fn call_with_derivative(
     function: &Arc<Function>,
     arguments: &[Argument],
 ) -> Result<[ValueId; 2]> {
+    if let Some((function, kept)) = privates::lend(function)? {
+        let kept = kept.iter().map(|used| Argument::Mut(builder.resource(&used.resource, used.name).into()));
+        let arguments = Vec::from_iter(arguments.iter().cloned().chain(kept));
+        return call_with_derivative(builder, &function, &arguments);
+    }
     if let Some((callee, arguments)) = forwarded(function, arguments) {
         return with_room(|| call_with_derivative(builder, callee, &arguments));
     }
@@ -50,7 +56,7 @@ fn forwarded<'f>(
     };
     let arguments: Vec<_> = passed.iter().enumerate().map(argument).collect::<Option<_>>()?;
     let callee = &function[*callee];
-    (call == result && !arguments.is_empty() && callee.foreign.is_none()).then_some((callee, arguments))
+    (call == result && !arguments.is_empty()).then_some((callee, arguments))
 }
 
 /// The derivative of `function`, as a function of the same parameters.

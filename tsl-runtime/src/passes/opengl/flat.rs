@@ -163,12 +163,8 @@ impl Taints {
             lent: function.params.iter().map(|param| param.lent()).collect(),
             ..Self::default()
         };
-        let inputs = (0..function.params.len()).fold(0, |all, position| all | parameter(position));
-        let unseen =
-            if function.foreign.is_some() { inputs | (VERTEX * u64::from(routine.has_state)) } else { 0 };
-        found.result.whole = unseen;
         for (position, param) in function.params.iter().enumerate() {
-            param.lent().inspect(|id| found.variables[id.index()].whole = unseen | parameter(position));
+            param.lent().inspect(|id| found.variables[id.index()].whole = parameter(position));
         }
         let leaf = |value: &ValueData| match value.expr {
             Expr::Param(position) => parameter(position as usize),

@@ -61,12 +61,6 @@ pub fn check(code: &Code, placement: &Placement) -> Result<()> {
             ) => ("multisampled textures in shaders", "resolve it first"),
             // wgpu binds the first slice alone.
             (Dimension::D3, TextureClass::Storage { .. }) => ("3D storage textures", "use a 2D array"),
-            (Dimension::D1, _) if is_imported(code, position) => {
-                ("1D textures in imported WGSL", "read it in Rust")
-            }
-            (_, TextureClass::Depth { .. }) if usage.sampled && is_imported(code, position) => {
-                ("plain samples of depth beside imported WGSL", "read it in Rust alone")
-            }
             _ if usage.compared
                 && placement.pin_of(&usage.resource, Facet::Itself).is_some()
                 && is_read(code, position) =>
@@ -176,14 +170,7 @@ fn texture_calls(routine: &Routine) -> impl Iterator<Item = (&TextureCall, Textu
     })
 }
 
-/// Whether imported WGSL, which is copied as it is, takes the resource at `position`.
-pub fn is_imported(code: &Code, position: usize) -> bool {
-    let resource = &code.resources[position].resource;
-    let mut imports = code.routines.iter().filter(|routine| routine.function.foreign.is_some());
-    imports.any(|routine| routine.function.resources.iter().any(|used| used.resource == *resource))
-}
-
-/// Whether the texture at `position` is read other than by comparing, not counting loads in imported WGSL.
+/// Whether the texture at `position` is read other than by comparing.
 pub fn is_read(code: &Code, position: usize) -> bool {
     let usage = &code.resources[position];
     let loads = |routine: &Routine| {

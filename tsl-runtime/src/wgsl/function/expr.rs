@@ -151,28 +151,21 @@ impl Body<'_, '_> {
         self.module.push_name(self.module.functions[position]);
         self.push("(");
         let inputs = passed_inputs(routine, self.module.code).map(|input| self.inputs[input as usize]);
-        let mut unseen: Vec<_> = inputs.map(|name| (usize::MAX, name)).collect();
-        unseen.extend(self.imports.textures(position, self.module));
-        let mut unseen = unseen.into_iter().peekable();
-        let mut arguments = arguments.iter();
-        let count = arguments.len() + unseen.len();
+        let inputs = Vec::from_iter(inputs);
+        let count = arguments.len() + inputs.len();
         for index in 0..count {
             let is_last = index + 1 == count;
-            match unseen
-                .next_if(|&(at, _)| at == index || arguments.len() == 0)
-                .ok_or_else(|| arguments.next())
-            {
-                Ok((_, name)) => self.module.push_name(name),
-                Err(Some(&Param::Value(value))) => {
+            match arguments.get(index) {
+                Some(&Param::Value(value)) => {
                     self.argument(value, false, is_last);
                     continue;
                 }
-                Err(Some(&Param::Mut(variable))) => {
+                Some(&Param::Mut(variable)) => {
                     let local = self.variables[variable.index()];
                     self.push(if local.is_pointer { "" } else { "&" });
                     self.module.push_name(local.name);
                 }
-                Err(None) => {}
+                None => self.module.push_name(inputs[index - arguments.len()]),
             }
             self.push(if is_last { "" } else { ", " });
         }

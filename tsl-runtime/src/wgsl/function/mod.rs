@@ -13,7 +13,6 @@ mod split;
 mod stmt;
 mod store;
 
-use super::foreign::Imports;
 use super::names::Name;
 use super::printer::Printer;
 use crate::Result;
@@ -23,7 +22,6 @@ use plan::Plan;
 
 pub struct Body<'a, 'p> {
     module: &'p mut Printer<'a>,
-    imports: &'p Imports,
     routine: &'a Routine,
     function: &'a Function,
     plan: Plan<'a>,
@@ -56,13 +54,12 @@ pub fn passed_inputs(routine: &Routine, code: &Code) -> impl Iterator<Item = Inp
 }
 
 impl<'a, 'p> Body<'a, 'p> {
-    pub fn new(module: &'p mut Printer<'a>, routine: &'a Routine, imports: &'p Imports) -> Self {
+    pub fn new(module: &'p mut Printer<'a>, routine: &'a Routine) -> Self {
         let function = &*routine.function;
         Self {
             cuts: split::Cuts::of(function, module.has_barriers),
             plan: Plan::new(function),
             module,
-            imports,
             routine,
             function,
             values: vec![Name::default(); function.values.len()],

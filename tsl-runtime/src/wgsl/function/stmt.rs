@@ -59,8 +59,7 @@ impl<'a> Body<'a, '_> {
     pub fn define(&mut self, id: ValueId) {
         let value = &self.function[id];
         if value.uses == 0 {
-            let is_ours =
-                matches!(value.expr, Expr::Call(callee, _) if self.function[callee].foreign.is_none());
+            let is_ours = matches!(value.expr, Expr::Call(..));
             self.module.out.start(value.at, if value.ty == Type::Unit || is_ours { "" } else { "_ = " });
             self.compute(id);
             return self.push(";\n");

@@ -145,7 +145,7 @@ impl<'a> Rewriter<'a> {
                 .resources
                 .iter()
                 .any(|used| used.written && self.pass.echoes.contains_key(&used.resource));
-        if !needs_tangents || callee.foreign.is_some() {
+        if !needs_tangents {
             let arguments: Vec<_> = arguments.iter().map(copy).collect();
             return (self.build().call(callee, &arguments), PerDirection::new());
         }

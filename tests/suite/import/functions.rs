@@ -1,4 +1,4 @@
-//! Functions that are written in WGSL.
+//! Calling functions that are written in WGSL.
 
 use super::*;
 
@@ -24,7 +24,6 @@ fn helper(scale: f32) -> f32 {
 fn shine(lamp: Lamp) -> Result { return Result(lamp.color * helper(lamp.GAIN), lamp); }
 fn lift(x: ptr<function, f32>) { *x = saturate(*x); }
 fn scaled(x: f32) -> f32 { return x * scale; }
-fn waits() { workgroupBarrier(); }
 fn slope(x: f32) -> f32 { return dpdx(x); }
 fn tap(image: texture_2d<f32>, filtering: sampler, uv: vec2f) -> vec4f {
     return textureSampleLevel(image, filtering, uv, 0.0);
@@ -68,9 +67,9 @@ fn imports_keep_their_names_apart() {
         (shine(lamp), x, other())
     });
     let lamp = Light { color: vec3(1.0, 2.0, 3.0), GAIN: 5.0 };
-    assert_eq!(gpu().map(&shader, &[lamp]).unwrap(), [(Shone { lit: lamp.color * 10.0, lamp }, 101.0, 7.0)]);
+    gives(&shader, &[(lamp, (Shone { lit: lamp.color * 10.0, lamp }, 101.0, 7.0))]);
     let wgsl = shader.wgsl().unwrap();
-    has(&wgsl, &["fn shine(lamp: Light) -> Shone", "// Doubles"]);
+    has(&wgsl, &["fn shine(lamp: Light) -> Shone"]);
     lacks(&wgsl, &["@group", "fn main", "fn slope", "diagnostic", "\0"]);
 }
 
@@ -84,7 +83,7 @@ fn textures_come_with_their_samplers() {
     };
     assert!((blended - 0.75).abs() < 0.01, "{blended}");
     assert_eq!((nearest, two, same), (1.0, 3, 3));
-    assert_eq!(taps.wgsl().unwrap().matches("fn tap").count(), 1);
+    assert_eq!(taps.eval(vec2(0.375, 0.5)).unwrap(), (0.75, 1.0, 3, 3));
 }
 
 #[test]
@@ -94,7 +93,7 @@ fn stage_rules_hold_inside() {
     refused(
         RenderProgram::depth_only(&vertex).wgsl(),
         ErrorKind::Shader,
-        "a vertex shader cannot",
+        "`dpdx` works only in a fragment shader",
         "fn slope",
     );
     let fragment = shader!(|uv: Vec2| if uv.x > 0.5 { vec4(slope(uv.y)) } else { Vec4::ZERO });
@@ -122,7 +121,6 @@ fn what_does_not_fit_is_named() {
             #[wgsl(LIGHTING)] pub fn shine(lamp: Renamed) -> Shone;
             #[wgsl(LIGHTING)] pub fn tap(uv: Vec2) -> Vec4;
             #[wgsl(LIGHTING)] pub fn scaled(x: f32) -> f32;
-            #[wgsl(LIGHTING)] pub fn waits();
             #[wgsl("fn broken() {\n let x = nothing; }")] pub fn broken();
             #[wgsl("fn sized(t: texture_3d<f32>) {}")] pub fn sized(t: &Texture2d);
         }
@@ -138,8 +136,10 @@ fn what_does_not_fit_is_named() {
         shader!(|x: wrong::Renamed| wrong::shine(x))
     );
     refuses!("takes `image: texture_2d<f32>`, which Rust does not declare", shader!(|x: Vec2| wrong::tap(x)));
-    refuses!("it uses the module's `var scale`; make that a parameter", shader!(|x: f32| wrong::scaled(x)));
-    refuses!("it calls `workgroupBarrier`", shader!(|| wrong::waits()));
+    refuses!(
+        "it uses the global `scale`; add the parameter `scale: f32`",
+        shader!(|x: f32| wrong::scaled(x))
+    );
     refuses!("let x = nothing;", shader!(|| wrong::broken()));
     refuses!(
         "`t` is `texture_3d<f32>` in the WGSL, but a `texture_2d<f32>`",
@@ -163,13 +163,88 @@ fn what_an_import_does_is_not_guessed_from_its_words() {
         workgroup_barrier()
     });
     lacks(&ComputeProgram::new(&pure, [1; 3]).wgsl().unwrap(), &["diagnostic"]);
-    let stateful = shader!(|| if counted(workgroup_id.x) > 1 {
-        workgroup_barrier()
+    let stateful = shader!(|| {
+        if local_invocation_index == 0 {
+            counted(0);
+        }
+        if counted(workgroup_id.x) > 1 {
+            workgroup_barrier()
+        }
     });
     refused(
         ComputeProgram::new(&stateful, [1; 3]).wgsl(),
         ErrorKind::Shader,
-        "`counted`",
+        "`local_invocation_index`",
         "workgroup_barrier",
     );
+}
+
+#[test]
+fn a_sampler_is_that_of_the_texture_before_it() {
+    shader! {
+        #[wgsl("fn first(a: texture_2d<f32>, b: texture_2d<f32>, s: sampler) -> f32 {
+            return textureSampleLevel(a, s, vec2(0.375, 0.5), 0).r;
+        }")]
+        fn first(a: &Texture2d, b: &Texture2d) -> f32;
+    }
+    let (a, b) = (photo(), photo().with_sampler(Sampler::NEAREST));
+    let red = shader!(|_: u32| first(a, b));
+    gives(&red, &[(0, 1.0)]);
+    let grey = Image::from_pixels(2, 1, vec![Vec4::splat(0.5), Vec4::ZERO.with_w(1.0)]).unwrap();
+    a.point_at(&Texture2d::from_linear(&grey));
+    gives(&red, &[(0, 0.5)]);
+    b.set_sampler(a.sampler());
+    assert_eq!(red.eval(0).unwrap(), 0.375);
+}
+
+#[test]
+fn a_nan_is_reported_at_its_own_file_and_line() {
+    shader! { #[wgsl(include_str!("../../data/ring.wgsl"))] fn ring(p: Vec2, radius: f32) -> f32; }
+    let shader = shader!(|p: Vec2| ring(p, 1.0));
+    assert_eq!(shader.eval(vec2(0.0, 0.6)).unwrap(), 0.8);
+    let error = Cpu::new().checked().eval(&shader, vec2(3.0, 0.0)).unwrap_err();
+    assert!(
+        error.to_string().contains("data/ring.wgsl:3:12: ") && error.message().contains("sqrt"),
+        "{error}"
+    );
+    assert!(blamed_line(&error).contains("fn ring"), "{error}");
+}
+
+#[test]
+fn imported_code_has_derivatives() {
+    shader! {
+        #[wgsl("var<private> total = 1.0;
+            override scale: f32;
+            fn grow(by: ptr<function, f32>) { total *= *by * scale; }
+            fn cube(x: f32) -> f32 { var by = x; for (var i = 0; i < 3; i++) { grow(&by); } return total; }")]
+        fn cube(x: f32, scale: f32) -> f32;
+    }
+    gives(&shader!(|x: f32| cube(x, 1.0)).gradient(), &[(2.0, 12.0), (-1.0, 3.0)]);
+    gives(&shader!(|x: f32| cube(x, 1.0)).gradient().gradient(), &[(2.0, 12.0), (-1.0, -6.0)]);
+    gives(&shader!(|scale: f32| cube(1.0, scale)).gradient(), &[(3.0, 27.0)]);
+    // The second call goes on from the first.
+    gives(&shader!(|x: f32| cube(x, 1.0) * 0.0 + cube(x, 1.0)).gradient(), &[(2.0, 192.0)]);
+}
+
+#[test]
+fn imported_code_is_guarded() {
+    shader! {
+        #[wgsl("fn risky(x: f32, n: u32) -> vec2f { return vec2(smoothstep(x, 0, 0.25), f32(1u << n)); }")]
+        fn risky(x: f32, n: u32) -> Vec2;
+    }
+    let shader = shader!(|x: f32, n: u32| risky(x, n));
+    has(&shader.wgsl().unwrap(), &["& 31u"]);
+    gives(&shader, &[((0.5, 33), vec2(0.5, 2.0))]);
+}
+
+#[test]
+fn windows_files_work_like_clean_ones() {
+    shader! {
+        #[wgsl("\u{feff}// one\r\nfn one() -> f32 {\r\n return 1; }\r\n")] fn one() -> f32;
+        #[glsl("\u{feff}#define TWO \\\r\n 2.0\r\n// two\rfloat two() {\r\n return TWO; }")] fn two() -> f32;
+        #[wgsl("\u{feff}\r\n\r\nfn wrong() { let x = y; }")] fn wrong();
+    }
+    assert_eq!((one(), two()), (1.0, 2.0));
+    let error = shader!(|| wrong()).wgsl().unwrap_err().to_string();
+    assert!(error.contains("<wgsl>:3:22: "), "{error}");
 }
