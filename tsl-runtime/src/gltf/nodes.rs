@@ -1,6 +1,7 @@
 //! The tree of nodes, and what they carry.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use glam::{Mat4, Quat, Vec3};
@@ -180,9 +181,9 @@ impl FileReader<'_, '_> {
                 Some((known(light.type_, "type").within(|| format!("light {}", used.light))?, light.clone()));
         }
         let Some(mesh) = source.mesh else { return Ok(()) };
-        if !meshes.contains_key(&mesh.value()) {
+        if let Entry::Vacant(vacant) = meshes.entry(mesh.value()) {
             let (parts, targets) = self.parts(mesh)?;
-            meshes.insert(mesh.value(), (parts.into(), targets));
+            vacant.insert((parts.into(), targets));
         }
         let targets;
         (node.parts, targets) = meshes[&mesh.value()].clone();

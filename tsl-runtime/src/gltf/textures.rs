@@ -1,6 +1,7 @@
 //! Images and samplers.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use gltf::json::Index;
 use gltf::json::texture::{MagFilter, MinFilter, Sampler as Filtering, WrappingMode};
@@ -40,12 +41,12 @@ impl FileReader<'_, '_> {
             };
             let (first, image) = self.image(source.source)?;
             let key = (first, is_color, has_levels);
-            if !self.textures.texels.contains_key(&key) {
+            if let Entry::Vacant(vacant) = self.textures.texels.entry(key) {
                 // A material that takes its alpha for opacity says so itself.
                 let texture =
                     if is_color { Texture2d::from_srgb(&image) } else { Texture2d::from_linear(&image) };
                 let texture = texture.with_alpha(Alpha::Data);
-                self.textures.texels.insert(key, if has_levels { texture.with_mipmaps()? } else { texture });
+                vacant.insert(if has_levels { texture.with_mipmaps()? } else { texture });
             }
             let TextureCache { texels, handles, .. } = &mut self.textures;
             Ok(Some(
