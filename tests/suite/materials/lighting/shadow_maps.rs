@@ -120,6 +120,20 @@ fn a_patch_reads_the_map_that_its_object_is_drawn_into() -> Result<()> {
 }
 
 #[test]
+fn a_shadow_pass_has_the_screen_size_of_its_own_map() -> Result<()> {
+    let sized = Patch::new("sized").keep(shader!(|_: bool, _: Surface| all(screen_size == 8.0)));
+    let mut scene = facing([wall(Material::basic().double_sided(true).patch(sized))]);
+    let sun = Light::directional(Vec3::Z, Vec3::ZERO, Vec3::ONE);
+    scene.lights = [32, 8].map(|size| sun.shadow(Shadow::default().size(size).width(2.0))).into();
+    let mut renderer = Renderer::new(gpu());
+    renderer.render(&scene, 1, 1)?;
+    for (light, lit) in [(0, 1.0), (1, 0.0)] {
+        assert_eq!(lit_at(&renderer.shadow_map(&scene, light)?, &[Vec3::NEG_Z])?, [lit]);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_setting_that_a_shadow_cannot_honour_is_refused() {
     let with = |lights: &[Light]| {
         let mut scene = facing([]);

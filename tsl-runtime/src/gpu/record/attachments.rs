@@ -177,6 +177,29 @@ impl Describe for &RenderPassDescriptor<'_> {
     }
 }
 
+/// Attachments, of which draws see a part of this size.
+struct InViewport<A>(A, [u32; 2]);
+
+impl<A: Describe> Describe for InViewport<A> {
+    fn describe(&self, gpu: &Gpu, targets: &mut Targets) -> Result<()> {
+        self.0.describe(gpu, targets).map(|()| targets.size = Some(self.1))
+    }
+}
+
+impl Gpu {
+    /// As [`record_render`](Self::record_render) into a part of the attachments, whose size `screen_size` then is.
+    pub(crate) fn record_in_viewport<'p, 'e>(
+        &self,
+        pass: &'p mut wgpu::RenderPass<'e>,
+        attachments: impl Attachments,
+        [x, y, width, height]: [u32; 4],
+    ) -> super::RenderRecorder<'p, 'e> {
+        pass.set_viewport(x as f32, y as f32, width as f32, height as f32, 0.0, 1.0);
+        pass.set_scissor_rect(x, y, width, height);
+        self.record_render(pass, InViewport(attachments, [width, height]))
+    }
+}
+
 impl<A: Describe> Describe for &[A] {
     fn describe(&self, gpu: &Gpu, targets: &mut Targets) -> Result<()> {
         self.iter().try_for_each(|attachment| attachment.describe(gpu, targets))

@@ -31,12 +31,9 @@ pub(super) struct FaceJob {
 pub(super) struct Filters {
     pub job: Uniform<FaceJob>,
     pub weights: Uniform<Weights>,
-    pub picture: Texture2d,
     pub source: TextureCube,
     pub blurred: TextureCube,
     pub wide: TextureCube,
-    /// From `picture`.
-    pub unwrap: RenderProgram,
     /// These three are from `source`.
     pub resample: RenderProgram,
     pub blur: RenderProgram,
@@ -47,28 +44,33 @@ pub(super) struct Filters {
 
 pub(super) static FILTERS: LazyLock<Filters> = LazyLock::new(|| {
     let (job, weights) = (Uniform::<FaceJob>::default(), Uniform::<Weights>::default());
-    let picture =
-        Texture2d::from_linear(&Image::from_rgba8(1, 1, vec![0; 4]).expect("four bytes make a pixel"));
     let [source, blurred, wide] = [(); 3].map(|()| black_cube());
-    let program = |filter: Shader<fn(Vec2) -> Vec3>| {
-        RenderProgram::fullscreen(&shader!(|uv: Vec2| vec4(clamp(filter(2.0 * uv - 1.0), 0.0, 65504.0), 1.0)))
-    };
     Filters {
-        unwrap: program(shader!(|point: Vec2| unwrap(picture, job, point))),
-        resample: program(shader!(|point: Vec2| {
-            mean(|direction: Vec3| source.sample_level(direction, job.level).rgb, job, job.samples, point)
-        })),
+        resample: resampling(&source, &job),
         blur: program(shader!(|point: Vec2| blur(source, job, point))),
         convolve: program(shader!(|point: Vec2| convolve(source, job, point))),
         blend: program(shader!(|point: Vec2| blend(source, blurred, wide, weights, job, point))),
         job,
         weights,
-        picture,
         source,
         blurred,
         wide,
     }
 });
+
+fn program(filter: Shader<fn(Vec2) -> Vec3>) -> RenderProgram {
+    RenderProgram::fullscreen(&shader!(|uv: Vec2| vec4(clamp(filter(2.0 * uv - 1.0), 0.0, 65504.0), 1.0)))
+}
+
+pub(super) fn resampling(source: &TextureCube, job: &Uniform<FaceJob>) -> RenderProgram {
+    program(shader!(|point: Vec2| {
+        mean(|direction: Vec3| source.sample_level(direction, job.level).rgb, job, job.samples, point)
+    }))
+}
+
+pub(super) fn unwrapping(picture: &Texture2d, job: &Uniform<FaceJob>) -> RenderProgram {
+    program(shader!(|point: Vec2| unwrap(picture, job, point)))
+}
 
 /// The mean of `light` over a grid of `samples` squared around `point`.
 #[shader_item]

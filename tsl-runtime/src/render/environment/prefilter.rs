@@ -3,11 +3,11 @@
 use glam::{Mat3, Vec3};
 use wgpu::CommandEncoder;
 
-use super::filters::{FILTERS, FaceJob, samples_to_unwrap};
+use super::filters::{FILTERS, FaceJob, resampling, samples_to_unwrap, unwrapping};
 use super::mixture::{BLURRED_LEVELS, MIXED_SIDE, WIDE_LEVEL, weights};
 use crate::material::shading::lights::environment::{LAST_LEVEL, alpha_of};
 use crate::render::target::LIGHT;
-use crate::{Draw, Gpu, RenderProgram, RenderState, Result, Sampler, Texture2d, TextureCube, Wrap};
+use crate::{Draw, Gpu, RenderProgram, RenderState, Result, Texture2d, TextureCube, Wrap};
 
 const SHARPEST_SIDE: u32 = 2048;
 /// The side of a level that is small enough to sum whole.
@@ -46,25 +46,22 @@ pub(super) fn prefilter(gpu: &Gpu, panorama: Panorama<'_>) -> Result<[TextureCub
 impl CubePasses<'_> {
     fn sharp(&mut self, panorama: Panorama<'_>) -> Result<TextureCube> {
         let side = |given: u32| given.next_power_of_two().clamp(MIXED_SIDE, SHARPEST_SIDE);
-        let sharp = match panorama {
+        // These programs capture the texture, whose sampler and transform decide their code.
+        let (side, samples, program) = match panorama {
             Panorama::Equirectangular(picture) => {
-                let mut sampler = Sampler::LINEAR;
-                sampler.wrap[0] = Wrap::Repeat;
-                let picture = picture.with_sampler(sampler);
-                let sharp = self.cube(side(picture.extent()[0] / 4), u32::MAX)?;
-                let job = over_texels(1.0, samples_to_unwrap(picture.extent(), side_of(&sharp)), 0);
-                self.fill(&sharp, 0, &FILTERS.unwrap, job, |draw| _ = draw.with(&FILTERS.picture, &picture))?;
-                sharp
+                let (mut sampler, side) = (picture.sampler(), side(picture.extent()[0] / 4));
+                sampler.wrap = [Wrap::Repeat, Wrap::Clamp, Wrap::Clamp];
+                let program = unwrapping(&picture.with_sampler(sampler), &FILTERS.job);
+                (side, samples_to_unwrap(picture.extent(), side), program)
             }
             Panorama::Cube(cube) => {
-                let sharp = self.cube(side(side_of(cube)), u32::MAX)?;
-                let (from, to) = (side_of(cube), side_of(&sharp));
+                let (from, to) = (side_of(cube), side(side_of(cube)));
                 let samples = if from == to { 1 } else { (2 * from).div_ceil(to) };
-                let job = over_texels(1.0, samples as f32, 0);
-                self.fill_from(&sharp, 0, &FILTERS.resample, job, &cube.with_sampler(Sampler::LINEAR))?;
-                sharp
+                (to, samples as f32, resampling(cube, &FILTERS.job))
             }
         };
+        let sharp = self.cube(side, u32::MAX)?;
+        self.fill(&sharp, 0, &program, over_texels(1.0, samples, 0), |_| ())?;
         for level in 1..sharp.level_count() {
             // A pass cannot read the cube that it draws into. The weights are 1, 3, 3 and 1, which unlike a box
             // leave a sun's centre where it is.

@@ -75,14 +75,11 @@ impl Renderer {
                 }
             };
             let mut raw = encoder.begin_render_pass(&depth_pass(&page.view(gpu)?));
-            let mut recorder = gpu.record_render(&mut raw, &page);
             for (shadow, tile) in lights.shadows.iter().zip(&tiles).filter(|(_, tile)| tile.page == number) {
-                for (camera, corner) in shadow.viewpoint.faces() {
-                    let (corner, side) =
-                        (UVec2::from(tile.corner) + UVec2::from(corner), shadow.viewpoint.size);
-                    let raw = recorder.pass();
-                    raw.set_viewport(corner.x as f32, corner.y as f32, side as f32, side as f32, 0.0, 1.0);
-                    raw.set_scissor_rect(corner.x, corner.y, side, side);
+                let ([left, top], side) = (tile.corner, shadow.viewpoint.size);
+                for (camera, [x, y]) in shadow.viewpoint.faces() {
+                    let mut recorder =
+                        gpu.record_in_viewport(&mut raw, &page, [left + x, top + y, side, side]);
                     let purpose = self.shadow_purpose.clone();
                     let pass = Pass {
                         purpose,
