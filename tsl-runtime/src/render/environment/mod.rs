@@ -9,14 +9,13 @@ use std::fmt;
 use std::panic::Location;
 use std::path::Path;
 
-use glam::{Quat, Vec3};
-
 use super::lighting::environment_lens;
 use super::usage;
+use crate::Result;
 use crate::image::decode_srgb;
 use crate::material::shading::lights::environment::level_of;
 use crate::material::shading::lights::inputs::EnvironmentLens;
-use crate::{Gpu, Image, Result, Shader, Texture2d, TextureCube, shader};
+use crate::prelude::*;
 use prefilter::{Panorama, prefilter};
 pub(super) use sky::Skies;
 
