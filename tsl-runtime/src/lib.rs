@@ -17,6 +17,7 @@
 //! | To | See |
 //! |---|---|
 //! | Write shaders | [`shader!`], [`#[shader_item]`](macro@shader_item), [`host!`], [`builtins`], [`library`], and [`Node`] for methods |
+//! | Import WGSL and GLSL | `#[wgsl(..)]` and `#[glsl(..)]` in [`shader!`] |
 //! | Give them data | [`Uniform`], [`Buffer`], [`Texture`] |
 //! | Run and debug them on the CPU | [`Shader::eval`], [`Cpu`] |
 //! | Use subgroups, `f16` and other optional parts of WGSL | [`features`] |
@@ -27,18 +28,27 @@
     feature = "wgpu",
     doc = "| Run them in a wgpu app | [`Gpu`], [`RenderProgram`], [`ComputeProgram`] |"
 )]
+//! | Draw meshes with lights and shadows | [`render`] |
+#![cfg_attr(feature = "gltf", doc = "| Load glTF models | [`gltf`] |")]
+#![cfg_attr(feature = "effects", doc = "| Add bloom, outlines and other full-screen passes | [`effects`] |")]
+#![cfg_attr(feature = "live", doc = "| Edit shaders while the program runs | [`live`] |")]
+#![cfg_attr(feature = "viewer", doc = "| See one in a window, and inspect its pixels | [`viewer`] |")]
 //!
 //! | Feature | Adds |
 //! |---|---|
 //! | `wgpu`, on by default | Everything that runs on a GPU |
 //! | `webgl` | WebGL2 in a browser, beside WebGPU |
+//! | `effects` | The module `effects`: chains of full-screen passes. It implies `wgpu` |
+//! | `gltf` | The module `gltf`: models, with their materials and animations. It implies `wgpu` |
+//! | `live` | The module `live`: shaders that change as their source is saved |
+//! | `viewer` | The module `viewer`: a window with controls and an inspector. It implies `wgpu` and `live` |
 //! | `glsl-in` | `#[glsl(..)]`, which imports GLSL as `#[wgsl(..)]` imports WGSL |
 //! | `glsl`, `hlsl`, `msl`, `spirv` | Export to that language, through naga |
 
 #![warn(missing_docs)]
 
 mod cpu;
-#[cfg(feature = "wgpu")]
+#[cfg(feature = "effects")]
 pub mod effects;
 pub mod engine;
 mod error;
