@@ -5,6 +5,7 @@
 
 pub(crate) mod behind;
 mod builder;
+mod checks;
 mod context;
 mod explain;
 pub(crate) mod extra_output;
