@@ -43,7 +43,7 @@ pub(super) fn read(file: &[u8]) -> Result<(u32, u32, Vec<Rgbe>), String> {
         if outer.is_vertical { [inner, outer] } else { [outer, inner] }.map(|axis| axis.length);
     match u64::from(width) * u64::from(height) {
         0 => return Err(format!("its {width} x {height} pixels are none")),
-        ..=MOST_PIXELS => {}
+        1..=MOST_PIXELS => {}
         _ => return Err(format!("its {width} x {height} pixels are over the limit of {MOST_PIXELS}")),
     }
 

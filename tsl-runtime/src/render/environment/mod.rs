@@ -112,6 +112,7 @@ impl Environment {
     ///
     /// Its present intensity and rotation are constants of the shader.
     #[track_caller]
+    #[expect(clippy::type_complexity, reason = "an alias would hide the signature")]
     pub fn radiance(&self) -> Result<Shader<fn(Vec3, f32) -> Vec3>> {
         let at = Location::caller();
         let EnvironmentLens { turn, gain } =
