@@ -5,9 +5,14 @@ use std::collections::BTreeMap;
 use crate::outline::{self, Outline};
 
 /// The names that stand for two things, with their rooms.
-const SHARED: [(&str, [&str; 2]); 1] = [
+const SHARED: [(&str, [&str; 2]); 5] = [
     // Both are released.
     ("Shape", ["lang", "lang"]),
+    // One of each is for the feature `live`, and the other stands in without it.
+    ("Basis", ["graph", "graph"]),
+    ("Follower", ["graph", "graph"]),
+    ("Hold", ["graph", "graph"]),
+    ("Latest", ["graph", "graph"]),
 ];
 
 fn shared_names(files: &[Outline]) -> BTreeMap<&str, Vec<&str>> {

@@ -28,9 +28,9 @@ const ROOMS: [(&str, &[&str], &[&str]); 19] = [
     ("material", &["library", "shader"], CORE),
     ("gpu", &["graph", "passes", "wgsl", "lang", "shader", "engine"], &["reflect"]),
     ("render", &["engine", "library", "material", "gpu"], CORE),
-    ("effects", &[], &["graph", "wgsl", "lang", "shader", "prelude", "library", "material", "gpu", "render"]),
+    ("effects", &["material", "render"], &["graph", "wgsl", "lang", "shader", "prelude", "library", "gpu"]),
     ("gltf", &["material", "render"], CORE),
-    ("live", &["graph", "passes", "lang", "shader"], &[]),
+    ("live", &["graph", "passes", "wgsl", "lang", "shader"], &[]),
     ("viewer", &["shader", "material", "gpu", "render", "live"], &["graph", "lang", "prelude", "library"]),
 ];
 

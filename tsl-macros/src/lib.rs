@@ -7,6 +7,8 @@
 mod check;
 mod emit;
 mod forms;
+#[cfg_attr(not(feature = "live"), path = "not_live.rs")]
+mod live;
 mod parse;
 mod swizzle;
 #[cfg(test)]
@@ -31,6 +33,14 @@ pub fn shader_item(
     forms::attribute::expand(arguments.into(), item.into(), proc_macro::Span::call_site()).into()
 }
 
+/// What ends the names of the files that rustc makes of the calling crate.
+#[cfg(feature = "live")]
+#[doc(hidden)]
+#[proc_macro]
+pub fn extra_filename(_: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    proc_macro::TokenTree::from(proc_macro::Literal::string(live::extra_filename())).into()
+}
+
 fn expansion(input: TokenStream) -> TokenStream {
     let mut tokens = input.into_iter().peekable();
     let krate: TokenStream = tokens.by_ref().take_while(|token| !parse::is_punct(token, ';')).collect();
@@ -44,7 +54,7 @@ fn expansion(input: TokenStream) -> TokenStream {
         deferred.unwrap_or_else(|| {
             let mut tree = parse::parse(&source, parsed.is_some());
             check::check(&mut tree);
-            emit::emit(&runtime, &tree)
+            emit::emit(&runtime, &tree, &source)
         })
     };
     parse::limits::with_room(&source, expand).unwrap_or_else(syn::Error::into_compile_error)

@@ -150,6 +150,25 @@ pub mod __private {
         pub use crate::lang::operators::*;
     }
 
+    /// What the feature `live` adds.
+    #[cfg(feature = "live")]
+    pub mod live {
+        pub use crate::lang::trace::*;
+        pub use crate::live::entrance::*;
+        pub use crate::shader::deliver_shader;
+
+        /// Each of our types by its name alone.
+        #[allow(ambiguous_glob_reexports)]
+        pub mod types {
+            pub use glam::*;
+
+            pub use crate::features::*;
+            pub use crate::material::*;
+            pub use crate::texture::*;
+            pub use crate::*;
+        }
+    }
+
     /// What constructors such as `vec3` build.
     pub mod types {
         pub use glam::*;

@@ -20,6 +20,11 @@ impl Emitter<'_> {
     pub(super) fn block(&mut self, block: &Block, diverges: bool) -> TokenStream {
         let statements = block.statements.iter().map(|statement| match statement {
             Statement::Let(local) => self.local(local),
+            Statement::Expr(Expr { kind: Kind::Host(_), .. })
+                if let Some(replayed) = self.tracer.statement([]) =>
+            {
+                replayed
+            }
             Statement::LetElse(local) => self.let_else(local),
             Statement::Declaration(declaration) => self.declaration(declaration),
             Statement::Item(item) => item::emit(self.runtime, item),
@@ -37,6 +42,11 @@ impl Emitter<'_> {
     }
 
     fn local(&mut self, Let { span, attributes, binder, ty, value }: &Let) -> TokenStream {
+        if let (Binder::Rust(pattern), Kind::Host(_)) = (binder, &value.kind)
+            && let Some(replayed) = self.tracer.statement([pattern])
+        {
+            return replayed;
+        }
         let expecting = |node, span| match ty {
             Some(ty) if let Kind::Panic(..) = value.kind => {
                 quote!(::core::convert::identity::<__tsl::Node<#ty>>(#node))
@@ -123,12 +133,16 @@ impl Emitter<'_> {
     pub(super) fn host_branch(
         &mut self,
         span: Span,
-        HostIf { condition, then, otherwise, .. }: &HostIf,
+        HostIf { condition, patterns, then, otherwise }: &HostIf,
     ) -> TokenStream {
         let then = self.expr(then);
         let otherwise =
             otherwise.as_ref().map_or_else(|| quote_spanned!(span=> __tsl::unit()), |last| self.expr(last));
-        quote_spanned!(span=> (if #condition #then else { #otherwise }))
+        self.tracer.note(condition);
+        self.tracer.branch(span, vec![(patterns.iter().collect(), then), (Vec::new(), otherwise)], |arms| {
+            let (then, otherwise) = (&arms[0], &arms[1]);
+            quote_spanned!(span=> (if #condition #then else { #otherwise }))
+        })
     }
 
     /// `left && right` or `left || right`, as `function` is `and` or `or`.
@@ -191,13 +205,13 @@ impl Emitter<'_> {
             }
             Turns::Unrolled(pattern, Host { code, .. }) => {
                 let body = self.expr(body);
-                quote_spanned!(span=> {
-                    #label: for #pattern in #code {
+                let repeated = self.tracer.unrolled(span, (pattern, code, body), |pattern, code, body| {
+                    quote_spanned!(span=> #label: for #pattern in #code {
                         if !__tsl::is_recording() { break #label; }
                         #body;
-                    }
-                    __tsl::unit()
-                })
+                    })
+                });
+                quote_spanned!(span=> { #repeated __tsl::unit() })
             }
         };
         self.targets.pop();
@@ -207,7 +221,10 @@ impl Emitter<'_> {
     pub(super) fn break_(&mut self, span: Span, jump: &Jump, value: Option<&Expr>) -> TokenStream {
         match self.targets[jump.target].clone() {
             Target::Recorded(construct) => self.leave(span, &construct, "break_", value),
-            Target::Unrolled(label) => quote_spanned!(span=> break #label),
+            Target::Unrolled(label) => {
+                self.tracer.note(&jump.target);
+                quote_spanned!(span=> break #label)
+            }
         }
     }
 

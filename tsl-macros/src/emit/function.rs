@@ -7,6 +7,7 @@ use syn::spanned::Spanned;
 use syn::{Ident, Type};
 
 use super::{Emitter, Runtime, call_ident};
+use crate::live;
 use crate::tree::{Binder, Body, Form, Function, Owner, Param, Role, ShapeKind, Storage, type_path};
 
 /// How a Rust function or closure declares `param`.
@@ -60,6 +61,7 @@ impl Emitter<'_> {
     pub(super) fn shader(&mut self, closure: &Function) -> TokenStream {
         let (span, call) = (closure.ident.span(), call_ident());
         let (mut bindings, mut nodes) = (TokenStream::new(), Vec::new());
+        self.tracer.start();
         for param @ Param { ty, name, .. } in &closure.params {
             let node = self.temporary(ty.span());
             bindings.extend(quote_spanned!(ty.span()=> let #node = <#ty>::shader_parameter(#name);));
@@ -68,16 +70,15 @@ impl Emitter<'_> {
         }
         let (recorded, result) =
             (self.body(closure), declared(self.type_params, &closure.result, "DeclaredResult", span));
-        let root = quote_spanned!(span=> #result::shader_root());
-        quote!(let #call = #root; #bindings #recorded __tsl::Parameters::into_shader((#(#nodes,)*), #call))
+        let (root, traced) = (quote_spanned!(span=> #result::shader_root()), self.tracer.closure(span));
+        quote!(let #call = #root; #traced #bindings #recorded __tsl::Parameters::into_shader((#(#nodes,)*), #call))
     }
 
     /// The statements of the Rust function that stands for a `fn`.
     pub(super) fn function(&mut self, function: &Function) -> TokenStream {
-        self.call_of(
-            function,
-            function.params.iter().all(|param| matches!(param.role, Role::Value | Role::InOut)),
-        )
+        let has_identity =
+            function.params.iter().all(|param| matches!(param.role, Role::Value | Role::InOut));
+        live::function(function).into_iter().chain([self.call_of(function, has_identity)]).collect()
     }
 
     /// Records a function that other shader code calls, and gives its result.

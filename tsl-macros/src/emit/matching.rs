@@ -181,11 +181,15 @@ impl Emitter<'_> {
         Host { code, .. }: &Host,
         arms: &[HostArm],
     ) -> TokenStream {
-        let arms = arms.iter().map(|Arm { attributes, pattern, guard, body }| {
-            let (guard, body) = (guard.iter(), self.expr(body));
-            quote!(#(#attributes)* #pattern #(if #guard)* => #body,)
-        });
-        quote_spanned!(span=> (match #code { #(#arms)* }))
+        let bodies = arms.iter().map(|arm| (vec![&arm.pattern], self.expr(&arm.body))).collect();
+        arms.iter().for_each(|arm| self.tracer.note(&arm.guard.is_some()));
+        self.tracer.branch(span, bodies, |bodies| {
+            let arms = arms.iter().zip(bodies).map(|(Arm { attributes, pattern, guard, .. }, body)| {
+                let guard = guard.iter();
+                quote!(#(#attributes)* #pattern #(if #guard)* => #body,)
+            });
+            quote_spanned!(span=> (match #code { #(#arms)* }))
+        })
     }
 }
 

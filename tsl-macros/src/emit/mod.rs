@@ -29,6 +29,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Ident, Lifetime};
 
+use crate::live::{self, Tracer};
 use crate::tree::Tree;
 
 /// The path of the runtime's `__private` module, which works whatever the user calls the crate.
@@ -52,13 +53,24 @@ struct Emitter<'a> {
     /// Whether a closure may change a variable, which rustc then does not see.
     hides_mut: bool,
     temporaries: usize,
+    tracer: Tracer,
 }
 
-pub fn emit(runtime: &Runtime, tree: &Tree) -> TokenStream {
+pub fn emit(runtime: &Runtime, tree: &Tree, source: &TokenStream) -> TokenStream {
     match tree {
         Tree::Items(items) => item::all(runtime, items),
         Tree::Shader(closure, errors) => {
-            let recorded = Emitter::run(runtime, &[], |emitter| emitter.shader(closure));
+            let again = |closure: &_, tracer| {
+                Emitter::run(runtime, &[], |emitter| {
+                    emitter.tracer = tracer;
+                    emitter.shader(closure)
+                })
+            };
+            let recorded = Emitter::run(runtime, &[], |emitter| {
+                let (recorded, skeleton) = (emitter.shader(closure), emitter.tracer.skeleton());
+                let entrance = live::closure_entrance(source, closure.ident.span(), skeleton, again);
+                quote!(#entrance #recorded)
+            });
             quote!({ #(#errors)* #recorded })
         }
         Tree::Error(error) => error.to_token_stream(),
@@ -84,6 +96,7 @@ impl<'a> Emitter<'a> {
             changes,
             hides_mut,
             temporaries: 0,
+            tracer: Tracer::default(),
         };
         let (code, masks) = (code(&mut emitter), emitter.masks.declarations(runtime));
         let (result, allowances) = (Ident::new("__tsl_result", Span::mixed_site()), allowances());

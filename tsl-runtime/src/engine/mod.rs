@@ -8,6 +8,7 @@
 //! | Find a field in memory | [`MemoryLayout`] |
 //! | Choose groups, binding numbers and names | [`Placement`] |
 //! | Run on OpenGL or WebGL2 | [`Platform`] |
+//! | Follow live editing | [`Following`], [`hold`] |
 //! | Call shaders from your own WGSL | [`Splice`], [`WgslFunction`] |
 //!
 //! ```
@@ -26,6 +27,7 @@
 pub(crate) mod block;
 pub(crate) mod buffer;
 mod external;
+mod following;
 mod handles;
 mod held;
 pub(crate) mod identity;
@@ -36,6 +38,7 @@ pub(crate) mod texture;
 mod uniforms;
 
 pub use buffer::HeldBuffer;
+pub use following::{Following, hold, revision};
 pub use handles::{Bindable, HandleId};
 pub use held::Held;
 pub use offsets::MemoryLayout;
@@ -43,7 +46,7 @@ pub use splice::Splice;
 pub use texture::{HeldTexture, TexelFormat};
 pub use uniforms::Uniforms;
 
-pub use crate::graph::{Placement, Platform, Version};
+pub use crate::graph::{Hold, Placement, Platform, Version};
 pub use crate::wgsl::{VariablePart, VariableRole, WgslFunction, WgslParameter, WgslType, WgslVariable};
 
 use crate::{Error, ErrorKind};

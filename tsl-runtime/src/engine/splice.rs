@@ -43,7 +43,7 @@ macro_rules! stages {
         /// has an equal shader already. [`Compiled::functions`] tells.
         pub fn $method<F: Signature>(mut self, name: &str, shader: &Shader<F>) -> Self {
             self.functions = self.functions.and_then(|mut functions| {
-                let function = shader.function()?.clone();
+                let function = shader.recorded()?.clone();
                 functions.push(Spliced { name: name.to_owned(), stage: Stage::$stage, function });
                 Ok(functions)
             });
@@ -88,7 +88,8 @@ impl Splice {
 
     #[track_caller]
     fn program(&self) -> Result<Program> {
-        let functions = self.functions.clone()?;
+        let mut functions = self.functions.clone()?;
+        functions.iter_mut().for_each(|spliced| spliced.function = crate::graph::latest(&spliced.function));
         if functions.is_empty() {
             return Err(usage("the splice has no functions").at(Location::caller()));
         }

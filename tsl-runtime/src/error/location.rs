@@ -4,18 +4,18 @@ use std::collections::HashSet;
 use std::fmt;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-type Compiled = &'static std::panic::Location<'static>;
+type StdLocation = &'static std::panic::Location<'static>;
 
 /// A place in Rust, or in a file that Rust imports.
 ///
 /// Only rustc can make the `Location` of `std`, and only for the program as it was compiled. This one can also be made
 /// from text.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Location(Position);
+pub struct Location(Whereabouts);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Position {
-    Compiled(Compiled),
+enum Whereabouts {
+    Compiled(StdLocation),
     Read { file: &'static SourceFile, line: u32, column: u16 },
 }
 
@@ -33,7 +33,7 @@ impl Location {
     #[track_caller]
     #[inline(always)]
     pub const fn caller() -> Self {
-        Self(Position::Compiled(std::panic::Location::caller()))
+        Self(Whereabouts::Compiled(std::panic::Location::caller()))
     }
 
     /// The start of a file that this Rust imports. [`Self::moved_to`] gives its other places.
@@ -53,16 +53,16 @@ impl Location {
         let mut files = FILES.lock().unwrap_or_else(PoisonError::into_inner);
         let file = files.get(&file).copied().unwrap_or_else(|| Box::leak(Box::new(file)));
         files.insert(file);
-        Self(Position::Read { file, line: 1, column: 1 })
+        Self(Whereabouts::Read { file, line: 1, column: 1 })
     }
 
     /// Another place in the same file. Both count from 1.
     #[must_use]
     pub fn moved_to(self, line: u32, column: u32) -> Self {
         match self.0 {
-            Position::Compiled(at) => self.edited(at.file()).moved_to(line, column),
-            Position::Read { file, .. } => {
-                Self(Position::Read { file, line, column: column.try_into().unwrap_or(u16::MAX) })
+            Whereabouts::Compiled(at) => self.edited(at.file()).moved_to(line, column),
+            Whereabouts::Read { file, .. } => {
+                Self(Whereabouts::Read { file, line, column: column.try_into().unwrap_or(u16::MAX) })
             }
         }
     }
@@ -84,42 +84,42 @@ impl Location {
 
     /// The file, line and column in imported code.
     pub fn imported(self) -> Option<(&'static str, u32, u32)> {
-        matches!(self.0, Position::Read { file, .. } if !file.is_rust).then(|| self.parts())
+        matches!(self.0, Whereabouts::Read { file, .. } if !file.is_rust).then(|| self.parts())
     }
 
     /// The nearest place that rustc compiled into this program.
-    pub fn compiled(self) -> Compiled {
+    pub fn compiled(self) -> StdLocation {
         match self.0 {
-            Position::Compiled(at) => at,
-            Position::Read { file, .. } => file.beside.compiled(),
+            Whereabouts::Compiled(at) => at,
+            Whereabouts::Read { file, .. } => file.beside.compiled(),
         }
     }
 
     fn rust(self) -> Self {
         match self.0 {
-            Position::Read { file, .. } if !file.is_rust => file.beside,
+            Whereabouts::Read { file, .. } if !file.is_rust => file.beside,
             _ => self,
         }
     }
 
     fn parts(self) -> (&'static str, u32, u32) {
         match self.0 {
-            Position::Compiled(at) => (at.file(), at.line(), at.column()),
-            Position::Read { file, line, column } => (&file.name, line, column.into()),
+            Whereabouts::Compiled(at) => (at.file(), at.line(), at.column()),
+            Whereabouts::Read { file, line, column } => (&file.name, line, column.into()),
         }
     }
 }
 
-impl From<Compiled> for Location {
+impl From<StdLocation> for Location {
     #[inline(always)]
-    fn from(at: Compiled) -> Self {
-        Self(Position::Compiled(at))
+    fn from(at: StdLocation) -> Self {
+        Self(Whereabouts::Compiled(at))
     }
 }
 
-impl From<&Compiled> for Location {
-    fn from(at: &Compiled) -> Self {
-        Self(Position::Compiled(at))
+impl From<&StdLocation> for Location {
+    fn from(at: &StdLocation) -> Self {
+        Self(Whereabouts::Compiled(at))
     }
 }
 

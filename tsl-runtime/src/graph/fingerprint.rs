@@ -20,7 +20,7 @@ impl fmt::Debug for Fingerprint {
 }
 
 impl Fingerprint {
-    pub(super) const UNSET: Self = Self(0);
+    pub(crate) const UNSET: Self = Self(0);
 
     /// `value` must hash no addresses.
     pub(crate) fn of(value: &impl Hash) -> Self {

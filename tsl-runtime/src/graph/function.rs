@@ -67,6 +67,8 @@ pub struct Function {
     /// The only size of workgroup that it works in, if it is an imported entry point that depends on that.
     pub workgroup_size: Option<[u32; 3]>,
     pub fingerprint: Fingerprint,
+    #[cfg(feature = "live")]
+    pub lineage: super::Lineage,
 }
 
 impl Function {
@@ -74,6 +76,11 @@ impl Function {
     pub fn same_as(&self, other: &Self) -> bool {
         let same = |(a, b): (&ResourceUse, &ResourceUse)| a.resource == b.resource;
         self.fingerprint == other.fingerprint && self.resources.iter().zip(&other.resources).all(same)
+    }
+
+    /// Whether it has no resources but for the uniforms that stand for literals.
+    pub fn has_no_handles(&self) -> bool {
+        self.resources.iter().all(|used| used.resource.is_literal())
     }
 
     /// A hash that agrees with [`Self::same_as`], within one process.

@@ -19,6 +19,8 @@ mod alpha;
 mod builder;
 mod conversion;
 mod data;
+#[cfg_attr(not(feature = "live"), path = "unedited.rs")]
+mod editing;
 mod feature;
 mod fingerprint;
 mod function;
@@ -42,6 +44,7 @@ mod view;
 pub use alpha::*;
 pub use builder::{Argument, Builder, Closed};
 pub use data::*;
+pub use editing::*;
 pub use feature::Feature;
 pub use fingerprint::Fingerprint;
 pub use function::*;

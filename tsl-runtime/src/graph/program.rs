@@ -68,6 +68,15 @@ pub struct Spliced {
 }
 
 impl Entry {
+    #[cfg(feature = "live")]
+    pub fn roots_mut(&mut self) -> Vec<&mut Arc<Function>> {
+        match self {
+            Self::Function(function) | Self::Compute { function, .. } => vec![function],
+            Self::Splice(all) => all.iter_mut().map(|spliced| &mut spliced.function).collect(),
+            Self::Render { vertex, fragment } => [vertex].into_iter().chain(fragment).collect(),
+        }
+    }
+
     /// The functions that execution starts in, each with its stage.
     pub fn roots(&self) -> impl Iterator<Item = (Option<Stage>, &Arc<Function>)> {
         let (first, fragment, spliced) = match self {

@@ -16,6 +16,7 @@ struct ResourceState {
     kind: ResourceKind,
     header: Option<Type>,
     is_uniform_buffer: bool,
+    is_literal: bool,
     target: Arc<Pointee>,
 }
 
@@ -71,7 +72,26 @@ impl Resource {
         let is_uniform_buffer = matches!((kind, &contents), (ResourceKind::Uniform(_), Contents::Buffer(_)));
         let target =
             Arc::new(Pointee { contents: Mutex::new(contents), version: AtomicU64::new(1), follows: None });
-        Self(Arc::new(ResourceState { kind, header, is_uniform_buffer, target }))
+        Self(Arc::new(ResourceState { kind, header, is_uniform_buffer, is_literal: false, target }))
+    }
+
+    /// A uniform that stands for a float literal with these bits.
+    #[cfg(feature = "live")]
+    pub fn literal(bits: u32) -> Self {
+        let mut uniform = Self::new(ResourceKind::Uniform(Type::F32), Contents::Value([bits][..].into()));
+        Arc::get_mut(&mut uniform.0).into_iter().for_each(|state| state.is_literal = true);
+        uniform
+    }
+
+    #[inline]
+    pub fn is_literal(&self) -> bool {
+        self.0.is_literal
+    }
+
+    /// The two that [`Self::sampled_like`] made it of.
+    #[cfg(feature = "live")]
+    pub fn followed(&self) -> Option<&[Self; 2]> {
+        self.0.target.follows.as_ref()
     }
 
     /// Another resource that always points at what this one does.
@@ -80,6 +100,7 @@ impl Resource {
             kind,
             header: None,
             is_uniform_buffer: false,
+            is_literal: false,
             target: self.0.target.clone(),
         }))
     }
@@ -94,7 +115,13 @@ impl Resource {
     pub fn sampled_like(&self, other: &Self) -> Self {
         let (contents, follows) = (Mutex::new(Contents::None), Some([self.clone(), other.clone()]));
         let target = Arc::new(Pointee { contents, version: AtomicU64::new(0), follows });
-        Self(Arc::new(ResourceState { kind: self.kind(), header: None, is_uniform_buffer: false, target }))
+        Self(Arc::new(ResourceState {
+            kind: self.kind(),
+            header: None,
+            is_uniform_buffer: false,
+            is_literal: false,
+            target,
+        }))
     }
 
     /// Whether both are textures that are sampled in the same way at present.

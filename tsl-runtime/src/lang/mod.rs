@@ -13,6 +13,7 @@
 //! | `access` | Fields, swizzles, methods, indices, and assigning to them |
 //! | `operators`, `builtins` | `a + b`; `sin(a)`, `a.sin()`, `vec3(..)` and `as` |
 //! | `control`, `call` | Branches, loops and iterators; functions and closures |
+//! | `trace` | All that the user's shaders take from Rust, for live editing |
 //! | `features` | Subgroups, `f16` vectors and the rest that is not in the prelude |
 
 mod access;
@@ -30,6 +31,8 @@ pub mod operators;
 mod recorder;
 #[warn(missing_docs)]
 pub mod texture;
+#[cfg(feature = "live")]
+pub(crate) mod trace;
 mod types;
 
 pub use access::*;

@@ -11,6 +11,7 @@ use super::{AnyHandle, Shading, conflict};
 use crate::Result;
 use crate::prelude::*;
 use crate::reflect::Scalar;
+use crate::shader::reflect::Follower;
 use crate::shader::reflect::{AnyShader, HandleKind};
 use crate::texture::{D2, Texel};
 
@@ -81,6 +82,7 @@ struct OutputSource {
     /// The material's own part of the slot, in the form of a patch's function.
     own: AnyShader,
     reads_tangents: bool,
+    follower: Follower<bool>,
     at: &'static Location<'static>,
 }
 
@@ -94,7 +96,11 @@ impl<T: OutputValue> ExtraOutput<T> {
     pub fn new(name: impl Into<String>, own: Shader<fn(Surface, Shading) -> T>) -> Self {
         let own = AnyShader::of(&shader!(|_: T, at: Surface, shading: Shading| own(at, shading)));
         let (name, channels, at) = (name.into(), T::CHANNELS, Location::caller());
-        let source = OutputSource { name, channels, reads_tangents: reads_tangents(&own), own, at };
+        let follower = Follower::on_demand(&AnyShader::basis([&own]), || {
+            let own = own.clone();
+            move || Ok(reads_tangents(&own))
+        });
+        let source = OutputSource { name, channels, reads_tangents: reads_tangents(&own), follower, own, at };
         Self::with_own_texture(AnyOutput(Arc::new(source)))
     }
 
@@ -164,7 +170,7 @@ impl AnyOutput {
     }
 
     pub fn reads_tangents(&self) -> bool {
-        self.0.reads_tangents
+        self.0.follower.newer().unwrap_or(self.0.reads_tangents)
     }
 
     pub fn reads_object_id(&self) -> bool {

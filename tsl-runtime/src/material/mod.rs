@@ -42,6 +42,7 @@ pub use spaces::{Direction, Local, Normal, Position, Space, Transform, View, Wor
 #[cfg(feature = "wgpu")]
 pub(crate) use {recipe::MeshInput, settings::Features};
 
+use crate::shader::reflect::{AnyShader, Basis, Follower, Latest};
 use crate::{Error, ErrorKind, Fingerprint, RenderProgram, Result, Uniform, Value};
 use recipe::{Need, Recipe};
 use shading::Setup;
@@ -66,14 +67,19 @@ use shading::Setup;
 pub struct Material(pub(crate) Arc<BuiltMaterial>);
 
 pub(crate) struct BuiltMaterial {
-    recipe: Recipe,
+    recipe: Arc<Recipe>,
+    checked: Arc<CheckedCode>,
+    follower: Follower<Arc<CheckedCode>>,
+    programs: Mutex<HashMap<Setup, RenderProgram>>,
+}
+
+pub(crate) struct CheckedCode {
     key: Key,
     wgsl: Arc<str>,
     #[cfg_attr(not(feature = "wgpu"), expect(dead_code))]
     pub needs: Vec<Need>,
     #[cfg_attr(not(feature = "wgpu"), expect(dead_code))]
     pub reads_tangents: bool,
-    programs: Mutex<HashMap<Setup, RenderProgram>>,
 }
 
 /// What tells materials with different code apart. It is the same in every process.
@@ -112,29 +118,25 @@ impl Material {
     models!(basic Basic lambert Lambert phong Phong standard Standard physical Physical);
 
     fn new(recipe: Recipe) -> Result<Self> {
-        let outputs = recipe.patches.outputs();
-        let setup = Setup::plain(outputs.clone());
-        let (program, code) = shading::record(&recipe, &setup)?;
-        let patches = recipe.patches.patches.iter().map(|patch| {
-            let steps = patch.steps.iter().map(|step| {
-                let output = step.output.as_ref();
-                let output =
-                    output.map(|output| (output.name(), outputs.iter().position(|other| other == output)));
-                (step.slot, output, step.replaces, step.code.fingerprint().ok())
-            });
-            (&patch.id, patch.version, patch.keeps_normals, steps.collect::<Vec<_>>())
+        let (setup, recipe) = (Setup::plain(recipe.patches.outputs()), Arc::new(recipe));
+        let basis = AnyShader::basis(recipe.shaders(&setup));
+        let (checked, program) = CheckedCode::of(&recipe, &setup)?;
+        let follower = Follower::new(&basis, || {
+            let (recipe, setup) = (recipe.clone(), setup.clone());
+            move || recipe.patches.check_varyings().and_then(|()| Ok(CheckedCode::of(&recipe, &setup)?.0))
         });
-        let key =
-            Key(Fingerprint::of(&(recipe.patches.model, recipe.features, patches.collect::<Vec<_>>(), code)));
-        let (wgsl, needs) = (validated(key, &program)?, recipe.needs());
+        let program = following(&recipe, &setup, &basis, program);
         Ok(Self(Arc::new(BuiltMaterial {
-            reads_tangents: recipe.reads_tangents(),
             recipe,
-            key,
-            wgsl,
-            needs,
+            checked,
+            follower,
             programs: Mutex::new([(setup, program)].into()),
         })))
+    }
+
+    /// What follows from the code of its patches, as that is now.
+    pub(crate) fn checked(&self) -> Latest<'_, Arc<CheckedCode>> {
+        self.0.follower.latest(&self.0.checked)
     }
 
     /// Its shading model.
@@ -154,7 +156,7 @@ impl Material {
 
     /// Its cache key.
     pub fn key(&self) -> Key {
-        self.0.key
+        self.checked().key
     }
 
     /// The ids of its patches, in their final order.
@@ -165,14 +167,14 @@ impl Material {
     /// Its validated WGSL, for a plain mesh under ambient light and one directional light, with the extra outputs
     /// that its patches change.
     pub fn wgsl(&self) -> Result<String> {
-        Ok(self.0.wgsl.to_string())
+        Ok(self.checked().wgsl.to_string())
     }
 
     /// Its key, and for each slot who runs there in which order, with which uniforms. Print it with
     /// `println!("{}", material.explain())`.
     #[must_use]
     pub fn explain(&self) -> String {
-        explain::Explanation(&self.0.recipe, self.0.key).to_string()
+        explain::Explanation(&self.0.recipe, self.checked().key).to_string()
     }
 
     /// One of its own values, by the name of the builder's method, or a uniform that a patch
@@ -185,7 +187,7 @@ impl Material {
     /// A builder with its patches and its present values. Whatever becomes of that, this material
     /// stays as it is.
     pub fn reconfigure(&self) -> MaterialBuilder {
-        let Recipe { source, values, .. } = &self.0.recipe;
+        let Recipe { source, values, .. } = &*self.0.recipe;
         MaterialBuilder { settings: values.current(&source.settings), ..source.clone() }
     }
 }
@@ -230,10 +232,39 @@ impl Material {
         if let Some(program) = lock(&self.0.programs).get(setup) {
             return Ok(program.clone());
         }
-        let (program, _) = shading::record(&self.0.recipe, setup)?;
+        let (recipe, basis) = (&self.0.recipe, AnyShader::basis(self.0.recipe.shaders(setup)));
+        let program = following(recipe, setup, &basis, shading::record(recipe, setup)?.0);
         lock(&self.0.programs).insert(setup.clone(), program.clone());
         Ok(program)
     }
+}
+
+impl CheckedCode {
+    fn of(recipe: &Recipe, plain: &Setup) -> Result<(Arc<Self>, RenderProgram)> {
+        let ((program, code), outputs) = (shading::record(recipe, plain)?, plain.outputs());
+        let patches = recipe.patches.patches.iter().map(|patch| {
+            let steps = patch.steps.iter().map(|step| {
+                let output = step.output.as_ref();
+                let output =
+                    output.map(|output| (output.name(), outputs.iter().position(|other| other == output)));
+                (step.slot, output, step.replaces, step.code.fingerprint().ok())
+            });
+            (&patch.id, patch.version, patch.keeps_normals, steps.collect::<Vec<_>>())
+        });
+        let key =
+            Key(Fingerprint::of(&(recipe.patches.model, recipe.features, patches.collect::<Vec<_>>(), code)));
+        let (wgsl, needs, reads_tangents) =
+            (validated(key, &program)?, recipe.needs(), recipe.reads_tangents());
+        Ok((Arc::new(Self { key, wgsl, needs, reads_tangents }), program))
+    }
+}
+
+/// Has `program` recorded again after each edit of a patch, which may change what a pass runs.
+fn following(recipe: &Arc<Recipe>, setup: &Setup, basis: &Basis, program: RenderProgram) -> RenderProgram {
+    program.remade_by(basis, || {
+        let (recipe, setup) = (recipe.clone(), setup.clone());
+        move || Ok(shading::record(&recipe, &setup)?.0)
+    })
 }
 
 /// The WGSL of `program`. A scene's many materials have few keys, so each is compiled once.

@@ -5,7 +5,7 @@ use super::settings::{BoundMap, Features, Values};
 use super::{Map, MaterialBuilder, Model, PatchSet, Slot, conflict};
 use crate::Result;
 use crate::prelude::*;
-use crate::shader::reflect::{AnyHandle, HandleKind};
+use crate::shader::reflect::{AnyHandle, AnyShader, HandleKind};
 
 pub(super) struct Recipe {
     /// What it was built from.
@@ -88,6 +88,14 @@ impl Recipe {
 
     pub fn uses_keep(&self) -> bool {
         self.tests_alpha() || self.patches.steps(Slot::Keep).next().is_some()
+    }
+
+    /// The user's shaders that a pass may call.
+    pub fn shaders<'a>(&'a self, setup: &'a super::shading::Setup) -> impl Iterator<Item = &'a AnyShader> {
+        self.patches
+            .all_steps()
+            .map(|(_, step)| &step.code)
+            .chain(setup.outputs().iter().map(|output| output.own()))
     }
 
     pub fn needs(&self) -> Vec<Need> {

@@ -43,6 +43,7 @@ impl Renderer {
         target: &TextureView,
         scene: &Scene,
     ) -> Result<()> {
+        let _hold = crate::engine::hold();
         let (plan, encoding) = self.plan(target, scene)?;
         let background = self.background.clear_value(scene, encoding)?;
         self.try_draw_shadows(encoder, scene)?;

@@ -108,7 +108,7 @@ impl Object {
     pub(super) fn layout(&self) -> ObjectLayout {
         let [joints, weights] = self.pose.as_ref().map_or([0; 2], Pose::counts);
         ObjectLayout {
-            has_tangents: self.mesh.tangents.is_some() && self.material.0.reads_tangents,
+            has_tangents: self.mesh.tangents.is_some() && self.material.checked().reads_tangents,
             is_skinned: joints > 0,
             is_morphed: weights > 0,
             is_sprite: self.sprite.is_some(),
@@ -153,7 +153,7 @@ impl Object {
         } else if let Some(pose) = &self.pose {
             pose.check(&self.mesh, self.instance_count())?;
         }
-        for need in &self.material.0.needs {
+        for need in &self.material.checked().needs {
             let (is_met, lacking) = match &need.what {
                 MeshInput::Uv => (self.mesh.shape.has_uvs[0], "mesh lacks"),
                 MeshInput::Uv1 => (self.mesh.shape.has_uvs[1], "mesh lacks"),

@@ -15,7 +15,7 @@ macro_rules! derivatives {
             where
                 R: Differentiable<$first> + ScalarResult,
             {
-                Shader::from_function(self.function().and_then(derivative_of))
+                Shader::from_function(self.function().and_then(|function| derivative_of(&function)))
             }
 
             /// The shader that gives this one's Jacobian with respect to its first parameter: a
@@ -27,7 +27,7 @@ macro_rules! derivatives {
             where
                 R: Differentiable<$first>,
             {
-                Shader::from_function(self.function().and_then(derivative_of))
+                Shader::from_function(self.function().and_then(|function| derivative_of(&function)))
             }
         }
     };

@@ -6,13 +6,14 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::Cpu;
 use crate::Result;
 use crate::cpu::{Bytecode, Checks, compile};
-use crate::graph::{Fingerprint, Location, Words};
+use crate::graph::{Function, Location, Words, revision};
 use crate::lang::*;
 
 thread_local! {
@@ -23,7 +24,8 @@ thread_local! {
 
 struct Runnable {
     code: Bytecode,
-    fingerprint: Fingerprint,
+    function: Arc<Function>,
+    revision: u64,
     /// Whether the function would be recorded the same way again.
     is_fixed: bool,
 }
@@ -125,7 +127,7 @@ impl EitherCall {
 }
 
 fn latest(function: usize) -> Option<Rc<Runnable>> {
-    COMPILED.try_with(|all| all.borrow().get(&function).cloned()).ok()?
+    COMPILED.try_with(|all| all.borrow().get(&function).cloned()).ok()?.filter(|it| it.revision == revision())
 }
 
 impl RustCall {
@@ -137,12 +139,14 @@ impl RustCall {
             return run(&known);
         }
         let (function, is_fixed) = outermost.finish(result)?;
-        let (fingerprint, is_kept) = (function.fingerprint, function.resources.is_empty());
-        if let Some(same) = latest(address).filter(|latest| is_kept && latest.fingerprint == fingerprint) {
+        let (revision, function) = (revision(), crate::graph::latest(&function));
+        let is_kept = function.has_no_handles();
+        if let Some(same) = latest(address).filter(|latest| is_kept && latest.function.same_as(&function)) {
             return run(&same);
         }
         let code = compile(&function, Checks::None)?;
-        let compiled = Rc::new(Runnable { code, fingerprint, is_fixed: is_fixed && takes_only_values });
+        let compiled =
+            Rc::new(Runnable { code, function, revision, is_fixed: is_fixed && takes_only_values });
         if is_kept {
             _ = COMPILED.try_with(|all| all.borrow_mut().insert(address, compiled.clone()));
         }
@@ -192,11 +196,32 @@ pub trait TakesHost<T> {
 }
 
 /// A `#[host]` argument, and how to clone it.
-pub struct Taken<T>(T, fn(&T) -> T);
+pub struct Taken<T> {
+    value: T,
+    clone: fn(&T) -> T,
+    #[cfg(feature = "live")]
+    origin: Option<Location>,
+}
+
+impl<T: Clone> Taken<T> {
+    fn of(argument: &impl HostArg<T>) -> Self {
+        Self {
+            value: argument.value(),
+            clone: T::clone,
+            #[cfg(feature = "live")]
+            origin: argument.origin(),
+        }
+    }
+}
 
 impl<T> HostArg<T> for Taken<T> {
     fn value(&self) -> T {
-        (self.1)(&self.0)
+        (self.clone)(&self.value)
+    }
+
+    #[cfg(feature = "live")]
+    fn origin(&self) -> Option<Location> {
+        self.origin
     }
 }
 
@@ -236,7 +261,12 @@ impl<T: Passable> TakesMut<T> for &mut T {
 impl<T: Clone> TakesHost<T> for T {
     fn value(self, call: &mut EitherCall) -> Taken<T> {
         call.varies();
-        Taken(self, T::clone)
+        Taken {
+            value: self,
+            clone: T::clone,
+            #[cfg(feature = "live")]
+            origin: None,
+        }
     }
 }
 
@@ -273,7 +303,7 @@ macro_rules! from_shaders {
         #[diagnostic::do_not_recommend]
         impl<T: Clone, $($generic)*> TakesHost<T> for &$ty {
             fn value(self, _: &mut EitherCall) -> Taken<T> {
-                Taken(HostArg::value(self), T::clone)
+                Taken::of(self)
             }
         }
     )*};
@@ -297,7 +327,15 @@ from_shaders! { host:
 #[diagnostic::do_not_recommend]
 impl TakesHost<usize> for &Captured<'_, Item<'_, usize>, ()> {
     fn value(self, _: &mut EitherCall) -> Taken<usize> {
-        Taken(HostArg::value(self), usize::clone)
+        Taken::of(self)
+    }
+}
+
+#[cfg(feature = "live")]
+#[diagnostic::do_not_recommend]
+impl<T: trace::PlainArgument + Clone> TakesHost<T> for &Captured<'_, trace::Replayed<T, false>, ()> {
+    fn value(self, _: &mut EitherCall) -> Taken<T> {
+        Taken::of(self)
     }
 }
 

@@ -7,20 +7,51 @@ use glam::{UVec2, Vec2, Vec4};
 
 use super::{ComputeProgram, Shader, Signature};
 use crate::cpu::{Bytecode, Checks, RunSettings, compile};
-use crate::graph::{Entry, Function, Words};
+use crate::graph::{Entry, Function, Words, hold};
 use crate::lang::{Attribute, Value, Varying, check_tags, words_of};
 use crate::{Error, ErrorKind, Image, Result};
 
 /// A shader's code for the CPU with each kind of [`Checks`], compiled when first run.
 #[derive(Default)]
-pub(super) struct CodeCache([OnceLock<Result<Bytecode>>; 3]);
+pub(super) struct CodeCache {
+    code: [OnceLock<Result<Bytecode>>; 3],
+    /// What an edit has made of the shader, with its code.
+    #[cfg(feature = "live")]
+    edited: std::sync::Mutex<Option<(Arc<Function>, Arc<Self>)>>,
+}
 
 // Code never changes once it is compiled, so a panic cannot leave it broken.
 impl std::panic::RefUnwindSafe for CodeCache {}
 
 impl CodeCache {
+    /// Calls `run` with the code of what `function` is now.
+    fn with<T>(
+        &self,
+        function: &Arc<Function>,
+        checks: Checks,
+        run: impl FnOnce(&Bytecode) -> Result<T>,
+    ) -> Result<T> {
+        let _hold = hold();
+        #[cfg(feature = "live")]
+        if let Some((function, cache)) = self.edited(function) {
+            return run(cache.get(&function, checks)?);
+        }
+        run(self.get(function, checks)?)
+    }
+
     fn get(&self, function: &Function, checks: Checks) -> Result<&Bytecode> {
-        self.0[checks as usize].get_or_init(|| compile(function, checks)).as_ref().map_err(Error::clone)
+        self.code[checks as usize].get_or_init(|| compile(function, checks)).as_ref().map_err(Error::clone)
+    }
+
+    #[cfg(feature = "live")]
+    fn edited(&self, function: &Arc<Function>) -> Option<(Arc<Function>, Arc<Self>)> {
+        use crate::graph::{latest, lock, revision};
+
+        let newer =
+            (revision() > 0).then(|| latest(function)).filter(|newer| !Arc::ptr_eq(newer, function))?;
+        let mut edited = lock(&self.edited);
+        edited.take_if(|(known, _)| !Arc::ptr_eq(known, &newer));
+        Some(edited.get_or_insert_with(|| (newer, Arc::default())).clone())
     }
 }
 
@@ -123,7 +154,7 @@ impl Cpu {
     ///
     /// With no neighbouring pixels, a sample reads the texture's first level.
     pub fn eval<F: Signature>(&self, shader: &Shader<F>, input: F::Input) -> Result<F::Output> {
-        let words = self.run(self.code(shader)?, &words_of(&input))?;
+        let words = self.with_code(shader, |code| self.run(code, &words_of(&input)))?;
         check_tags::<F::Output>(&words)?;
         Ok(F::Output::read(&mut &words[..]))
     }
@@ -131,11 +162,12 @@ impl Cpu {
     /// Runs `shader` for each of `inputs`, on all cores. It is much faster than many calls of
     /// [`Self::eval`].
     pub fn map<F: Signature>(&self, shader: &Shader<F>, inputs: &[F::Input]) -> Result<Vec<F::Output>> {
-        let code = self.code(shader)?;
         let read = |mut words: &[u32]| F::Output::read(&mut words);
         let checked = |words: &[u32]| check_tags::<F::Output>(words).map(|()| read(words));
         let mut outputs = vec![read(&vec![0; F::Output::TYPE.words()]); inputs.len()];
-        code.map(&self.settings, |item| words_of(&inputs[item]), checked, &mut outputs)?;
+        self.with_code(shader, |code| {
+            code.map(&self.settings, |item| words_of(&inputs[item]), checked, &mut outputs)
+        })?;
         Ok(outputs)
     }
 
@@ -143,9 +175,8 @@ impl Cpu {
     /// a discarded pixel is transparent black.
     #[track_caller]
     pub fn render(&self, shader: &Shader<fn(Vec2) -> Vec4>, width: u32, height: u32) -> Result<Image> {
-        let code = self.code(shader)?;
         let mut pixels = vec![Vec4::ZERO; Image::pixel_count(width, height)?];
-        code.render(&self.settings, UVec2::new(width, height), &mut pixels)?;
+        self.with_code(shader, |code| code.render(&self.settings, UVec2::new(width, height), &mut pixels))?;
         Image::from_pixels(width, height, pixels)
     }
 
@@ -172,19 +203,21 @@ impl Cpu {
             let message = format!("a workgroup of size {workgroup_size:?} is empty");
             return Err(Error::new(ErrorKind::Usage, message).here());
         }
-        program.1.get(function, self.checks)?.dispatch(
-            &self.settings,
-            (*workgroup_size).into(),
-            groups.into(),
-        )
+        let dispatch =
+            |code: &Bytecode| code.dispatch(&self.settings, (*workgroup_size).into(), groups.into());
+        program.1.with(function, self.checks, dispatch)
     }
 
     pub(super) fn run(&self, code: &Bytecode, input: &[u32]) -> Result<Words> {
         code.eval(&self.settings, input)
     }
 
-    fn code<'s, F: Signature>(&self, shader: &'s Shader<F>) -> Result<&'s Bytecode> {
-        shader.code.get(shader.function()?, self.checks)
+    fn with_code<F: Signature, T>(
+        &self,
+        shader: &Shader<F>,
+        run: impl FnOnce(&Bytecode) -> Result<T>,
+    ) -> Result<T> {
+        shader.code.with(shader.recorded()?, self.checks, run)
     }
 }
 

@@ -8,6 +8,6 @@ impl<F: Signature> Shader<F> {
     ///
     /// Each function and each block is a box, and each node's tooltip is its Rust line.
     pub fn graphviz(&self) -> Result<String> {
-        Ok(crate::graph::graphviz(self.function()?))
+        Ok(crate::graph::graphviz(&*self.function()?))
     }
 }

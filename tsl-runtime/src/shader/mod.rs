@@ -26,7 +26,7 @@ pub(crate) use program::Staged;
 pub use program::{ComputeProgram, FragmentSignature, RenderProgram, VertexOutput};
 
 use crate::Result;
-use crate::graph::{Fingerprint, Function};
+use crate::graph::{Fingerprint, Function, latest};
 use crate::lang::{Call, Captured, FnArg, In, Node, Value, call_recorded, for_each_tuple};
 
 pub use either::*;
@@ -34,7 +34,7 @@ pub use eval::Cpu;
 
 /// A function that `shader!` has recorded. `F` is its signature, such as `fn(Vec2) -> Vec4`.
 ///
-/// It never changes, and clones share it. Other shaders call it like a function. If recording it
+/// It never changes, but for live editing, and clones share it. Other shaders call it like a function. If recording it
 /// failed, each use gives that error.
 ///
 /// ```
@@ -87,9 +87,21 @@ impl<F: Signature> Shader<F> {
         self.function().map(|function| function.fingerprint)
     }
 
-    pub(crate) fn function(&self) -> Result<&Arc<Function>> {
+    /// Its code as it is now.
+    pub(crate) fn function(&self) -> Result<Arc<Function>> {
+        self.recorded().map(latest)
+    }
+
+    /// Its code before any edit, for what follows those by itself.
+    pub(crate) fn recorded(&self) -> Result<&Arc<Function>> {
         self.function.as_ref().map_err(Clone::clone)
     }
+}
+
+#[cfg(feature = "live")]
+#[doc(hidden)]
+pub fn deliver_shader<F: Signature>(shader: Shader<F>) {
+    crate::lang::trace::deliver(shader.function);
 }
 
 impl<F: Signature> Clone for Shader<F> {
@@ -125,7 +137,12 @@ macro_rules! signature {
 
             #[allow(non_snake_case, reason = "each parameter is named as its type")]
             fn call(function: Result<Arc<Function>>) -> Arc<Self::Call> {
-                Arc::new(move |$($name: In<$name>),*| call_recorded(&function, &[$($name.node().handle),*]))
+                Arc::new(move |$($name: In<$name>),*| {
+                    let arguments = [$($name.node().handle),*];
+                    #[cfg(feature = "live")]
+                    crate::lang::trace::note_shader(None, std::any::type_name::<Self>(), &function);
+                    call_recorded(&function, &arguments)
+                })
             }
         }
 
@@ -143,7 +160,10 @@ macro_rules! signature {
             S: Borrow<Shader<fn($($name),*) -> R>>,
         {
             fn callable(&self) -> Box<dyn Fn($(In<$name>),*) -> Node<R> + '_> {
-                Box::new(&*self.source.borrow().call)
+                let shader = self.source.borrow();
+                #[cfg(feature = "live")]
+                crate::lang::trace::note_shader(Some(self.at), std::any::type_name::<fn($($name),*) -> R>(), &shader.function);
+                Box::new(&*shader.call)
             }
         }
 

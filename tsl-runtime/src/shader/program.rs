@@ -9,7 +9,9 @@ use smallvec::SmallVec;
 
 use super::eval::CodeCache;
 use super::{Shader, Signature};
-use crate::graph::{Argument, Builder, Entry, Function, Input, Op, Placement, Program, Scalar, Type};
+use crate::graph::{
+    Argument, Basis, Builder, Entry, Follower, Function, Input, Latest, Op, Placement, Program, Scalar, Type,
+};
 use crate::lang::Value;
 use crate::wgsl::{self, Dialect};
 use crate::{Compiled, Error, ErrorKind, Result, passes};
@@ -56,6 +58,8 @@ pub(crate) struct Staged {
     pub per_instance: SmallVec<[u32; 2]>,
     /// The user's shaders in it. While they live, it is worth keeping compiled.
     pub sources: SmallVec<[Arc<Function>; 2]>,
+    /// For an entry whose structure depends on the shaders that it calls, so that an edit takes a new one.
+    remade: Follower<Entry>,
 }
 
 /// What a vertex shader returns: the clip position, or a pair of that and the varyings.
@@ -99,12 +103,56 @@ impl<V, R: Value> FragmentSignature<V> for fn(V) -> R {}
 impl Staged {
     pub fn new(entry: Entry) -> Self {
         let sources = entry.roots().map(|(_, function)| function.clone()).collect();
-        Self { program: Program::new(entry), per_instance: SmallVec::new(), sources }
+        Self {
+            program: Program::new(entry),
+            per_instance: SmallVec::new(),
+            sources,
+            remade: Follower::default(),
+        }
     }
 
     /// For an entry that is our own code around `source`.
     pub fn around(source: &Arc<Function>, entry: Entry) -> Self {
         Self { sources: SmallVec::from_elem(source.clone(), 1), ..Self::new(entry) }
+    }
+
+    /// The functions that an edit of changes it.
+    #[cfg_attr(not(feature = "wgpu"), expect(dead_code))]
+    pub fn basis(&self) -> Basis {
+        self.remade
+            .basis()
+            .unwrap_or_else(|| Basis::of(self.program.entry.roots().map(|(_, function)| function)))
+    }
+
+    /// With its code as it is now.
+    pub fn latest(&self) -> Latest<'_, Self> {
+        #[cfg(feature = "live")]
+        {
+            use crate::graph::latest;
+
+            if !self.program.entry.roots().any(|(_, function)| function.lineage.follows)
+                && self.remade.basis().is_none()
+            {
+                return Latest::Borrowed(self);
+            }
+            let mut staged = self.clone();
+            match self.remade.newer() {
+                Some(entry) => {
+                    (staged.sources, staged.program.entry) = (Self::new(entry.clone()).sources, entry)
+                }
+                None if self.remade.basis().is_some() => {}
+                None => staged
+                    .program
+                    .entry
+                    .roots_mut()
+                    .into_iter()
+                    .chain(&mut staged.sources)
+                    .for_each(|it| *it = latest(it)),
+            }
+            Latest::Owned(staged)
+        }
+        #[cfg(not(feature = "live"))]
+        Latest::Borrowed(self)
     }
 
     fn compile(&self) -> Result<Compiled> {
@@ -158,24 +206,37 @@ fn cover_viewport(with_uv: bool) -> Arc<Function> {
 }
 
 impl RenderProgram {
+    /// Makes it what `record` gives after each edit of `basis`.
+    pub(crate) fn remade_by<F>(mut self, basis: &Basis, record: impl FnOnce() -> F) -> Self
+    where
+        F: Fn() -> Result<Self> + Send + Sync + 'static,
+    {
+        let remade = Follower::on_demand(basis, || {
+            let record = record();
+            move || Ok(record()?.0?.program.entry)
+        });
+        self.0.iter_mut().for_each(|staged| staged.remade = remade.clone());
+        self
+    }
+
     /// Joins two shaders.
     pub fn new<V, F>(vertex: &Shader<V>, fragment: &Shader<F>) -> Self
     where
         V: Signature<Output: VertexOutput>,
         F: Signature + FragmentSignature<<V::Output as VertexOutput>::Varyings>,
     {
-        Self::join(vertex.function(), fragment.function().map(Some))
+        Self::join(vertex.recorded(), fragment.recorded().map(Some))
     }
 
     /// A vertex shader alone, which draws nothing but depth.
     pub fn depth_only<V: Signature<Output: VertexOutput>>(vertex: &Shader<V>) -> Self {
-        Self::join(vertex.function(), Ok(None))
+        Self::join(vertex.recorded(), Ok(None))
     }
 
     /// Runs `fragment` on the whole viewport, with uv (0, 0) at its top left. Draw vertices `0..3`.
     pub fn fullscreen<F: Signature + FragmentSignature<Vec2>>(fragment: &Shader<F>) -> Self {
         static VERTEX: LazyLock<Arc<Function>> = LazyLock::new(|| cover_viewport(true));
-        Self::join(Ok(&VERTEX), fragment.function().map(Some))
+        Self::join(Ok(&VERTEX), fragment.recorded().map(Some))
     }
 
     pub(super) fn join(vertex: Result<&Arc<Function>>, fragment: Result<Option<&Arc<Function>>>) -> Self {
@@ -242,7 +303,7 @@ impl ComputeProgram {
             passes::check_workgroup_size(function, workgroup_size)?;
             Ok(Entry::Compute { function: function.clone(), workgroup_size })
         };
-        Self(shader.function().and_then(entry).map(Staged::new), shader.code.clone())
+        Self(shader.recorded().and_then(entry).map(Staged::new), shader.code.clone())
     }
 }
 
@@ -271,7 +332,7 @@ macro_rules! programs {
 
             /// Its WGSL, with the entry points, bindings and layouts that the text expects.
             pub fn compile(&self) -> Result<Compiled> {
-                self.staged()?.compile()
+                self.staged()?.latest().compile()
             }
 
             /// A complete and validated WGSL module.
@@ -305,7 +366,7 @@ impl<F: Signature> Shader<F> {
 
     /// [`compile`](Self::compile), with the groups, binding numbers and names that `placement` asks for.
     pub fn compile_with(&self, placement: &Placement) -> Result<Compiled> {
-        let entry = Entry::Function(self.function()?.clone());
+        let entry = Entry::Function(self.function()?);
         Compiled::new(&Program { placement: placement.clone(), ..Program::new(entry) })
     }
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::graph::{Expr, Function, Resource, ResourceKind, Root, Step, Type};
+pub(crate) use crate::graph::{Basis, Follower, Latest};
+use crate::graph::{Expr, Function, Resource, ResourceKind, Root, Step, Type, latest};
 use crate::{Attribute, Fingerprint, Result, Shader, Signature, Texture, Uniform};
 
 /// A recorded shader of any signature.
@@ -72,7 +73,7 @@ impl<F: Signature> From<Shader<F>> for AnyShader {
 
 impl AnyShader {
     pub fn of<F: Signature>(shader: &Shader<F>) -> Self {
-        Self(shader.function().cloned())
+        Self(shader.recorded().cloned())
     }
 
     /// `F` must be the signature that it was made from.
@@ -80,53 +81,55 @@ impl AnyShader {
         Shader::from_function(self.0.clone())
     }
 
+    /// For what is built from `all`, and follows their edits.
+    pub fn basis<'a>(all: impl IntoIterator<Item = &'a Self>) -> Basis {
+        Basis::of(all.into_iter().flat_map(|shader| &shader.0))
+    }
+
+    fn function(&self) -> Option<Arc<Function>> {
+        self.0.as_ref().ok().map(latest)
+    }
+
     pub fn fingerprint(&self) -> Result<Fingerprint> {
-        self.0.as_ref().map(|function| function.fingerprint).map_err(Clone::clone)
+        self.0.as_ref().map(|function| latest(function).fingerprint).map_err(Clone::clone)
     }
 
     pub fn uses(&self) -> impl Iterator<Item = HandleUse> {
-        let resources = self.0.iter().flat_map(|function| &function.resources);
-        resources.filter(|used| used.read || used.written).filter_map(|used| {
-            Some(HandleUse {
-                handle: AnyHandle(used.resource.clone()),
-                name: if used.name.is_empty() { "(unnamed)" } else { used.name },
-                role: match used.resource.kind() {
-                    ResourceKind::Uniform(_) => HandleKind::Uniform,
-                    ResourceKind::Texture(_) => HandleKind::Texture,
-                    ResourceKind::Buffer(_) | ResourceKind::Workgroup(_) => HandleKind::Buffer,
-                    ResourceKind::Varying(_) => HandleKind::Varying,
-                    ResourceKind::Attribute { .. } => HandleKind::Attribute,
-                    ResourceKind::Private(_) => return None,
-                },
-                is_read: used.read,
-                is_written: used.written,
-            })
-        })
-    }
-
-    /// It and all that it calls, each once.
-    fn functions(&self) -> impl Iterator<Item = &Arc<Function>> {
-        let (mut open, mut seen) = (Vec::from_iter(&self.0), FxHashSet::default());
-        std::iter::from_fn(move || {
-            let function = open.pop()?;
-            open.extend(function.callees.iter().filter(|callee| seen.insert(Arc::as_ptr(callee))));
-            Some(function)
-        })
+        let resources = self.function().into_iter().flat_map(|function| function.resources.clone());
+        resources.filter(|used| (used.read || used.written) && !used.resource.is_literal()).filter_map(
+            |used| {
+                Some(HandleUse {
+                    handle: AnyHandle(used.resource.clone()),
+                    name: if used.name.is_empty() { "(unnamed)" } else { used.name },
+                    role: match used.resource.kind() {
+                        ResourceKind::Uniform(_) => HandleKind::Uniform,
+                        ResourceKind::Texture(_) => HandleKind::Texture,
+                        ResourceKind::Buffer(_) | ResourceKind::Workgroup(_) => HandleKind::Buffer,
+                        ResourceKind::Varying(_) => HandleKind::Varying,
+                        ResourceKind::Attribute { .. } => HandleKind::Attribute,
+                        ResourceKind::Private(_) => return None,
+                    },
+                    is_read: used.read,
+                    is_written: used.written,
+                })
+            },
+        )
     }
 
     /// Whether it may discard.
     pub fn discards(&self) -> bool {
-        self.0.as_ref().is_ok_and(|function| function.effects.discards)
+        self.function().is_some_and(|function| function.effects.discards)
     }
 
     /// The fields that it reads of the struct that is its second parameter, itself or in its callees.
     pub fn context_fields(&self) -> FxHashSet<&'static str> {
         let mut fields = FxHashSet::default();
         let context = |function: &Function| Some(function.param_type(*function.params.get(1)?));
-        let Some(context @ Type::Struct(layout)) = self.0.as_deref().ok().and_then(context) else {
+        let Some(root) = self.function() else { return fields };
+        let Some(context @ Type::Struct(layout)) = context(&root) else {
             return fields;
         };
-        for function in self.functions() {
+        for function in with_callees(&root) {
             for value in function.values.iter().filter(|value| value.uses > 0) {
                 let (whole, index) = match &value.expr {
                     Expr::Part(whole, index) => (function[*whole].ty, index),
@@ -143,4 +146,14 @@ impl AnyShader {
         }
         fields
     }
+}
+
+/// `function` and all that it calls, each once.
+pub(crate) fn with_callees(function: &Arc<Function>) -> impl Iterator<Item = &Arc<Function>> {
+    let (mut open, mut seen) = (vec![function], FxHashSet::default());
+    std::iter::from_fn(move || {
+        let function = open.pop()?;
+        open.extend(function.callees.iter().filter(|callee| seen.insert(Arc::as_ptr(callee))));
+        Some(function)
+    })
 }

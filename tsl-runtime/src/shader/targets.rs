@@ -14,7 +14,7 @@ impl<P: Value, C: Value, A: Value, B: Value> Shader<fn(P) -> (C, A, B)> {
         chains: &[Vec<AnyShader>],
     ) -> RenderProgram {
         let fragment = self.spread(chains);
-        RenderProgram::join(vertex.function(), fragment.as_ref().map(Some).map_err(Clone::clone))
+        RenderProgram::join(vertex.recorded(), fragment.as_ref().map(Some).map_err(Clone::clone))
     }
 
     /// A digest of the code of that fragment shader.
@@ -26,7 +26,7 @@ impl<P: Value, C: Value, A: Value, B: Value> Shader<fn(P) -> (C, A, B)> {
     ///
     /// A chain is not empty, and its steps are each a `fn(T, A, B) -> T`. It starts from zero.
     fn spread(&self, chains: &[Vec<AnyShader>]) -> Result<Arc<Function>> {
-        let first = self.function()?;
+        let first = &self.function()?;
         let mut code = Builder::new("targets", first.at);
         let input = code.param("point", P::TYPE);
         let all = code.call(first, &[Argument::Value(input)]);
@@ -34,7 +34,7 @@ impl<P: Value, C: Value, A: Value, B: Value> Shader<fn(P) -> (C, A, B)> {
         let mut targets = vec![color];
         for chain in chains {
             let steps: Vec<_> =
-                chain.iter().map(|step| step.shader::<fn()>().function().cloned()).collect::<Result<_>>()?;
+                chain.iter().map(|step| step.shader::<fn()>().function()).collect::<Result<_>>()?;
             let ty = steps[0].result;
             let zero = code.zero(ty);
             let mut value =

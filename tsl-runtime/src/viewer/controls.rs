@@ -157,9 +157,7 @@ impl ControlBoard {
             introduced.unwrap_or_else(|| (ControlGroup::default(), 0, knob.name().to_owned()));
         let is_time = matches!(knob.name().rsplit('.').next(), Some("time" | "seconds")) && knob.is_f32();
         let driver = match knob.place().0 {
-            file if super::edits::is_literal(&knob)
-                || file.starts_with(file!().trim_end_matches("controls.rs")) =>
-            {
+            file if knob.is_literal() || file.starts_with(file!().trim_end_matches("controls.rs")) => {
                 Driver::Hidden
             }
             _ if is_time && self.seconds.is_some() => Driver::Clock,

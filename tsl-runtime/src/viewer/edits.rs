@@ -2,7 +2,6 @@
 
 use super::restart::{self, Rebuild};
 use crate::live::{self, Live, Status};
-use crate::shader::inspect::Knob;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum EditStatus {
@@ -80,8 +79,4 @@ impl Edits {
     pub fn is_rebuilt(&self) -> bool {
         self.is_rebuilt
     }
-}
-
-pub(super) fn is_literal(_: &Knob) -> bool {
-    false
 }

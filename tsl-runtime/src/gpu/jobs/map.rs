@@ -23,7 +23,7 @@ impl Gpu {
     /// Several parameters travel as a tuple. There may be any number of inputs.
     #[track_caller]
     pub fn map<F: Signature>(&self, shader: &Shader<F>, inputs: &[F::Input]) -> Result<Vec<F::Output>> {
-        self.read_back(&|| self.start_map(shader.function()?, inputs))
+        self.read_back(&|| self.start_map(&shader.function()?, inputs))
     }
 
     /// [`map`](Self::map) without blocking. It uses what the handles hold at this call.
@@ -33,7 +33,7 @@ impl Gpu {
         shader: &Shader<F>,
         inputs: &[F::Input],
     ) -> impl Future<Output = Result<Vec<F::Output>>> + use<F> {
-        self.read_back_async(&|| self.start_map(shader.function()?, inputs))
+        self.read_back_async(&|| self.start_map(&shader.function()?, inputs))
     }
 
     fn start_map<I: Value, O: Value>(

@@ -85,7 +85,7 @@ impl<S: Shape> Shrinker<S> {
         let nothing = TextureData::new([1; 3], vec![Texels::Unorm(vec![[0; 4]])]);
         let source = Texture::from_data(nothing, Sampler::LINEAR);
         let step = Uniform::new(MipStep { from: UVec3::ONE, to: UVec3::ONE, slice: 0, is_straight: false });
-        let staged = record(&source, &step).function().map(Staged::per_pixel);
+        let staged = record(&source, &step).recorded().map(Staged::per_pixel);
         Self { source, step, staged }
     }
 

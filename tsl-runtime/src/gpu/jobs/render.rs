@@ -25,7 +25,7 @@ impl Gpu {
     /// straight.
     #[track_caller]
     pub fn render(&self, shader: &Shader<fn(Vec2) -> Vec4>, width: u32, height: u32) -> Result<Image> {
-        self.read_back(&|| self.start_render(shader.function()?, [width, height]))
+        self.read_back(&|| self.start_render(&shader.function()?, [width, height]))
     }
 
     /// [`render`](Self::render) without blocking. It uses what the handles hold at this call.
@@ -36,7 +36,7 @@ impl Gpu {
         width: u32,
         height: u32,
     ) -> impl Future<Output = Result<Image>> + use<> {
-        self.read_back_async(&|| self.start_render(shader.function()?, [width, height]))
+        self.read_back_async(&|| self.start_render(&shader.function()?, [width, height]))
     }
 
     /// Records a pass that replaces each texel of `target` by what `shader` returns there, as
@@ -51,7 +51,7 @@ impl Gpu {
     ) -> Result<()> {
         blame(|| {
             self.check_encoder(encoder)?;
-            let (target, staged) = (target.snapshot(), Staged::per_pixel(shader.function()?));
+            let (target, staged) = (target.snapshot(), Staged::per_pixel(&shader.function()?));
             let (view, pipeline) = self.prepare_fill(&target, &staged)?;
             let mut pass = begin_fill(encoder, &view, None);
             self.record_render(&mut pass, &target).pipeline(&pipeline).draw(0..3, 0..1)

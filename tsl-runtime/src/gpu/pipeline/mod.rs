@@ -24,7 +24,7 @@ use groups::AppLayouts;
 
 use super::Gpu;
 use super::failure::{blame, usage};
-use crate::graph::{ResourceKind, lock};
+use crate::graph::{Follower, Latest, ResourceKind, lock};
 use crate::shader::Staged;
 use crate::wgsl::with_stack;
 use crate::{ComputeProgram, RenderProgram, Result};
@@ -34,6 +34,7 @@ use crate::{ComputeProgram, RenderProgram, Result};
 pub struct RenderPipeline {
     pub(super) linked: Arc<Linked>,
     pub(super) variants: Arc<Variants>,
+    follower: Follower<Self>,
 }
 
 /// A [`ComputeProgram`], ready to dispatch on one device. Cheap to clone.
@@ -43,6 +44,7 @@ pub struct ComputePipeline {
     pub(super) raw: wgpu::ComputePipeline,
     /// Its program, and its twin for parts of a dispatch once one has needed that.
     twin: Arc<(Staged, OnceLock<Result<Self>>)>,
+    follower: Follower<Self>,
 }
 
 /// The state, and the parameters that advance with the instance.
@@ -101,7 +103,11 @@ impl Gpu {
             }
         };
         drop(cache);
-        Ok(RenderPipeline { linked, variants })
+        Ok(RenderPipeline {
+            follower: self.follower(&linked, staged, state, Self::linked_render_pipeline),
+            linked,
+            variants,
+        })
     }
 
     pub(super) fn staged_compute_pipeline(&self, staged: &Staged) -> Result<ComputePipeline> {
@@ -123,7 +129,36 @@ impl Gpu {
             none => none.insert(self.create_pipeline(|device| device.create_compute_pipeline(&descriptor))?),
         }
         .clone();
-        Ok(ComputePipeline { linked, raw, twin: Arc::new((staged.clone(), OnceLock::new())) })
+        let remake =
+            |gpu: &Self, linked, staged: &Staged, (): &()| gpu.linked_compute_pipeline(linked, staged);
+        let follower = self.follower(&linked, staged, &(), remake);
+        Ok(ComputePipeline { linked, raw, twin: Arc::new((staged.clone(), OnceLock::new())), follower })
+    }
+
+    /// Makes a pipeline again after each edit of its shaders, and before that is shown. OpenGL has one context, which
+    /// another thread would take from the app.
+    fn follower<P: Clone + Send + 'static, S: Clone + Send + Sync + 'static>(
+        &self,
+        linked: &Linked,
+        staged: &Staged,
+        state: &S,
+        make: fn(&Self, Arc<Linked>, &Staged, &S) -> Result<P>,
+    ) -> Follower<P> {
+        let remake = || {
+            let (gpu, staged, state, layouts) =
+                (self.clone(), staged.clone(), state.clone(), linked.module.app_layouts.clone());
+            move || {
+                let mut linked = gpu.link(&staged, &layouts)?;
+                // The first pipeline alone follows.
+                Arc::get_mut(&mut linked).into_iter().for_each(|linked| linked.basis = Default::default());
+                make(&gpu, linked, &staged, &state)
+            }
+        };
+        if self.is_opengl() {
+            Follower::on_demand(&linked.basis, remake)
+        } else {
+            Follower::new(&linked.basis, remake)
+        }
     }
 
     fn create_pipeline<P>(&self, create: impl FnOnce(&wgpu::Device) -> P) -> Result<P> {
@@ -132,7 +167,19 @@ impl Gpu {
     }
 }
 
+impl RenderPipeline {
+    #[inline]
+    pub(super) fn latest(&self) -> Latest<'_, Self> {
+        self.follower.latest(self)
+    }
+}
+
 impl ComputePipeline {
+    #[inline]
+    pub(super) fn latest(&self) -> Latest<'_, Self> {
+        self.follower.latest(self)
+    }
+
     pub(super) fn in_parts(&self) -> Result<&Self> {
         let (staged, twin) = &*self.twin;
         let twin = twin.get_or_init(|| {

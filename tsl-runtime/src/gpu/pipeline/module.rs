@@ -12,7 +12,7 @@ use crate::engine::identity::{Handles, ProgramKey, identify};
 use crate::gpu::cache::Cache;
 use crate::gpu::uniforms::Class;
 use crate::gpu::{Gpu, LABEL};
-use crate::graph::{Entry, Param, Program, Resource, ResourceKind, ResourceUse, Type, lock};
+use crate::graph::{Basis, Entry, Param, Program, Resource, ResourceKind, ResourceUse, Type, lock};
 use crate::passes::opengl::FlatVaryings;
 use crate::shader::Staged;
 use crate::wgsl::{self, Interface, VertexAttribute};
@@ -63,11 +63,13 @@ pub(in crate::gpu) struct Linked {
     pub gpu: Gpu,
     pub module: Arc<GpuModule>,
     pub handles: Vec<ResourceUse>,
+    pub basis: Basis,
 }
 
 impl Gpu {
     pub(super) fn link(&self, staged: &Staged, app_layouts: &AppLayouts) -> Result<Arc<Linked>> {
         self.check_usable()?;
+        let (basis, staged) = (staged.basis(), &*staged.latest());
         let (key, handles) = self.key_of(&staged.program, app_layouts);
         // Compiling is slow, so it happens outside the lock.
         let known = lock(&self.0.modules).get(&key, &staged.sources);
@@ -75,7 +77,7 @@ impl Gpu {
             Some(module) => module,
             None => self.add_module(staged, key, &handles)?,
         };
-        Ok(Arc::new(Linked { gpu: self.clone(), module, handles: handles.list }))
+        Ok(Arc::new(Linked { gpu: self.clone(), module, handles: handles.list, basis }))
     }
 
     fn key_of(&self, program: &Program, app_layouts: &AppLayouts) -> (ModuleKey, Handles) {

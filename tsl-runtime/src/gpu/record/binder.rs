@@ -17,7 +17,7 @@ use crate::gpu::Gpu;
 use crate::gpu::failure::usage;
 use crate::gpu::pipeline::{BindingSlot, Bound, Group, Linked};
 use crate::gpu::uniforms::{Lease, Writer};
-use crate::graph::{Resource, ResourceKind, ResourceUse, Words};
+use crate::graph::{Hold, Resource, ResourceKind, ResourceUse, Words, hold};
 use crate::lang::Value;
 use crate::wgsl::Access;
 use crate::{Error, Result};
@@ -57,6 +57,7 @@ pub struct Binder {
     slots: Vec<SlotState>,
     words: Words,
     writer: Writer,
+    _hold: Hold,
     #[cfg(feature = "viewer")]
     onlooker: Option<Arc<dyn crate::gpu::onlooker::Onlooker>>,
 }
@@ -80,6 +81,7 @@ impl Binder {
             slots: Vec::new(),
             words: Words::new(),
             writer: Writer::default(),
+            _hold: hold(),
             #[cfg(feature = "viewer")]
             onlooker: crate::gpu::onlooker::current(),
         }

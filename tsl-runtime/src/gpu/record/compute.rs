@@ -11,6 +11,7 @@ use super::overrides::Override;
 use crate::gpu::failure::{blame, within};
 use crate::gpu::parts::{PART, pieces};
 use crate::gpu::{ComputePipeline, Gpu};
+use crate::graph::Latest;
 use crate::{Error, ErrorKind, Result};
 
 /// The most parts of one dispatch. With WebGPU's limits, that is nearly 2^32 workgroups in a row.
@@ -30,7 +31,7 @@ pub struct ComputeRecorder<'p, 'e> {
 pub struct Dispatch<'d, 'e> {
     pass: &'d mut wgpu::ComputePass<'e>,
     binder: &'d mut Binder,
-    pipeline: &'d ComputePipeline,
+    pipeline: Latest<'d, ComputePipeline>,
     /// Whether the pipeline can run here.
     verdict: Result<()>,
 }
@@ -70,7 +71,7 @@ impl Gpu {
 impl<'e> ComputeRecorder<'_, 'e> {
     /// Starts dispatches of `pipeline`.
     pub fn pipeline<'d>(&'d mut self, pipeline: &'d ComputePipeline) -> Dispatch<'d, 'e> {
-        let mut verdict = self.binder.gpu.check_usable();
+        let (mut verdict, pipeline) = (self.binder.gpu.check_usable(), pipeline.latest());
         if verdict.is_ok() && !self.binder.resume(&pipeline.linked) {
             verdict =
                 self.binder.start(&pipeline.linked, None).map(|()| self.pass.set_pipeline(&pipeline.raw));
@@ -114,7 +115,7 @@ impl Dispatch<'_, '_> {
             } else if x.max(y).max(z) > self.binder.gpu.0.limits.max_compute_workgroups_per_dimension {
                 self.dispatch_part([0..x, 0..y, 0..z], UVec3::new(x, y, z))
             } else {
-                self.bind(self.pipeline).map(|()| self.pass.dispatch_workgroups(x, y, z))
+                self.bind(None).map(|()| self.pass.dispatch_workgroups(x, y, z))
             }
         })
     }
@@ -122,7 +123,10 @@ impl Dispatch<'_, '_> {
     /// Runs these workgroups of a dispatch of `whole`.
     pub(in crate::gpu) fn dispatch_part(&mut self, groups: [Range<u32>; 3], whole: UVec3) -> Result<()> {
         self.verdict.clone()?;
-        let (pipeline, most) = (self.pipeline, self.binder.gpu.0.limits.max_compute_workgroups_per_dimension);
+        let (pipeline, most) = (
+            &ComputePipeline::clone(&self.pipeline),
+            self.binder.gpu.0.limits.max_compute_workgroups_per_dimension,
+        );
         let size = UVec3::from(pipeline.linked.module.workgroup_size);
         let parts: u128 =
             groups.iter().map(|axis| (axis.len() as u128).div_ceil(most.max(1).into())).product();
@@ -142,7 +146,7 @@ impl Dispatch<'_, '_> {
         let rows = zs.flat_map(|z| ys.clone().map(move |y| (y, z.clone())));
         let mut all = rows.flat_map(|(y, z)| xs.clone().map(move |x| [x, y.clone(), z.clone()]));
         let recorded = all.try_for_each(|[x, y, z]| {
-            self.with(&*PART, [UVec3::new(x.start, y.start, z.start), whole]).bind(twin)?;
+            self.with(&*PART, [UVec3::new(x.start, y.start, z.start), whole]).bind(Some(twin))?;
             self.pass.dispatch_workgroups(x.end - x.start, y.end - y.start, z.end - z.start);
             Ok(())
         });
@@ -171,7 +175,7 @@ impl Dispatch<'_, '_> {
     #[track_caller]
     pub fn dispatch_indirect<'b>(&mut self, buffer: impl Into<BufferSource<'b>>, offset: u64) -> Result<()> {
         blame(|| {
-            self.bind(self.pipeline)?;
+            self.bind(None)?;
             let Arguments { buffer, offset, known } =
                 buffer.into().arguments(&self.binder.gpu, &self.binder.scope, offset)?;
             if let Some([x, y, z]) = known.filter(|groups| !groups.contains(&0)) {
@@ -185,9 +189,9 @@ impl Dispatch<'_, '_> {
         })
     }
 
-    fn bind(&mut self, pipeline: &ComputePipeline) -> Result<()> {
+    fn bind(&mut self, twin: Option<&ComputePipeline>) -> Result<()> {
         self.verdict.clone()?;
-        self.binder.bind(&pipeline.linked, self.pass)
+        self.binder.bind(&twin.unwrap_or(&self.pipeline).linked, self.pass)
     }
 }
 
@@ -199,6 +203,6 @@ impl fmt::Debug for ComputeRecorder<'_, '_> {
 
 impl fmt::Debug for Dispatch<'_, '_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Dispatch").field(self.pipeline).finish()
+        f.debug_tuple("Dispatch").field(&self.pipeline).finish()
     }
 }

@@ -15,7 +15,7 @@ use crate::gpu::failure::{blame, usage};
 use crate::gpu::pipeline::{Slots, Variants};
 use crate::gpu::resource::DeviceBuffer;
 use crate::gpu::{Gpu, RenderPipeline};
-use crate::graph::Type;
+use crate::graph::{Latest, Type};
 use crate::lang::{Attribute, Buffer};
 use crate::passes::opengl::opengl_lacks;
 use crate::{Error, Result};
@@ -34,7 +34,7 @@ pub struct RenderRecorder<'p, 'e> {
 pub struct Draw<'d, 'e> {
     pass: &'d mut wgpu::RenderPass<'e>,
     state: &'d mut State,
-    pipeline: &'d RenderPipeline,
+    pipeline: Latest<'d, RenderPipeline>,
     /// Why none of its draws can be recorded.
     refusal: Option<Box<Error>>,
 }
@@ -95,11 +95,11 @@ impl<'e> RenderRecorder<'_, 'e> {
     /// Starts draws with `pipeline`.
     #[inline]
     pub fn pipeline<'d>(&'d mut self, pipeline: &'d RenderPipeline) -> Draw<'d, 'e> {
-        let state = &mut self.state;
+        let (state, pipeline) = (&mut self.state, pipeline.latest());
         let refusal = if state.binder.resume(&pipeline.linked) {
             None
         } else {
-            state.switch(pipeline).err().map(Box::new)
+            state.switch(&pipeline).err().map(Box::new)
         };
         state.vertices.iter_mut().chain([&mut state.indices]).for_each(|feed| feed.is_given = false);
         Draw { pass: self.pass, state, pipeline, refusal }
@@ -122,7 +122,7 @@ impl Drop for RenderRecorder<'_, '_> {
 }
 
 impl State {
-    fn switch(&mut self, RenderPipeline { linked, variants }: &RenderPipeline) -> Result<()> {
+    fn switch(&mut self, RenderPipeline { linked, variants, .. }: &RenderPipeline) -> Result<()> {
         self.binder.forget();
         let targets = self.targets.as_ref().map_err(Error::clone)?;
         if !self.variants.as_ref().is_some_and(|current| Arc::ptr_eq(current, variants)) {
@@ -324,8 +324,8 @@ impl Draw<'_, '_> {
 
     /// Gives the pass all that it lacks, for a draw of so many vertices and instances.
     fn bind(&mut self, vertices: u64, instances: u64) -> Result<()> {
-        let (RenderPipeline { linked, variants }, state, pass) =
-            (self.pipeline, &mut *self.state, &mut *self.pass);
+        let (RenderPipeline { linked, variants, .. }, state, pass) =
+            (&*self.pipeline, &mut *self.state, &mut *self.pass);
         let mut own: Slots = 0;
         let slots = linked.module.inputs.iter().zip(&variants.slots).zip(&mut state.vertices);
         for (index, ((input, slot), feed)) in (0..).zip(slots) {
@@ -414,6 +414,6 @@ impl fmt::Debug for RenderRecorder<'_, '_> {
 
 impl fmt::Debug for Draw<'_, '_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Draw").field(self.pipeline).finish()
+        f.debug_tuple("Draw").field(&self.pipeline).finish()
     }
 }

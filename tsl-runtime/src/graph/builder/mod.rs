@@ -6,6 +6,8 @@
 mod control;
 mod finish;
 mod memory;
+#[cfg(feature = "live")]
+mod relink;
 mod values;
 
 use std::sync::Arc;
@@ -72,6 +74,8 @@ impl Builder {
             call_depth: 1,
             workgroup_size: None,
             fingerprint: Fingerprint::UNSET,
+            #[cfg(feature = "live")]
+            lineage: Lineage::default(),
         };
         Self {
             at,
@@ -252,15 +256,21 @@ impl Builder {
         let rehash = |id: &CalleeId| callees[id.index()].identity_hash();
         let id = *self.callee_ids.entry(callee.identity_hash(), same, rehash).or_insert(next).get();
         if id == next {
-            callees.push(callee.clone());
-            self.function.call_depth = self.function.call_depth.max(callee.call_depth + 1);
-            let at = self.at;
-            for used in callee.resources.iter().filter(|used| used.read || used.written) {
-                self.at = used.at;
-                self.resource(&used.resource, used.name);
-            }
-            self.at = at;
+            self.add_callee(callee);
         }
+        #[cfg(feature = "live")]
+        self.function.lineage.note_call(&self.function.callees[id.index()], callee);
         id
+    }
+
+    fn add_callee(&mut self, callee: &Arc<Function>) {
+        self.function.callees.push(callee.clone());
+        self.function.call_depth = self.function.call_depth.max(callee.call_depth + 1);
+        let at = self.at;
+        for used in callee.resources.iter().filter(|used| used.read || used.written) {
+            self.at = used.at;
+            self.resource(&used.resource, used.name);
+        }
+        self.at = at;
     }
 }

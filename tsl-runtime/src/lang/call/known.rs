@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::graph::Function;
+use crate::graph::{Function, revision};
 use crate::import::Translations;
 use crate::lang::recorder::inspect;
 
@@ -16,7 +16,8 @@ pub type CallKey = (TypeId, SmallVec<[u32; 2]>);
 
 thread_local! {
     /// Those that use no resource and borrow nothing, and so serve every shader. The program's text bounds their number.
-    static SELF_CONTAINED: RefCell<FxHashMap<TypeId, Arc<Function>>> = RefCell::default();
+    /// Each has the revision that it was recorded in.
+    static SELF_CONTAINED: RefCell<FxHashMap<TypeId, (u64, Arc<Function>)>> = RefCell::default();
 }
 
 /// Those that serve one shader.
@@ -31,13 +32,17 @@ pub struct Known {
 impl Known {
     pub fn get(&mut self, key: &CallKey) -> Option<Arc<Function>> {
         let shared = SELF_CONTAINED.try_with(|shared| shared.borrow().get(&key.0).cloned());
-        shared.ok().flatten().or_else(|| self.functions.get(key).cloned().inspect(|_| self.borrowings += 1))
+        let shared = shared.ok().flatten().filter(|&(recorded, _)| recorded == revision());
+        shared
+            .map(|(_, function)| function)
+            .or_else(|| self.functions.get(key).cloned().inspect(|_| self.borrowings += 1))
     }
 
     /// `borrowings` is their count from before `function` was recorded.
     pub fn insert(&mut self, key: CallKey, function: &Arc<Function>, borrowings: usize) {
-        if key.1.is_empty() && function.resources.is_empty() && borrowings == self.borrowings {
-            _ = SELF_CONTAINED.try_with(|shared| shared.borrow_mut().insert(key.0, function.clone()));
+        if key.1.is_empty() && function.has_no_handles() && borrowings == self.borrowings {
+            _ = SELF_CONTAINED
+                .try_with(|shared| shared.borrow_mut().insert(key.0, (revision(), function.clone())));
         } else {
             self.functions.insert(key, function.clone());
         }

@@ -314,14 +314,17 @@ impl OpenCall {
     fn finish_root(&self, ty: Type) -> Result<Arc<Function>> {
         let CallState::Root(interrupted) = self.state.take() else { return Err(left_early()) };
         let mut recorder = *install(interrupted).ok_or_else(left_early)?;
-        match recorder.error {
+        let function = match recorder.error {
             Some(error) if error.location().is_none() => Err(error.at(self.at)),
             Some(error) => Err(error),
             None => {
                 recorder.frame.complete(ty);
                 Ok(recorder.frame.builder.finish(ty))
             }
-        }
+        };
+        #[cfg(feature = "live")]
+        let function = super::trace::Trace::close(recorder.trace, function, false);
+        function
     }
 }
 

@@ -57,11 +57,14 @@ impl Outermost {
             Ok(recorder.ty(whole))
         });
         let recorder = *install(None).ok_or_else(left_early)?;
-        if let Some(error) = recorder.error {
-            return Err(error);
-        }
         let is_fixed = !recorder.frame.ran_host_code && recorder.known.borrowings == 0;
-        Ok((recorder.frame.builder.finish(ty.unwrap_or(Type::Unit)), is_fixed))
+        let function = match recorder.error {
+            Some(error) => Err(error),
+            None => Ok(recorder.frame.builder.finish(ty.unwrap_or(Type::Unit))),
+        };
+        #[cfg(feature = "live")]
+        let function = crate::lang::trace::Trace::close(recorder.trace, function, true);
+        Ok((function?, is_fixed))
     }
 }
 

@@ -84,6 +84,8 @@ impl Passed {
 /// Calls a function that was recorded earlier.
 pub(crate) fn call_recorded<R>(function: &Result<Arc<Function>>, arguments: &[Handle]) -> Node<R> {
     super::borrow_from_rust();
+    #[cfg(feature = "live")]
+    let function = &function.as_ref().map(crate::graph::latest).map_err(Clone::clone);
     let at = inspect(|recorder| recorder.at).unwrap_or(Location::caller());
     Node::new(record_at(at, &mut |recorder| {
         let arguments = arguments.iter().map(|&handle| recorder.value(handle).map(Argument::Value));

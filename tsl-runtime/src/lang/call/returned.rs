@@ -36,6 +36,8 @@ impl<T> Returned<T> for StageInput<T> {
 fn blame(call: Location) {
     inspect(|recorder| {
         (recorder.at, recorder.announced) = (call, None);
+        #[cfg(feature = "live")]
+        crate::lang::trace::note_return(recorder, call);
         if let Some(value) = recorder.frame.latest_call.take() {
             recorder.relocate(value);
         }

@@ -106,7 +106,7 @@ impl<T> Writable<AsResource> for Workgroup<T> {}
 #[diagnostic::do_not_recommend]
 impl<T> Writable<AsResource> for Varying<T> {}
 
-fn read(resource: &Resource, name: &'static str, at: Location) -> Handle {
+pub(in crate::lang) fn read(resource: &Resource, name: &'static str, at: Location) -> Handle {
     record_at(at, &mut |recorder| {
         let id = recorder.resource(resource, name);
         Ok(recorder.read(id))
@@ -119,7 +119,7 @@ pub(crate) fn refer_to<T>(view: ResourceView, name: &'static str, at: Location) 
 }
 
 /// It keeps its `name` if that is spelled as a `const` is.
-pub(super) fn constant_at(at: Location, name: &'static str, ty: Type, mut words: Words) -> Handle {
+pub(in crate::lang) fn constant_at(at: Location, name: &'static str, ty: Type, mut words: Words) -> Handle {
     let is_const = name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase);
     record_at(at, &mut |recorder: &mut Recorder| {
         let words = std::mem::take(&mut words);
@@ -130,13 +130,37 @@ pub(super) fn constant_at(at: Location, name: &'static str, ty: Type, mut words:
 #[track_caller]
 #[inline]
 pub fn constant<T: Value>(value: T) -> Node<T> {
-    value.capture("", Location::caller())
+    let at = Location::caller();
+    Node::new(literal_at(at, at, T::TYPE, words_of(&value)))
+}
+
+/// A constant that is `written` in the source, and blamed on `at`.
+#[cfg_attr(not(feature = "live"), expect(unused_variables))]
+pub(super) fn literal_at(written: Location, at: Location, ty: Type, words: Words) -> Handle {
+    #[cfg(feature = "live")]
+    if let Some(uniform) = crate::lang::trace::number(written, at, ty, &words) {
+        return uniform;
+    }
+    constant_at(at, "", ty, words)
+}
+
+/// Every capture of the user's comes through here.
+#[inline(always)]
+pub(super) fn capture_at<S: Capture<How> + ?Sized, How>(
+    source: &S,
+    name: &'static str,
+    at: Location,
+) -> Node<S::Output> {
+    let node = source.capture(name, at);
+    #[cfg(feature = "live")]
+    crate::lang::trace::note_capture(at, name, std::any::type_name::<S::Output>(), node.handle);
+    node
 }
 
 #[track_caller]
 #[inline]
 pub fn capture<S: Capture<How> + ?Sized, How>(source: &S, name: &'static str) -> Node<S::Output> {
-    source.capture(name, Location::caller())
+    capture_at(source, name, Location::caller())
 }
 
 /// As [`capture`], for the left side of an assignment.

@@ -2,10 +2,13 @@
 
 use std::marker::PhantomData;
 
+use super::capture::{capture_at, literal_at};
 use crate::graph::Location;
 use crate::lang::call::borrow_from_rust;
 use crate::lang::recorder::inspect;
-use crate::lang::{Capture, HostArg, Is, Member, Members, Node, Site, ToNode, Value, Writable, member};
+use crate::lang::{
+    Capture, HostArg, Is, Member, Members, Node, Site, ToNode, Value, Writable, member, words_of,
+};
 
 #[diagnostic::on_unimplemented(message = "expected `{T}`, found `{Self}`", label = "expected `{T}`")]
 pub trait IsHost<T> {
@@ -20,19 +23,29 @@ impl<T> IsHost<T> for T {
 }
 
 /// A literal as an argument, which suits a `#[host]` parameter too.
-pub struct Literal<T>(pub T);
+pub struct Literal<T> {
+    value: T,
+    at: Location,
+}
+
+#[track_caller]
+#[inline]
+#[allow(non_snake_case, reason = "it is the constructor")]
+pub fn Literal<T>(value: T) -> Literal<T> {
+    Literal { value, at: Location::caller() }
+}
 
 impl<A: Value + Is<T>, T> ToNode<T> for Literal<A> {
     #[inline]
     fn to_node(&self) -> Node<T> {
-        let at = inspect(|recorder| recorder.at).unwrap_or(Location::caller());
-        self.0.capture("", at).retype()
+        let at = inspect(|recorder| recorder.at).unwrap_or(self.at);
+        Node::new(literal_at(self.at, at, A::TYPE, words_of(&self.value)))
     }
 }
 
 impl<S: Clone + IsHost<T>, T> HostArg<T> for Literal<S> {
     fn value(&self) -> T {
-        self.0.clone().into_expected()
+        self.value.clone().into_expected()
     }
 }
 
@@ -41,7 +54,7 @@ impl<S: Clone + IsHost<T>, T> HostArg<T> for Literal<S> {
 pub struct Captured<'a, S: ?Sized, How> {
     pub(crate) source: &'a S,
     name: &'static str,
-    at: Location,
+    pub(crate) at: Location,
     how: PhantomData<How>,
 }
 
@@ -54,13 +67,18 @@ pub fn captured<'a, S: ?Sized, How>(source: &'a S, name: &'static str) -> Captur
 impl<S: Capture<How, Output: Is<T>>, How, T> ToNode<T> for Captured<'_, S, How> {
     #[inline]
     fn to_node(&self) -> Node<T> {
-        self.source.capture(self.name, self.at).retype()
+        capture_at(self.source, self.name, self.at).retype()
     }
 }
 
 impl<S: Clone + IsHost<T>, T> HostArg<T> for Captured<'_, S, ()> {
     fn value(&self) -> T {
         self.source.clone().into_expected()
+    }
+
+    #[cfg(feature = "live")]
+    fn origin(&self) -> Option<Location> {
+        Some(self.at)
     }
 }
 
@@ -106,7 +124,7 @@ impl<S, How> Captured<'_, S, How> {
     where
         S: Capture<How, Output = O>,
     {
-        self.source.capture(self.name, self.at)
+        capture_at(self.source, self.name, self.at)
     }
 
     #[inline]

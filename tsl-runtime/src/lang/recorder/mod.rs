@@ -44,6 +44,8 @@ pub(crate) struct Recorder {
     steps: u32,
     /// The first one. Nothing is recorded after it.
     pub(super) error: Option<Error>,
+    #[cfg(feature = "live")]
+    pub(super) trace: Option<Box<super::trace::Trace>>,
 }
 
 /// One function under construction.
@@ -166,6 +168,8 @@ impl Recorder {
             groups: Vec::new(),
             steps: 0,
             error: None,
+            #[cfg(feature = "live")]
+            trace: None,
         })
     }
 
@@ -203,6 +207,11 @@ impl Recorder {
     #[inline]
     pub(crate) fn handle(&self, id: ValueId) -> Handle {
         if let Type::Unit = self.ty(id) { Handle::Unit } else { Handle::Value { frame: self.frame.id, id } }
+    }
+
+    #[cfg(feature = "live")]
+    pub(super) fn is_innermost(&self, handle: Handle) -> bool {
+        matches!(handle, Handle::Value { frame, .. } if frame == self.frame.id)
     }
 
     /// What `handle` stands for in the innermost function, at this point.

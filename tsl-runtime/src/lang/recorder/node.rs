@@ -162,6 +162,12 @@ pub trait MutArg<T> {
 )]
 pub trait HostArg<T> {
     fn value(&self) -> T;
+
+    /// Where it is captured, unless it is a literal.
+    #[cfg(feature = "live")]
+    fn origin(&self) -> Option<Location> {
+        None
+    }
 }
 
 impl<A, T> ToNode<T> for Node<A>

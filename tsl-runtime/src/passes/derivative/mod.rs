@@ -27,19 +27,31 @@ pub fn call_with_derivative(
     function: &Arc<Function>,
     arguments: &[Argument],
 ) -> Result<[ValueId; 2]> {
-    if let Some((function, kept)) = privates::lend(function)? {
+    if let Some((lending, kept)) = privates::lend(function)? {
+        #[cfg(feature = "live")]
+        function.lineage.follows.then(|| builder.absorb(function));
         let kept = kept.iter().map(|used| Argument::Mut(builder.resource(&used.resource, used.name).into()));
         let arguments = Vec::from_iter(arguments.iter().cloned().chain(kept));
-        return call_with_derivative(builder, &function, &arguments);
+        return call_with_derivative(builder, &lending, &arguments);
     }
     if let Some((callee, arguments)) = forwarded(function, arguments) {
+        #[cfg(feature = "live")]
+        (!matches!(function.lineage.provenance, Provenance::Fixed)).then(|| builder.absorb(function));
         return with_room(|| call_with_derivative(builder, callee, &arguments));
     }
-    let (derived, ty) = rewrite::differentiate(function, &Activity::of(function)?);
+    let (derived, ty) = with_tangents(function)?;
     let zero = builder.zero(ty);
     let derivative = builder.declare("derivative", zero);
     let value = builder.call(&derived, &[arguments, &[Argument::Mut(derivative.into())]].concat());
     Ok([value, builder.load(derivative)])
+}
+
+/// `function` with one more parameter, a `&mut` for its derivative, and the type of that.
+pub fn with_tangents(function: &Arc<Function>) -> Result<(Arc<Function>, Type)> {
+    let (derived, ty) = rewrite::differentiate(function, &Activity::of(function)?);
+    #[cfg(feature = "live")]
+    let derived = Provenance::Differentiated(function.clone()).of(derived);
+    Ok((derived, ty))
 }
 
 /// The call that `function` merely passes its parameters on to, the first one first and only once.
@@ -66,7 +78,10 @@ pub fn derivative_of(function: &Arc<Function>) -> Result<Arc<Function>> {
     let [_, derivative] = call_with_derivative(&mut builder, function, &arguments)?;
     builder.return_(Some(derivative));
     let ty = builder.ty(derivative);
-    Ok(builder.finish(ty))
+    let derivative = builder.finish(ty);
+    #[cfg(feature = "live")]
+    let derivative = Provenance::Gradient(function.clone()).of(derivative);
+    Ok(derivative)
 }
 
 fn derivative_type(parameter: Type, result: Type) -> Type {

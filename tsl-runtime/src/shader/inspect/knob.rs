@@ -35,6 +35,11 @@ impl Knob {
         self.resource().is_shared()
     }
 
+    /// Whether it stands for a number in the source.
+    pub fn is_literal(&self) -> bool {
+        self.resource().is_literal()
+    }
+
     pub fn is_f32(&self) -> bool {
         self.resource().kind().ty() == Type::F32
     }

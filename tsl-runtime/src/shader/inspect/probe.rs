@@ -54,7 +54,7 @@ pub struct ProbedLocal {
 impl Probe {
     /// Lists the locals of `shader` as it is now, and of your functions that it calls.
     pub fn new(shader: &Shader<fn(Vec2) -> Vec4>) -> Result<Self> {
-        let root = &Arc::clone(&*shader.function()?);
+        let root = &shader.function()?;
         let (tapped, mut found) = tap::report_all(root)?;
         let (mut sources, mut listed) = (SourceLines::default(), FxHashSet::default());
         found.retain(|local| listed.insert(local.site));

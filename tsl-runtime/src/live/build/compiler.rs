@@ -1,0 +1,224 @@
+//! Runs rustc on the crates that need it.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+
+use super::invocation::{DepInfo, RustcCall, stem_of};
+use super::project::runtime_library;
+use super::{Diagnostic, Project, ScratchFolder};
+use crate::live::source::{Snapshot, digest};
+
+/// The options that say where things go, and those that only make code faster or larger.
+const DROPPED: &str = "--emit --out-dir --error-format --json --color --diagnostic-width --extern -O -g \
+    incremental extra-filename opt-level debuginfo split-debuginfo strip lto linker-plugin-lto codegen-units";
+
+/// Those that the helper's own `main` needs.
+const FOR_LINKING: &str = "-L --target --sysroot linker linker-flavor link-arg link-args link-self-contained panic \
+    prefer-dynamic relocation-model target-cpu target-feature lto";
+
+pub enum BuildFailure {
+    /// The files are other ones by now.
+    Interrupted,
+    Errors(Vec<Diagnostic>),
+    /// With a clause that says why.
+    Unable(String),
+}
+
+impl From<std::io::Error> for BuildFailure {
+    fn from(error: std::io::Error) -> Self {
+        Self::Unable(format!("the compiler could not be run: {error}"))
+    }
+}
+
+pub struct HelperCompiler {
+    pub scratch: Arc<ScratchFolder>,
+    /// A digest of all that each output was made from.
+    made: HashMap<PathBuf, u64>,
+    programs: u64,
+    /// The files that rustc has read of each crate since this was last emptied.
+    pub read: Vec<(PathBuf, Vec<String>)>,
+}
+
+/// One pass over the crates.
+struct BuildJob<'a> {
+    project: &'a Project,
+    files: &'a Snapshot,
+    /// What `shader!` is to add to each crate. None to check the crates as they are.
+    orders: Option<&'a BTreeMap<PathBuf, String>>,
+    /// Waits a moment, and tells whether to give up.
+    is_interrupted: &'a mut dyn FnMut() -> bool,
+}
+
+impl HelperCompiler {
+    /// The line of the helper's `main` that names the first door.
+    pub const FIRST_DOOR: u32 = 2;
+    pub const MAIN: &str = "tsl_live_main.rs";
+
+    pub fn new(program: &Path) -> std::io::Result<Self> {
+        Ok(Self {
+            scratch: Arc::new(ScratchFolder::beside(program)?),
+            made: HashMap::new(),
+            programs: 0,
+            read: Vec::new(),
+        })
+    }
+
+    /// Has rustc look for mistakes in the crates that have changed.
+    pub fn check(
+        &mut self,
+        project: &Project,
+        files: &Snapshot,
+        is_interrupted: &mut dyn FnMut() -> bool,
+    ) -> Result<(), BuildFailure> {
+        let mut job = BuildJob { project, files, orders: None, is_interrupted };
+        project.crates.keys().try_for_each(|stem| self.library(stem, &mut job).map(drop))
+    }
+
+    /// The program that has these `doors`, if there are any. It also compiles what has changed and is not needed there.
+    pub fn helper(
+        &mut self,
+        project: &Project,
+        files: &Snapshot,
+        (orders, doors): (&BTreeMap<PathBuf, String>, &[u32]),
+        is_interrupted: &mut dyn FnMut() -> bool,
+    ) -> Result<Option<PathBuf>, BuildFailure> {
+        let mut job = BuildJob { project, files, orders: Some(orders), is_interrupted };
+        let (mut externs, mut calls) = (Vec::new(), Vec::new());
+        for (stem, local) in &project.crates {
+            if (orders.contains_key(stem) || job.is_edited(stem))
+                && let Some((library, _)) = self.library(stem, &mut job)?
+                && orders.contains_key(stem)
+            {
+                externs.push(format!("user{}={}", externs.len(), library.display()));
+                calls.extend(&local.call);
+            }
+        }
+        // The program's own crate has the folders of all native libraries.
+        let Some(call) = calls.into_iter().max_by_key(|call| call.values("-L").count()) else {
+            return Ok(None);
+        };
+        let runtime = runtime_library(call)
+            .ok_or_else(|| BuildFailure::Unable("cargo's build of tsl-runtime is gone".to_owned()))?;
+        let mut main = String::from_iter((0..externs.len()).map(|user| format!("extern crate user{user}; ")));
+        main += "use runtime::__private::live::*; fn main() { serve(&[\n";
+        doors.iter().for_each(|door| _ = writeln!(main, "({door}, <Door<{door}> as Entrance<_>>::enter),"));
+        let source = self.scratch.path.join(Self::MAIN);
+        std::fs::write(&source, main + "]) }")?;
+
+        self.programs += 1;
+        let program =
+            self.scratch.path.join(format!("helper{}{}", self.programs, std::env::consts::EXE_SUFFIX));
+        let mut command = call.command(|option| FOR_LINKING.split_whitespace().any(|kept| kept == option));
+        command
+            .arg(source)
+            .args(["--edition=2024", "--cap-lints=allow", "-Cstrip=debuginfo", "-Ccodegen-units=1", "-o"])
+            .arg(&program);
+        command
+            .arg(format!("--extern=runtime={}", runtime.display()))
+            .args(externs.iter().flat_map(|it| ["--extern", it]));
+        self.run(
+            command.arg("-L").arg(format!("dependency={}", self.scratch.path.join("built").display())),
+            &mut job,
+        )?;
+        Ok(Some(program))
+    }
+
+    /// Its output and a digest of that, or none if cargo's serves.
+    fn library(&mut self, stem: &Path, job: &mut BuildJob) -> Result<Option<(PathBuf, u64)>, BuildFailure> {
+        let Some(local) = job.project.crates.get(stem) else { return Ok(None) };
+        let orders = job.orders.and_then(|orders| orders.get(stem));
+        let (mut externs, mut digests) = (Vec::new(), Vec::new());
+        for (name, library) in local.call.iter().flat_map(RustcCall::externs) {
+            let newer =
+                stem_of(library).map(|dependency| self.library(&dependency, job)).transpose()?.flatten();
+            externs.push(format!("{name}={}", newer.as_ref().map_or(library, |(newer, _)| newer).display()));
+            digests.extend(newer.map(|(_, digest)| digest));
+        }
+        if digests.is_empty() && orders.is_none() && !job.is_edited(stem) {
+            return Ok(None);
+        }
+        let Some(call) = &local.call else {
+            let root = Project::shown(&local.root);
+            return Err(BuildFailure::Unable(format!(
+                "the crate of {root} has no `shader!`, and a build script or another build tool"
+            )));
+        };
+        digests.extend(local.files.iter().filter_map(|file| Some(job.files.get(file)?.digest)));
+        let is_helper = job.orders.is_some();
+        let (folder, extension) = if is_helper { ("built", "rlib") } else { ("checked", "rmeta") };
+        let (folder, suffix) = (self.scratch.path.join(folder), format!("-{:x}", digest(stem)));
+        let output = folder.join(format!("lib{}{suffix}.{extension}", call.crate_name()));
+        let made_from = digest((digests, orders));
+        if self.made.remove(&output) != Some(made_from) {
+            let is_dropped = |option: &str| DROPPED.split_whitespace().any(|dropped| dropped == option);
+            let mut command = call.command(|option| {
+                !(is_dropped(option) || is_helper && matches!(option, "--crate-type" | "--test"))
+            });
+            // Cargo says nothing where they follow from the level of optimisation.
+            let mut settings = call.values("-C");
+            if settings.any(|it| it.starts_with("opt-level") && !it.ends_with('0'))
+                && !call.values("-C").any(|it| it.starts_with("debug-assertions"))
+            {
+                command.arg("-Cdebug-assertions=off");
+            }
+            if is_helper {
+                command.args(["--crate-type=rlib", "--emit=link,dep-info", "--cap-lints=allow"]);
+                command.args(call.values("--test").map(|_| "--cfg=test"));
+            } else {
+                command.arg("--emit=metadata,dep-info");
+            }
+            let orders_file = self.scratch.path.join("orders");
+            std::fs::write(&orders_file, orders.map_or("", String::as_str))?;
+            command.env("TSL_LIVE_ORDERS", orders_file).args(externs.iter().flat_map(|it| ["--extern", it]));
+            command
+                .arg(format!("-Cextra-filename={suffix}"))
+                .arg(format!("-Cincremental={}", folder.join("incremental").display()));
+            command.arg("-L").arg(format!("dependency={}", folder.display())).arg("--out-dir").arg(&folder);
+            let outcome = self.run(&mut command, job);
+            let listed = DepInfo::read(&folder.join(format!("{}{suffix}", call.crate_name())));
+            self.read.extend(listed.map(|listed| (stem.to_owned(), listed.files)));
+            outcome?;
+        }
+        self.made.insert(output.clone(), made_from);
+        Ok(Some((output, made_from)))
+    }
+
+    fn run(&self, command: &mut Command, job: &mut BuildJob) -> Result<(), BuildFailure> {
+        let log = self.scratch.path.join("messages");
+        command.arg("--error-format=json").env("TMPDIR", &self.scratch.path);
+        let mut rustc = self
+            .scratch
+            .spawn(command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(std::fs::File::create(&log)?))?;
+        loop {
+            // In this order, a save that rustc may have seen is never missed.
+            match (rustc.try_wait()?, (job.is_interrupted)()) {
+                (_, true) => {
+                    _ = (rustc.kill(), rustc.wait());
+                    return Err(BuildFailure::Interrupted);
+                }
+                (Some(status), _) if status.success() => return Ok(()),
+                (Some(status), _) => {
+                    let errors = Diagnostic::all(&String::from_utf8_lossy(&std::fs::read(log)?));
+                    return Err(match errors.is_empty() {
+                        true => BuildFailure::Unable(format!("rustc ended with {status}")),
+                        false => BuildFailure::Errors(errors),
+                    });
+                }
+                (None, false) => {}
+            }
+        }
+    }
+}
+
+impl BuildJob<'_> {
+    fn is_edited(&self, stem: &Path) -> bool {
+        let digest = |files: &Snapshot, file: &Path| files.get(file).map(|text| text.digest);
+        self.project.crates[stem]
+            .files
+            .iter()
+            .any(|file| digest(self.files, file) != digest(&self.project.built, file))
+    }
+}

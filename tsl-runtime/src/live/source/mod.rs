@@ -1,0 +1,16 @@
+//! The source files: their text, what they define, and what an edit has changed.
+//!
+//! It knows tokens, and neither types nor scopes. So it takes a name to mean everything that has that name.
+
+mod changes;
+mod files;
+mod outline;
+mod tokens;
+
+pub use changes::{Changes, Reached, changed_numbers};
+pub use files::{FileText, Snapshot};
+pub use outline::{FileOutline, SourceItem, SourceItemKind};
+
+pub fn digest(value: impl std::hash::Hash) -> u64 {
+    std::hash::BuildHasher::hash_one(&std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::new(), value)
+}
