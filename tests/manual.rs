@@ -25,6 +25,7 @@ pages! {
     iterators
     language
     library
+    live
     lighting
     materials
     meshes

@@ -14,6 +14,7 @@ mod image;
 mod import;
 mod language;
 mod library;
+mod live;
 mod materials;
 mod names;
 mod opengl;

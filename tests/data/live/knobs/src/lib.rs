@@ -1,0 +1,3 @@
+//! A crate without `shader!`.
+
+pub const LIFT: f32 = 10.0;
