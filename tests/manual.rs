@@ -22,6 +22,7 @@ pages! {
     enums
     features
     gltf
+    import
     iterators
     language
     library

@@ -238,10 +238,10 @@ fn imported_code_is_guarded() {
 }
 
 #[test]
-fn windows_files_work_like_clean_ones() {
+fn files_from_windows_and_the_web_work_like_clean_ones() {
     shader! {
         #[wgsl("\u{feff}// one\r\nfn one() -> f32 {\r\n return 1; }\r\n")] fn one() -> f32;
-        #[glsl("\u{feff}#define TWO \\\r\n 2.0\r\n// two\rfloat two() {\r\n return TWO; }")] fn two() -> f32;
+        #[glsl("\u{feff}#define TWO \\\r\n 2.0\r\n// two\r\u{feff}float two() {\r\n return\u{a0}TWO; }")] fn two() -> f32;
         #[wgsl("\u{feff}\r\n\r\nfn wrong() { let x = y; }")] fn wrong();
     }
     assert_eq!((one(), two()), (1.0, 2.0));

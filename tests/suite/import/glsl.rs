@@ -153,7 +153,7 @@ fn a_mistake_names_its_line() {
     wrong("\nColor c;", "there is no type `Color`", 2);
     wrong("\n#include <common>", "`#include` cannot find files", 2);
     wrong("\n\n#ifdef A\nfloat f(float x) { return x; }", "no `#endif`", 3);
-    wrong("float f(float x) {\n return\u{a0}x; }", "\\u{a0}", 2);
+    wrong("float f(float x) {\n return \u{2212}x; }", "\\u{2212}", 2);
     wrong("uniform float k;\nfloat f(float x) {\n return k; }", "add the parameter `k: f32`", 3);
     wrong("float f(float x) {\n return iTime; }", "add the parameter `iTime: f32`", 2);
     wrong(

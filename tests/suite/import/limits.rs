@@ -56,6 +56,8 @@ fn past_a_limit_the_error_says_which() {
         "scalars",
     );
 
+    let crowded: String = (0..2_000).map(|n| format!("float a{n}; void f{n}() {{}}\n")).collect();
+    exceeds(imported(Language::Glsl, crowded), "globals, times its functions");
     let doubling: String = (0..40).map(|n| format!("#define M{} M{n} M{n}\n", n + 1)).collect();
     exceeds(imported(Language::Glsl, doubling + "M40"), "macros expand to more than");
     exceeds(
@@ -65,10 +67,11 @@ fn past_a_limit_the_error_says_which() {
 }
 
 #[test]
-fn a_panic_in_naga_is_an_error() {
-    let panics = "return select(vec3f(vec2f(1f, 2f), 3f), vec3f(4f), true).x;";
-    match body(Language::Wgsl, panics.into()) {
-        Ok(value) => assert_eq!(value, 4.0),
+fn a_panic_in_naga_is_avoided_or_is_an_error() {
+    let nested = "vec3f(vec2f(1f, 2f) /* ( */, 3f)";
+    assert_eq!(body(Language::Wgsl, format!("return select({nested}, vec3f(4f), false).z;")).unwrap(), 3.0);
+    match body(Language::Wgsl, format!("const V = {nested}; return select(V, vec3f(4f), false).z;")) {
+        Ok(value) => assert_eq!(value, 3.0),
         Err(error) => assert!(error.message().contains("naga fails on this WGSL"), "{error}"),
     }
 }

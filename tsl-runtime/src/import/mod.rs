@@ -5,7 +5,7 @@
 //! | `source` | Has naga parse and validate a text, within bounds that keep it from overflowing the stack |
 //! | `glsl` | Rewrites GLSL as people paste it into the dialect that naga reads correctly |
 //! | `signature` | Finds the function, and what each Rust parameter stands for: one of its own, or a global |
-//! | `types` | naga's types as ours. A struct that Rust declares too becomes the Rust one |
+//! | `types`, `spelling` | naga's types as ours. A struct that Rust declares too becomes the Rust one |
 //! | `translate` | naga's functions as ours. Globals become resources or further parameters |
 
 mod fault;
@@ -14,6 +14,7 @@ mod glsl;
 mod intern;
 mod signature;
 mod source;
+mod spelling;
 mod translate;
 mod types;
 

@@ -5,10 +5,11 @@ use crate::import::intern;
 use crate::import::source::GlobalRole;
 
 /// naga wants a sampler beside each texture. Ours bring their own, so these two are never bound.
-pub const SAMPLERS: &str = "layout(binding = 0) uniform sampler tsl_sampler; layout(binding = 0) uniform samplerShadow tsl_comparer;\n";
+pub const SAMPLERS: &str =
+    "layout(binding = 0) uniform sampler __sampler; layout(binding = 0) uniform samplerShadow __comparer;\n";
 
 /// Comes before a swizzle in the name of the function that assigns to it.
-pub const SETTER: &str = "tsl_set_";
+pub const SETTER: &str = "__set_";
 
 /// The shortest vector that has all of `swizzle`, if that can be assigned to.
 pub fn least_width(swizzle: &str) -> Option<usize> {
@@ -127,7 +128,7 @@ pub fn variable(name: &str) -> Option<(&'static str, GlobalRole)> {
 }
 
 /// The overloads of `function` that naga lacks or gets wrong.
-pub fn definitions(function: &str) -> String {
+pub fn definitions(function: &str, has_scalar_geometry: bool) -> String {
     let each =
         |types: &[&str], define: &dyn Fn(&str) -> String| types.iter().map(|ty| define(ty) + "\n").collect();
     let matrices = |parameters: &dyn Fn(&str, u8, u8) -> String, column: &dyn Fn(u8) -> String| {
@@ -139,13 +140,14 @@ pub fn definitions(function: &str) -> String {
         (2..=4).flat_map(|columns| (2..=4).map(move |rows| (columns, rows))).map(define).collect()
     };
     match function {
-        "tsl_mat2" => {
+        "__mat2" => {
             let others: String = each(&["float", "mat2", "mat3", "mat4"], &|ty| {
-                format!("mat2 tsl_mat2({ty} x) {{ return mat2(x); }}")
+                format!("mat2 __mat2({ty} x) {{ return mat2(x); }}")
             });
-            others + "mat2 tsl_mat2(vec4 v) { return mat2(v.xy, v.zw); }"
+            others + "mat2 __mat2(vec4 v) { return mat2(v.xy, v.zw); }"
         }
-        "tsl_unfolded" => "float tsl_unfolded(float x) { return x; }".into(),
+        "__unfolded" => "float __unfolded(float x) { return x; }".into(),
+        "dot" | "normalize" | "reflect" if !has_scalar_geometry => String::new(),
         "dot" => "float dot(float a, float b) { return a * b; }".into(),
         "normalize" => "float normalize(float x) { return x / abs(x); }".into(),
         "reflect" => "float reflect(float i, float n) { return i - 2.0 * n * i * n; }".into(),

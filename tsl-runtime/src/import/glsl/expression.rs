@@ -4,10 +4,11 @@ use super::token::{self, Token, TokenKind, precedence};
 use super::{Adapter, Denoted, builtins, escaped, invalid};
 use crate::import::fault::{Attempt, Fault};
 use crate::import::intern;
-use crate::import::source::OURS;
 
 /// Rewriting an operator may move all that comes before it.
 const CHAIN: usize = 5_000;
+/// Beyond this many tokens, local constants are no longer written out.
+const SUBSTITUTED: usize = 1 << 20;
 
 impl<'a> Adapter<'a> {
     pub(super) fn expression(&mut self) -> Attempt<()> {
@@ -24,7 +25,7 @@ impl<'a> Adapter<'a> {
         let (at, before, outer) =
             (self.here(), self.tallies.variables, std::mem::replace(&mut self.needs_constant, true));
         self.assignment()?;
-        self.needs_constant = outer;
+        (self.needs_constant, self.contexts) = (outer, self.contexts + 1);
         if self.tallies.variables > before {
             return Err(Fault::new(
                 "this must be a constant, made of literals, operators and other such constants",
@@ -81,7 +82,7 @@ impl<'a> Adapter<'a> {
         Ok(())
     }
 
-    fn note_effect(&mut self) {
+    pub(super) fn note_effect(&mut self) {
         self.tallies.effects += 1;
         self.tallies.hazards += 1;
         self.tallies.variables += 1;
@@ -131,9 +132,9 @@ impl<'a> Adapter<'a> {
                 }
                 // naga refuses `1.0 / 0.0`, which is how people write infinity.
                 ("/", [divisor]) if token::float(divisor.text) == Some(0.0) => {
-                    self.say_before(position + 1, "tsl_unfolded(");
+                    self.say_before(position + 1, "__unfolded(");
                     self.say(")");
-                    self.called.insert("tsl_unfolded");
+                    self.called.insert("__unfolded");
                     self.tallies.variables += 1;
                 }
                 // Nor does it let `1 << 31` lose a bit.
@@ -235,7 +236,10 @@ impl<'a> Adapter<'a> {
     fn variable(&mut self, name: Token<'a>) {
         match self.names.get(name.text) {
             // naga has constants only outside functions.
-            Some(Denoted::LocalConstant(value)) if self.needs_constant => return self.out.extend(value),
+            Some(Denoted::LocalConstant(value)) if self.needs_constant && self.substituted < SUBSTITUTED => {
+                self.substituted += value.len();
+                return self.out.extend(value);
+            }
             Some(Denoted::Constant) => {}
             Some(Denoted::Variable | Denoted::LocalConstant(_)) => self.tallies.variables += 1,
             Some(&Denoted::Sampler(ty)) => {
@@ -249,78 +253,6 @@ impl<'a> Adapter<'a> {
             }
         }
         self.out.push(name.saying(escaped(name.text)));
-    }
-
-    fn constructor(&mut self) -> Attempt<()> {
-        let (start, ty) = (self.out.len(), self.input[self.next]);
-        self.next += 1;
-        self.out.push(ty.saying(escaped(ty.text)));
-        self.dimensions()?;
-        let is_plain = self.out.len() == start + 1;
-        let count = self.arguments(0)?;
-        let is_number =
-            |token: &Token| token.kind == TokenKind::Number || matches!(token.text, "-" | "(" | ")");
-        if !is_plain || count != 1 || self.out[start + 1..].iter().all(is_number) {
-            return Ok(());
-        }
-        if let "mat2" | "mat2x2" = ty.text {
-            // naga makes each column of `mat2(v)` the whole `vec4`.
-            self.out[start].text = "tsl_mat2";
-            self.called.insert("tsl_mat2");
-            self.tallies.variables += 1;
-        } else if builtins::is_value_type(ty.text) && ty.text.contains("vec") {
-            // naga gives `vec3(b)` the size of the bools. A second constructor sees numbers.
-            self.say_before(start, "(");
-            self.say_before(start, ty.text);
-            self.say(")");
-        }
-        Ok(())
-    }
-
-    fn call(&mut self, name: Token<'a>) -> Attempt<()> {
-        let outputs = self.functions.get(name.text).copied();
-        if outputs.is_some() {
-            self.out.push(name.saying(escaped(name.text)));
-            self.current.callees.insert(name.text);
-            self.note_effect();
-        } else {
-            if name.text.starts_with(OURS) {
-                return Err(invalid(format!("there is no function `{}`", name.text), name.at));
-            }
-            self.out.push(name.saying(builtins::modern_name(name.text)));
-            self.tallies.builtins += 1;
-            self.tallies.hazards += 1;
-            // Some of them are functions of ours.
-            self.tallies.variables +=
-                u32::from(matches!(name.text, "modf" | "dot" | "normalize" | "reflect"));
-            self.tallies.effects += u32::from(name.text == "modf");
-        }
-        self.called.insert(name.text);
-        self.arguments(outputs.unwrap_or(if name.text == "modf" { 0b10 } else { 0 })).map(drop)
-    }
-
-    /// Gives their number. `outputs` has a bit for each that may be changed.
-    fn arguments(&mut self, outputs: u64) -> Attempt<u32> {
-        self.expect("(")?;
-        let mut count = 0;
-        if self.peek(0) != ")" && !(self.peek(1) == ")" && self.skip("void")) {
-            loop {
-                let at = self.here();
-                self.assignment()?;
-                // naga evaluates it twice.
-                if !self.indices.is_empty() && outputs.unbounded_shr(count) & 1 == 1 {
-                    return Err(Fault::new(
-                        "the index of an `out` argument cannot have effects or calls; compute it first",
-                    )
-                    .at(at));
-                }
-                count += 1;
-                if !self.copies(",") {
-                    break;
-                }
-            }
-        }
-        self.expect(")").map(|()| count)
     }
 }
 

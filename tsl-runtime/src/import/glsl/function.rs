@@ -36,7 +36,7 @@ impl<'a> Definition<'a> {
                 ty,
                 "(",
                 escaped(name),
-                if ty.ends_with("Shadow") { ", tsl_comparer);" } else { ", tsl_sampler);" },
+                if ty.ends_with("Shadow") { ", __comparer);" } else { ", __sampler);" },
             ])
         });
         let temporaries = self.temporaries.iter().flat_map(|name| ["int", name, ";"]);
@@ -65,8 +65,8 @@ impl<'a> Adapter<'a> {
             this.current.head.extend(brace);
             this.current.body = this.aside(Self::statements)?;
             // GLSL lets a path end without a result.
-            if result.name.text != "void" {
-                let end = this.current.body.pop().map(|brace| brace.saying("tsl_none; return tsl_none; }"));
+            if this.is_thorough && result.name.text != "void" {
+                let end = this.current.body.pop().map(|brace| brace.saying("__none; return __none; }"));
                 this.current.body.extend(result.tokens().chain(end));
             }
             this.definitions.push(std::mem::take(&mut this.current));
@@ -113,9 +113,9 @@ impl<'a> Adapter<'a> {
         let head = ty.tokens().chain([function, "() {"].map(|text| name.saying(text))).collect();
         let body = ty
             .tokens()
-            .chain([name.saying("tsl_value =")])
+            .chain([name.saying("__value =")])
             .chain(value)
-            .chain([name.saying("; return tsl_value; }")]);
+            .chain([name.saying("; return __value; }")]);
         let parsed = std::mem::take(&mut self.current);
         self.definitions.push(Definition { signature: vec![function], head, body: body.collect(), ..parsed });
     }

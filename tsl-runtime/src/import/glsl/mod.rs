@@ -5,14 +5,17 @@
 //! says what it is for. Syntax errors and runaway nesting end here, and never reach naga.
 
 mod builtins;
+mod call;
 mod condition;
 mod declaration;
 mod expression;
 mod function;
+mod macros;
 mod preprocess;
 pub mod repair;
 mod statement;
 mod token;
+mod variable;
 
 use naga::front::glsl::{ErrorKind, Frontend, Options};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -51,6 +54,8 @@ struct Tallies {
 struct Adapter<'a> {
     input: Vec<Token<'a>>,
     next: usize,
+    /// Whether to make the rewrites too that naga refuses a text without, and never misreads it.
+    is_thorough: bool,
     /// The declarations, or the function at hand.
     out: Vec<Token<'a>>,
     depth: usize,
@@ -72,6 +77,10 @@ struct Adapter<'a> {
     called: FxHashSet<&'a str>,
     /// How many names have been made up.
     invented: u32,
+    /// The constant expressions so far. naga declares every global anew for each, as it does for each function.
+    contexts: usize,
+    /// The tokens that have taken the place of local constants.
+    substituted: usize,
 
     current: Definition<'a>,
     /// The parts of `out` that are indices with effects, in the latest variable with fields and indices.
@@ -84,10 +93,11 @@ struct Adapter<'a> {
 }
 
 /// `type_of` gives the type of the Rust parameter that goes with a name.
-pub fn adapt(text: &str, type_of: &dyn Fn(&str) -> Option<String>) -> Attempt<Adapted> {
-    let mut adapter = Adapter { input: preprocess::run(text)?, ..Adapter::default() };
+pub fn adapt(text: &str, type_of: &dyn Fn(&str) -> Option<String>, is_thorough: bool) -> Attempt<Adapted> {
+    let mut adapter = Adapter { input: preprocess::run(text)?, is_thorough, ..Adapter::default() };
     while adapter.next < adapter.input.len() {
         adapter.external()?;
+        adapter.check_size()?;
     }
     let mut adapted = Adapted { roles: std::mem::take(&mut adapter.roles), ..Adapted::default() };
     let mut write = |tokens: &[Token]| {
@@ -96,7 +106,7 @@ pub fn adapt(text: &str, type_of: &dyn Fn(&str) -> Option<String>) -> Attempt<Ad
             adapted.text.extend([token.text, " "]);
         }
     };
-    let mut ours = String::from(builtins::SAMPLERS);
+    let mut ours = String::new();
     let (mut undeclared, mut samplers) = (Vec::new(), FxHashMap::default());
     adapter.undeclared.sort_unstable();
     adapter.undeclared.dedup();
@@ -111,10 +121,15 @@ pub fn adapt(text: &str, type_of: &dyn Fn(&str) -> Option<String>) -> Attempt<Ad
         }
         undeclared.push((intern::name(name), given));
     }
+    let mut textures =
+        adapter.definitions.iter().flat_map(|definition| definition.samplers.values().flatten());
+    if textures.next().is_some() || !samplers.is_empty() {
+        ours += builtins::SAMPLERS;
+    }
     let mut missing =
         Vec::from_iter(adapter.called.iter().filter(|name| !adapter.functions.contains_key(*name)));
     missing.sort_unstable();
-    ours.extend(missing.into_iter().map(|name| builtins::definitions(name)));
+    ours.extend(missing.into_iter().map(|name| builtins::definitions(name, is_thorough)));
 
     write(&[Token::new("#version 460\n", NOWHERE)]);
     write(&adapter.out);
@@ -233,6 +248,20 @@ impl<'a> Adapter<'a> {
         let start = self.out.len();
         parse(self)?;
         Ok(self.out.split_off(start))
+    }
+
+    /// naga's time and memory grow with these products.
+    fn check_size(&self) -> Attempt<()> {
+        const FUNCTIONS: usize = 4_096;
+        const PAIRS: usize = 2_000_000;
+        let exceeded = if self.definitions.len() > FUNCTIONS {
+            format!("the text passes the limit of {FUNCTIONS} functions")
+        } else if self.names.len().saturating_mul(self.definitions.len() + self.contexts) > PAIRS {
+            format!("the text's globals, times its functions, cases and arrays, pass the limit of {PAIRS}")
+        } else {
+            return Ok(());
+        };
+        Err(Fault::limit(exceeded).at(self.here()))
     }
 
     /// One more level of recursion.

@@ -130,17 +130,20 @@ impl<'a> Adapter<'a> {
     /// naga converts an integer to a float where it is assigned, but not where it is returned.
     fn result(&mut self) -> Attempt<()> {
         let (keyword, ty) = (self.input[self.next], self.current.result.first().map_or("", |ty| ty.text));
-        if self.current.result.len() > 1 || !matches!(ty, "float" | "uint" | "vec2" | "vec3" | "vec4") {
+        if !self.is_thorough
+            || self.current.result.len() > 1
+            || !matches!(ty, "float" | "uint" | "vec2" | "vec3" | "vec4")
+        {
             self.copy();
             self.expression()?;
             return self.expect(";");
         }
         self.next += 1;
-        self.out.extend(["{", ty, "tsl_result = ("].map(|text| keyword.saying(text)));
+        self.out.extend(["{", ty, "__result = ("].map(|text| keyword.saying(text)));
         self.expression()?;
         self.say(")");
         self.expect(";")?;
-        self.out.extend(["return", "tsl_result; }"].map(|text| keyword.saying(text)));
+        self.out.extend(["return", "__result; }"].map(|text| keyword.saying(text)));
         Ok(())
     }
 }

@@ -7,10 +7,10 @@ use naga::{AddressSpace, Binding, TypeInner};
 pub use ties::{BufferShape, Tie};
 
 use super::fault::{Attempt, Fault};
-use super::source::{ESCAPED, Global, OURS, ParsedSource, are_alike, find_named, plain_name};
+use super::source::{Global, ParsedSource, are_alike, find_named, is_users, plain_name};
 use super::translate::{Setting, Translatable};
 use super::types::{self, Twins};
-use super::{Import, Language, Supplied};
+use super::{Import, Language, Supplied, spelling};
 use crate::graph::*;
 
 /// Where the arguments of one call come from.
@@ -39,14 +39,11 @@ pub fn plan<'a>(
     arguments: &'a [(&'static str, Supplied)],
 ) -> Attempt<(CallPlan<'a>, Setting)> {
     let module = &source.module;
-    let is_users = |name: &Option<String>| {
-        name.as_ref().is_some_and(|name| {
-            source.language == Language::Wgsl
-                || !name.starts_with(OURS) && name != "main"
-                || name.starts_with(ESCAPED)
-        })
+    // GLSL's `main` is escaped, beside an empty one of ours.
+    let is_ours = |name: &Option<String>| {
+        !is_users(name) || name.as_deref() == Some("main") && source.language == Language::Glsl
     };
-    let functions = module.functions.iter().filter(|(_, function)| is_users(&function.name));
+    let functions = module.functions.iter().filter(|(_, function)| !is_ours(&function.name));
     let functions =
         functions.map(|(handle, function)| (plain_name(&function.name), Translatable::Function(handle)));
     let entries = module.entry_points.iter().enumerate().filter(|_| source.language == Language::Wgsl);
@@ -129,7 +126,7 @@ impl<'a> Comparer<'_, 'a> {
                 }
                 None if self.is_builtin(argument) => Provider::Stage,
                 None => {
-                    let ty = types::spell(self.source, argument.ty);
+                    let ty = spelling::spell(self.source, argument.ty);
                     return Err(Fault::new(format!(
                         "the {language} takes `{name}: {ty}`, which Rust does not declare"
                     )));
@@ -145,7 +142,7 @@ impl<'a> Comparer<'_, 'a> {
             let theirs = theirs
                 .result
                 .as_ref()
-                .map_or("nothing".into(), |result| format!("`{}`", types::spell(self.source, result.ty)));
+                .map_or("nothing".into(), |result| format!("`{}`", spelling::spell(self.source, result.ty)));
             return Err(Fault::new(format!("it returns {theirs} in the {language}, but `{result}` in Rust")));
         }
         Ok((CallPlan { function, is_entry, arguments, globals }, ties))
@@ -265,13 +262,13 @@ impl<'a> Comparer<'_, 'a> {
             Supplied::Value(value) => format!("`{}`", self.caller[*value].ty),
             Supplied::Mut(place) => format!("`&mut {}`", self.caller.place_type(place)),
             Supplied::View(view, _) => match view.resource.kind() {
-                ResourceKind::Texture(ty) => format!("a `{}`", types::spell_texture(language, ty)),
+                ResourceKind::Texture(ty) => format!("a `{}`", spelling::spell_texture(language, ty)),
                 kind => format!("a `Buffer<{}>`", kind.ty()),
             },
         };
         Fault::new(format!(
             "`{name}` is `{}` in the {language}, but {ours} in Rust",
-            types::spell(self.source, theirs)
+            spelling::spell(self.source, theirs)
         ))
     }
 }

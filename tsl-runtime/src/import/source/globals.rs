@@ -3,7 +3,7 @@
 use naga::{Expression, Handle, Statement, TypeInner};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{START, static_name};
+use super::{START, is_users, static_name};
 use crate::graph::Input;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,7 +64,8 @@ pub fn facts(module: &naga::Module, roles: &[(&'static str, GlobalRole)]) -> Vec
         // A block without a name goes by that of its last member.
         let name = static_name(match &module.types[variable.ty].inner {
             TypeInner::Struct { members, .. } if variable.name.is_none() => &members[members.len() - 1].name,
-            _ => &variable.name,
+            _ if is_users(&variable.name) => &variable.name,
+            _ => &None,
         });
         let is_written = written.contains(&handle);
         let is_own = matches!(variable.space, naga::AddressSpace::Private | naga::AddressSpace::WorkGroup);

@@ -92,7 +92,7 @@ pub fn stack_for(text: &str, language: Language) -> Attempt<usize> {
 }
 
 /// The length of the comment that `text` starts with. They nest.
-fn comment(text: &str) -> Option<usize> {
+pub fn comment(text: &str) -> Option<usize> {
     if text.starts_with("//") {
         return Some(
             text.find(['\n', '\x0b', '\x0c', '\u{85}', '\u{2028}', '\u{2029}']).unwrap_or(text.len()),

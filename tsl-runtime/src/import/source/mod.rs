@@ -64,30 +64,34 @@ impl Adapted {
     }
 }
 
-/// Without the byte order mark and the line ends that Windows writes.
+/// Without the line ends and byte order marks that Windows writes, and the spaces that come from web pages.
 pub fn clean(text: &str) -> Cow<'_, str> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    if text.len() <= 2 * SIZE && text.contains('\r') {
-        text.replace("\r\n", "\n").replace('\r', "\n").into()
-    } else {
-        text.into()
+    if text.len() > 2 * SIZE || text.is_ascii() && !text.contains('\r') {
+        return text.into();
     }
+    text.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{a0}', '\u{feff}'], " ").into()
 }
 
 /// The origin of text that is ours alone.
 pub const NOWHERE: u32 = u32::MAX;
-/// Marks the names that we add to a text.
-pub const OURS: &str = "tsl_";
+/// Marks the names that we add to a text. Both languages reserve it.
+pub const OURS: &str = "__";
 /// Comes before a name of the user's that naga would take for something else.
-pub const ESCAPED: &str = "tsl_word_";
+pub const ESCAPED: &str = "__word_";
 /// Comes before the name of a global in that of the function that gives its first value.
-pub const START: &str = "tsl_start_";
+pub const START: &str = "__start_";
 
 /// What the user calls something of this name in naga's module.
 pub fn plain_name(name: &Option<String>) -> &str {
     let name = name.as_deref().unwrap_or_default();
     let name = name.strip_prefix(START).unwrap_or(name);
     name.strip_prefix(ESCAPED).or(name.strip_prefix(OURS)).unwrap_or(name)
+}
+
+/// Whether something of this name comes from the user's text.
+pub fn is_users(name: &Option<String>) -> bool {
+    name.as_ref().is_some_and(|name| !name.starts_with(OURS) || name.starts_with(ESCAPED))
 }
 
 pub fn static_name(name: &Option<String>) -> &'static str {
@@ -126,7 +130,7 @@ impl ParsedSource {
         let digest = xxhash_rust::xxh3::xxh3_128(text.as_bytes());
         let type_of = |name: &str| {
             let supplied = find_named(arguments.iter().map(|(name, supplied)| (*name, supplied)), name)?;
-            super::types::spell_supplied(caller, supplied)
+            super::spelling::spell_supplied(caller, supplied)
         };
         let is_it = |source: &&Arc<Self>| {
             (source.language, source.digest) == (language, digest)
@@ -135,18 +139,15 @@ impl ParsedSource {
         if let Some(source) = lock(&RECENT).iter().find(is_it) {
             return Ok(source.clone());
         }
-        let adapted = match language {
-            Language::Wgsl => wgsl::adapt(text),
+        let (adapted, stack, module, info) = match language {
+            Language::Wgsl => read(language, wgsl::adapt(text))?,
+            // Few texts need the rewrites that would slow naga down for all.
             #[cfg(feature = "glsl-in")]
-            Language::Glsl => super::glsl::adapt(text, &type_of)?,
+            Language::Glsl => read(language, super::glsl::adapt(text, &type_of, false)?)
+                .or_else(|_| read(language, super::glsl::adapt(text, &type_of, true)?))?,
             #[cfg(not(feature = "glsl-in"))]
             Language::Glsl => return Err(Fault::new("GLSL needs the feature `glsl-in` of tsl-runtime")),
         };
-        let stack = measure::stack_for(&adapted.text, language).map_err(|fault| Fault {
-            offset: fault.offset.and_then(|offset| adapted.origin(offset)),
-            ..fault
-        })?;
-        let (module, info) = stacker::maybe_grow(stack, stack, || parse_guarded(language, &adapted))?;
         let lines = [0].into_iter().chain(text.match_indices('\n').map(|(end, _)| end as u32 + 1)).collect();
         let globals = globals::facts(&module, &adapted.roles);
         let adapted = Adapted { text: String::new(), ..adapted };
@@ -173,12 +174,19 @@ impl ParsedSource {
     }
 }
 
-fn parse_guarded(language: Language, adapted: &Adapted) -> Attempt<(naga::Module, ModuleInfo)> {
-    catch_unwind(AssertUnwindSafe(|| parse(language, adapted))).unwrap_or_else(|panic| {
+/// With the bytes of stack that it took.
+fn read(language: Language, adapted: Adapted) -> Attempt<(Adapted, usize, naga::Module, ModuleInfo)> {
+    let in_users_text =
+        |fault: Fault| Fault { offset: fault.offset.and_then(|offset| adapted.origin(offset)), ..fault };
+    let stack = measure::stack_for(&adapted.text, language).map_err(in_users_text)?;
+    let parsed =
+        catch_unwind(AssertUnwindSafe(|| stacker::maybe_grow(stack, stack, || parse(language, &adapted))));
+    let (module, info) = parsed.unwrap_or_else(|panic| {
         let said =
             panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(Fault::new(format!("naga fails on this {language}: {}", said.unwrap_or("it panics"))))
-    })
+    })?;
+    Ok((adapted, stack, module, info))
 }
 
 fn parse(language: Language, adapted: &Adapted) -> Attempt<(naga::Module, ModuleInfo)> {

@@ -11,7 +11,7 @@ use crate::graph::*;
 use crate::import::fault::{Attempt, Fault};
 use crate::import::signature::{BufferShape, CallPlan, Tie};
 use crate::import::source::{Global, GlobalFacts, GlobalRole};
-use crate::import::{Supplied, intern, types};
+use crate::import::{Supplied, intern, spelling, types};
 
 impl Translator<'_> {
     pub(super) fn global(&mut self, global: Global) -> Attempt<Meaning> {
@@ -211,7 +211,7 @@ impl Translator<'_> {
             Ok(ty) if facts.is_written => format!("the parameter `{name}: &mut {ty}`"),
             Ok(ty) => format!("the parameter `{name}: {ty}`"),
             Err(_) if is_storage || types::texture(inner).is_some() => {
-                format!("a parameter `{name}` for its `{}`", types::spell(source, facts.ty))
+                format!("a parameter `{name}` for its `{}`", spelling::spell(source, facts.ty))
             }
             Err(fault) => return fault,
         };

@@ -11,6 +11,7 @@ mod math;
 mod memory;
 mod stage;
 mod stmt;
+mod subgroup;
 mod texture;
 
 use naga::valid::FunctionInfo;

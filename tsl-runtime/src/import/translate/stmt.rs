@@ -1,15 +1,12 @@
 //! Statements.
 
-use naga::{
-    Barrier, CollectiveOperation, Direction, Expression, GatherMode, Handle, Statement, SubgroupOperation,
-    SwitchValue,
-};
+use naga::{Barrier, Expression, Handle, Statement, SwitchValue};
 
 use super::{Meaning, Translatable, Translator};
 use crate::graph::*;
 use crate::import::Language;
 use crate::import::fault::{Attempt, Fault};
-use crate::import::source::{ESCAPED, OURS, statements, static_name};
+use crate::import::source::{is_users, statements, static_name};
 
 /// As for code in Rust, which bounds the recursion of all that walks a function.
 const OPEN_BLOCKS: usize = 1_060;
@@ -82,8 +79,7 @@ impl<'a> Translator<'a> {
 
     fn declare(&mut self, local: Handle<naga::LocalVariable>, value: ValueId) {
         let name = &self.function.local_variables[local].name;
-        let is_users = name.as_ref().is_some_and(|name| !name.starts_with(OURS) || name.starts_with(ESCAPED));
-        self.locals[local.index()] = Some(match (self.homes.changes[local.index()], is_users) {
+        self.locals[local.index()] = Some(match (self.homes.changes[local.index()], is_users(name)) {
             (true, _) => Meaning::Place(
                 self.code.declare(if name.is_some() { static_name(name) } else { "value" }, value).into(),
             ),
@@ -159,28 +155,11 @@ impl<'a> Translator<'a> {
                 let value = self.call(Translatable::Function(function), arguments)?;
                 result.inspect(|&result| self.define(result, Meaning::Value(value)));
             }
-            Statement::SubgroupBallot { result, predicate } => {
-                let votes = match predicate {
-                    Some(predicate) => self.value(predicate)?,
-                    None => self.code.scalar(Scalar::Bool, 1),
-                };
-                self.exchange(Op::SubgroupBallot, &[votes], result);
-            }
-            Statement::SubgroupGather { mode, argument, result } => {
-                let ((op, other), mut operands) = (gather_op(mode), vec![self.value(argument)?]);
-                if let Some(other) = other {
-                    let other = self.value(other)?;
-                    // Some take only a constant.
-                    operands.push(match self.code.as_constant(other) {
-                        Some(&[bits]) => self.code.scalar(Scalar::U32, bits),
-                        _ => self.code.cast(other, Scalar::U32),
-                    });
-                }
-                self.exchange(op, &operands, result);
-            }
-            Statement::SubgroupCollectiveOperation { op, collective_op, argument, result } => {
-                let value = self.value(argument)?;
-                self.exchange(collective(op, collective_op), &[value], result);
+            Statement::SubgroupBallot { result, .. }
+            | Statement::SubgroupGather { result, .. }
+            | Statement::SubgroupCollectiveOperation { result, .. } => {
+                let value = self.across_subgroup(statement)?;
+                self.define(result, Meaning::Value(value));
             }
             Statement::MemoryBarrier(_) => return Err(Fault::lacking("a barrier that does not wait")),
             Statement::RayQuery { .. } | Statement::RayPipelineFunction(_) | Statement::HitObject { .. } => {
@@ -309,44 +288,5 @@ impl<'a> Translator<'a> {
         };
         self.code.op(op, &[]);
         Ok(())
-    }
-
-    fn exchange(&mut self, op: Op, operands: &[ValueId], result: Handle<Expression>) {
-        let value = self.code.op(op, operands);
-        self.define(result, Meaning::Value(value));
-    }
-}
-
-fn gather_op(mode: GatherMode) -> (Op, Option<Handle<Expression>>) {
-    match mode {
-        GatherMode::BroadcastFirst => (Op::SubgroupBroadcastFirst, None),
-        GatherMode::Broadcast(other) => (Op::SubgroupBroadcast, Some(other)),
-        GatherMode::Shuffle(other) => (Op::SubgroupShuffle, Some(other)),
-        GatherMode::ShuffleDown(other) => (Op::SubgroupShuffleDown, Some(other)),
-        GatherMode::ShuffleUp(other) => (Op::SubgroupShuffleUp, Some(other)),
-        GatherMode::ShuffleXor(other) => (Op::SubgroupShuffleXor, Some(other)),
-        GatherMode::QuadBroadcast(other) => (Op::QuadBroadcast, Some(other)),
-        GatherMode::QuadSwap(Direction::X) => (Op::QuadSwapX, None),
-        GatherMode::QuadSwap(Direction::Y) => (Op::QuadSwapY, None),
-        GatherMode::QuadSwap(Direction::Diagonal) => (Op::QuadSwapDiagonal, None),
-    }
-}
-
-/// naga scans only sums and products.
-fn collective(op: SubgroupOperation, over: CollectiveOperation) -> Op {
-    match (op, over) {
-        (SubgroupOperation::Add, CollectiveOperation::InclusiveScan) => Op::SubgroupInclusiveAdd,
-        (SubgroupOperation::Add, CollectiveOperation::ExclusiveScan) => Op::SubgroupExclusiveAdd,
-        (SubgroupOperation::Mul, CollectiveOperation::InclusiveScan) => Op::SubgroupInclusiveMul,
-        (SubgroupOperation::Mul, CollectiveOperation::ExclusiveScan) => Op::SubgroupExclusiveMul,
-        (SubgroupOperation::Add, _) => Op::SubgroupAdd,
-        (SubgroupOperation::Mul, _) => Op::SubgroupMul,
-        (SubgroupOperation::All, _) => Op::SubgroupAll,
-        (SubgroupOperation::Any, _) => Op::SubgroupAny,
-        (SubgroupOperation::Min, _) => Op::SubgroupMin,
-        (SubgroupOperation::Max, _) => Op::SubgroupMax,
-        (SubgroupOperation::And, _) => Op::SubgroupAnd,
-        (SubgroupOperation::Or, _) => Op::SubgroupOr,
-        (SubgroupOperation::Xor, _) => Op::SubgroupXor,
     }
 }
