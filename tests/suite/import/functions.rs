@@ -248,3 +248,23 @@ fn files_from_windows_and_the_web_work_like_clean_ones() {
     let error = shader!(|| wrong()).wgsl().unwrap_err().to_string();
     assert!(error.contains("<wgsl>:3:22: "), "{error}");
 }
+
+#[test]
+fn a_parameter_may_have_only_some_fields_of_its_struct() {
+    shader! {
+        #[derive(Debug, PartialEq)]
+        struct Body { id: u32, lamp: Light, mass: f32 }
+
+        #[wgsl("struct Gain { GAIN: f32 }
+            struct Part { mass: f32, lamp: Gain }
+            fn weigh(body: ptr<function, Part>, other: Part) { (*body).lamp.GAIN *= other.mass + (*body).mass; }")]
+        fn weigh(body: &mut Body, other: Body);
+    }
+    let body = Body { id: 7, lamp: Light { color: Vec3::X, GAIN: 2.0 }, mass: 3.0 };
+    let weighed = shader!(|body: Body| {
+        let mut changed = body;
+        weigh(&mut changed, Body { mass: 1.0, ..body });
+        changed
+    });
+    gives(&weighed, &[(body, Body { lamp: Light { GAIN: 8.0, ..body.lamp }, ..body })]);
+}

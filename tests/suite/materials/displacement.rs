@@ -161,3 +161,25 @@ fn an_imported_displacement_bends_the_normals() {
     let image = draw(&facing([wall(showing_normals().patch(shear))]));
     close(at(&image, 0.0625, 0.0625), vec3(-0.6, 0.0, 0.8));
 }
+
+/// `Vertex` and `Surface` as the first release had them. The wall has no `uv1`, and nothing reads that.
+#[test]
+fn imported_wgsl_may_know_only_some_fields_of_a_context() {
+    const RELEASED: &str = "
+        struct Vertex { position: vec3f, normal: vec3f, uv: vec2f, uv1: vec2f, to_world: mat4x4f, instance: u32 }
+        struct Surface {
+            position: vec3f, local: vec3f, normal: vec3f, view: vec3f, uv: vec2f, uv1: vec2f, instance: u32, is_front: bool,
+        }
+        fn shear(p: vec3f, vertex: Vertex) -> vec3f { return p + vertex.normal * 0.75 * p.x; }
+        fn height(at: Surface) -> f32 { return at.position.z; }
+        fn shown(color: vec4f, at: Surface) -> vec4f { return vec4(at.normal.xz, height(at), f32(at.is_front)); }";
+    shader! {
+        #[wgsl(RELEASED)] fn shear(p: Position<Local>, vertex: Vertex) -> Position<Local>;
+        #[wgsl(RELEASED)] fn shown(color: Vec4, at: Surface) -> Vec4;
+    }
+    let patch = Patch::new("released")
+        .displace(shader!(|p: Position<Local>, vertex: Vertex| shear(p, vertex)))
+        .replace_output(shader!(|color: Vec4, at: Surface| shown(color, at)));
+    let image = draw(&facing([wall(Material::lambert().patch(patch))]));
+    close(at(&image, 0.5625, 0.0625), vec3(-0.6, 0.8, 0.75 * 0.5625));
+}

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::fault::{Attempt, Fault};
 use super::intern;
-use super::source::{Global, ParsedSource, are_alike, plain_name, static_name};
+use super::source::{Global, ParsedSource, are_alike, find_named, plain_name, static_name};
 use super::spelling::spell;
 use crate::graph::*;
 
@@ -132,7 +132,27 @@ pub fn texture(theirs: &TypeInner) -> Option<TextureType> {
     Some(TextureType { dimension, class })
 }
 
+/// The position of the field that goes with a member called `name`.
+pub fn field_named(ours: &Struct, name: &str) -> Option<u32> {
+    find_named(ours.fields.iter().map(|field| field.name.trim_start_matches("r#")).zip(0..), name)
+}
+
 impl Twins {
+    /// As [`Self::fits`], but a failure leaves no trace.
+    pub fn try_fit(&mut self, source: &ParsedSource, ours: Type, theirs: Handle<naga::Type>) -> bool {
+        let mut twins = self.clone();
+        twins.fits(source, ours, theirs).unwrap_or(false).then(|| *self = twins).is_some()
+    }
+
+    /// Whether `ours` fits, or is a struct that has all members of `theirs` among its fields.
+    pub fn covers(&mut self, source: &ParsedSource, ours: Type, theirs: Handle<naga::Type>) -> bool {
+        self.try_fit(source, ours, theirs)
+            || matches!((ours, &source.module.types[theirs].inner), (Type::Struct(ty), TypeInner::Struct { members, .. })
+            if members.iter().all(|member| {
+                field_named(ty, plain_name(&member.name)).is_some_and(|field| self.covers(source, ours.part(field), member.ty))
+            }))
+    }
+
     fn of(&self, name: &str) -> Option<Type> {
         self.structs.iter().find(|(other, _)| *other == name).map(|&(_, ty)| ty)
     }

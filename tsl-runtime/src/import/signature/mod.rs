@@ -232,12 +232,16 @@ impl<'a> Comparer<'_, 'a> {
         theirs: naga::Handle<naga::Type>,
         supplied: &Supplied,
     ) -> Attempt<()> {
-        let fits = match (&self.source.module.types[theirs].inner, supplied) {
+        let (source, twins) = (self.source, &mut self.twins);
+        // The second says what differs.
+        let mut takes =
+            |ours, theirs| Ok(twins.covers(source, ours, theirs) || twins.fits(source, ours, theirs)?);
+        let fits = match (&source.module.types[theirs].inner, supplied) {
             (
                 &TypeInner::Pointer { base, space: AddressSpace::Function | AddressSpace::Private },
                 Supplied::Mut(place),
-            ) => self.twins.fits(self.source, self.caller.place_type(place), base)?,
-            (_, Supplied::Value(value)) => self.twins.fits(self.source, self.caller[*value].ty, theirs)?,
+            ) => takes(self.caller.place_type(place), base)?,
+            (_, Supplied::Value(value)) => takes(self.caller[*value].ty, theirs)?,
             (inner, Supplied::View(view, _)) => self.fits_texture(view, inner),
             (_, Supplied::Mut(_)) => false,
         };

@@ -118,7 +118,9 @@ impl Comparer<'_, '_> {
     ) -> Attempt<Option<BufferShape>> {
         let (source, types) = (self.source, &self.source.module.types);
         match types[theirs].inner {
-            TypeInner::Array { base, .. } if self.try_fit(element, base) => Ok(Some(BufferShape::Elements)),
+            TypeInner::Array { base, .. } if self.twins.try_fit(source, element, base) => {
+                Ok(Some(BufferShape::Elements))
+            }
             TypeInner::Array { base, size: ArraySize::Dynamic, .. } => {
                 self.twins.fits(source, element, base).map(|_| None)
             }
@@ -128,7 +130,7 @@ impl Comparer<'_, '_> {
             {
                 let is_struct = match (first, header) {
                     ([], _) => false,
-                    ([only], Some(header)) if self.try_fit(header, only.ty) => false,
+                    ([only], Some(header)) if self.twins.try_fit(source, header, only.ty) => false,
                     (_, Some(Type::Struct(header))) => {
                         let about = |fault: Fault| Fault {
                             message: format!("the header differs: {}", fault.message),
@@ -149,11 +151,5 @@ impl Comparer<'_, '_> {
             }
             _ => Ok(self.twins.fits(source, element, theirs)?.then_some(BufferShape::Element(0))),
         }
-    }
-
-    /// As `Twins::fits`, but a failure leaves no trace.
-    fn try_fit(&mut self, ours: Type, theirs: Handle<naga::Type>) -> bool {
-        let mut twins = self.twins.clone();
-        twins.fits(self.source, ours, theirs).unwrap_or(false).then(|| self.twins = twins).is_some()
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use naga::TypeInner;
 
-use super::{Meaning, Translatable, Translator};
+use super::{Meaning, Translatable, Translator, narrow};
 use crate::graph::*;
 use crate::import::Language;
 use crate::import::fault::{Attempt, Fault};
@@ -99,10 +99,13 @@ impl Translator<'_> {
             });
         }
         let translated = self.translated(callee, passings)?;
+        if self.plan.is_some() {
+            copies.extend(narrow::arguments(self.code, &translated.function, &mut arguments));
+        }
         let result = self.call_translated(&translated, arguments)?;
         for (place, copy) in copies {
             let value = self.code.load(copy);
-            self.code.store(place, value);
+            narrow::store(self.code, place, value);
         }
         Ok(result)
     }

@@ -9,6 +9,7 @@ mod globals;
 mod locals;
 mod math;
 mod memory;
+mod narrow;
 mod stage;
 mod stmt;
 mod subgroup;
