@@ -7,9 +7,26 @@ use std::fmt;
 pub use location::Location;
 
 /// `Result` with this crate's [`Error`].
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// fn half_grey() -> tsl_runtime::Result<Image> {
+///     Cpu::new().render(&shader!(|_uv: Vec2| vec4(0.5)), 2, 2)
+/// }
+/// assert_eq!(half_grey()?.pixel(0, 0).x, 0.5);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong and, where a line of Rust is to blame, that line.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let checked = shader!(|x: f32| assert!(x > 0.0, "not positive"));
+/// let error = checked.eval(-1.0).unwrap_err();
+/// assert!(error.message().contains("not positive"));
+/// assert_eq!(error.location().map(|at| at.line()), Some(line!() - 3));
+/// ```
 #[derive(Clone, PartialEq, Eq, thiserror::Error)]
 pub struct Error(Box<Details>);
 
@@ -22,6 +39,13 @@ struct Details {
 }
 
 /// The broad cause of an [`Error`].
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// use tsl_runtime::ErrorKind;
+///
+/// assert_eq!(Image::decode(b"not a picture").unwrap_err().kind(), ErrorKind::Image);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -62,6 +86,14 @@ impl Error {
     }
 
     /// Blames the first caller that is not `#[track_caller]` itself.
+    ///
+    /// ```
+    /// use tsl_runtime::{Error, ErrorKind};
+    ///
+    /// #[track_caller]
+    /// fn refuse() -> Error { Error::new(ErrorKind::Usage, "no lights").here() }
+    /// assert_eq!(refuse().location().map(|at| at.line()), Some(line!()));
+    /// ```
     #[track_caller]
     #[must_use]
     pub fn here(self) -> Self {

@@ -1,4 +1,12 @@
 //! Everything that shaders and the code around them commonly name: `use tsl_runtime::prelude::*;`.
+//!
+//! ```
+//! use tsl_runtime::prelude::*;
+//!
+//! let brightness = shader!(|color: Vec3| saturate(luminance(color)));
+//! assert_eq!(brightness.eval(Vec3::splat(2.0))?, 1.0);
+//! # Ok::<(), tsl_runtime::Error>(())
+//! ```
 
 #[doc(no_inline)]
 pub use glam::{BVec2, BVec3, BVec4, IVec2, IVec3, IVec4, Mat2, Mat3, Mat4, Quat};

@@ -9,6 +9,16 @@ use crate::graph::{BufferData, Scalar, Type, Version};
 use crate::wgsl::BufferLayout;
 
 /// A buffer as it was when it was [held](crate::reflect::Binding::held).
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::engine::Held;
+/// let lights = Buffer::new(&[Vec4::X, Vec4::Y]);
+/// let compiled = shader!(|i: u32| lights[i]).compile()?;
+/// let Held::Buffer(held) = compiled.binding_of(&lights).unwrap().held()? else { unreachable!() };
+/// assert_eq!(held.bytes()?[..4], 1.0_f32.to_le_bytes());
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct HeldBuffer {
     /// None for the value of a pinned uniform.
@@ -55,6 +65,17 @@ impl HeldBuffer {
     ///
     /// # Errors
     /// If there are not [`size`](Self::size) bytes, or this is a pinned `Uniform`, which no shader can write.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::engine::Held;
+    /// let count = Buffer::new(&[0_u32]);
+    /// let compiled = shader!(|| count[0] += 1).compile()?;
+    /// let Held::Buffer(held) = compiled.binding_of(&count).unwrap().held()? else { unreachable!() };
+    /// held.set_bytes(&7_u32.to_le_bytes())?;
+    /// assert_eq!(count.get()?, [7]);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn set_bytes(&self, bytes: &[u8]) -> Result<Version> {
         let Some(data) = &self.data else {

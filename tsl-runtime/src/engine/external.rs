@@ -41,6 +41,17 @@ impl<T: Value> Buffer<T> {
     /// and comes back as [`Held::External`](super::Held::External).
     ///
     /// The host has none of its elements, so `len` is 0 there, and the CPU cannot run a shader that uses it.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use std::sync::Arc;
+    /// # use tsl_runtime::engine::Held;
+    /// let lights = Buffer::<Vec4>::external(Arc::new("the engine's lights"));
+    /// let compiled = shader!(|i: u32| lights[i]).compile()?;
+    /// let Held::External(payload) = compiled.binding_of(&lights).unwrap().held()? else { unreachable!() };
+    /// assert_eq!(payload.downcast_ref(), Some(&"the engine's lights"));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn external(payload: Arc<dyn Any + Send + Sync>) -> Self {
         Self::from_data(Arc::new(BufferData { length: 0, copies: standing_for(payload) }))
     }
@@ -64,6 +75,15 @@ impl<S: Shape, T: Texel> Texture<S, T> {
 
     /// As [`external`](Self::external), for a texture whose format WGSL calls `format`, such as
     /// `"rgba16float"`. Shaders can write it through [`storage`](Self::storage).
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use std::sync::Arc;
+    /// let canvas = Texture2d::external_storage(Arc::new(42_u32), "rgba16float")?.storage()?;
+    /// let paint = shader!(|texel: UVec2| canvas.store(texel, Vec4::ONE));
+    /// assert!(paint.wgsl()?.contains("texture_storage_2d<rgba16float"));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn external_storage(payload: Arc<dyn Any + Send + Sync>, format: &str) -> Result<Self> {
         let scalar = |name: &str| match name {

@@ -10,6 +10,17 @@ use crate::shader::reflect::AnyHandle;
 use crate::wgsl::{Binding, BindingKind, Compiled, UniformMember, VertexBuffer, WgslVariable};
 
 /// Any handle that an engine has to do with: a uniform, a buffer, a texture, an attribute or a varying.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::{Compiled, engine::Bindable};
+/// fn is_bound(compiled: &Compiled, handle: &impl Bindable) -> bool { compiled.binding_of(handle).is_some() }
+///
+/// let lights = Buffer::new(&[Vec4::X, Vec4::Y]);
+/// let compiled = shader!(|i: u32| lights[i]).compile()?;
+/// assert!(is_bound(&compiled, &lights) && !is_bound(&compiled, &Buffer::new(&[0_u32])));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 pub trait Bindable: sealed::HasResource {
     /// What tells it from all other handles.
     fn id(&self) -> HandleId {
@@ -24,6 +35,15 @@ pub(super) mod sealed {
 }
 
 /// A handle without its type. It is equal for clones, and keeps the handle alive.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::engine::Bindable;
+/// let lights = Buffer::new(&[Vec4::X, Vec4::Y]);
+/// let compiled = shader!(|i: u32| lights[i]).compile()?;
+/// assert_eq!(compiled.interface().bindings[0].handle(), lights.id());
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct HandleId(Resource);
 
@@ -56,6 +76,15 @@ bindable! {
 /// Each gives `None` for what the code does not use.
 impl Compiled {
     /// Where a buffer, a texture or a pinned uniform is bound.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let lights = Buffer::new(&[Vec4::X, Vec4::Y]);
+    /// let compiled = shader!(|i: u32| lights[i]).compile()?;
+    /// let binding = compiled.binding_of(&lights).unwrap();
+    /// assert_eq!((binding.group, binding.binding), (0, 0));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn binding_of(&self, handle: &impl Bindable) -> Option<&Binding> {
         self.interface().all_bindings().find(|binding| {
             binding.resource == *handle.resource() && !matches!(binding.kind, BindingKind::Sampler { .. })
@@ -63,6 +92,14 @@ impl Compiled {
     }
 
     /// Where the sampler of a texture is bound.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # let photo = Texture2d::from_srgb(&Image::from_rgba8(1, 1, vec![255, 128, 0, 255])?);
+    /// let compiled = shader!(|uv: Vec2| photo.sample_level(uv, 0.0)).compile()?;
+    /// assert_eq!(compiled.sampler_of(&photo).map(|sampler| sampler.binding), Some(1));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn sampler_of(&self, texture: &impl Bindable) -> Option<&Binding> {
         self.find_sampler(texture.resource(), false)
     }
@@ -80,11 +117,27 @@ impl Compiled {
     }
 
     /// Where a uniform is in the block, or among the immediates.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let tint = Uniform::new(Vec3::ONE);
+    /// let compiled = shader!(|| tint).compile()?;
+    /// assert_eq!(compiled.member_of(&tint).map(|member| (member.offset, member.size)), Some((0, 12)));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn member_of(&self, uniform: &impl Bindable) -> Option<&UniformMember> {
         self.interface().all_members().find(|member| member.resource.as_ref() == Some(uniform.resource()))
     }
 
     /// The position of an attribute among the vertex stage's buffers.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let offset = Attribute::<Vec4>::per_instance();
+    /// let compiled = RenderProgram::depth_only(&shader!(|position: Vec4| position + offset)).compile()?;
+    /// assert_eq!(compiled.slot_of(&offset), Some(1));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn slot_of(&self, attribute: &impl Bindable) -> Option<usize> {
         let mut buffers = self.interface().vertex.as_ref()?.buffers.iter();
         buffers.position(|buffer| buffer.resource.as_ref() == Some(attribute.resource()))

@@ -10,6 +10,21 @@ use crate::graph::{Contents, Sampler, SamplerNeeds};
 use crate::wgsl::{Binding, BindingKind, BufferLayout, Memory, VertexBuffer};
 
 /// What to bind, as [`Binding::held`] finds it.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::engine::Held;
+/// # let photo = Texture2d::from_srgb(&Image::from_rgba8(1, 1, vec![255, 128, 0, 255])?);
+/// let compiled = shader!(|uv: Vec2| photo.sample_level(uv, 0.0)).compile()?;
+/// for binding in &compiled.interface().bindings {
+///     match binding.held()? {
+///         Held::Texture(texture) => assert_eq!(texture.size(), [1, 1, 1]),
+///         Held::Sampler(sampler) => assert_eq!(sampler.wrap, [Wrap::Clamp; 3]),
+///         _ => unreachable!(),
+///     }
+/// }
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Held {

@@ -12,6 +12,16 @@ use crate::Result;
 use crate::graph::{Dimension, Sampler, Texels, TextureData, Version, level_size};
 
 /// A texture as it was when it was [held](crate::reflect::Binding::held).
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::engine::Held;
+/// # let photo = Texture2d::from_srgb(&Image::from_rgba8(1, 1, vec![255, 128, 0, 255])?);
+/// let compiled = shader!(|uv: Vec2| photo.sample_level(uv, 0.0)).compile()?;
+/// let Held::Texture(held) = compiled.binding_of(&photo).unwrap().held()? else { unreachable!() };
+/// assert_eq!((held.size(), &*held.bytes(0)?), ([1, 1, 1], &[255, 128, 0, 255][..]));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct HeldTexture {
     data: Arc<TextureData>,
@@ -24,6 +34,13 @@ pub struct HeldTexture {
 }
 
 /// How the bytes of a [`HeldTexture`] lie. wgpu's formats have the same names.
+///
+/// ```
+/// use tsl_runtime::engine::TexelFormat;
+///
+/// let bytes_per_row = 640 * TexelFormat::Rgba16Float.texel_size();
+/// assert_eq!(bytes_per_row, 640 * 4 * 2);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the names say it all")]

@@ -37,6 +37,13 @@ impl Compiled {
     ///
     /// # Errors
     /// If the shader reads the target's size, which [`Uniforms::set_screen_size`] takes.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let gain = Uniform::new(2.0_f32);
+    /// assert_eq!(shader!(|x: f32| x * gain).compile()?.uniform_bytes()?[..4], 2.0_f32.to_le_bytes());
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn uniform_bytes(&self) -> Result<Vec<u8>> {
         Ok(self.uniforms().bytes()?.to_vec())
@@ -67,6 +74,15 @@ impl Uniforms {
 
     /// Holds `value` in place of what `uniform` does, without changing the handle. A uniform that is in
     /// neither the block nor the immediates is ignored.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let gain = Uniform::new(2.0_f32);
+    /// let mut uniforms = shader!(|x: f32| x * gain).compile()?.uniforms();
+    /// assert_eq!(uniforms.set(&gain, 5.0).bytes()?[..4], 5.0_f32.to_le_bytes());
+    /// assert_eq!(gain.get(), 2.0);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn set<T: Value>(&mut self, uniform: &Uniform<T>, value: T) -> &mut Self {
         self.block.set(&self.layout, &self.handles, &uniform.resource, &words_of(&value));
         self

@@ -14,6 +14,16 @@ use super::{PlacedFault, fault, item, known};
 use crate::Result;
 
 /// One of a file's animations. [`Gltf::at`](super::Gltf::at) poses the model by it.
+///
+/// ```no_run
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::{gltf::Gltf, render::*};
+/// # let fox = Gltf::open("fox.glb")?;
+/// # let seconds = 12.5;
+/// let run = fox.animation("Run")?;
+/// let moment = fox.at(run, fox.animations()[run].looped(seconds))?;
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 pub struct Animation {
     name: Option<String>,
     duration: f32,

@@ -1,6 +1,12 @@
 //! Reads glTF 2.0 files into [objects](crate::render::Object), lights and cameras.
 //!
 //! Start at [`Gltf`].
+//!
+//! ```no_run
+//! let helmet = tsl_runtime::gltf::Gltf::open("helmet.glb")?.rest()?;
+//! println!("{} objects within {:?}", helmet.objects.len(), helmet.bounds);
+//! # Ok::<(), tsl_runtime::Error>(())
+//! ```
 
 mod accessors;
 mod animation;
@@ -72,6 +78,13 @@ impl Gltf {
     }
 
     /// As [`open`](Self::open), from the bytes of a file that names no others.
+    ///
+    /// ```
+    /// # use tsl_runtime::gltf::Gltf;
+    /// let file = br#"{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"name": "Hand"}]}"#;
+    /// assert!(Gltf::decode(file)?.rest()?.node("Hand").is_some());
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn decode(file: &[u8]) -> Result<Self> {
         Self::decode_with(file, |_| Err(std::io::Error::other("`decode` reads no other files: use `open`")))
@@ -79,6 +92,15 @@ impl Gltf {
 
     /// As [`decode`](Self::decode), where `fetch` gives each other file. It gets a relative path with `/` and without
     /// percent signs' escapes, which may have `..`.
+    ///
+    /// ```no_run
+    /// # use std::{collections::HashMap, io::ErrorKind};
+    /// # use tsl_runtime::gltf::Gltf;
+    /// # let archive: HashMap<&str, Vec<u8>> = HashMap::new();
+    /// let fetch = |path: &str| archive.get(path).cloned().ok_or(ErrorKind::NotFound.into());
+    /// let fox = Gltf::decode_with(&archive["fox.gltf"], fetch)?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn decode_with(file: &[u8], mut fetch: impl FnMut(&str) -> std::io::Result<Vec<u8>>) -> Result<Self> {
         blamed(Self::read(file, &mut fetch).within(|| "cannot decode the glTF file"))
@@ -134,18 +156,43 @@ impl Gltf {
     }
 
     /// As [`at`](Self::at), for several animations at once. Where two set the same value, the later wins.
+    ///
+    /// ```no_run
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::{gltf::Gltf, render::*};
+    /// # let fox = Gltf::open("fox.glb")?;
+    /// let moment = fox.at_each(&[(fox.animation("Run")?, 0.25), (fox.animation("Blink")?, 0.1)])?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn at_each(&self, playing: &[(usize, f32)]) -> Result<Moment> {
         blamed(self.moment(playing))
     }
 
     /// The same model, with this transform from its space to the world.
+    ///
+    /// ```no_run
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::{gltf::Gltf, render::*};
+    /// # let fox = Gltf::open("fox.glb")?;
+    /// let in_metres = fox.placed(Mat4::from_scale(Vec3::splat(0.01)));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[must_use]
     pub fn placed(&self, transform: Mat4) -> Self {
         Self { transform, ..self.clone() }
     }
 
     /// The same model with other materials. `change` gets each one with its name.
+    ///
+    /// ```no_run
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::{gltf::Gltf, render::*};
+    /// # let fox = Gltf::open("fox.glb")?;
+    /// # let dissolve = tsl_runtime::material::patches::Dissolve::default();
+    /// let fading = fox.with_materials(|material, _name| material.reconfigure().patch(dissolve.patch()).build())?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn with_materials(
         &self,
         mut change: impl FnMut(&Material, Option<&str>) -> Result<Material>,

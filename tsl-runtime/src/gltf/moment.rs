@@ -16,6 +16,16 @@ use crate::Result;
 use crate::render::{Camera, Light, Object, Pose};
 
 /// All that a [`Gltf`] shows at one time, in the world. Move its lists into a `Scene`.
+///
+/// ```no_run
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::{gltf::Gltf, render::*};
+/// # let fox = Gltf::open("fox.glb")?;
+/// let moment = fox.rest()?;
+/// let mut scene = Scene::new(moment.cameras(16.0 / 9.0)[0]);
+/// (scene.objects, scene.lights) = (moment.objects, moment.lights);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Moment {
     /// One for each primitive of each node, in the same order at any time.

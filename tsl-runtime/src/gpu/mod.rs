@@ -57,6 +57,17 @@ struct GpuState {
 }
 
 /// What a [`Gpu`] has made and what it holds. In steady frames nothing here changes.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # let gpu = Gpu::headless()?;
+/// let fade = shader!(|uv: Vec2| uv.xyxy);
+/// gpu.render(&fade, 4, 4)?;
+/// let after_first_frame = gpu.counters();
+/// gpu.render(&fade, 4, 4)?;
+/// assert_eq!(gpu.counters().pipelines_created, after_first_frame.pipelines_created);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counters {
@@ -131,6 +142,15 @@ impl Gpu {
     }
 
     /// Works on the app's own device. Make one and clone it, so that its caches are shared.
+    ///
+    /// ```no_run
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::wgpu;
+    /// # async fn open(adapter: wgpu::Adapter) -> Result<(), wgpu::RequestDeviceError> {
+    /// let (device, queue) = adapter.request_device(&Default::default()).await?;
+    /// let gpu = Gpu::from_wgpu(&device, &queue);
+    /// # Ok::<_, wgpu::RequestDeviceError>(()) }
+    /// ```
     pub fn from_wgpu(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         Self(Arc::new(GpuState {
             device: device.clone(),

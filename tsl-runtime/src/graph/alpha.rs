@@ -8,6 +8,16 @@ use rustc_hash::FxHashSet;
 use super::{Dimension, Expr, Function, Resource, Texels, TextureOp, level_size};
 
 /// What the fourth number of a texture's texels means. It decides how they are averaged.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// use tsl_runtime::texture::Alpha;
+///
+/// let image = Image::from_rgba8(1, 1, vec![255; 4])?;
+/// assert_eq!(Texture2d::from_srgb(&image).alpha(), Alpha::Straight);
+/// assert_eq!(Texture2d::from_linear(&image).alpha(), Alpha::Data);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Alpha {

@@ -7,6 +7,14 @@ use super::{Contents, Resource, ResourceKind, Scalar, TextureClass};
 /// How a texture is filtered and wrapped. The default is [`Sampler::LINEAR`].
 ///
 /// Depth is filtered by comparing samples alone; other samples of it take the nearest texel.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let ground = Texture2d::from_texels([2, 1], &[Vec4::ZERO, Vec4::ONE])?;
+/// ground.set_sampler(Sampler::LINEAR.wrap(Wrap::Repeat).anisotropy(8));
+/// assert_eq!(shader!(|uv: Vec2| ground.sample(uv).r).eval(vec2(1.0, 0.5))?, 0.5);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Sampler {
@@ -75,6 +83,14 @@ impl Default for Sampler {
 }
 
 /// How neighbouring texels or levels are combined.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// use tsl_runtime::texture::Filter;
+///
+/// let mut pixel_art = Sampler::LINEAR;
+/// pixel_art.magnify = Filter::Nearest;
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Filter {
     /// The closest one.
@@ -85,6 +101,16 @@ pub enum Filter {
 }
 
 /// What lies outside 0..1.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let ramp = Texture2d::from_texels([2, 1], &[Vec4::ZERO, Vec4::ONE])?;
+/// let outside = shader!(|| ramp.sample(vec2(1.25, 0.5)).r);
+/// assert_eq!(outside.eval(())?, 1.0);
+/// ramp.set_sampler(Sampler::LINEAR.wrap(Wrap::Repeat));
+/// assert_eq!(outside.eval(())?, 0.0);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Wrap {
@@ -98,6 +124,16 @@ pub enum Wrap {
 }
 
 /// When a comparing sample gives 1: if the reference stands in this relation to the stored depth.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// use tsl_runtime::texture::Compare;
+///
+/// let reversed = DepthTexture::from_texels([1, 1], &[0.5])?;
+/// reversed.set_sampler(Sampler::LINEAR.compare(Compare::Greater));
+/// assert_eq!(shader!(|depth: f32| reversed.sample_compare_level(vec2(0.5), depth)).eval(0.75)?, 1.0);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[allow(missing_docs, reason = "the names say it all")]
 pub enum Compare {

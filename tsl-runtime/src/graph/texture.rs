@@ -3,6 +3,17 @@
 use super::{AtomicOp, ResourceId, Scalar, Type, ValueId};
 
 /// A texture's type in WGSL.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::reflect::*;
+/// # let photo = Texture2d::from_srgb(&Image::from_rgba8(1, 1, vec![255, 128, 0, 255])?);
+/// let compiled = shader!(|uv: Vec2| photo.sample_level(uv, 0.0)).compile()?;
+/// let BindingKind::Texture { ty, .. } = compiled.binding_of(&photo).unwrap().kind else { unreachable!() };
+/// assert_eq!(ty.dimension, Dimension::D2);
+/// assert!(matches!(ty.class, TextureClass::Color { scalar: Scalar::F32, .. }));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TextureType {
     /// Its shape.

@@ -7,6 +7,18 @@ use std::sync::{Arc, Weak};
 /// One state of the data in a buffer or a texture. It does not keep that data alive.
 ///
 /// Equal versions mean the same data, whichever handles and programs they came from.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::engine::Held;
+/// let lights = Buffer::new(&[Vec4::X, Vec4::Y]);
+/// let compiled = shader!(|i: u32| lights[i]).compile()?;
+/// let Held::Buffer(held) = compiled.binding_of(&lights).unwrap().held()? else { unreachable!() };
+/// let uploaded = held.version();
+/// shader!(|| lights[0] = Vec4::ONE).eval(())?;
+/// assert!(uploaded.is_outdated());
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Version {
     /// It also keeps the address from being used again.

@@ -53,6 +53,13 @@ impl Image {
 
     /// Reads a PNG, JPEG or Radiance `.hdr` file, whatever its extension, and turns it upright as its EXIF data or
     /// its header says.
+    ///
+    /// ```no_run
+    /// # use tsl_runtime::prelude::*;
+    /// let photo = Image::open("photo.jpg")?;
+    /// println!("{} by {} pixels", photo.width(), photo.height());
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
@@ -63,6 +70,13 @@ impl Image {
     }
 
     /// As [`open`](Self::open), from the bytes of a file.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let file = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\x80\x80\x80\x81\x80\x80\x80\x82";
+    /// assert_eq!(Image::decode(file)?.width(), 2);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn decode(file: &[u8]) -> Result<Self> {
         match Self::read(file) {
@@ -107,6 +121,13 @@ impl Image {
     }
 
     /// Takes `width * height` pixels, row by row.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let column = Image::from_pixels(1, 2, vec![Vec4::X, Vec4::Y])?;
+    /// assert_eq!(column.pixel(0, 1), Vec4::Y);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn from_pixels(width: u32, height: u32, pixels: Vec<Vec4>) -> Result<Self> {
         expect_length(pixels.len(), Self::pixel_count(width, height)?, "pixels", [width, height])?;
@@ -114,6 +135,12 @@ impl Image {
     }
 
     /// Takes four bytes for each pixel, row by row, as a file would hold them.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// assert_eq!(Image::from_rgba8(1, 1, vec![255, 51, 0, 255])?.pixel(0, 0), vec4(1.0, 0.2, 0.0, 1.0));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn from_rgba8(width: u32, height: u32, bytes: Vec<u8>) -> Result<Self> {
         expect_length(bytes.len(), 4 * Self::pixel_count(width, height)?, "bytes", [width, height])?;
@@ -225,12 +252,24 @@ impl Image {
     ///
     /// Computed pixels and those of an `.hdr` are taken as linear: they are clamped to 0..=1 and, but for alpha, encoded as
     /// sRGB. Pixels from any other file or from bytes are written as they are. JPEG has no alpha.
+    ///
+    /// ```no_run
+    /// # use tsl_runtime::prelude::*;
+    /// Cpu::new().render(&shader!(|uv: Vec2| vec4(uv, 0.0, 1.0)), 256, 256)?.save("fade.png")?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         self.write(path.as_ref(), self.to_rgba8())
     }
 
     /// As [`save`](Self::save) without the sRGB encoding, for data such as normals.
+    ///
+    /// ```no_run
+    /// # use tsl_runtime::prelude::*;
+    /// Image::from_fn(4, 4, |_, _| pack_normal_to_rgb(Vec3::Z).extend(1.0))?.save_raw("flat_normals.png")?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn save_raw(&self, path: impl AsRef<Path>) -> Result<()> {
         self.write(path.as_ref(), self.quantize(|raw| raw))

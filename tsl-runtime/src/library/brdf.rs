@@ -6,6 +6,13 @@ use super::TINY;
 use crate::prelude::*;
 
 /// What a perfectly diffuse surface of this colour reflects in any one direction: `albedo / π`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use std::f32::consts::PI;
+/// let (albedo, irradiance) = (vec3(0.8, 0.4, 0.2), PI);
+/// assert!((brdf_lambert(albedo) * irradiance).abs_diff_eq(vec3(0.8, 0.4, 0.2), 1e-6));
+/// ```
 #[shader_item]
 #[doc(alias = "BRDF_Lambert")]
 pub fn brdf_lambert(albedo: Vec3) -> Vec3 {
@@ -16,6 +23,13 @@ pub fn brdf_lambert(albedo: Vec3) -> Vec3 {
 ///
 /// From Walter, Marschner, Li and Torrance, "Microfacet Models for Refraction through Rough
 /// Surfaces" (2007). It is 0 for an `alpha` of 0, whose highlight has no area.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use std::f32::consts::PI;
+/// // The peak is 1 / (π alpha²).
+/// assert!((d_ggx(0.5, 1.0) - 4.0 / PI).abs() < 1e-6);
+/// ```
 #[shader_item]
 #[doc(alias = "D_GGX")]
 pub fn d_ggx(alpha: f32, n_dot_h: f32) -> f32 {
@@ -28,6 +42,12 @@ pub fn d_ggx(alpha: f32, n_dot_h: f32) -> f32 {
 /// `alpha` is the square of the roughness, and the cosines are in 0..=1.
 ///
 /// From Eric Heitz, "Understanding the Masking-Shadowing Function in Microfacet-Based BRDFs" (2014).
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// // Head on, no microfacet is hidden.
+/// assert_eq!(v_ggx_smith_correlated(0.5, 1.0, 1.0), 0.25);
+/// ```
 #[shader_item]
 #[doc(alias = "V_GGX_SmithCorrelated")]
 pub fn v_ggx_smith_correlated(alpha: f32, n_dot_l: f32, n_dot_v: f32) -> f32 {
@@ -40,6 +60,13 @@ pub fn v_ggx_smith_correlated(alpha: f32, n_dot_l: f32, n_dot_v: f32) -> f32 {
 ///
 /// This is Christophe Schlick's approximation (1994), with the exponential in place of its fifth
 /// power from Brian Karis, "Real Shading in Unreal Engine 4" (2013).
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let glass = 0.04_f32;
+/// assert!((f_schlick(glass, 1.0, 1.0) - 0.04).abs() < 1e-3);
+/// assert_eq!(f_schlick(glass, 1.0, 0.0), 1.0);
+/// ```
 #[shader_item]
 #[doc(alias = "F_Schlick", alias = "fresnel")]
 pub fn f_schlick<V: Float>(f0: V, f90: f32, v_dot_h: f32) -> V {
@@ -51,6 +78,12 @@ pub fn f_schlick<V: Float>(f0: V, f90: f32, v_dot_h: f32) -> V {
 /// `cutoff` is positive, it also fades to 0 there. A `decay` of 2 is physical.
 ///
 /// From Lagarde and de Rousiers, "Moving Frostbite to Physically Based Rendering" (2014).
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(get_distance_attenuation(2.0, 0.0, 2.0), 0.25);
+/// assert_eq!(get_distance_attenuation(5.0, 5.0, 2.0), 0.0);
+/// ```
 #[shader_item]
 #[doc(alias = "getDistanceAttenuation")]
 pub fn get_distance_attenuation(distance: f32, cutoff: f32, decay: f32) -> f32 {

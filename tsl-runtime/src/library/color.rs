@@ -4,12 +4,22 @@ use super::TINY;
 use crate::prelude::*;
 
 /// How bright a colour looks, by the weights of ITU-R BT.709.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(luminance(vec3(0.0, 1.0, 0.0)), 0.7152);
+/// ```
 #[shader_item]
 pub fn luminance(color: Vec3) -> f32 {
     dot(color, vec3(0.2126, 0.7152, 0.0722))
 }
 
 /// The grey that is as bright as `color`: its [`luminance`].
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(Vec3::splat(grayscale(vec3(1.0, 0.0, 0.0))), vec3(0.2126, 0.2126, 0.2126));
+/// ```
 #[shader_item]
 #[inline(always)]
 pub fn grayscale(color: Vec3) -> f32 {
@@ -19,6 +29,11 @@ pub fn grayscale(color: Vec3) -> f32 {
 /// Grey for an `amount` of 0, `color` for 1, and more colourful beyond. It is never negative.
 ///
 /// By extrapolation from grey, after Paul Haeberli and Douglas Voorhies (1994).
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(saturation(vec3(1.0, 0.0, 0.0), 0.0), Vec3::splat(0.2126));
+/// ```
 #[shader_item]
 pub fn saturation(color: Vec3, amount: f32) -> Vec3 {
     max(mix(luminance(color), color, amount), 0.0)
@@ -28,6 +43,12 @@ pub fn saturation(color: Vec3, amount: f32) -> Vec3 {
 ///
 /// The strongest channel stays, and the others move in proportion to how far below it they are
 /// in all. This is the filter of Evan Wallace's glfx.js.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// // Green and blue are each 0.25 below red, and so move by 0.25 * 0.5.
+/// assert_eq!(vibrance(vec3(0.75, 0.5, 0.5), 1.0), vec3(0.75, 0.375, 0.375));
+/// ```
 #[shader_item]
 pub fn vibrance(color: Vec3, amount: f32) -> Vec3 {
     let shortfall = color.max_element() - color;
@@ -37,6 +58,11 @@ pub fn vibrance(color: Vec3, amount: f32) -> Vec3 {
 /// `color` turned about the axis of greys by Rodrigues' formula. It is never negative.
 ///
 /// The angle is in radians, and a third of a turn takes red to green.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert!(hue(vec3(1.0, 0.0, 0.0), 120_f32.to_radians()).abs_diff_eq(vec3(0.0, 1.0, 0.0), 1e-6));
+/// ```
 #[shader_item]
 pub fn hue(color: Vec3, angle: f32) -> Vec3 {
     let grey = color.element_sum() / 3.0;
@@ -45,6 +71,11 @@ pub fn hue(color: Vec3, angle: f32) -> Vec3 {
 }
 
 /// `color` rounded down to a multiple of `1 / steps`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(posterize(vec3(0.2, 0.3, 0.9), 4.0), vec3(0.0, 0.25, 0.75));
+/// ```
 #[shader_item]
 pub fn posterize<V: Float>(color: V, steps: f32) -> V {
     floor(color * steps) / steps
@@ -55,6 +86,13 @@ pub fn posterize<V: Float>(color: V, steps: f32) -> V {
 ///
 /// As in three.js, a `saturation` of 0 gives the grey of the ungraded colour. For the ASC's own
 /// result pass 1, and give that to [`saturation()`].
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let (slope, offset, power) = (vec3(2.0, 1.0, 1.0), vec3(0.0, 0.5, 0.0), vec3(1.0, 1.0, 2.0));
+/// let graded = cdl(vec4(0.25, 0.25, 0.25, 1.0), slope, offset, power, 1.0);
+/// assert!(graded.abs_diff_eq(vec4(0.5, 0.75, 0.0625, 1.0), 1e-6));
+/// ```
 #[shader_item]
 pub fn cdl(color: Vec4, slope: Vec3, offset: Vec3, power: Vec3, saturation: f32) -> Vec4 {
     let graded = pow(max(color.rgb * slope + offset, 0.0), power);
@@ -62,6 +100,11 @@ pub fn cdl(color: Vec4, slope: Vec3, offset: Vec3, power: Vec3, saturation: f32)
 }
 
 /// Decodes sRGB to linear, by IEC 61966-2-1. Below 0 it continues in a straight line.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert!(srgb_transfer_eotf(vec3(0.0, 0.5, 1.0)).abs_diff_eq(vec3(0.0, 0.214, 1.0), 1e-4));
+/// ```
 #[shader_item]
 #[doc(alias = "sRGBTransferEOTF", alias = "srgb_to_linear")]
 pub fn srgb_transfer_eotf<V: Float>(encoded: V) -> V {
@@ -70,6 +113,11 @@ pub fn srgb_transfer_eotf<V: Float>(encoded: V) -> V {
 }
 
 /// Encodes linear as sRGB, by IEC 61966-2-1. Below 0 it continues in a straight line.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert!(srgb_transfer_oetf(vec3(0.0, 0.214, 1.0)).abs_diff_eq(vec3(0.0, 0.5, 1.0), 1e-4));
+/// ```
 #[shader_item]
 #[doc(alias = "sRGBTransferOETF", alias = "linear_to_srgb")]
 pub fn srgb_transfer_oetf<V: Float>(color: V) -> V {
@@ -78,6 +126,11 @@ pub fn srgb_transfer_oetf<V: Float>(color: V) -> V {
 }
 
 /// The linear colour that CSS writes as `#rrggbb`, for `0xrrggbb`. Higher bits are ignored.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert!(hex_color(0xff8000).abs_diff_eq(vec3(1.0, 0.2159, 0.0), 1e-4));
+/// ```
 #[shader_item]
 #[doc(alias = "color")]
 pub fn hex_color(hex: u32) -> Vec3 {
@@ -87,6 +140,11 @@ pub fn hex_color(hex: u32) -> Vec3 {
 /// The colour with this hue, saturation and value. The hue is in turns from red, and wraps.
 ///
 /// By Alvy Ray Smith's hexcone model (1978).
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert!(mx_hsvtorgb(vec3(0.5, 1.0, 0.8)).abs_diff_eq(vec3(0.0, 0.8, 0.8), 1e-6));
+/// ```
 #[shader_item]
 #[doc(alias = "hsv_to_rgb")]
 pub fn mx_hsvtorgb(hsv: Vec3) -> Vec3 {
@@ -98,6 +156,11 @@ pub fn mx_hsvtorgb(hsv: Vec3) -> Vec3 {
 /// The hue, saturation and value of a colour. The hue is in turns from red, and 0 for a grey.
 ///
 /// By Alvy Ray Smith's hexcone model (1978).
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(mx_rgbtohsv(vec3(0.0, 0.8, 0.8)), vec3(0.5, 1.0, 0.8));
+/// ```
 #[shader_item]
 #[doc(alias = "rgb_to_hsv")]
 pub fn mx_rgbtohsv(color: Vec3) -> Vec3 {

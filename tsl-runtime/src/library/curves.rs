@@ -7,6 +7,11 @@ use crate::prelude::*;
 /// A hump: 0 at `x` = 0 and 1 and beyond, and 1 halfway. A greater positive `sharpness` narrows it.
 ///
 /// From Inigo Quilez's "Remapping functions".
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!([0.0, 0.25, 0.5, 1.0].map(|x| parabola(x, 1.0)), [0.0, 0.75, 1.0, 0.0]);
+/// ```
 #[shader_item]
 pub fn parabola(x: f32, sharpness: f32) -> f32 {
     pow(max(4.0 * x * (1.0 - x), 0.0), sharpness)
@@ -15,6 +20,11 @@ pub fn parabola(x: f32, sharpness: f32) -> f32 {
 /// Rises from 0 to 1 as `x` does, through (0.5, 0.5), where its slope is the positive `contrast`.
 ///
 /// From Inigo Quilez's "Remapping functions".
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!([0.25, 0.5, 0.75].map(|x| gain(x, 2.0)), [0.125, 0.5, 0.875]);
+/// ```
 #[shader_item]
 pub fn gain(x: f32, contrast: f32) -> f32 {
     let is_low = x < 0.5;
@@ -26,6 +36,12 @@ pub fn gain(x: f32, contrast: f32) -> f32 {
 ///
 /// The positive exponents shape its two ends. This is three.js's curve, and not the hump that
 /// Inigo Quilez gives the same name.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// // 0.5 / (0.5 + 0.5²)
+/// assert!((pcurve(0.5, 1.0, 2.0) - 2.0 / 3.0).abs() < 1e-6);
+/// ```
 #[shader_item]
 pub fn pcurve(x: f32, start: f32, end: f32) -> f32 {
     let x = saturate(x);
@@ -35,6 +51,12 @@ pub fn pcurve(x: f32, start: f32, end: f32) -> f32 {
 /// A bounce: `sin(a) / a` for `a = π (frequency x - 1)`, which peaks at 1 where `x` is `1 / frequency`.
 ///
 /// From Inigo Quilez's "Remapping functions".
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(sinc(0.25, 4.0), 1.0);
+/// assert!(sinc(0.5, 4.0).abs() < 1e-6);
+/// ```
 #[shader_item]
 pub fn sinc(x: f32, frequency: f32) -> f32 {
     let angle = PI * (frequency * x - 1.0);
@@ -48,6 +70,11 @@ pub fn sinc(x: f32, frequency: f32) -> f32 {
 }
 
 /// A sine wave between 0 and 1 with a period of 1, starting at 0.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert!(osc_sine(vec3(0.0, 0.25, 0.5)).abs_diff_eq(vec3(0.0, 0.5, 1.0), 1e-6));
+/// ```
 #[shader_item]
 #[doc(alias = "oscSine")]
 pub fn osc_sine<V: Float>(time: V) -> V {
@@ -56,6 +83,11 @@ pub fn osc_sine<V: Float>(time: V) -> V {
 }
 
 /// 0 for the first half of each period of 1, and 1 for the second.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(osc_square(vec3(0.25, 0.75, 1.25)), vec3(0.0, 1.0, 0.0));
+/// ```
 #[shader_item]
 #[doc(alias = "oscSquare")]
 pub fn osc_square<V: Float>(time: V) -> V {
@@ -63,6 +95,11 @@ pub fn osc_square<V: Float>(time: V) -> V {
 }
 
 /// Goes straight from 0 to 1 and back in each period of 1.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(osc_triangle(vec4(0.0, 0.25, 0.5, 0.75)), vec4(0.0, 0.5, 1.0, 0.5));
+/// ```
 #[shader_item]
 #[doc(alias = "oscTriangle")]
 pub fn osc_triangle<V: Float>(time: V) -> V {
@@ -70,6 +107,11 @@ pub fn osc_triangle<V: Float>(time: V) -> V {
 }
 
 /// Goes straight from 0 to 1 in each period of 1, and jumps back.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(osc_sawtooth(vec3(0.25, 0.75, 1.25)), vec3(0.25, 0.75, 0.25));
+/// ```
 #[shader_item]
 #[doc(alias = "oscSawtooth")]
 #[inline(always)]

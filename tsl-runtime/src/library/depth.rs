@@ -3,6 +3,11 @@
 use crate::prelude::*;
 
 /// The depth under an orthographic projection: 0 at `view_z` = `-near`, and 1 at `-far`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(view_z_to_orthographic_depth(-2.0, 1.0, 5.0), 0.25);
+/// ```
 #[shader_item]
 #[doc(alias = "viewZToOrthographicDepth")]
 pub fn view_z_to_orthographic_depth(view_z: f32, near: f32, far: f32) -> f32 {
@@ -10,6 +15,11 @@ pub fn view_z_to_orthographic_depth(view_z: f32, near: f32, far: f32) -> f32 {
 }
 
 /// Undoes [`view_z_to_orthographic_depth`].
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(orthographic_depth_to_view_z(0.25, 1.0, 5.0), -2.0);
+/// ```
 #[shader_item]
 #[doc(alias = "orthographicDepthToViewZ")]
 pub fn orthographic_depth_to_view_z(depth: f32, near: f32, far: f32) -> f32 {
@@ -17,6 +27,12 @@ pub fn orthographic_depth_to_view_z(depth: f32, near: f32, far: f32) -> f32 {
 }
 
 /// The depth under a perspective projection: 0 at `view_z` = `-near`, and 1 at `-far`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// // A quarter of the way takes more than half of the range.
+/// assert_eq!(view_z_to_perspective_depth(-2.0, 1.0, 5.0), 0.625);
+/// ```
 #[shader_item]
 #[doc(alias = "viewZToPerspectiveDepth")]
 pub fn view_z_to_perspective_depth(view_z: f32, near: f32, far: f32) -> f32 {
@@ -24,6 +40,11 @@ pub fn view_z_to_perspective_depth(view_z: f32, near: f32, far: f32) -> f32 {
 }
 
 /// Undoes [`view_z_to_perspective_depth`].
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(perspective_depth_to_view_z(0.625, 1.0, 5.0), -2.0);
+/// ```
 #[shader_item]
 #[doc(alias = "perspectiveDepthToViewZ")]
 pub fn perspective_depth_to_view_z(depth: f32, near: f32, far: f32) -> f32 {

@@ -8,6 +8,11 @@ use super::math::angle_of;
 use crate::prelude::*;
 
 /// The signed distance to a circle about the origin.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(sd_circle(vec2(3.0, 4.0), 2.0), 3.0);
+/// ```
 #[shader_item]
 #[inline(always)]
 pub fn sd_circle(point: Vec2, radius: f32) -> f32 {
@@ -15,6 +20,11 @@ pub fn sd_circle(point: Vec2, radius: f32) -> f32 {
 }
 
 /// The signed distance to a sphere about the origin.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(sd_sphere(vec3(0.0, 0.5, 0.0), 2.0), -1.5);
+/// ```
 #[shader_item]
 #[inline(always)]
 pub fn sd_sphere(point: Vec3, radius: f32) -> f32 {
@@ -22,6 +32,11 @@ pub fn sd_sphere(point: Vec3, radius: f32) -> f32 {
 }
 
 /// The signed distance to a line or plane that is `offset` from the origin along its unit `normal`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(sd_plane(vec3(7.0, 3.0, 7.0), Vec3::Y, 1.0), 2.0);
+/// ```
 #[shader_item]
 #[inline(always)]
 pub fn sd_plane<V: Float>(point: V, normal: V, offset: f32) -> f32 {
@@ -29,12 +44,24 @@ pub fn sd_plane<V: Float>(point: V, normal: V, offset: f32) -> f32 {
 }
 
 /// The signed distance to a rectangle or box from `-half_size` to `half_size`, after Inigo Quilez.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(sd_box(vec2(5.0, 5.0), vec2(2.0, 1.0)), 5.0);
+/// assert_eq!(sd_box(Vec3::ZERO, vec3(2.0, 1.0, 3.0)), -1.0);
+/// ```
 #[shader_item]
 pub fn sd_box<V: Float>(point: V, half_size: V) -> f32 {
     past_faces(abs(point) - half_size)
 }
 
 /// As [`sd_box`], with the corners rounded off by `radius`, which is at most the least half size.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// // The corner is a circle about (1, 1).
+/// assert_eq!(sd_rounded_box(vec2(4.0, 5.0), vec2(1.5, 1.5), 0.5), 4.5);
+/// ```
 #[shader_item]
 pub fn sd_rounded_box<V: Float>(point: V, half_size: V, radius: f32) -> f32 {
     sd_box(point, half_size - radius) - radius
@@ -42,6 +69,11 @@ pub fn sd_rounded_box<V: Float>(point: V, half_size: V, radius: f32) -> f32 {
 
 /// The signed distance to all that is within `radius` of the segment from `start` to `end`, in the
 /// plane or in space.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(sd_capsule(vec2(1.0, 2.0), Vec2::ZERO, vec2(4.0, 0.0), 0.5), 1.5);
+/// ```
 #[shader_item]
 #[doc(alias = "sd_segment")]
 pub fn sd_capsule<V: Float>(point: V, start: V, end: V, radius: f32) -> f32 {
@@ -50,6 +82,11 @@ pub fn sd_capsule<V: Float>(point: V, start: V, end: V, radius: f32) -> f32 {
 
 /// The signed distance to all that is within `thickness` of an arc about the origin, which reaches
 /// `half_angle` radians, at most π, to either side of +y.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(sd_arc(vec2(0.0, 3.0), 2.0, 1.0, 0.25), 0.75);
+/// ```
 #[shader_item]
 pub fn sd_arc(point: Vec2, radius: f32, half_angle: f32, thickness: f32) -> f32 {
     let (mirrored, to_end) = (vec2(abs(point.x), point.y), vec2(sin(half_angle), cos(half_angle)));
@@ -59,6 +96,12 @@ pub fn sd_arc(point: Vec2, radius: f32, half_angle: f32, thickness: f32) -> f32 
 
 /// The signed distance to a triangle or any other polygon that does not cross itself, with its
 /// corners in either order.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let triangle = [vec2(0.0, 0.0), vec2(4.0, 0.0), vec2(0.0, 4.0)];
+/// assert_eq!(sd_polygon(vec2(1.0, 0.5), triangle), -0.5);
+/// ```
 #[shader_item]
 #[doc(alias = "sd_triangle")]
 pub fn sd_polygon<const N: usize>(point: Vec2, corners: [Vec2; N]) -> f32 {
@@ -82,6 +125,12 @@ pub fn sd_polygon<const N: usize>(point: Vec2, corners: [Vec2; N]) -> f32 {
 
 /// The signed distance to a polygon with three or more equal `sides`, whose corners are `radius`
 /// from the origin, one of them on +y.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// // A triangle's sides are half as far from its centre as its corners.
+/// assert!((sd_regular_polygon(Vec2::ZERO, 2.0, 3) + 1.0).abs() < 1e-6);
+/// ```
 #[shader_item]
 #[doc(alias = "sd_hexagon")]
 pub fn sd_regular_polygon(point: Vec2, radius: f32, sides: u32) -> f32 {
@@ -90,6 +139,11 @@ pub fn sd_regular_polygon(point: Vec2, radius: f32, sides: u32) -> f32 {
 
 /// The signed distance to a star with two or more `tips` at `outer_radius` from the origin, one of
 /// them on +y, and notches at `inner_radius`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert!((sd_star(vec2(0.0, 3.0), 2.0, 1.0, 5) - 1.0).abs() < 1e-6);
+/// ```
 #[shader_item]
 pub fn sd_star(point: Vec2, outer_radius: f32, inner_radius: f32, tips: u32) -> f32 {
     // By symmetry, one edge is enough: from the tip on +x to the notch above it.
@@ -101,12 +155,23 @@ pub fn sd_star(point: Vec2, outer_radius: f32, inner_radius: f32, tips: u32) -> 
 }
 
 /// The signed distance to a ring about the y axis, whose tube has its middle `radius` from the origin.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(sd_torus(vec3(2.0, 1.0, 0.0), 2.0, 0.25), 0.75);
+/// ```
 #[shader_item]
 pub fn sd_torus(point: Vec3, radius: f32, tube_radius: f32) -> f32 {
     sd_circle(vec2(length(point.xz) - radius, point.y), tube_radius)
 }
 
 /// The signed distance to a cylinder about the y axis, from `-half_height` to `half_height`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// // 3 beside its rim, and 4 above.
+/// assert_eq!(sd_cylinder(vec3(4.0, 6.0, 0.0), 1.0, 2.0), 5.0);
+/// ```
 #[shader_item]
 pub fn sd_cylinder(point: Vec3, radius: f32, half_height: f32) -> f32 {
     past_faces(vec2(length(point.xz) - radius, abs(point.y) - half_height))
@@ -114,6 +179,11 @@ pub fn sd_cylinder(point: Vec3, radius: f32, half_height: f32) -> f32 {
 
 /// The signed distance to a cone about the y axis, with a base of this `radius` at `-half_height`
 /// and its tip at `half_height`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert!((sd_cone(vec3(0.0, 5.0, 0.0), 1.0, 2.0) - 3.0).abs() < 1e-6);
+/// ```
 #[shader_item]
 pub fn sd_cone(point: Vec3, radius: f32, half_height: f32) -> f32 {
     let profile = vec2(length(point.xz), point.y);
@@ -124,6 +194,11 @@ pub fn sd_cone(point: Vec3, radius: f32, half_height: f32) -> f32 {
 }
 
 /// The signed distance to an octahedron with its corners on the axes, `radius` from the origin.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(sd_octahedron(vec3(3.0, 0.0, 0.0), 1.0), 2.0);
+/// ```
 #[shader_item]
 pub fn sd_octahedron(point: Vec3, radius: f32) -> f32 {
     let folded = abs(point);
@@ -141,6 +216,13 @@ pub fn sd_octahedron(point: Vec3, radius: f32) -> f32 {
 /// `width` of 0 it is `min(a, b)`.
 ///
 /// This is Inigo Quilez's quadratic smooth minimum. The result is a bound on the distance.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(smooth_union(1.0, 5.0, 2.0), 1.0);
+/// // Halfway between them, the surface swells by a quarter of the width.
+/// assert_eq!(smooth_union(1.0, 1.0, 2.0), 0.5);
+/// ```
 #[shader_item]
 #[doc(alias = "smin", alias = "smooth_min")]
 pub fn smooth_union(a: f32, b: f32, width: f32) -> f32 {
@@ -151,6 +233,12 @@ pub fn smooth_union(a: f32, b: f32, width: f32) -> f32 {
 }
 
 /// What is in both shapes, with the crease rounded as by [`smooth_union`].
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(smooth_intersection(1.0, 5.0, 2.0), 5.0);
+/// assert_eq!(smooth_intersection(1.0, 1.0, 2.0), 1.5);
+/// ```
 #[shader_item]
 #[doc(alias = "smax", alias = "smooth_max")]
 pub fn smooth_intersection(a: f32, b: f32, width: f32) -> f32 {
@@ -158,6 +246,13 @@ pub fn smooth_intersection(a: f32, b: f32, width: f32) -> f32 {
 }
 
 /// `shape` with `hole` taken out of it, and the rim rounded as by [`smooth_union`].
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let washer = |p: Vec2| smooth_subtraction(sd_circle(p, 3.0), sd_circle(p, 1.0), 0.1);
+/// assert_eq!(washer(Vec2::ZERO), 1.0);
+/// assert_eq!(washer(vec2(2.5, 0.0)), -0.5);
+/// ```
 #[shader_item]
 pub fn smooth_subtraction(shape: f32, hole: f32, width: f32) -> f32 {
     -smooth_union(-shape, hole, width)

@@ -24,6 +24,12 @@ pub fn dither<V: Float>(color: V, steps: f32, threshold: f32) -> V {
 /// One of 64 evenly spaced thresholds in 0..1, in a pattern that repeats every 8 pixels.
 ///
 /// From Bryce Bayer, "An Optimum Method for Two-Level Rendition of Continuous-Tone Pictures" (1973).
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let ranks = [vec2(0.0, 0.0), vec2(1.0, 1.0), vec2(1.0, 0.0), vec2(0.0, 1.0)].map(|pixel| bayer(pixel) * 64.0);
+/// assert_eq!(ranks, [0.5, 16.5, 32.5, 48.5]);
+/// ```
 #[shader_item]
 pub fn bayer(pixel: Vec2) -> f32 {
     let cell = floor(pixel) as IVec2;
@@ -37,6 +43,12 @@ pub fn bayer(pixel: Vec2) -> f32 {
 /// than [`bayer`].
 ///
 /// From Jorge Jimenez, "Next Generation Post Processing in Call of Duty: Advanced Warfare" (2014).
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let sum: f32 = (0..100).map(|x| interleaved_gradient_noise(vec2(x as f32, 0.0))).sum();
+/// assert!((sum / 100.0 - 0.5).abs() < 0.02);
+/// ```
 #[shader_item]
 #[doc(alias = "interleavedGradientNoise")]
 pub fn interleaved_gradient_noise(pixel: Vec2) -> f32 {

@@ -5,6 +5,11 @@ use crate::prelude::*;
 /// The inverse of a `Mat2`, `Mat3` or `Mat4`. It is undefined if the determinant is zero.
 ///
 /// By cross products, as in Eric Lengyel's "Foundations of Game Engine Development", volume 1.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(inverse(Mat4::from_translation(Vec3::X)), Mat4::from_translation(Vec3::NEG_X));
+/// ```
 #[shader_item]
 pub fn inverse<M: Invertible>(matrix: M) -> M {
     M::inverse(matrix)

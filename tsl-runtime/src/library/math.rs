@@ -4,6 +4,11 @@ use self::operands::{Difference, Remap};
 use crate::prelude::*;
 
 /// `x` squared. Unlike `pow`, it takes a negative `x`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(pow2(vec2(-3.0, 0.5)), vec2(9.0, 0.25));
+/// ```
 #[shader_item]
 #[inline(always)]
 pub fn pow2<V: Float>(x: V) -> V {
@@ -11,6 +16,11 @@ pub fn pow2<V: Float>(x: V) -> V {
 }
 
 /// `x` cubed. Unlike `pow`, it takes a negative `x`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(pow3(vec2(-3.0, 0.5)), vec2(-27.0, 0.125));
+/// ```
 #[shader_item]
 #[inline(always)]
 pub fn pow3<V: Float>(x: V) -> V {
@@ -18,6 +28,11 @@ pub fn pow3<V: Float>(x: V) -> V {
 }
 
 /// `x` to the fourth power. Unlike `pow`, it takes a negative `x`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(pow4(vec2(-3.0, 0.5)), vec2(81.0, 0.0625));
+/// ```
 #[shader_item]
 #[inline(always)]
 pub fn pow4<V: Float>(x: V) -> V {
@@ -25,12 +40,22 @@ pub fn pow4<V: Float>(x: V) -> V {
 }
 
 /// The cube root, with the sign of `x`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert!(cbrt(vec2(-8.0, 27.0)).abs_diff_eq(vec2(-2.0, 3.0), 1e-6));
+/// ```
 #[shader_item]
 pub fn cbrt<V: Float>(x: V) -> V {
     sign(x) * pow(abs(x), host!(1.0_f32 / 3.0))
 }
 
 /// `1 / x`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(reciprocal(vec2(4.0, -0.5)), vec2(0.25, -2.0));
+/// ```
 #[shader_item]
 #[inline(always)]
 pub fn reciprocal<V: Float>(x: V) -> V {
@@ -38,6 +63,11 @@ pub fn reciprocal<V: Float>(x: V) -> V {
 }
 
 /// `abs(a - b)`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(difference(vec2(1.0, 5.0), vec2(4.0, 3.0)), vec2(3.0, 2.0));
+/// ```
 #[shader_item]
 #[inline(always)]
 pub fn difference<V: Value, A: Value, B: Difference<A, V>>(a: A, b: B) -> V {
@@ -48,6 +78,13 @@ pub fn difference<V: Value, A: Value, B: Difference<A, V>>(a: A, b: B) -> V {
 ///
 /// Either range may run backwards, but `in_low` and `in_high` must differ. A vector can have scalar
 /// ranges, and a scalar can go to a range of vectors, such as two colours.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let fahrenheit = shader!(|celsius: f32| remap(celsius, 0.0, 100.0, 32.0, 212.0));
+/// assert_eq!(fahrenheit.eval(25.0)?, 77.0);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[shader_item]
 pub fn remap<X, I, O, V>(x: X, in_low: I, in_high: I, out_low: O, out_high: O) -> V
 where
@@ -60,6 +97,14 @@ where
 }
 
 /// As [`remap`], but never outside the output range.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let cold_to_hot = shader!(|celsius: f32| remap_clamp(celsius, 0.0, 100.0, Vec3::Z, Vec3::X));
+/// assert_eq!(cold_to_hot.eval(25.0)?, vec3(0.25, 0.0, 0.75));
+/// assert_eq!(cold_to_hot.eval(500.0)?, Vec3::X);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[shader_item]
 #[doc(alias = "remapClamp")]
 pub fn remap_clamp<X, I, O, V>(x: X, in_low: I, in_high: I, out_low: O, out_high: O) -> V

@@ -7,6 +7,12 @@ use crate::prelude::*;
 ///
 /// One step of Melissa O'Neill's PCG, as Jarzynski and Olano recommend in "Hash Functions for GPU
 /// Rendering" (2020).
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let heads = (0..1000).filter(|&seed| hash(seed) < 0.5).count();
+/// assert!((450..550).contains(&heads));
+/// ```
 #[shader_item]
 pub fn hash(seed: u32) -> f32 {
     let state = seed * 747_796_405 + 2_891_336_453;
@@ -17,6 +23,12 @@ pub fn hash(seed: u32) -> f32 {
 /// Smooth noise in about -1..=1 at a `Vec2` or `Vec3`. It is 0 at whole coordinates.
 ///
 /// This is Ken Perlin's improved noise (2002), with the hash and scale of MaterialX.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(mx_noise_float(vec2(3.0, 5.0)), 0.0);
+/// assert!((mx_noise_float(vec2(0.44, 6.896)) - 0.4913).abs() < 1e-4);
+/// ```
 #[shader_item]
 #[doc(alias = "perlin")]
 pub fn mx_noise_float<P: Lattice>(position: P) -> f32 {
@@ -24,6 +36,12 @@ pub fn mx_noise_float<P: Lattice>(position: P) -> f32 {
 }
 
 /// Three unrelated channels of [`mx_noise_float`], for less than three times the work.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let wobble = mx_noise_vec3(vec2(3.701, 2.869));
+/// assert!(wobble.abs_diff_eq(vec3(0.1849, -0.2199, -0.4617), 1e-4));
+/// ```
 #[shader_item]
 pub fn mx_noise_vec3<P: Lattice>(position: P) -> Vec3 {
     P::perlin_channels(position)
@@ -32,12 +50,24 @@ pub fn mx_noise_vec3<P: Lattice>(position: P) -> Vec3 {
 /// A random number in 0..1 for each unit square or cube, at a `Vec2` or `Vec3`.
 ///
 /// This is the cell noise of MaterialX, which hashes with Bob Jenkins's lookup3.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(mx_cell_noise_float(vec2(3.1, 5.2)), mx_cell_noise_float(vec2(3.9, 5.8)));
+/// assert_ne!(mx_cell_noise_float(vec2(3.9, 5.8)), mx_cell_noise_float(vec2(4.1, 5.8)));
+/// ```
 #[shader_item]
 pub fn mx_cell_noise_float<P: Lattice>(position: P) -> f32 {
     unit_float(P::cell_hash(position))
 }
 
 /// Three unrelated channels like [`mx_cell_noise_float`].
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let tile_color = |uv: Vec2| mx_cell_noise_vec3(uv * 8.0);
+/// assert_eq!(tile_color(vec2(0.01, 0.01)), tile_color(vec2(0.12, 0.12)));
+/// ```
 #[shader_item]
 pub fn mx_cell_noise_vec3<P: Lattice>(position: P) -> Vec3 {
     unit_float(P::cell_hashes(position))
@@ -49,6 +79,12 @@ pub fn mx_cell_noise_vec3<P: Lattice>(position: P) -> Vec3 {
 /// This is Steven Worley's cellular noise (1996), with the points of MaterialX. As in three.js, a
 /// `Vec2` is a point in space at z = 0. `sqrt(mx_worley_noise_vec2(..).x)` stays in the plane,
 /// and searches a third as many cells.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// // Without jitter, the points are the centres of the cells.
+/// assert_eq!(mx_worley_noise_float(vec3(0.5, 0.5, 0.25), 0.0), 0.25);
+/// ```
 #[shader_item]
 #[doc(alias = "voronoi")]
 pub fn mx_worley_noise_float<P: Lattice>(position: P, jitter: f32) -> f32 {
@@ -60,6 +96,12 @@ pub fn mx_worley_noise_float<P: Lattice>(position: P, jitter: f32) -> f32 {
 ///
 /// This is Steven Worley's cellular noise (1996), with the points of MaterialX. Like that, it
 /// searches only the adjoining cells, so at a high `jitter` it can miss a nearer point.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// // Without jitter, the points are the centres of the cells: here 0.25 and 0.75 away.
+/// assert_eq!(mx_worley_noise_vec2(vec2(0.25, 0.5), 0.0), vec2(0.0625, 0.5625));
+/// ```
 #[shader_item]
 pub fn mx_worley_noise_vec2<P: Lattice>(position: P, jitter: f32) -> Vec2 {
     P::nearest_two(position, jitter)
@@ -69,6 +111,13 @@ pub fn mx_worley_noise_vec2<P: Lattice>(position: P, jitter: f32) -> Vec2 {
 /// one `lacunarity` times as fine and `diminish` times as high: commonly 2 and 0.5.
 ///
 /// This is the fractal noise of MaterialX. A `Vec2` is a point in space at z = 0.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let p = vec3(0.3, 0.6, 0.9);
+/// let two_layers = mx_noise_float(p) + 0.5 * mx_noise_float(2.0 * p);
+/// assert_eq!(mx_fractal_noise_float(p, 2, 2.0, 0.5, 1.0), two_layers);
+/// ```
 #[shader_item]
 #[doc(alias = "fbm")]
 pub fn mx_fractal_noise_float<P: Lattice>(
@@ -82,6 +131,13 @@ pub fn mx_fractal_noise_float<P: Lattice>(
 }
 
 /// Three unrelated channels of [`mx_fractal_noise_float`].
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let p = vec3(0.3, 0.6, 0.9);
+/// let two_layers = mx_noise_vec3(p) + 0.5 * mx_noise_vec3(2.0 * p);
+/// assert_eq!(mx_fractal_noise_vec3(p, 2, 2.0, 0.5, 1.0), two_layers);
+/// ```
 #[shader_item]
 pub fn mx_fractal_noise_vec3<P: Lattice>(
     position: P,

@@ -9,12 +9,25 @@ const NOISE_CHANNEL: Vec3 = vec3(19.0, 73.0, 29.0);
 const FRACTAL_CHANNEL: Vec3 = vec3(19.0, 193.0, 17.0);
 
 /// Four unrelated channels of [`mx_noise_float`].
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let p = vec2(0.3, 0.6);
+/// assert_eq!(mx_noise_vec4(p).truncate(), mx_noise_vec3(p));
+/// ```
 #[shader_item]
 pub fn mx_noise_vec4<P: Lattice>(position: P) -> Vec4 {
     vec4(mx_noise_vec3(position), mx_noise_float(position + P::from_space(NOISE_CHANNEL)))
 }
 
 /// As [`mx_fractal_noise_float`], from the noise of the plane, which is half the work.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let p = vec2(0.3, 0.6);
+/// let two_layers = mx_noise_float(p) + 0.5 * mx_noise_float(2.0 * p);
+/// assert_eq!(mx_fractal_noise_float_2d(p, 2, 2.0, 0.5, 1.0), two_layers);
+/// ```
 #[shader_item]
 pub fn mx_fractal_noise_float_2d(
     position: Vec2,
@@ -27,6 +40,12 @@ pub fn mx_fractal_noise_float_2d(
 }
 
 /// Two unrelated channels of [`mx_fractal_noise_float`].
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let p = vec2(0.3, 0.6);
+/// assert_eq!(mx_fractal_noise_vec2(p, 3, 2.0, 0.5, 1.0).x, mx_fractal_noise_float(p, 3, 2.0, 0.5, 1.0));
+/// ```
 #[shader_item]
 pub fn mx_fractal_noise_vec2<P: Lattice>(
     position: P,
@@ -40,6 +59,12 @@ pub fn mx_fractal_noise_vec2<P: Lattice>(
 }
 
 /// Four unrelated channels of [`mx_fractal_noise_float`].
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let p = vec2(0.3, 0.6);
+/// assert_eq!(mx_fractal_noise_vec4(p, 3, 2.0, 0.5, 1.0).truncate(), mx_fractal_noise_vec3(p, 3, 2.0, 0.5, 1.0));
+/// ```
 #[shader_item]
 pub fn mx_fractal_noise_vec4<P: Lattice>(
     position: P,
@@ -61,6 +86,12 @@ pub fn mx_fractal_noise_vec4<P: Lattice>(
 }
 
 /// As [`mx_worley_noise_vec2`], for the nearest three points.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// // Without jitter, the points are the centres of the cells.
+/// assert_eq!(mx_worley_noise_vec3(vec2(0.25, 0.5), 0.0), vec3(0.0625, 0.5625, 1.0625));
+/// ```
 #[shader_item]
 pub fn mx_worley_noise_vec3<P: Lattice>(position: P, jitter: f32) -> Vec3 {
     nearest_three(position, jitter).0
@@ -68,6 +99,12 @@ pub fn mx_worley_noise_vec3<P: Lattice>(position: P, jitter: f32) -> Vec3 {
 
 /// For a `style` of 0, the distances to the nearest three points of [`mx_worley_noise_vec2`], not squared.
 /// For 1, a random colour for the nearest.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let distances = mx_worley_noise_vec3_style(vec2(0.25, 0.5), 0.0, 0);
+/// assert_eq!(distances, vec3(0.25, 0.75, 0.25_f32.hypot(1.0)));
+/// ```
 #[shader_item]
 pub fn mx_worley_noise_vec3_style<P: Lattice>(position: P, jitter: f32, style: i32) -> Vec3 {
     let (squares, nearest) = nearest_three(position, jitter);
@@ -76,6 +113,12 @@ pub fn mx_worley_noise_vec3_style<P: Lattice>(position: P, jitter: f32, style: i
 
 /// For a `style` of 0, the distance to the nearest of points scattered one to a unit square. For 1, a random
 /// number in 0..1 for that point.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// // Without jitter, the points are the centres of the cells.
+/// assert_eq!(mx_worley_noise_float_2d(vec2(0.25, 0.5), 0.0, 0), 0.25);
+/// ```
 #[shader_item]
 #[inline(always)]
 pub fn mx_worley_noise_float_2d(position: Vec2, jitter: f32, style: i32) -> f32 {
@@ -83,6 +126,11 @@ pub fn mx_worley_noise_float_2d(position: Vec2, jitter: f32, style: i32) -> f32 
 }
 
 /// As [`mx_worley_noise_float_2d`], in space.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(mx_worley_noise_float_3d(vec3(0.25, 0.5, 0.5), 0.0, 0), 0.25);
+/// ```
 #[shader_item]
 #[inline(always)]
 pub fn mx_worley_noise_float_3d(position: Vec3, jitter: f32, style: i32) -> f32 {
@@ -93,6 +141,14 @@ pub fn mx_worley_noise_float_3d(position: Vec3, jitter: f32, style: i32) -> f32 
 ///
 /// `kind` is 0 for Perlin's, 1 for cells, 2 for Worley's, which uses `style`, and 3 for fractal noise, which
 /// uses `octaves`, `lacunarity` and `diminish`. For all but Worley's, a `jitter` other than 1 picks another pattern.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let (perlin, p, low, high) = (0, vec2(3.0, 5.0), 10.0, 20.0);
+/// let noise = mx_unifiednoise2d(perlin, p, Vec2::ONE, Vec2::ZERO, 1.0, low, high, true, 1, 2.0, 0.5, 0);
+/// // At whole coordinates, Perlin's noise is in the middle of its range.
+/// assert_eq!(noise, 15.0);
+/// ```
 #[shader_item]
 pub fn mx_unifiednoise2d(
     kind: i32,
@@ -117,6 +173,13 @@ pub fn mx_unifiednoise2d(
 }
 
 /// As [`mx_unifiednoise2d`], in space.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let (cells, p) = (1, vec3(0.3, 0.6, 0.9));
+/// let noise = mx_unifiednoise3d(cells, p, Vec3::splat(8.0), Vec3::ZERO, 1.0, 0.0, 1.0, true, 1, 2.0, 0.5, 0);
+/// assert_eq!(noise, mx_cell_noise_float(p * 8.0));
+/// ```
 #[shader_item]
 pub fn mx_unifiednoise3d(
     kind: i32,

@@ -4,6 +4,11 @@ use super::TINY;
 use crate::prelude::*;
 
 /// A unit vector as a colour in 0..=1.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(pack_normal_to_rgb(Vec3::Z), vec3(0.5, 0.5, 1.0));
+/// ```
 #[shader_item]
 #[doc(alias = "packNormalToRGB", alias = "directionToColor")]
 pub fn pack_normal_to_rgb(normal: Vec3) -> Vec3 {
@@ -11,6 +16,11 @@ pub fn pack_normal_to_rgb(normal: Vec3) -> Vec3 {
 }
 
 /// Undoes [`pack_normal_to_rgb`]. It does not normalise.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(unpack_rgb_to_normal(vec3(0.5, 0.5, 1.0)), Vec3::Z);
+/// ```
 #[shader_item]
 #[doc(alias = "unpackRGBToNormal", alias = "colorToDirection")]
 pub fn unpack_rgb_to_normal(color: Vec3) -> Vec3 {
@@ -20,6 +30,12 @@ pub fn unpack_rgb_to_normal(color: Vec3) -> Vec3 {
 /// A direction as two numbers in -1..=1, ready for `pack2x16snorm`. A zero vector counts as +z.
 ///
 /// From Meyer and others, "On Floating-Point Normal Vectors" (2010).
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(pack_normal_to_octahedral(Vec3::Z), Vec2::ZERO);
+/// assert_eq!(pack_normal_to_octahedral(vec3(1.0, -1.0, 0.0)), vec2(0.5, -0.5));
+/// ```
 #[shader_item]
 #[doc(alias = "packNormalToOctahedral")]
 pub fn pack_normal_to_octahedral(normal: Vec3) -> Vec2 {
@@ -28,6 +44,12 @@ pub fn pack_normal_to_octahedral(normal: Vec3) -> Vec2 {
 }
 
 /// The unit vector that [`pack_normal_to_octahedral`] takes to `packed`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let normal = vec3(0.6, 0.0, -0.8);
+/// assert!(unpack_octahedral_to_normal(pack_normal_to_octahedral(normal)).abs_diff_eq(normal, 1e-6));
+/// ```
 #[shader_item]
 #[doc(alias = "unpackOctahedralToNormal")]
 pub fn unpack_octahedral_to_normal(packed: Vec2) -> Vec3 {
@@ -47,6 +69,12 @@ fn fold_corners(point: Vec2) -> Vec2 {
 ///
 /// `frame` comes from [`tangent_frame`] or [`cotangent_frame`]. Green points up in the map, as in
 /// glTF; for a DirectX map pass `texel.flipG()`. Load the map with `from_linear`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let leaning_right = vec3(0.8, 0.5, 0.9);
+/// assert!(normal_map(Mat3::IDENTITY, leaning_right, 1.0).abs_diff_eq(vec3(0.6, 0.0, 0.8), 1e-6));
+/// ```
 #[shader_item]
 #[doc(alias = "normalMap")]
 pub fn normal_map(frame: Mat3, texel: Vec3, strength: f32) -> Vec3 {
@@ -55,6 +83,12 @@ pub fn normal_map(frame: Mat3, texel: Vec3, strength: f32) -> Vec3 {
 
 /// The axes of a normal map, from a mesh's normal and tangent, which need not be unit vectors or
 /// at right angles. As in glTF, `tangent.w` is -1 where the map is mirrored, and else 1.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let floor = tangent_frame(Vec3::Y, vec4(1.0, 0.0, 0.0, 1.0));
+/// assert_eq!(floor, mat3(Vec3::X, Vec3::NEG_Z, Vec3::Y));
+/// ```
 #[shader_item]
 #[doc(alias = "TBN")]
 pub fn tangent_frame(normal: Vec3, tangent: Vec4) -> Mat3 {
@@ -68,6 +102,16 @@ pub fn tangent_frame(normal: Vec3, tangent: Vec4) -> Mat3 {
 /// vector, and the map's top row is at v = 0. An axis is zero where its coordinate is constant.
 ///
 /// From Christian Schüler, "Normal Mapping Without Precomputed Tangents" (2013).
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let map_up = shader!(|uv: Vec2| {
+///     let position = vec3(uv.x, -uv.y, 0.0);
+///     vec4(cotangent_frame(Vec3::Z, position, uv)[1], 0.0)
+/// });
+/// assert_eq!(Cpu::new().render(&map_up, 2, 2)?.pixel(0, 0), Vec4::Y);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[shader_item]
 pub fn cotangent_frame(normal: Vec3, position: Vec3, uv: Vec2) -> Mat3 {
     let axes = pixel_axes(normal, position);
@@ -80,6 +124,13 @@ pub fn cotangent_frame(normal: Vec3, position: Vec3, uv: Vec2) -> Mat3 {
 /// which is in the units of `position`. It varies by blocks of pixels; [`bump_normal`] is exact.
 ///
 /// From Morten Mikkelsen, "Bump Mapping Unparametrized Surfaces on the GPU" (2010).
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let slope = shader!(|uv: Vec2| vec4(bump_map(Vec3::Z, vec3(uv, 0.0), 0.75 * uv.x), 0.0));
+/// assert!(Cpu::new().render(&slope, 2, 2)?.pixel(0, 0).abs_diff_eq(vec4(-0.6, 0.0, 0.8, 0.0), 1e-6));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[shader_item]
 #[doc(alias = "bumpMap")]
 pub fn bump_map(normal: Vec3, position: Vec3, height: f32) -> Vec3 {

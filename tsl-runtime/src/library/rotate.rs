@@ -6,6 +6,13 @@ use crate::prelude::*;
 ///
 /// A `Vec2` takes one angle, and turns from x towards y. A `Vec3` takes a `Vec3` of Euler angles,
 /// and turns about z, then y, then x, as glam's `EulerRot::XYZ` does.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use std::f32::consts::FRAC_PI_2;
+/// assert!(rotate(Vec2::X, FRAC_PI_2).abs_diff_eq(Vec2::Y, 1e-6));
+/// assert!(rotate(Vec3::Y, vec3(FRAC_PI_2, 0.0, 0.0)).abs_diff_eq(Vec3::Z, 1e-6));
+/// ```
 #[shader_item]
 pub fn rotate<V: Rotatable<A>, A: Value>(point: V, angle: A) -> V {
     V::rotate(point, angle)

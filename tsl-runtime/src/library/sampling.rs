@@ -8,6 +8,15 @@ use crate::prelude::*;
 ///
 /// It samples at `position.yz`, `.zx` and `.xy`, so give the texture a sampler that repeats. From
 /// Ryan Geiss, "Generating Complex Procedural Terrains Using the GPU" (2007).
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let stripes = Texture2d::from_texels([2, 1], &[Vec4::X, Vec4::Y])?;
+/// stripes.set_sampler(Sampler::LINEAR.wrap(Wrap::Repeat));
+/// let wall = shader!(|position: Vec3| triplanar_texture(&stripes, position, Vec3::Z, 8.0));
+/// assert!(wall.eval(vec3(3.75, 0.0, 0.0))?.abs_diff_eq(Vec4::Y, 1e-6));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[shader_item]
 #[doc(alias = "triplanarTexture", alias = "triplanarTextures")]
 pub fn triplanar_texture(texture: &Texture2d, position: Vec3, normal: Vec3, sharpness: f32) -> Vec4 {
@@ -19,6 +28,11 @@ pub fn triplanar_texture(texture: &Texture2d, position: Vec3, normal: Vec3, shar
 
 /// How much a surface faces along each axis, as three weights that sum to 1. A `sharpness` of 1
 /// blends widely, and 8 leaves narrow seams.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert!(triplanar_weights(vec3(0.6, 0.0, -0.8), 2.0).abs_diff_eq(vec3(0.36, 0.0, 0.64), 1e-6));
+/// ```
 #[shader_item]
 pub fn triplanar_weights(normal: Vec3, sharpness: f32) -> Vec3 {
     let facing = max(abs(normal), TINY);
@@ -31,6 +45,15 @@ pub fn triplanar_weights(normal: Vec3, sharpness: f32) -> Vec3 {
 /// a little soft. The texture needs a linear sampler, and no transform.
 ///
 /// It takes four samples, after Sigg and Hadwiger, "Fast Third-Order Texture Filtering" (2005).
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let spike = Texture2d::from_texels([5, 1], &[0.0, 0.0, 6.0, 0.0, 0.0].map(Vec4::splat))?;
+/// // At a texel's centre the spline weighs it and its neighbours by 1/6, 4/6 and 1/6.
+/// let smooth = shader!(|uv: Vec2| texture_bicubic(&spike, uv));
+/// assert!(smooth.eval(vec2(0.5, 0.5))?.abs_diff_eq(Vec4::splat(4.0), 1e-5));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[shader_item]
 #[doc(alias = "textureBicubic")]
 pub fn texture_bicubic(texture: &Texture2d, uv: Vec2) -> Vec4 {
@@ -38,6 +61,14 @@ pub fn texture_bicubic(texture: &Texture2d, uv: Vec2) -> Vec4 {
 }
 
 /// As [`texture_bicubic`] at a mip level, or between two, which makes a cheap and smooth blur.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let stripes = Texture2d::from_texels([2, 1], &[Vec4::ZERO, Vec4::ONE])?.with_mipmaps()?;
+/// let blurred = shader!(|uv: Vec2| texture_bicubic_level(&stripes, uv, 1.0));
+/// assert!(blurred.eval(Vec2::ZERO)?.abs_diff_eq(Vec4::splat(0.5), 1e-6));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[shader_item]
 #[doc(alias = "textureBicubicLevel")]
 pub fn texture_bicubic_level(texture: &Texture2d, uv: Vec2, level: f32) -> Vec4 {
@@ -50,6 +81,15 @@ pub fn texture_bicubic_level(texture: &Texture2d, uv: Vec2, level: f32) -> Vec4 
 ///
 /// It samples the centres of sixteen texels. Nine samples could give its value, but not its slope at
 /// a centre.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let spike = Texture2d::from_texels([5, 1], &[0.0, 0.0, 6.0, 0.0, 0.0].map(Vec4::splat))?;
+/// // The spline passes through each texel.
+/// let smooth = shader!(|uv: Vec2| texture_catmull_rom(&spike, uv));
+/// assert!(smooth.eval(vec2(0.5, 0.5))?.abs_diff_eq(Vec4::splat(6.0), 1e-5));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[shader_item]
 pub fn texture_catmull_rom(texture: &Texture2d, uv: Vec2) -> Vec4 {
     let size = texture.size() as Vec2;

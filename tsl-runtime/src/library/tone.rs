@@ -33,6 +33,11 @@ const AGX_DARKEST: f32 = 0.18 / 1024.0;
 const AGX_STOPS: f32 = 16.5;
 
 /// Scales by `exposure`, and clips to 0..=1.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(linear_tone_mapping(vec3(0.25, 1.0, 8.0), 0.5), vec3(0.125, 0.5, 1.0));
+/// ```
 #[shader_item]
 #[doc(alias = "linearToneMapping")]
 pub fn linear_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
@@ -42,6 +47,11 @@ pub fn linear_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
 /// `c / (1 + c)` in each channel, after `exposure`.
 ///
 /// From Reinhard, Stark, Shirley and Ferwerda, "Photographic Tone Reproduction for Digital Images" (2002).
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(reinhard_tone_mapping(vec3(0.0, 1.0, 3.0), 1.0), vec3(0.0, 0.5, 0.75));
+/// ```
 #[shader_item]
 #[doc(alias = "reinhardToneMapping")]
 pub fn reinhard_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
@@ -52,6 +62,11 @@ pub fn reinhard_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
 /// A film's response, with deep blacks.
 ///
 /// This is Jim Hejl and Richard Burgess-Dawson's fit to Kodak's Cineon curve, made linear again.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert!(cineon_tone_mapping(vec3(0.004, 1.0, 1e4), 1.0).abs_diff_eq(vec3(0.0, 0.684, 1.0), 1e-3));
+/// ```
 #[shader_item]
 #[doc(alias = "cineonToneMapping")]
 pub fn cineon_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
@@ -63,6 +78,11 @@ pub fn cineon_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
 ///
 /// This is Stephen Hill's fit to its rendering and output transforms, with three.js's exposure,
 /// which is 1 / 0.6 times his.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert!(aces_filmic_tone_mapping(Vec3::splat(0.6), 1.0).abs_diff_eq(Vec3::splat(0.619), 1e-3));
+/// ```
 #[shader_item]
 #[doc(alias = "acesFilmicToneMapping")]
 pub fn aces_filmic_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
@@ -76,6 +96,12 @@ pub fn aces_filmic_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
 ///
 /// This is Troy Sobotka's AgX, in Rec. 2020 with the matrices of Blender and Filament, and with
 /// Benjamin Wrensch's polynomial for the contrast curve.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let middle_grey = Vec3::splat(0.18);
+/// assert!(agx_tone_mapping(middle_grey, 1.0).abs_diff_eq(Vec3::splat(0.2145), 1e-3));
+/// ```
 #[shader_item]
 #[doc(alias = "agxToneMapping")]
 pub fn agx_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
@@ -89,6 +115,12 @@ pub fn agx_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {
 /// Keeps base colours true, and compresses only highlights.
 ///
 /// This is the Khronos PBR Neutral tone mapper, by Emmett Lalish.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// // Below the highlights, it only takes away the 4% that a plain surface reflects.
+/// assert!(neutral_tone_mapping(vec3(0.54, 0.34, 0.24), 1.0).abs_diff_eq(vec3(0.5, 0.3, 0.2), 1e-6));
+/// ```
 #[shader_item]
 #[doc(alias = "neutralToneMapping")]
 pub fn neutral_tone_mapping(color: Vec3, exposure: f32) -> Vec3 {

@@ -7,6 +7,11 @@ use super::math::angle_of;
 use crate::prelude::*;
 
 /// `uv` turned about `center` by `angle` radians, from u towards v.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert!(rotate_uv(vec2(1.0, 0.5), 90_f32.to_radians(), Vec2::splat(0.5)).abs_diff_eq(vec2(0.5, 1.0), 1e-6));
+/// ```
 #[shader_item]
 #[doc(alias = "rotateUV")]
 pub fn rotate_uv(uv: Vec2, angle: f32, center: Vec2) -> Vec2 {
@@ -17,6 +22,12 @@ pub fn rotate_uv(uv: Vec2, angle: f32, center: Vec2) -> Vec2 {
 /// bulges a picture like a fisheye lens.
 ///
 /// This is the Spherize node of Unity's Shader Graph.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// // 8 * 0.5⁵ further out.
+/// assert_eq!(spherize_uv(vec2(1.0, 0.5), 8.0, Vec2::splat(0.5)), vec2(1.25, 0.5));
+/// ```
 #[shader_item]
 #[doc(alias = "spherizeUV")]
 pub fn spherize_uv(uv: Vec2, strength: f32, center: Vec2) -> Vec2 {
@@ -28,6 +39,12 @@ pub fn spherize_uv(uv: Vec2, strength: f32, center: Vec2) -> Vec2 {
 ///
 /// As in three.js, v is 1 straight up. Textures have their top row at v = 0, so sample an upright
 /// picture at `equirect_uv(direction).flipT()`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!(equirect_uv(Vec3::X), vec2(0.5, 0.5));
+/// assert_eq!(equirect_uv(Vec3::Z), vec2(0.75, 0.5));
+/// ```
 #[shader_item]
 #[doc(alias = "equirectUV")]
 pub fn equirect_uv(direction: Vec3) -> Vec2 {
@@ -36,6 +53,11 @@ pub fn equirect_uv(direction: Vec3) -> Vec2 {
 }
 
 /// The unit direction that [`equirect_uv`] takes to `uv`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert!(equirect_direction(vec2(0.75, 0.5)).abs_diff_eq(Vec3::Z, 1e-6));
+/// ```
 #[shader_item]
 #[doc(alias = "equirectDirection")]
 pub fn equirect_direction(uv: Vec2) -> Vec3 {
@@ -45,6 +67,11 @@ pub fn equirect_direction(uv: Vec2) -> Vec3 {
 }
 
 /// 0 or 1, in a chessboard with two squares to the unit, and 0 in the first.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// assert_eq!([0.25, 0.75, 1.25].map(|u| checker(vec2(u, 0.25))), [0.0, 1.0, 0.0]);
+/// ```
 #[shader_item]
 pub fn checker(uv: Vec2) -> f32 {
     let halves = step(0.5, fract(uv));
@@ -56,6 +83,12 @@ pub fn checker(uv: Vec2) -> f32 {
 ///
 /// As in three.js, frames go along u, in rows from v = 1 to v = 0. Textures have their top row at
 /// v = 0, so for a sheet in reading order use `spritesheet_uv(grid, uv.flipT(), frame).flipT()`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// // The middle of the second picture in the row at v = 1.
+/// assert_eq!(spritesheet_uv(vec2(4.0, 2.0), Vec2::splat(0.5), 1.0), vec2(0.375, 0.75));
+/// ```
 #[shader_item]
 #[doc(alias = "spritesheetUV")]
 pub fn spritesheet_uv(grid: Vec2, uv: Vec2, frame: f32) -> Vec2 {
@@ -68,6 +101,13 @@ pub fn spritesheet_uv(grid: Vec2, uv: Vec2, frame: f32) -> Vec2 {
 /// Point `index` of `count` that cover the unit disk evenly, all turned by `angle` radians.
 ///
 /// From Helmut Vogel, "A Better Way to Construct the Sunflower Head" (1979).
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// // Over a disk, the mean of the squared radius is 1/2.
+/// let sum: f32 = (0..16).map(|i| vogel_disk_sample(i, 16, 0.0).length_squared()).sum();
+/// assert!((sum / 16.0 - 0.5).abs() < 1e-6);
+/// ```
 #[shader_item]
 #[doc(alias = "vogelDiskSample")]
 pub fn vogel_disk_sample(index: i32, count: i32, angle: f32) -> Vec2 {

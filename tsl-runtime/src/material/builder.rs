@@ -11,6 +11,13 @@ use crate::{Result, Texture2d};
 ///
 /// Each value becomes a uniform, which [`Material::uniform`] finds under the name of its method. A
 /// setting that the model lacks is an error.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let varnished = Material::physical().color(vec3(0.4, 0.1, 0.05)).roughness(0.7).clearcoat(1.0).build()?;
+/// assert!(Material::lambert().clearcoat(1.0).build().is_err());
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct MaterialBuilder {
@@ -29,6 +36,15 @@ impl MaterialBuilder {
     }
 
     /// Samples `texture` at the mesh's first uv set.
+    ///
+    /// ```no_run
+    /// # use tsl_runtime::prelude::*;
+    /// let bricks = Material::standard()
+    ///     .map(Map::Color, &Texture2d::from_srgb(&Image::open("bricks.jpg")?))
+    ///     .map(Map::Normal, &Texture2d::from_linear(&Image::open("bricks_normals.png")?))
+    ///     .build()?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn map(mut self, map: Map, texture: &Texture2d) -> Self {
         self.maps[map as usize] = Some(BoundMap { texture: texture.clone(), on_uv1: false });
         self
@@ -91,6 +107,14 @@ impl MaterialBuilder {
     }
 
     /// Takes away the patch `id`, if it is installed.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # let material = Material::basic().patches([Patch::new("snow"), Patch::new("wind")]).build()?;
+    /// let in_summer = material.reconfigure().without_patch("snow").build()?;
+    /// assert!(in_summer.patches().eq(["wind"]));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn without_patch(mut self, id: &str) -> Self {
         self.patches.retain(|patch| patch.id != id);
         self

@@ -9,6 +9,13 @@ use crate::shader::reflect::AnyShader;
 /// The vertex that a slot of the vertex stage runs for, as the mesh has it in its pose.
 ///
 /// For `eval`, start from the default and assign fields.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let inflate = shader!(|position: Position<Local>, at: Vertex| position + at.normal * 0.5);
+/// assert_eq!(Vec3::from(inflate.eval((Vec3::X.into(), Vertex::default()))?), vec3(1.0, 0.0, 0.5));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[shader_item]
 #[derive(Debug, PartialEq)]
 #[non_exhaustive]
@@ -69,6 +76,16 @@ pub struct Surface {
 }
 
 /// One light as it reaches a surface, in the slot `light`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::material::*;
+/// let wrapped = shader!(|_: Vec3, at: Surface, light: DirectLight| {
+///     light.color * light.shadow * (0.5 + 0.5 * at.normal.dot(light.direction))
+/// });
+/// assert_eq!(wrapped.eval((Vec3::ZERO, Surface::default(), DirectLight::default()))?, Vec3::ONE);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[shader_item]
 #[derive(Debug, PartialEq)]
 #[non_exhaustive]
@@ -86,6 +103,13 @@ pub struct DirectLight {
 }
 
 /// The light from all around, in the slot `indirect`: ambient and hemisphere lights, and the environment.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::material::*;
+/// let no_reflections = shader!(|sum: Vec3, _: Surface, light: IndirectLight| sum - light.specular);
+/// let matte = Patch::new("matte").indirect(no_reflections);
+/// ```
 #[shader_item]
 #[derive(Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -145,6 +169,15 @@ impl Surface {
 
     /// The light of the opaque objects and the background at `uv` in the picture, before exposure and tone mapping.
     /// In shadow and depth passes it is black.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let haze = Patch::new("haze").replace_output(shader!(|_: Vec4, at: Surface| {
+    ///     vec4(at.color_behind(at.screen_uv() + 0.01 * sin(40.0 * at.uv)), 1.0)
+    /// }));
+    /// assert!(Material::basic().patch(haze).build()?.reads_behind());
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[inline(always)]
     pub fn color_behind(self, uv: Vec2) -> Vec3 {
         host!(&BEHIND.color_behind).sample_level(uv, 0.0).rgb
@@ -158,6 +191,13 @@ impl Surface {
 
     /// The [`depth`](Self::depth) of the nearest opaque object at `uv` in the picture, or of the far plane. In shadow
     /// and depth passes it is 1e18.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let soft_edges = Patch::new("soft").color(shader!(|color: Vec4, at: Surface| {
+    ///     color.setA(color.a * saturate(at.depth_behind(at.screen_uv()) - at.depth()))
+    /// }));
+    /// ```
     #[inline(always)]
     pub fn depth_behind(self, uv: Vec2) -> f32 {
         let depths = host!(&BEHIND.depth_behind);

@@ -101,6 +101,15 @@ impl Patch {
 
     /// Gives it another id, to install a second copy of it. The names that it exposes under the old
     /// id and a dot move with it.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::material::patches::Tint;
+    /// let dirt = Tint::default().patch().renamed("dirt");
+    /// let twice = Material::basic().patch(Tint::default().patch()).patch(dirt).build()?;
+    /// twice.uniform("dirt.amount")?.set(0.2_f32);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn renamed(mut self, id: impl Into<String>) -> Self {
         let old = std::mem::replace(&mut self.id, id.into());
         for (name, _) in &mut self.exposed {
@@ -137,11 +146,29 @@ impl Patch {
     }
 
     /// Runs before the patch `id`, if the material has it.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let rust = Patch::new("rust").before_if_present("snow");
+    /// let material = Material::basic().patch(Patch::new("snow")).patch(rust).build()?;
+    /// assert!(material.patches().eq(["rust", "snow"]));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn before_if_present(self, id: impl Into<String>) -> Self {
         self.rule(Constraint { target: id.into(), is_after: false, is_required: false })
     }
 
     /// Lets [`Material::uniform`] find `uniform` under `name`, which must be free.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let dim = Uniform::new(1.0_f32);
+    /// let patch = Patch::new("dim").color(shader!(|color: Vec4, _: Surface| color * dim));
+    /// let material = Material::basic().patch(patch.expose("dim.amount", &dim)).build()?;
+    /// material.uniform("dim.amount")?.set(0.5_f32);
+    /// assert_eq!(dim.get(), 0.5);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn expose<T: Value>(mut self, name: impl Into<String>, uniform: &Uniform<T>) -> Self {
         self.exposed.push((name.into(), Arc::new(uniform.clone())));
         self

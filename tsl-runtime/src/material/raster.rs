@@ -26,6 +26,14 @@ pub enum Blending {
 }
 
 /// Which faces of its triangles a material draws. A back face is shaded with its normal turned round.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::material::*;
+/// let sky_dome = Material::basic().side(Side::Back).depth_write(false).build()?;
+/// assert!(!sky_dome.is_double_sided());
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Side {

@@ -10,6 +10,14 @@ impl Material {
     ///
     /// Each material has its own values, also one from [`reconfigure`](Self::reconfigure), so it does not read
     /// another's [`uniform("color")`](Self::uniform).
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let (one, other) = (Material::basic().build()?, Material::basic().build()?);
+    /// let color = one.uniform::<Vec3>("color")?;
+    /// assert!(one.reads(&color) && !other.reads(&color));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn reads<T: Value>(&self, uniform: &Uniform<T>) -> bool {
         let program =
             self.program_for(&Setup::plain(self.0.recipe.patches.outputs())).and_then(|program| program.0);

@@ -11,6 +11,13 @@ use crate::prelude::*;
 
 /// How a material reflects light. Each has the slots and settings of those before it, but for
 /// Phong's `specular` and `shininess`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::material::*;
+/// let wet = Patch::new("wet").roughness(shader!(|roughness: f32, _: Surface| 0.5 * roughness));
+/// assert!(Model::Standard.takes(&wet) && !Model::Lambert.takes(&wet));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Model {
@@ -27,6 +34,14 @@ pub enum Model {
 }
 
 /// What a texture means to a material.
+///
+/// ```no_run
+/// # use tsl_runtime::prelude::*;
+/// // glTF packs two maps into one picture.
+/// let packed = Texture2d::from_linear(&Image::open("roughness_metalness.png")?);
+/// let metal = Material::standard().metalness(1.0).map(Map::Roughness, &packed).map(Map::Metalness, &packed);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Map {

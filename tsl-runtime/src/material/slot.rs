@@ -7,6 +7,13 @@ use crate::shader::reflect::AnyShader;
 macro_rules! slots {
     ($($(#[$doc:meta])* $slot:ident: $append:ident, $(#[$start:meta])* $replace:ident ($value:ty, $($context:ty),+);)*) => {
         /// A place in a material where patches run. Slots compare in the order in which they run.
+        ///
+        /// ```
+        /// # use tsl_runtime::prelude::*;
+        /// # use tsl_runtime::material::Slot;
+        /// assert!(Slot::Displace < Slot::Color);
+        /// assert_eq!(Slot::ClearcoatRoughness.name(), "clearcoat_roughness");
+        /// ```
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         #[non_exhaustive]
         pub enum Slot {
@@ -177,6 +184,13 @@ slots! {
 
 impl Patch {
     /// Changes what goes to `output`, in passes that have it. The material then writes it even if it writes no depth.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::material::*;
+    /// let ids = ExtraOutput::object_id();
+    /// let ghost = Patch::new("ghost").extra_output(&ids, shader!(|_: u32, _: Surface, _: Shading| 0_u32));
+    /// ```
     pub fn extra_output<T: OutputValue>(
         self,
         output: &ExtraOutput<T>,

@@ -8,18 +8,45 @@ use super::geometric::Beside;
 use crate::prelude::*;
 
 /// A coordinate space. Any unit struct of yours can be one.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::material::*;
+/// #[derive(Clone, Copy, Debug, PartialEq)]
+/// struct Decal;
+/// impl Space for Decal {}
+///
+/// let decal_uv = shader!(|to_decal: Transform<World, Decal>, p: Position<World>| (to_decal * p).xy);
+/// assert_eq!(decal_uv.eval((Mat4::from_translation(Vec3::X).into(), Vec3::Y.into()))?, vec2(1.0, 1.0));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 pub trait Space: Copy + Debug + PartialEq + Send + Sync + 'static {}
 
 /// The space of a mesh's own vertices, before instancing.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let sticks_to_the_mesh = shader!(|color: Vec4, at: Surface| color * checker(at.local.xy));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Local;
 
 /// The space of lights and cameras.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let stays_in_the_world = shader!(|color: Vec4, at: Surface| color * checker(at.position.xy));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct World;
 
 /// The space of the camera, which looks down -z with x to its right and y up, whatever the conventions of its
 /// matrices.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let follows_the_camera = shader!(|color: Vec4, at: Surface| color * checker(at.view_position().xy));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct View;
 
@@ -47,6 +74,13 @@ pub struct Position<S> {
 }
 
 /// An offset of any length in the space `S`: the difference of two [`Position`]s.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let between = shader!(|from: Position<World>, to: Position<World>| (to - from).length());
+/// assert_eq!(between.eval((Vec3::ZERO.into(), vec3(3.0, 4.0, 0.0).into()))?, 5.0);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[shader_item]
 #[derive(Debug, PartialEq)]
 #[repr(transparent)]
@@ -57,6 +91,13 @@ pub struct Direction<S> {
 
 /// A vector of length one in the space `S`, which stays perpendicular to its surface when it is
 /// transformed. Every way to make one normalises.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let facing_up = shader!(|v: Vec3| Normal::<World>::new(v).y);
+/// assert!((facing_up.eval(vec3(3.0, 4.0, 0.0))? - 0.8).abs() < 1e-6);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[shader_item]
 #[derive(Debug, PartialEq)]
 #[repr(transparent)]
@@ -67,6 +108,14 @@ pub struct Normal<S> {
 
 /// An affine map from the space `A` to `B`. Multiply a position, a direction, a normal or another
 /// transform by it.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let to_world = Transform::<Local, World>::from(Mat4::from_translation(Vec3::X));
+/// let moved = shader!(|p: Position<Local>, d: Direction<Local>| ((to_world * p).xyz, (to_world * d).xyz));
+/// assert_eq!(moved.eval((Vec3::Y.into(), Vec3::Y.into()))?, (vec3(1.0, 1.0, 0.0), Vec3::Y));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[shader_item]
 #[derive(Debug, PartialEq)]
 #[repr(transparent)]

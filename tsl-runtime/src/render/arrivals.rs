@@ -49,6 +49,19 @@ impl Renderer {
     ///
     /// What has been drawn never vanishes: if it needs another pipeline, as for one more light, the frame
     /// waits. [`render`](Self::render) always waits for the whole picture.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # let gpu = Gpu::headless()?;
+    /// # use tsl_runtime::render::*;
+    /// # let mut scene = Scene::new(Camera::perspective(0.7, 1.0, 0.1, 20.0).looking(4.0 * Vec3::Z, Vec3::ZERO));
+    /// # let view = Texture2d::blank(&gpu, [8, 8], tsl_runtime::wgpu::TextureFormat::Rgba8UnormSrgb)?.view(&gpu)?;
+    /// # let mut encoder = gpu.device().create_command_encoder(&Default::default());
+    /// let mut renderer = Renderer::new(&gpu).without_stalls();
+    /// renderer.render_into(&mut encoder, &view, &scene)?;
+    /// let needs_another_frame = renderer.pending_materials() > 0;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[must_use]
     pub fn without_stalls(mut self) -> Self {
         self.pipelines.arrivals.in_background = true;

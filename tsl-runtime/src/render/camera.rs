@@ -13,6 +13,13 @@ use crate::material::shading::inputs::Lens;
 ///
 /// They may be right- or left-handed, depth may be reversed or endless, and either may mirror, as for a
 /// planar reflection: triangles keep their fronts.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::render::*;
+/// let camera = Camera::perspective(0.7, 16.0 / 9.0, 0.1, 100.0).looking(4.0 * Vec3::Z, Vec3::ZERO);
+/// assert_eq!(camera.view.transform_point3(Vec3::ZERO), vec3(0.0, 0.0, -4.0));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
@@ -48,6 +55,13 @@ impl Camera {
     }
 
     /// At the origin, seeing a box of this width and height around its axis.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::render::*;
+    /// let camera = Camera::orthographic(8.0, 4.0, 0.0, 10.0);
+    /// assert_eq!(camera.projection.project_point3(vec3(4.0, 1.0, -5.0)), vec3(1.0, 0.5, 0.5));
+    /// ```
     pub fn orthographic(width: f32, height: f32, near: f32, far: f32) -> Self {
         let (right, top) = (0.5 * width, 0.5 * height);
         Self { view: Mat4::IDENTITY, projection: directx::orthographic(-right, right, -top, top, near, far) }

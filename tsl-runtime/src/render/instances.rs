@@ -9,6 +9,15 @@ use super::mesh::{Streams, check_length};
 use crate::{Attribute, Buffer, Result, Value};
 
 /// The copies that an [`Object`](super::Object) draws of its mesh. Cheap to clone.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::render::*;
+/// # let (ball, material) = (Mesh::sphere(4)?, Material::basic().build()?);
+/// let row = [-3.0, 0.0, 3.0].map(|x| Instance::from(Mat4::from_translation(x * Vec3::X)));
+/// let balls = Object::new(&ball, &material).instanced(&Instances::new(&row));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Instances {
     copies: InstanceSource,
@@ -55,6 +64,14 @@ impl Instances {
     }
 
     /// The same copies with a value of a patch's `attribute` for each.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::render::*;
+    /// let age = Attribute::<f32>::per_instance();
+    /// let sparks = Instances::count(3).with_attribute(&age, &[0.1, 0.5, 0.9])?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn with_attribute<T: Value>(&self, attribute: &Attribute<T>, values: &[T]) -> Result<Self> {
         Streams::check(attribute, true)?;

@@ -71,6 +71,15 @@ impl MaterialPass {
     ///
     /// Its target is a square of that shadow's `size`, cleared to a depth of 1. Cull the fronts of triangles,
     /// unless the material [is double-sided](Material::is_double_sided).
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::render::*;
+    /// let sun = Light::directional(Vec3::ONE, Vec3::ZERO, Vec3::ONE).shadow(Shadow::default());
+    /// let caster = Material::standard().build()?.program(&MaterialPass::shadow(&sun)?)?;
+    /// assert!(caster.compile()?.interface().fragment.is_none());
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn shadow(light: &Light) -> Result<Self> {
         match &Self::shadow_faces(light)?[..] {
@@ -82,6 +91,15 @@ impl MaterialPass {
     /// As [`shadow`](Self::shadow) for any light: each pass, with the x, y, width and height of its viewport.
     ///
     /// A point light has six, and their one target is three times the shadow's `size` wide and twice as high.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::render::*;
+    /// let lamp = Light::point(Vec3::Y, Vec3::ONE).shadow(Shadow::default().size(256));
+    /// let faces = MaterialPass::shadow_faces(&lamp)?;
+    /// assert!(faces.len() == 6 && faces.iter().all(|(_, viewport)| viewport[2..] == [256, 256]));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn shadow_faces(light: &Light) -> Result<Vec<(Self, [u32; 4])>> {
         let at = std::panic::Location::caller();

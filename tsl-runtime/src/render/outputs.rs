@@ -94,6 +94,19 @@ impl Renderer {
     /// [`Observer`](crate::material::Observer) makes distances and positions of it.
     ///
     /// It has one sample for each pixel, which costs an antialiased frame one more pass.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # let gpu = Gpu::headless()?;
+    /// # use tsl_runtime::render::*;
+    /// # let mut scene = Scene::new(Camera::perspective(0.7, 1.0, 0.1, 20.0).looking(4.0 * Vec3::Z, Vec3::ZERO));
+    /// let mut renderer = Renderer::new(&gpu);
+    /// let depth = renderer.depth();
+    /// renderer.render(&scene, 4, 4)?;
+    /// // Nothing is drawn, so all is at the far plane.
+    /// assert_eq!(gpu.map(&shader!(|pixel: UVec2| depth.load(pixel)), &[UVec2::ZERO])?, [1.0]);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn depth(&mut self) -> DepthTexture {
         let far = || DepthTexture::from_texels([1, 1], &[1.0]).expect("one texel fills a texture of 1 by 1");
         self.kept_depth.get_or_insert_with(|| far().with_sampler(Sampler::NEAREST)).clone()

@@ -60,6 +60,14 @@ impl Pose {
     }
 
     /// One that gives each of an object's instances a pose of its own, in their order.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::render::*;
+    /// let smiles = [Pose::new(&[], &[0.0])?, Pose::new(&[], &[1.0])?];
+    /// let crowd = Pose::per_instance(&smiles)?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn per_instance(poses: &[Self]) -> Result<Self> {
         let each = Vec::from_iter(poses.iter().flat_map(|pose| &pose.0.each).cloned());

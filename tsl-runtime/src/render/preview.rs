@@ -15,6 +15,14 @@ impl Gpu {
     ///
     /// The sphere has both uv sets and white vertex colours. A patch's attributes need a
     /// [`Scene`] of your own.
+    ///
+    /// ```no_run
+    /// # use tsl_runtime::prelude::*;
+    /// # let gpu = Gpu::headless()?;
+    /// let gold = Material::standard().color(vec3(1.0, 0.77, 0.34)).metalness(1.0).roughness(0.3).build()?;
+    /// gpu.preview(&gold, 256, 256)?.save("gold.png")?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn preview(&self, material: &Material, width: u32, height: u32) -> Result<Image> {
         Renderer::new(self).render(&studio(material, width, height)?, width, height)

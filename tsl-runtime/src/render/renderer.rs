@@ -23,6 +23,17 @@ use crate::{DepthTexture, Draw, Error, Gpu, Image, RenderRecorder, RenderState, 
 ///
 /// Float targets get linear light. RGBA targets of 8 or 10 bits get sRGB, whether their format says so
 /// or not, as a canvas expects. A target holds premultiplied alpha, and an [`Image`] straight alpha.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # let gpu = Gpu::headless()?;
+/// # use tsl_runtime::render::*;
+/// # let mut scene = Scene::new(Camera::perspective(0.7, 1.0, 0.1, 20.0).looking(4.0 * Vec3::Z, Vec3::ZERO));
+/// scene.objects.push(Object::new(&Mesh::cube(1)?, &Material::basic().color(Vec3::X).build()?));
+/// let image = Renderer::new(&gpu).antialiased().render(&scene, 16, 16)?;
+/// assert_eq!(image.pixel(8, 8), vec4(1.0, 0.0, 0.0, 1.0));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 pub struct Renderer {
     pub(super) gpu: Gpu,
     pub(super) samples: u32,
@@ -89,6 +100,19 @@ impl Renderer {
 
     /// Records the shadow passes, and a pass that clears `target` and draws `scene` into it. It neither
     /// submits nor blocks.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # let gpu = Gpu::headless()?;
+    /// # use tsl_runtime::render::*;
+    /// # let mut scene = Scene::new(Camera::perspective(0.7, 1.0, 0.1, 20.0).looking(4.0 * Vec3::Z, Vec3::ZERO));
+    /// # let view = Texture2d::blank(&gpu, [8, 8], tsl_runtime::wgpu::TextureFormat::Rgba8UnormSrgb)?.view(&gpu)?;
+    /// # let mut renderer = Renderer::new(&gpu);
+    /// let mut encoder = gpu.device().create_command_encoder(&Default::default());
+    /// renderer.render_into(&mut encoder, &view, &scene)?;
+    /// gpu.queue().submit([encoder.finish()]);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn render_into(
         &mut self,
@@ -119,6 +143,19 @@ impl Renderer {
     /// # Errors
     /// If an object is blended, and the target holds sRGB without its format saying so. If shadows, or
     /// [what lies behind](Self::draw_behind), are needed and were not drawn.
+    ///
+    /// ```no_run
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::render::*;
+    /// # use tsl_runtime::wgpu;
+    /// # fn frame(gpu: &Gpu, renderer: &mut Renderer, encoder: &mut wgpu::CommandEncoder, scene: &Scene,
+    /// #     state: RenderState, descriptor: wgpu::RenderPassDescriptor) -> tsl_runtime::Result<()> {
+    /// renderer.draw_shadows(encoder, scene)?;
+    /// renderer.draw_behind(encoder, scene, [640, 360])?;
+    /// let mut pass = encoder.begin_render_pass(&descriptor);
+    /// renderer.draw(&mut gpu.record_render(&mut pass, &descriptor), &state, scene)?;
+    /// # Ok::<(), tsl_runtime::Error>(()) }
+    /// ```
     #[track_caller]
     pub fn draw(
         &mut self,

@@ -5,6 +5,17 @@ use glam::Vec4;
 use super::{Camera, Environment, Fog, Light, Object, ToneMapping};
 
 /// All that one picture shows. Change its fields between frames, or make a new one for each.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::render::*;
+/// # let (ball, material) = (Mesh::sphere(4)?, Material::basic().build()?);
+/// let mut scene = Scene::new(Camera::perspective(0.7, 1.0, 0.1, 20.0).looking(4.0 * Vec3::Z, Vec3::ZERO));
+/// scene.lights.push(Light::ambient(Vec3::splat(0.5)));
+/// scene.objects.push(Object::new(&ball, &material));
+/// scene.tone_mapping = ToneMapping::Agx;
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Scene {

@@ -30,6 +30,13 @@ impl<T: Value> Buffer<T> {
     }
 
     /// Its elements tightly packed, as a [`VertexBuffer`](crate::reflect::VertexBuffer) has them.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let corners = Buffer::new(&[Vec3::X, Vec3::Y]);
+    /// assert_eq!((corners.vertex_bytes()?.len(), corners.bytes()?.len()), (24, 32));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn vertex_bytes(&self) -> Result<Vec<u8>> {
         Ok(Layout::new(T::TYPE, Memory::Vertex).encode(&self.host_words()?).into_owned())

@@ -64,6 +64,17 @@ impl<'a> Frame<'a> {
 }
 
 /// Records a render pass that starts from black and from a depth of 1.
+///
+/// ```no_run
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::viewer::{self, FORMAT, Frame};
+/// # let program = RenderProgram::fullscreen(&shader!(|uv: Vec2| uv.xyxy));
+/// viewer::show(|Frame { gpu, encoder, target, .. }: Frame| {
+///     let (pipeline, view) = (gpu.render_pipeline(&program, &RenderState::new(FORMAT))?, target.view(gpu)?);
+///     viewer::render_pass(gpu, encoder, Some(&view), None, |pass| pass.pipeline(&pipeline).draw(0..3, 0..1))
+/// })?;
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 pub fn render_pass(
     gpu: &Gpu,
     encoder: &mut wgpu::CommandEncoder,

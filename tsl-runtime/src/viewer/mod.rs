@@ -38,6 +38,12 @@ use easel::{Easel, Outlook};
 /// Opens a window on `exhibit` until that is closed, or saves a frame if the command line names a file.
 ///
 /// It is short for `Viewer::new(exhibit).run()`.
+///
+/// ```no_run
+/// # use tsl_runtime::prelude::*;
+/// tsl_runtime::viewer::show(&Material::standard().color(vec3(0.8, 0.1, 0.1)).build()?)?;
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[track_caller]
 pub fn show<'a>(exhibit: impl Into<Exhibit<'a>>) -> Result<()> {
     Viewer::new(exhibit).run()
@@ -96,6 +102,19 @@ impl<'a> Viewer<'a> {
     }
 
     /// For an exhibit that needs the device, which exists only once there is a window.
+    ///
+    /// ```no_run
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::render::*;
+    /// # let mut scene = Scene::new(Camera::perspective(0.7, 1.0, 0.1, 20.0).looking(4.0 * Vec3::Z, Vec3::ZERO));
+    /// # use tsl_runtime::viewer::Viewer;
+    /// let viewer = Viewer::with_gpu(|gpu| {
+    ///     scene.sky = Some(Environment::open(gpu, "studio.hdr")?);
+    ///     Ok(scene)
+    /// });
+    /// viewer.run()?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn with_gpu<S: Into<Exhibit<'a>>>(make: impl FnOnce(&Gpu) -> Result<S> + 'a) -> Self {
         Self { make: Box::new(|gpu| make(gpu).map(Into::into)), size: [960, 600], seconds: None }
     }

@@ -6,6 +6,15 @@ use super::{Compiled, Components, function};
 use crate::graph::*;
 
 /// A function that your own WGSL can call.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let function = shader!(|color: Vec3| luminance(color)).compile()?.function().unwrap();
+/// let call = format!("let grey = {}(color);", function.name);
+/// assert_eq!(function.parameters[0].ty.name, "vec3f");
+/// assert_eq!(function.result.unwrap().name, "f32");
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct WgslFunction {
@@ -42,6 +51,16 @@ pub struct WgslType {
 }
 
 /// A private variable, through which functions take or give what is not a parameter or a result.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::engine::VariableRole;
+/// let height = Varying::<f32>::new();
+/// let compiled = shader!(|position: Vec3| height = position.y).compile()?;
+/// let variable = compiled.variable_of(&height).unwrap();
+/// assert_eq!((variable.role, variable.parts[0].ty), (VariableRole::Varying, "f32"));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct WgslVariable {

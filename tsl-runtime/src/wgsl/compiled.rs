@@ -13,6 +13,14 @@ use crate::graph::Program;
 ///
 /// Clones share one copy. The features `spirv`, `msl`, `hlsl` and `glsl` each add a method of that
 /// name, which translates it, and `export`, which chooses the conventions for that.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let compiled = RenderProgram::fullscreen(&shader!(|uv: Vec2| uv.xyxy)).compile()?;
+/// assert!(compiled.wgsl().contains("fn fs_main("));
+/// assert!(compiled.interface().bindings.is_empty());
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Compiled {
     pub(crate) module: Arc<Module>,
@@ -65,6 +73,14 @@ impl Compiled {
 
     /// The Rust that a line of the WGSL came from. Lines count from 1, as in compilers' messages.
     /// Empty lines, types and generated helpers have none.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let compiled = shader!(|x: f32| sqrt(x)).compile()?;
+    /// let line = 1 + compiled.wgsl().lines().position(|line| line.contains("sqrt(")).unwrap();
+    /// assert_eq!(compiled.rust_location(line).map(|at| at.line()), Some(line!() - 2));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn rust_location(&self, line: usize) -> Option<&'static Location<'static>> {
         self.module.source_map.get(line.checked_sub(1)?)?.map(|at| at.compiled())
     }

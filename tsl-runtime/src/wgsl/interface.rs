@@ -11,6 +11,15 @@ use crate::passes::opengl::FlatVaryings;
 /// Unless a [`Placement`](crate::engine::Placement) says otherwise, the uniform block has the program's first
 /// bind group to itself, and buffers, textures and samplers share the next group, or the first if there are no
 /// uniforms. Whatever the code does not use is left out.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let (gain, lights) = (Uniform::new(2.0_f32), Buffer::new(&[Vec4::X]));
+/// let compiled = shader!(|i: u32| lights[i] * gain).compile()?;
+/// let interface = compiled.interface();
+/// assert_eq!((interface.uniforms.as_ref().unwrap().group, interface.bindings[0].group), (0, 1));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Interface {
@@ -54,6 +63,14 @@ impl Interface {
 }
 
 /// A vertex entry point.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let compiled = RenderProgram::depth_only(&shader!(|p: Vec3, scale: f32| vec4(p * scale, 1.0))).compile()?;
+/// let stage = compiled.interface().vertex.as_ref().unwrap();
+/// assert_eq!((&*stage.entry_point, stage.buffers.len()), ("vs_main", 2));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct VertexStage {
@@ -68,6 +85,14 @@ pub struct VertexStage {
 }
 
 /// A fragment entry point.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let compiled = RenderProgram::fullscreen(&shader!(|uv: Vec2| (uv.xyxy, uv))).compile()?;
+/// let targets = &compiled.interface().fragment.as_ref().unwrap().targets;
+/// assert!(targets.iter().map(|target| target.count).eq([4, 2]));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct FragmentStage {
@@ -87,6 +112,13 @@ pub struct FragmentStage {
 }
 
 /// A compute entry point.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let compiled = ComputeProgram::new(&shader!(|| ()), [8, 8, 1]).compile()?;
+/// assert_eq!(compiled.interface().compute.as_ref().unwrap().workgroup_size, [8, 8, 1]);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ComputeStage {
@@ -109,6 +141,14 @@ pub struct Components {
 }
 
 /// A buffer of tightly packed vertices or instances.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let compiled = RenderProgram::depth_only(&shader!(|corner: (Vec3, f32)| vec4(corner.0, corner.1))).compile()?;
+/// let buffer = &compiled.interface().vertex.as_ref().unwrap().buffers[0];
+/// assert_eq!((buffer.stride, buffer.attributes[1].offset), (16, 12));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct VertexBuffer {
@@ -149,6 +189,15 @@ pub struct Visibility {
 }
 
 /// The uniform buffer of a program, meant to be bound at a dynamic offset.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let tint = Uniform::new(Vec3::ONE);
+/// let compiled = shader!(|| tint).compile()?;
+/// let block = compiled.interface().uniforms.as_ref().unwrap();
+/// assert_eq!((block.size, &*block.members[0].name), (16, "tint"));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct UniformBlock {
@@ -193,6 +242,15 @@ pub struct UniformMember {
 }
 
 /// A buffer, a texture or a sampler.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let lights = Buffer::new(&[Vec4::X]);
+/// let compiled = RenderProgram::fullscreen(&shader!(|_uv: Vec2| lights[0])).compile()?;
+/// let binding = &compiled.interface().bindings[0];
+/// assert!(binding.name == "lights" && binding.visibility.fragment && !binding.visibility.vertex);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Binding {
@@ -225,6 +283,16 @@ pub struct Binding {
 }
 
 /// What a [`Binding`] takes.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::reflect::{Access, BindingKind};
+/// let points = Buffer::new(&[Vec3::X]);
+/// let compiled = shader!(|i: u32| points[i]).compile()?;
+/// let kind = compiled.binding_of(&points).unwrap().kind;
+/// assert!(matches!(kind, BindingKind::Buffer { access: Access::Read, stride: 16, .. }));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BindingKind {

@@ -14,6 +14,17 @@ use crate::render::{Renderer, Scene, ToneMapping};
 
 impl EffectChain {
     /// Draws `scene`, runs the passes and waits for the picture, which is linear and has straight alpha.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # let gpu = Gpu::headless()?;
+    /// # use tsl_runtime::effects::*;
+    /// # use tsl_runtime::render::*;
+    /// # let scene = Scene::new(Camera::perspective(0.7, 1.0, 0.1, 20.0));
+    /// let mut effects = EffectChain::new(&gpu).with(&Bloom::default());
+    /// let image = effects.render(&mut Renderer::new(&gpu), &scene, 64, 64)?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn render(
         &mut self,
@@ -43,6 +54,21 @@ impl EffectChain {
 
     /// Records `scene` and the passes, the last of which fills `target` as [`Renderer::render_into`] would.
     /// It neither submits nor blocks.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # let gpu = Gpu::headless()?;
+    /// # use tsl_runtime::effects::*;
+    /// # use tsl_runtime::render::*;
+    /// # let scene = Scene::new(Camera::perspective(0.7, 1.0, 0.1, 20.0));
+    /// # let view = Texture2d::blank(&gpu, [8, 8], tsl_runtime::wgpu::TextureFormat::Rgba8Unorm)?.view(&gpu)?;
+    /// let (mut effects, mut renderer) = (EffectChain::new(&gpu).with(&Fxaa::default()), Renderer::new(&gpu));
+    ///
+    /// let mut encoder = gpu.device().create_command_encoder(&Default::default());
+    /// effects.render_into(&mut encoder, &view, &mut renderer, &scene)?;
+    /// gpu.queue().submit([encoder.finish()]);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn render_into(
         &mut self,
@@ -55,6 +81,16 @@ impl EffectChain {
     }
 
     /// As [`render`](Self::render), on your own textures.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # let gpu = Gpu::headless()?;
+    /// # use tsl_runtime::effects::*;
+    /// let dim = Texture2d::from_texels([1, 1], &[vec4(0.25, 0.25, 0.25, 1.0)])?;
+    /// let image = EffectChain::new(&gpu).apply(&Picture::new(&dim).exposure(2.0), 1, 1)?;
+    /// assert_eq!(image.pixel(0, 0), vec4(0.5, 0.5, 0.5, 1.0));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn apply(&mut self, picture: &Picture, width: u32, height: u32) -> Result<Image> {
         let drawn = self.submit([width, height], |this, encoder, view| this.process(encoder, view, picture));

@@ -149,6 +149,16 @@ impl EffectChain {
 
     /// Applies the scene's exposure and tone mapping here, and not after the last pass. Later passes see
     /// the colours that will be shown, still linear. Only the first call counts.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # let gpu = Gpu::headless()?;
+    /// # let mut effects = tsl_runtime::effects::EffectChain::new(&gpu);
+    /// effects.tone_map();
+    /// let shown = effects.color();
+    /// effects.pass(&shader!(|uv: Vec2| posterize(shown.sample(uv), 4.0)));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn tone_map(&mut self) {
         if self.tone_mapped.is_none() {
             if !self.ends_in_color() {
@@ -169,6 +179,15 @@ impl EffectChain {
     }
 
     /// The [`output`](Self::output) of [normals in the world](ExtraOutput::normal), which all effects share.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # let gpu = Gpu::headless()?;
+    /// # let mut effects = tsl_runtime::effects::EffectChain::new(&gpu);
+    /// let normals = effects.normals();
+    /// effects.pass(&shader!(|uv: Vec2| vec4(pack_normal_to_rgb(normals.sample(uv).xyz), 1.0)));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn normals(&mut self) -> Texture2d {
         let texture = self.normals.take().unwrap_or_else(|| self.output(&ExtraOutput::normal()));
         self.normals.insert(texture).clone()
@@ -181,6 +200,18 @@ impl EffectChain {
     }
 
     /// Makes a frame an error while `setting` is outside `range`, or NaN. The error begins with `name`.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # let gpu = Gpu::headless()?;
+    /// # use tsl_runtime::effects::*;
+    /// # let mut effects = EffectChain::new(&gpu);
+    /// # let picture = Picture::new(&Texture2d::from_texels([1, 1], &[Vec4::ONE])?);
+    /// let amount = Uniform::new(2.0_f32);
+    /// effects.bound("the grain's `amount`", &amount, 0.0..=1.0);
+    /// assert!(effects.apply(&picture, 1, 1).unwrap_err().message().starts_with("the grain's `amount`"));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn bound(&mut self, name: &str, setting: &Uniform<f32>, range: RangeInclusive<f32>) {
         self.bounds.push((name.to_owned(), setting.clone(), range));
     }

@@ -14,6 +14,17 @@ impl Gpu {
     /// [pinned](crate::engine::Placement::pin) in the app's own bind groups. `layouts` are theirs, by group.
     ///
     /// The app sets those groups on the pass, before it records or through the recorder's `pass`.
+    ///
+    /// ```no_run
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::{engine::Placement, wgpu};
+    /// # fn make(gpu: Gpu, state: RenderState, camera_layout: wgpu::BindGroupLayout) -> tsl_runtime::Result<()> {
+    /// let camera = Uniform::<Mat4>::default();
+    /// let program = RenderProgram::depth_only(&shader!(|position: Vec3| camera * vec4(position, 1.0)))
+    ///     .placed(&Placement::new().pin(&camera, 0, 0));
+    /// let pipeline = gpu.render_pipeline_with(&program, &state, &[Some(&camera_layout)])?;
+    /// # Ok::<(), tsl_runtime::Error>(()) }
+    /// ```
     #[track_caller]
     pub fn render_pipeline_with(
         &self,

@@ -123,6 +123,15 @@ impl RenderState {
 
     /// Describes the app's own vertex buffers for one parameter, where they are not tightly packed
     /// 32-bit values. The attributes, in the order of their locations, feed the parameter's fields.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::wgpu;
+    /// // The app's vertices have three floats and then four bytes, which a shader takes as a `Vec3` and a `Vec4`.
+    /// let attributes = &wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4];
+    /// let layout = wgpu::VertexBufferLayout { array_stride: 16, step_mode: Default::default(), attributes };
+    /// let state = RenderState::new(wgpu::TextureFormat::Rgba8Unorm).vertex_layout(0, &layout);
+    /// ```
     pub fn vertex_layout(mut self, parameter: u32, layout: &VertexBufferLayout<'_>) -> Self {
         let mut attributes = layout.attributes.to_vec();
         attributes.sort_by_key(|attribute| attribute.shader_location);

@@ -21,6 +21,14 @@ use crate::lang::texture::{Shape, Texel, Texture};
 ///
 /// The size is what `screen_size` and `screen_uv` use. From the rest a draw can tell that its
 /// pipeline does not fit the pass, or that it reads what the pass draws into.
+///
+/// ```no_run
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::wgpu;
+/// # fn record(gpu: Gpu, mut pass: wgpu::RenderPass, color: wgpu::TextureView, depth: DepthTexture) {
+/// let recorder = gpu.record_render(&mut pass, (&color, &depth));
+/// # }
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not say what a pass draws into",
     note = "pass a `&TextureView`, a `&Texture`, a tuple of those, the `&RenderPassDescriptor` or `[width, height]`"

@@ -15,6 +15,16 @@ use crate::wgsl::Memory;
 use crate::{Error, Result};
 
 /// A `&Buffer<T>`, or the app's own `&wgpu::Buffer` or `wgpu::BufferSlice`.
+///
+/// ```no_run
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::{RenderRecorder, wgpu};
+/// # fn record(recorder: &mut RenderRecorder, pipeline: RenderPipeline) -> tsl_runtime::Result<()> {
+/// # let (corners, apps_buffer): (Buffer<Vec2>, wgpu::Buffer) = todo!();
+/// let mut draw = recorder.pipeline(&pipeline);
+/// draw.vertex_buffer(0, &corners).vertex_buffer(1, apps_buffer.slice(256..)).draw(0..3, 0..1)?;
+/// # Ok::<(), tsl_runtime::Error>(()) }
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct BufferSource<'a>(Source<&'a Resource, wgpu::BufferSlice<'a>>);
 

@@ -13,6 +13,15 @@ use crate::lang::{Buffer, Uniform, UniformBuffer, Value};
 /// | [`Buffer<T>`] | `&Buffer<T>` |
 /// | [`UniformBuffer<T>`] | `&UniformBuffer<T>` |
 /// | [`Texture<S, T>`], [`StorageTexture<S, T>`] | `&Texture<S, T>` |
+///
+/// ```no_run
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::{RenderRecorder, wgpu};
+/// # fn record(recorder: &mut RenderRecorder, pipeline: RenderPipeline) -> tsl_runtime::Result<()> {
+/// # let (tint, picture, photo): (Uniform<Vec3>, Texture2d, Texture2d) = todo!();
+/// recorder.pipeline(&pipeline).with(&tint, Vec3::X).with(&picture, &photo).draw(0..3, 0..1)?;
+/// # Ok::<(), tsl_runtime::Error>(()) }
+/// ```
 #[diagnostic::on_unimplemented(
     message = "a draw cannot override a `{Self}` with this value",
     label = "not a handle that takes the value",

@@ -19,6 +19,15 @@ impl<T: Value> UniformBuffer<T> {
     ///
     /// It must lie as WGSL lays out that type for a `var<uniform>`, which `Binding::layout` tells. Trailing
     /// fields of the app's struct can be left out of `T`.
+    ///
+    /// ```no_run
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::{UniformBuffer, wgpu};
+    /// # fn wrap(gpu: Gpu, camera_buffer: wgpu::Buffer) -> tsl_runtime::Result<()> {
+    /// let camera = UniformBuffer::<Mat4>::from_wgpu(&gpu, camera_buffer.slice(..))?;
+    /// let vertex = shader!(|position: Vec3| camera * vec4(position, 1.0));
+    /// # Ok::<(), tsl_runtime::Error>(()) }
+    /// ```
     #[track_caller]
     pub fn from_wgpu(gpu: &Gpu, slice: wgpu::BufferSlice<'_>) -> Result<Self> {
         blame(|| {
@@ -43,6 +52,14 @@ impl<S: Shape, T: Texel> Texture<S, T> {
     ///
     /// wgpu does not tell which levels and layers a view shows. So only shaders can use this handle, and on the
     /// host its extent and levels are those of the whole texture. [`from_wgpu`](Self::from_wgpu) can do more.
+    ///
+    /// ```no_run
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::wgpu;
+    /// # fn wrap(gpu: Gpu, view: wgpu::TextureView, sampler: wgpu::Sampler) -> tsl_runtime::Result<()> {
+    /// let video = Texture2d::from_wgpu_view(&gpu, &view)?.with_wgpu_sampler(&sampler);
+    /// # Ok::<(), tsl_runtime::Error>(()) }
+    /// ```
     #[track_caller]
     pub fn from_wgpu_view(gpu: &Gpu, view: &wgpu::TextureView) -> Result<Self> {
         blame(|| {

@@ -205,6 +205,17 @@ impl<T: Value> Buffer<T> {
     /// if `T` is `Pod`: two `Vec3`s take 24 bytes in Rust, and 32 here. Nothing can tell from the
     /// bytes that they are wrong, so fill the buffer from [`bytes`](Self::bytes), and size it by
     /// [`stride`](Self::stride). Tightly packed vertices need no handle: give their slice to a draw.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # let gpu = Gpu::headless()?;
+    /// # use tsl_runtime::wgpu::{BufferUsages, util::*};
+    /// let contents = &Buffer::new(&[Vec3::X, Vec3::Y]).bytes()?;
+    /// let descriptor = BufferInitDescriptor { label: None, contents, usage: BufferUsages::STORAGE };
+    /// let own = gpu.device().create_buffer_init(&descriptor);
+    /// assert_eq!(Buffer::<Vec3>::from_wgpu(&gpu, own.slice(..))?.len(), 2);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn from_wgpu(gpu: &Gpu, slice: wgpu::BufferSlice<'_>) -> Result<Self> {
         blame(|| {
@@ -220,6 +231,13 @@ impl<T: Value> Buffer<T> {
     ///
     /// It holds [`bytes`](Self::bytes), with their padding. So to draw from it give a draw this handle:
     /// it takes a wgpu buffer for tightly packed.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # let gpu = Gpu::headless()?;
+    /// assert_eq!(Buffer::new(&[Vec3::X, Vec3::Y]).to_wgpu(&gpu)?.size(), 2 * 16);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn to_wgpu(&self, gpu: &Gpu) -> Result<wgpu::Buffer> {
         blame(|| Ok(gpu.buffer(&self.resource, Intent::Write).map_err(about_buffer)?.raw.buffer.clone()))
@@ -229,6 +247,15 @@ impl<T: Value> Buffer<T> {
     ///
     /// As with wgpu's `write_buffer`, this happens before all that is submitted next, even a draw
     /// that was recorded earlier. To leave recorded draws their data, use [`set`](Self::set).
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # let gpu = Gpu::headless()?;
+    /// let numbers = Buffer::new(&[1_u32, 2, 3]);
+    /// numbers.write(&gpu, 1, &[20, 30])?;
+    /// assert_eq!(numbers.read(&gpu)?, [1, 20, 30]);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn write(&self, gpu: &Gpu, first: usize, values: &[T]) -> Result<()> {
         blame(|| self.try_write(gpu, first, values).map_err(about_buffer))
@@ -264,6 +291,15 @@ impl<T: Value> Buffer<T> {
     }
 
     /// Its elements once all submitted work is done.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # let gpu = Gpu::headless()?;
+    /// let squares = Buffer::<u32>::zeroed(3);
+    /// gpu.map(&shader!(|i: u32| squares[i] = i * i), &[0, 1, 2])?;
+    /// assert_eq!(squares.read(&gpu)?, [0, 1, 4]);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn read(&self, gpu: &Gpu) -> Result<Vec<T>> {
         gpu.read_back(&|| self.start_read(gpu).map_err(about_buffer))

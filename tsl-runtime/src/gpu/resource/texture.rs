@@ -238,6 +238,15 @@ impl<S: Shape, T: Texel> Texture<S, T> {
     }
 
     /// A handle to the app's own texture, which must have this shape and a format with these texels.
+    ///
+    /// ```no_run
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::wgpu;
+    /// # fn wrap(gpu: Gpu, apps_texture: wgpu::Texture) -> tsl_runtime::Result<()> {
+    /// let frame = Texture2d::from_wgpu(&gpu, &apps_texture)?;
+    /// let negative = shader!(|uv: Vec2| vec4(1.0 - frame.sample(uv).rgb, 1.0));
+    /// # Ok::<(), tsl_runtime::Error>(()) }
+    /// ```
     #[track_caller]
     pub fn from_wgpu(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Self> {
         let (dimension, samples) = (texture.dimension(), texture.sample_count());
@@ -271,6 +280,17 @@ impl<S: Shape, T: Texel> Texture<S, T> {
 
     /// A handle to one mip level of one layer or face, which shares its texels: to draw into a
     /// cube's face, say. From here on the texels are on this device alone.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # let gpu = Gpu::headless()?;
+    /// # use tsl_runtime::wgpu::TextureFormat;
+    /// # let mut encoder = gpu.device().create_command_encoder(&Default::default());
+    /// let sky = TextureCube::blank(&gpu, [64, 64], TextureFormat::Rgba16Float)?;
+    /// let top = sky.slice(&gpu, 2, 0)?;
+    /// gpu.fill(&mut encoder, &top, &shader!(|_uv: Vec2| vec4(0.2, 0.4, 1.0, 1.0)))?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn slice(&self, gpu: &Gpu, layer: u32, level: u32) -> Result<Texture<D2, T>> {
         blame(|| self.snapshot().try_slice(gpu, layer, level).map_err(about_texture))

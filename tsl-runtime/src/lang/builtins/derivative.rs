@@ -25,6 +25,13 @@ where
 }
 
 /// The exact derivative of `function`, with a column for each component of `point`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let slopes = shader!(|p: Vec2| jacobian(|q: Vec2| vec2(q.x * q.y, q.x + q.y), p));
+/// assert_eq!(slopes.eval(vec2(2.0, 3.0))?, mat2(vec2(3.0, 1.0), vec2(2.0, 1.0)));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[track_caller]
 pub fn jacobian<T: Value, R: Differentiable<T, Derivative = D>, D>(
     function: InFn<fn(T) -> R>,
@@ -35,6 +42,16 @@ pub fn jacobian<T: Value, R: Differentiable<T, Derivative = D>, D>(
 }
 
 /// `function(point)` and its [`jacobian`], from one run of `function`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let newton_step = shader!(|x: f32| {
+///     let (value, slope) = value_and_jacobian(|x: f32| x * x - 2.0, x);
+///     x - value / slope
+/// });
+/// assert_eq!(newton_step.eval(2.0)?, 1.5);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[track_caller]
 pub fn value_and_jacobian<T: Value, R: Differentiable<T>>(
     function: InFn<fn(T) -> R>,
@@ -58,6 +75,16 @@ pub fn value_and_jacobian<T: Value, R: Differentiable<T>>(
 
 /// A result that has a derivative with respect to a parameter of type `By`. Each is an `f32` or a
 /// vector of them.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// use tsl_runtime::Differentiable;
+///
+/// let curve = shader!(|t: f32| vec2(t, t * t));
+/// let velocity: <Vec2 as Differentiable<f32>>::Derivative = curve.jacobian().eval(3.0)?;
+/// assert_eq!(velocity, vec2(1.0, 6.0));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "a function from `{By}` to `{Self}` cannot be differentiated",
     label = "goes from `{By}` to `{Self}`",

@@ -2,15 +2,18 @@
 
 use glam::*;
 
+use super::example::example;
 use crate::graph::Op;
 use crate::lang::recorder::{apply, record};
 use crate::lang::*;
 
 methods! {
     /// `self[index]`, of a matrix.
+    [mat2(1.0, 2.0, 3.0, 4.0).col(1) => vec2(3.0, 4.0)]
     col[N, O](matrix: AnyMatrix, index: In<N>) -> O
         where [N: Counter, T: Indexable<O> + AnyMatrix] = T::index(matrix, index.node(), false);
     /// `transpose(self)[index]`.
+    [mat2(1.0, 2.0, 3.0, 4.0).row(1) => vec2(2.0, 4.0)]
     row[N, M, O](matrix: AnyMatrix, index: In<N>) -> O
         where [N: Counter, M: Indexable<O>, T: AnyMatrix<Transposed = M>] =
         M::index(super::transpose::<T, M>(&matrix), index.node(), false);
@@ -18,14 +21,19 @@ methods! {
 
 own_methods! {
     /// `(self * v.extend(1.0)).truncate()`.
+    [Mat3::from_translation(Vec2::X).transform_point2(Vec2::Y) => vec2(1.0, 1.0)]
     transform_point2(matrix: Mat3, v: In<Vec2>) -> Vec2 = times_extended::<_, Vec3>(matrix, v, 1.0).truncate();
     /// `(self * v.extend(0.0)).truncate()`.
+    [Mat3::from_translation(Vec2::X).transform_vector2(Vec2::Y) => Vec2::Y]
     transform_vector2(matrix: Mat3, v: In<Vec2>) -> Vec2 = times_extended::<_, Vec3>(matrix, v, 0.0).truncate();
     /// `(self * v.extend(1.0)).truncate()`.
+    [Mat4::from_translation(Vec3::X).transform_point3(Vec3::Y) => vec3(1.0, 1.0, 0.0)]
     transform_point3(matrix: Mat4, v: In<Vec3>) -> Vec3 = times_extended::<_, Vec4>(matrix, v, 1.0).truncate();
     /// `(self * v.extend(0.0)).truncate()`.
+    [Mat4::from_translation(Vec3::X).transform_vector3(Vec3::Y) => Vec3::Y]
     transform_vector3(matrix: Mat4, v: In<Vec3>) -> Vec3 = times_extended::<_, Vec4>(matrix, v, 0.0).truncate();
     /// `self * v.extend(1.0)`, divided by its `w`.
+    [Mat4::from_diagonal(vec4(1.0, 1.0, 1.0, 2.0)).project_point3(Vec3::Y) => vec3(0.0, 0.5, 0.0)]
     project_point3(matrix: Mat4, v: In<Vec3>) -> Vec3 = {
         let clip: Node<Vec4> = times_extended(matrix, v, 1.0);
         apply(Op::Div, &[clip.truncate().handle, swizzle::<_, f32>(clip, &[3]).handle])
@@ -42,9 +50,13 @@ where
 }
 
 macro_rules! constructors {
-    ($(#[$doc:meta] $owner:ident::$name:ident($param:ident: $ty:ty) = $build:ident($($with:literal),*);)*) => {$(
+    ($(
+        #[$doc:meta] $([$($example:tt)*])?
+        $owner:ident::$name:ident($param:ident: $ty:ty) = $build:ident($($with:literal),*);
+    )*) => {$(
         impl Node<$owner> {
             #[$doc]
+            $(#[doc = example!($($example)*)])?
             #[must_use]
             #[track_caller]
             pub fn $name($param: In<$ty>) -> Self {
@@ -56,14 +68,17 @@ macro_rules! constructors {
 
 constructors! {
     /// The unit vector at this angle from x towards y.
+    [Vec2::from_angle(FRAC_PI_2) => about Vec2::Y]
     Vec2::from_angle(angle: f32) = on_circle();
     /// The rotation from x towards y.
+    [Mat2::from_angle(FRAC_PI_2) * Vec2::X => about Vec2::Y]
     Mat2::from_angle(angle: f32) = rotation(0, 1);
     /// The rotation of the plane from x towards y.
     Mat3::from_angle(angle: f32) = rotation(0, 1);
     /// The rotation about x, from y towards z.
     Mat3::from_rotation_x(angle: f32) = rotation(1, 2);
     /// The rotation about y, from z towards x.
+    [Mat3::from_rotation_y(FRAC_PI_2) * Vec3::Z => about Vec3::X]
     Mat3::from_rotation_y(angle: f32) = rotation(2, 0);
     /// The rotation about z, from x towards y.
     Mat3::from_rotation_z(angle: f32) = rotation(0, 1);
@@ -82,6 +97,7 @@ constructors! {
     /// The transform that scales the plane.
     Mat3::from_scale(scale: Vec2) = scaling();
     /// The transform that scales space.
+    [Mat4::from_scale(vec3(2.0, 3.0, 4.0)) * Vec4::ONE => vec4(2.0, 3.0, 4.0, 1.0)]
     Mat4::from_scale(scale: Vec3) = scaling();
     /// The transform that moves the plane.
     Mat3::from_translation(offset: Vec2) = translation();

@@ -2,6 +2,7 @@
 
 use glam::*;
 
+use super::example::example;
 use super::*;
 use crate::graph::{Op, Scalar};
 use crate::lang::features::{F16Vec2, F16Vec3, F16Vec4, f16};
@@ -17,14 +18,17 @@ methods! {
     /// `(sin(self), cos(self))`.
     sin_cos(x: Float) -> (T, T) = tuple((x.sin(), x.cos()));
     /// The magnitude of `self` with the sign of `sign`.
+    [vec2(2.0, -3.0).copysign(vec2(-1.0, 1.0)) => vec2(-2.0, 3.0)]
     copysign(x: Float, sign: In<T>) -> T = with_sign(x.abs().handle, sign.node().handle);
     /// `sign(self)`, except that a float zero gives 1 with its sign.
+    [vec3(-2.0, 0.0, 3.0).signum() => vec3(-1.0, 1.0, 1.0)]
     signum(x: Signed) -> T = match T::TYPE.scalar() {
         Some(Scalar::F32) => with_sign(splat::<T>(constant(1.0_f32).retype::<T::Scalar>()).handle, x.handle),
         Some(Scalar::F16) => converted(converted::<T::Floats>(x.handle).signum().handle),
         _ => x.sign(),
     };
     /// The remainder that is never negative.
+    [ivec2(5, -1).rem_euclid(ivec2(4)) => ivec2(1, 3)]
     rem_euclid(x: Numeric, divisor: In<T>) -> T = {
         let rest = apply::<T>(Op::Rem, &[x.handle, divisor.node().handle]).handle;
         let raised = apply::<T>(Op::Add, &[rest, divisor.node().abs().handle]).handle;
@@ -44,6 +48,7 @@ methods! {
     powf(x: Float, exponent: In<f32>) -> T = x.pow(exponent);
     /// `self` to a whole power that is known while the shader is recorded. Unlike `pow`, it takes a
     /// negative `self`.
+    [vec2(-2.0, 3.0).powi(3) => vec2(-8.0, 27.0)]
     powi(x: Float, exponent: Host<i32>) -> T = {
         let exponent = exponent.value();
         let product = power(x, exponent.unsigned_abs());
@@ -64,6 +69,7 @@ methods! {
     /// `normalize(self)`, or zero where that is undefined.
     normalize_or_zero(x: Float) -> T = x.normalize_or(&splat::<T>(constant(0.0_f32)));
     /// `normalize(self)`, or `fallback` where the squared length is not a normal, finite number.
+    [Vec3::ZERO.normalize_or(Vec3::Y) => Vec3::Y]
     normalize_or(x: Float, fallback: In<T>) -> T = {
         let (squared, fallback) = (x.length_squared(), fallback.node());
         let is_long = op(Op::Ge, &[squared.handle, constant(f32::MIN_POSITIVE).handle]);
@@ -74,6 +80,7 @@ methods! {
         branch.end()
     };
     /// `self`, shortened to the length `max` if it is longer.
+    [vec2(6.0, 8.0).clamp_length_max(5.0) => about vec2(3.0, 4.0)]
     clamp_length_max(x: Float, max: In<f32>) -> T = {
         let (squared, max) = (x.length_squared(), max.node().handle);
         let branch = If::begin(apply::<bool>(Op::Gt, &[squared.handle, op(Op::Mul, &[max, max])]));
@@ -83,6 +90,7 @@ methods! {
         branch.end()
     };
     /// The part of `self` along `other`, which must not be zero.
+    [vec2(3.0, 4.0).project_onto(vec2(2.0, 0.0)) => vec2(3.0, 0.0)]
     project_onto(x: Float, other: In<T>) -> T = {
         let other = other.node();
         apply(Op::Mul, &[other.handle, op(Op::Div, &[x.dot(&other).handle, other.length_squared().handle])])
@@ -97,6 +105,7 @@ methods! {
         apply(Op::Add, &[kept, other])
     };
     /// `self - other`, or the nearest number that the type can hold.
+    [uvec2(5, 1).saturating_sub(uvec2(3)) => uvec2(2, 0)]
     saturating_sub(x: Integer, other: In<T>) -> T = {
         let other = other.node().handle;
         let kept = match T::TYPE.scalar() {
@@ -106,9 +115,11 @@ methods! {
         apply(Op::Sub, &[kept, other])
     };
     /// `mix(self, other, t)`.
+    [Vec3::X.lerp(Vec3::Z, 0.25) => vec3(0.75, 0.0, 0.25)]
     lerp[B, C](x: AnyFloat, other: In<B>, t: In<C>) -> C::Output
         where [B: With<T>, C: Mixes<B::Output>] = mix::<T, B, C>(&x, other, t);
     /// `smoothstep(low, high, self)`.
+    [vec2(2.0, 5.0).smoothstep(0.0, 4.0) => vec2(0.5, 1.0)]
     smoothstep[B, C](x: AnyFloat, low: In<B>, high: In<C>) -> C::Output
         where [B: With<T>, C: With<B::Output, Output: AnyFloat>] =
         apply(Op::Smoothstep, &[low.node().handle, high.node().handle, x.handle]);
@@ -121,8 +132,10 @@ methods! {
     /// The least component.
     min_element(x: Numeric) -> T::Scalar = fold(Op::Min, x.handle);
     /// The greatest component.
+    [vec3(1.0, 5.0, 3.0).max_element() => 5.0]
     max_element(x: Numeric) -> T::Scalar = fold(Op::Max, x.handle);
     /// The sum of the components.
+    [vec3(1.0, 5.0, 3.0).element_sum() => 9.0]
     element_sum(x: Numeric) -> T::Scalar = fold(Op::Add, x.handle);
     /// The product of the components.
     element_product(x: Numeric) -> T::Scalar = fold(Op::Mul, x.handle);
@@ -268,6 +281,7 @@ own_methods! {
     /// The bits moved down by `count`, with those that leave coming back at the top.
     rotate_right(n: u32, count: In<u32>) -> u32 = rotate(n.handle, [Op::Shr, Op::Shl], count.node().handle);
     /// The vector turned a quarter of a circle, from x towards y.
+    [vec2(2.0, 1.0).perp() => vec2(-1.0, 2.0)]
     perp(v: Vec2) -> Vec2 = {
         let [x, y] = [swizzle::<_, f32>(v, &[0]), swizzle(v, &[1])];
         construct((apply::<f32>(Op::Neg, &[y.handle]), x))
@@ -276,6 +290,7 @@ own_methods! {
     perp_dot(v: Vec2, other: In<Vec2>) -> f32 = v.perp().dot(other);
     /// The angle to `other`, in 0..=π. Neither may be zero.
     // `acos` is coarse on GPUs, and loses small angles.
+    [degrees(Vec3::X.angle_between(vec3(2.0, 2.0, 0.0))) => about 45.0]
     angle_between(v: Vec3, other: In<Vec3>) -> f32 = v.cross(other).length().atan2(&v.dot(other));
 }
 

@@ -2,6 +2,13 @@
 //!
 //! Most are also methods on their first argument, and a scalar stands for a vector of it wherever
 //! the function works component by component.
+//!
+//! ```
+//! # use tsl_runtime::prelude::*;
+//! let ring = shader!(|uv: Vec2| 1.0 - smoothstep(0.0, 0.25, abs(uv.length() - 0.5)));
+//! assert_eq!(ring.eval(vec2(0.0, 0.625))?, 0.5);
+//! # Ok::<(), tsl_runtime::Error>(())
+//! ```
 
 /// Declares methods. In place of its type, the receiver names the family of types `T` that have it.
 ///
@@ -9,11 +16,11 @@
 /// gives others.
 macro_rules! methods {
     ($(
-        $(#[$meta:meta])*
+        $(#[$meta:meta])* $([$($example:tt)*])?
         $name:ident $([$($generic:ident),*])? ($this:ident: $family:path $(, $param:ident: $ty:ty)*) -> $result:ty
             $(where $bounds:tt)? = $body:expr;
     )*) => {$(
-        methods!(@both [$(#[$meta])*] $name [$($($generic),*)?] $this: $family, ($($param: $ty),*) $result, $body, $($bounds)? [T: $family]);
+        methods!(@both [$(#[$meta])* $(#[doc = example!($($example)*)])?] $name [$($($generic),*)?] $this: $family, ($($param: $ty),*) $result, $body, $($bounds)? [T: $family]);
     )*};
     (@both [$($meta:tt)*] $name:ident [$($generic:tt)*] $this:ident: $family:path, ($($param:tt)*) $result:ty, $body:expr, [$($bounds:tt)*] $($unused:tt)?) => {
         impl<T: $family> Node<T> {
@@ -41,9 +48,13 @@ macro_rules! methods {
 
 /// Declares methods that one type has, which the receiver names.
 macro_rules! own_methods {
-    ($($(#[$meta:meta])* $name:ident($this:ident: $owner:ty $(, $param:ident: $ty:ty)*) -> $result:ty = $body:expr;)*) => {$(
+    ($(
+        $(#[$meta:meta])* $([$($example:tt)*])?
+        $name:ident($this:ident: $owner:ty $(, $param:ident: $ty:ty)*) -> $result:ty = $body:expr;
+    )*) => {$(
         impl Node<$owner> {
             $(#[$meta])*
+            $(#[doc = example!($($example)*)])?
             #[must_use]
             #[track_caller]
             #[inline]
@@ -60,10 +71,10 @@ macro_rules! own_methods {
 /// their handles.
 macro_rules! builtins {
     ($(
-        $(#[$meta:meta])*
+        $(#[$meta:meta])* $([$($example:tt)*])?
         fn $(+ $method:ident $(($family:path))?)? $name:ident $generics:tt $params:tt -> $result:ty $(where $bounds:tt)? = $body:tt;
     )*) => {$(
-        builtins!(@function [$(#[$meta])*] $name $generics $params $result, $body $($bounds)?);
+        builtins!(@function [$(#[$meta])* $(#[doc = example!($($example)*)])?] $name $generics $params $result, $body $($bounds)?);
         builtins!(@method [$($method $($family)?)?] [$(#[$meta])*] $name $generics $params $result, $($bounds)?);
     )*};
     (@function [$($meta:tt)*] $name:ident [$($generic:ident),*] ($($param:ident: $ty:ty),*) $result:ty, $body:tt $([$($bounds:tt)*])?) => {
@@ -95,9 +106,9 @@ macro_rules! builtins {
 
 /// Declares functions of one argument that give its type.
 macro_rules! unary {
-    ($bound:ident: $($(#[$meta:meta])* $name:ident = $op:ident;)*) => {
+    ($bound:ident: $($(#[$meta:meta])* $([$($example:tt)*])? $name:ident = $op:ident;)*) => {
         builtins! {$(
-            $(#[$meta])*
+            $(#[$meta])* $([$($example)*])?
             fn + method($bound) $name[T](x: T) -> T where [T: $bound] = $op;
         )*}
     };
@@ -110,6 +121,7 @@ pub(super) mod construct;
 pub(super) mod debug;
 #[allow(missing_docs, reason = "public only through `__private`")]
 pub(super) mod derivative;
+pub(super) mod example;
 mod geometry;
 pub(crate) mod habits;
 mod math;

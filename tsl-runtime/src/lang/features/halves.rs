@@ -10,6 +10,13 @@ use crate::lang::{Node, cast};
 macro_rules! vectors {
     ($($ty:ident $function:ident $width:literal $wide:ident $widen:ident: $($axis:ident)*;)*) => {$(
         #[doc = concat!("A vector of ", $width, " `f16`s. It needs a device with `SHADER_F16`.")]
+        ///
+        /// ```
+        /// # use tsl_runtime::{features::*, prelude::*};
+        #[doc = concat!("let v = ", stringify!($ty), "::from_f32(", stringify!($wide), "::splat(1.5));")]
+        /// assert_eq!(shader!(|| v * v).eval(())?.x.to_f32(), 2.25);
+        /// # Ok::<(), tsl_runtime::Error>(())
+        /// ```
         #[derive(Clone, Copy, Debug, Default, PartialEq)]
         #[repr(C)]
         pub struct $ty {
@@ -20,6 +27,13 @@ macro_rules! vectors {
         }
 
         /// The vector of these components.
+        ///
+        /// ```
+        /// # use tsl_runtime::{features::*, prelude::*};
+        #[doc = concat!("let ones = shader!(|| ", stringify!($function), "(1 as f16));")]
+        #[doc = concat!("assert_eq!(ones.eval(())?, ", stringify!($ty), "::ONE);")]
+        /// # Ok::<(), tsl_runtime::Error>(())
+        /// ```
         pub const fn $function($($axis: f16),*) -> $ty {
             $ty { $($axis),* }
         }

@@ -10,6 +10,15 @@
 //! | Subgroups | [`subgroup_add`], [`subgroup_shuffle`], [`subgroup_size`] |
 //! | Rasterizing | [`primitive_index`], [`set_clip_distance`], [`RenderProgram::dual_source`](crate::RenderProgram::dual_source) |
 //! | A buffer with a header, which every device has | [`HeadedBuffer`] |
+//!
+//! ```
+//! use tsl_runtime::{features::*, prelude::*, reflect::Feature};
+//!
+//! let double = shader!(|x: f32| (x as f16 * 2) as f32);
+//! assert_eq!(double.eval(1.5)?, 3.0);
+//! assert!(double.compile()?.interface().features.contains(&Feature::F16));
+//! # Ok::<(), tsl_runtime::Error>(())
+//! ```
 
 mod halves;
 mod headed;

@@ -7,6 +7,14 @@ use crate::lang::{Host, In, Node, StageInput};
 /// In the fragment stage, the index of the triangle, line or point in its instance. On the CPU it is 0.
 ///
 /// It needs a device with `PRIMITIVE_INDEX`.
+///
+/// ```
+/// use tsl_runtime::{features::primitive_index, prelude::*};
+///
+/// let patchwork = shader!(|_uv: Vec2| vec4(vec3(hash(primitive_index)), 1.0));
+/// assert!(RenderProgram::fullscreen(&patchwork).wgsl()?.contains("@builtin(primitive_index)"));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 pub const fn primitive_index() -> StageInput<u32> {
     StageInput::new(Some(Input::PrimitiveIndex))
 }

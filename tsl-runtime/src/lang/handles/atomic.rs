@@ -1,6 +1,7 @@
 //! Integers that many invocations change at once.
 
 use crate::graph::{AtomicOp, Expr, Root, Type, Words};
+use crate::lang::builtins::example::example;
 use crate::lang::recorder::{mistake, record};
 use crate::lang::{Counter, Handle, In, Node, Value};
 
@@ -9,6 +10,14 @@ use crate::lang::{Counter, Handle, In, Node, Value};
 ///
 /// A shader reaches it only through `load`, `store`, `fetch_add` and their kin, which are named as
 /// in `std` and take no ordering: WGSL's is always relaxed. On the host it is a plain number.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let histogram = Buffer::new(&[Atomic(0_u32); 3]);
+/// Cpu::new().map(&shader!(|bin: u32| histogram[bin].fetch_add(1)), &[2, 0, 2])?;
+/// assert_eq!(histogram.get()?, [Atomic(1), Atomic(0), Atomic(2)]);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Atomic<T>(pub T);
 
@@ -29,9 +38,13 @@ impl<T: Counter> Value for Atomic<T> {
 }
 
 macro_rules! operations {
-    ($($(#[$doc:meta])* $name:ident $wgsl:literal $op:ident ($($operand:ident),*) -> $result:ty;)*) => {
+    ($(
+        $(#[$doc:meta])* $([$($example:tt)*])?
+        $name:ident $wgsl:literal $op:ident ($($operand:ident),*) -> $result:ty;
+    )*) => {
         impl<T: Counter> Node<Atomic<T>> {$(
             $(#[$doc])*
+            $(#[doc = example!($($example)*)])?
             #[doc(alias = $wgsl)]
             #[track_caller]
             pub fn $name(self, $($operand: In<T>),*) -> Node<$result> {
@@ -43,27 +56,38 @@ macro_rules! operations {
 
 operations! {
     /// The value.
+    [atomic: load() => 6, 6]
     load "atomicLoad" Load () -> T;
     /// Sets the value.
+    [atomic: store(3) => (), 3]
     store "atomicStore" Store (value) -> ();
     /// Sets the value, and gives the one before.
+    [atomic: swap(3) => 6, 3]
     swap "atomicExchange" Exchange (value) -> T;
     /// Adds, and gives the value before.
+    [atomic: fetch_add(3) => 6, 9]
     fetch_add "atomicAdd" Add (value) -> T;
     /// Subtracts, and gives the value before.
+    [atomic: fetch_sub(2) => 6, 4]
     fetch_sub "atomicSub" Sub (value) -> T;
     /// Keeps the lesser, and gives the value before.
+    [atomic: fetch_min(3) => 6, 3]
     fetch_min "atomicMin" Min (value) -> T;
     /// Keeps the greater, and gives the value before.
+    [atomic: fetch_max(8) => 6, 8]
     fetch_max "atomicMax" Max (value) -> T;
     /// Applies `&`, and gives the value before.
+    [atomic: fetch_and(0b011) => 0b110, 0b010]
     fetch_and "atomicAnd" And (value) -> T;
     /// Applies `|`, and gives the value before.
+    [atomic: fetch_or(0b011) => 0b110, 0b111]
     fetch_or "atomicOr" Or (value) -> T;
     /// Applies `^`, and gives the value before.
+    [atomic: fetch_xor(0b011) => 0b110, 0b101]
     fetch_xor "atomicXor" Xor (value) -> T;
     /// Sets it to `new` if it is `current`, and gives the value before and whether it was set. It may
     /// fail even then, so call it in a loop.
+    [atomic: compare_exchange_weak(5, 3) => (6, false), 6]
     compare_exchange_weak "atomicCompareExchangeWeak" CompareExchangeWeak (current, new) -> (T, bool);
 }
 

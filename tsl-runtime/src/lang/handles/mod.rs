@@ -81,16 +81,59 @@ handles! {
 
     /// Any number of elements, which shaders read and write as `buffer[i]` and count with
     /// `buffer.len()`.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let prices = Buffer::new(&[2.0_f32, 3.0]);
+    /// let double = shader!(|| for i in 0..prices.len() { prices[i] *= 2.0; });
+    /// double.eval(())?;
+    /// assert_eq!(prices.get()?, [4.0, 6.0]);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     Buffer
 
     /// A value that the invocations of one workgroup share. It starts as zero.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let (sum, total) = (Workgroup::<Atomic<u32>>::new(), Buffer::<u32>::zeroed(1));
+    /// let add_up = shader!(|| {
+    ///     sum.fetch_add(local_invocation_index);
+    ///     workgroup_barrier();
+    ///     if local_invocation_index == 0 { total[0] = sum.load(); }
+    /// });
+    /// Cpu::new().dispatch(&ComputeProgram::new(&add_up, [4, 1, 1]), [1, 1, 1])?;
+    /// assert_eq!(total.get()?, [1 + 2 + 3]);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     Workgroup
 
     /// A value that the vertex stage assigns and the fragment stage reads, interpolated unless it
     /// holds integers.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let height = Varying::<f32>::new();
+    /// let vertex = shader!(|position: Vec3| {
+    ///     height = position.y;
+    ///     vec4(position, 1.0)
+    /// });
+    /// let program = RenderProgram::new(&vertex, &shader!(|| vec4(height)));
+    /// # program.wgsl()?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     Varying
 
     /// A value that the vertex stage reads for each vertex or instance, from a buffer of its own.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let offset = Attribute::<Vec3>::per_instance();
+    /// let moved = shader!(|position: Vec3| vec4(position + offset, 1.0));
+    /// let on_cpu = Cpu::new().attribute(&offset, Vec3::X);
+    /// assert_eq!(on_cpu.eval(&moved, Vec3::Y)?, vec4(1.0, 1.0, 0.0, 1.0));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     Attribute
 }
 
@@ -189,12 +232,33 @@ impl<T: Value> Buffer<T> {
     }
 
     /// Points it at the buffer that `other` has now. Nothing is copied or rebuilt.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let numbers = Buffer::new(&[1_u32]);
+    /// let first = shader!(|| numbers[0]);
+    /// numbers.point_at(&Buffer::new(&[5, 6]));
+    /// assert_eq!(first.eval(())?, 5);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn point_at(&self, other: &Self) {
         self.resource.point_at(&other.resource);
     }
 
     /// Exchanges what two handles point at, as between the steps of a simulation. Other threads
     /// see it as one step.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let (now, next) = (Buffer::new(&[1_u32]), Buffer::zeroed(1));
+    /// let double = shader!(|| next[0] = 2 * now[0]);
+    /// for _ in 0..3 {
+    ///     double.eval(())?;
+    ///     now.swap(&next);
+    /// }
+    /// assert_eq!(now.get()?, [8]);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn swap(&self, other: &Self) {
         self.resource.swap(&other.resource);
     }

@@ -7,6 +7,13 @@ use crate::lang::Node;
 use crate::lang::recorder::record_at;
 
 /// An input of a stage, of type `T`. A shader writes its name, with or without `()`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let same = shader!(|_uv: Vec2| vec4(frag_coord.xy, frag_coord().xy));
+/// assert_eq!(Cpu::new().render(&same, 1, 1)?.pixel(0, 0), Vec4::splat(0.5));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 // A function gives it, because a constant with a lower-case name would turn each `let` of that name
 // in the user's Rust into a pattern.
 pub struct StageInput<T> {

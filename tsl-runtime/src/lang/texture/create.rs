@@ -12,12 +12,26 @@ use crate::{Error, ErrorKind, Image, Result};
 impl Texture2d {
     /// A picture whose numbers are sRGB-encoded, as a photo's are. Shaders see linear colours, with
     /// [straight alpha](Alpha::Straight).
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let grey = Texture2d::from_srgb(&Image::from_rgba8(1, 1, vec![128, 128, 128, 255])?);
+    /// assert!((shader!(|| grey.load(uvec2(0)).r).eval(())? - 0.2159).abs() < 1e-4);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn from_srgb(image: &Image) -> Self {
         Self::from_images(std::slice::from_ref(image), true)
     }
 
     /// A picture whose numbers shaders see as they are: normals, masks, or what a shader drew. Its
     /// alpha is [data](Alpha::Data) too.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let mask = Texture2d::from_linear(&Image::from_rgba8(1, 1, vec![51, 0, 0, 255])?);
+    /// assert_eq!(shader!(|| mask.load(uvec2(0)).r).eval(())?, 0.2);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn from_linear(image: &Image) -> Self {
         Self::from_images(std::slice::from_ref(image), false)
     }
@@ -25,12 +39,26 @@ impl Texture2d {
 
 impl<S: Shape> Texture<S> {
     /// As [`from_srgb`](Texture::from_srgb), with an image for each layer, slice or face.
+    ///
+    /// ```no_run
+    /// # use tsl_runtime::prelude::*;
+    /// let faces = ["px", "nx", "py", "ny", "pz", "nz"].map(|face| Image::open(format!("sky/{face}.png")));
+    /// let sky = TextureCube::from_srgb_layers(&faces.into_iter().collect::<Result<Vec<_>, _>>()?)?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn from_srgb_layers(layers: &[Image]) -> Result<Self> {
         check_layers::<S>(layers).map(|()| Self::from_images(layers, true))
     }
 
     /// As [`from_linear`](Texture::from_linear), with an image for each layer, slice or face.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let slice = Image::from_fn(4, 2, |_, _| Vec4::ONE)?;
+    /// assert_eq!(Texture3d::from_linear_layers(&[slice.clone(), slice])?.extent(), [4, 2, 2]);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn from_linear_layers(layers: &[Image]) -> Result<Self> {
         check_layers::<S>(layers).map(|()| Self::from_images(layers, false))
@@ -58,6 +86,13 @@ impl<S: Shape> Texture<S> {
     /// its [`alpha`](Self::alpha) demands.
     ///
     /// It is an error if the texels are on a GPU alone.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let stripes = Texture2d::from_texels([2, 1], &[Vec4::ZERO, Vec4::ONE])?.with_mipmaps()?;
+    /// assert_eq!(shader!(|| stripes.load_level(uvec2(0), 1)).eval(())?, Vec4::splat(0.5));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn with_mipmaps(&self) -> Result<Self> {
         let (data, sampler) = target(&self.resource);

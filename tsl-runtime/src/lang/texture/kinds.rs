@@ -20,6 +20,15 @@ pub(crate) mod sealed {
 }
 
 /// How the texels of a [`Texture`](super::Texture) are arranged.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// use tsl_runtime::texture::{D1, Shape};
+///
+/// fn has_mipmaps<S: Shape>(texture: &Texture<S>) -> bool { texture.level_count() > 1 }
+/// assert!(!has_mipmaps(&Texture::<D1>::from_texels([2], &[Vec4::X, Vec4::Y])?));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 pub trait Shape: sealed::Arrangement {
     /// Its size on the host: texels along each axis, then the layers or cubes of an array.
     type Extent: Copy + AsRef<[u32]> + AsMut<[u32]> + Default;
@@ -30,6 +39,15 @@ pub trait Shape: sealed::Arrangement {
 }
 
 /// What loading from a [`Texture`](super::Texture) gives: [`Vec4`], [`IVec4`], [`UVec4`] or [`Depth`].
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// use tsl_runtime::texture::D2;
+///
+/// let signed = Texture::<D2, IVec4>::from_texels([1, 1], &[IVec4::NEG_ONE])?;
+/// assert_eq!(shader!(|| signed.load(uvec2(0)).r).eval(())?, -1);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 pub trait Texel: sealed::TexelScalar {
     /// The type in a shader.
     type Value: Value;
@@ -57,6 +75,13 @@ macro_rules! shapes {
 
 shapes! {
     /// A row.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let ramp = Texture::<tsl_runtime::texture::D1>::from_texels([2], &[Vec4::X, Vec4::Y])?;
+    /// assert_eq!(shader!(|x: u32| ramp.load(x)).eval(1)?, Vec4::Y);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     D1 D1 false 1 u32 f32;
     /// A picture.
     D2 D2 false 2 UVec2 Vec2;
@@ -67,12 +92,39 @@ shapes! {
     /// Six square faces, in the order +x, -x, +y, -y, +z, -z.
     Cube Cube false 2 UVec2 Vec3;
     /// Cubes of one size, as layers.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let probes = Texture::<tsl_runtime::texture::CubeArray>::from_texels([1, 1, 2], &[Vec4::ONE; 12])?;
+    /// assert_eq!(shader!(|probe: u32| probes.sample(Vec3::Y, probe)).eval(1)?, Vec4::ONE);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     CubeArray CubeArray false 3 UVec2 Vec3;
     /// A picture with several samples in each texel.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// use tsl_runtime::texture::Multisampled;
+    ///
+    /// shader! {
+    ///     fn resolve(samples: &Texture<Multisampled>, pixel: UVec2) -> Vec4 {
+    ///         (0..4).map(|sample| samples.load_sample(pixel, sample)).sum::<Vec4>() / 4.0
+    ///     }
+    /// }
+    /// ```
     Multisampled D2 true 2 UVec2 Vec2;
 }
 
 /// The texels of a depth texture, each an `f32`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// use tsl_runtime::texture::{D2, Depth};
+///
+/// let farthest = Texture::<D2, Depth>::from_texels([1, 1], &[1.0])?;
+/// assert_eq!(shader!(|| farthest.load(uvec2(0))).eval(())?, 1.0);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub enum Depth {}
 

@@ -1,4 +1,14 @@
 //! Textures of every kind: handles that shaders capture, and the data that they point at.
+//!
+//! ```
+//! # use tsl_runtime::prelude::*;
+//! let ramp = Texture2d::from_texels([2, 1], &[Vec4::ZERO, Vec4::ONE])?.with_mipmaps()?;
+//! assert_eq!(shader!(|| (ramp.size(), ramp.levels())).eval(())?, (uvec2(2, 1), 2));
+//! assert_eq!(shader!(|| ramp.load(uvec2(1, 0)).r).eval(())?, 1.0);
+//! assert_eq!(shader!(|| ramp.sample_level(vec2(0.0), 1.0).r).eval(())?, 0.5);
+//! assert_eq!(shader!(|| ramp.offset(ivec2(1, 0)).sample(vec2(0.25)).r).eval(())?, 1.0);
+//! # Ok::<(), tsl_runtime::Error>(())
+//! ```
 
 pub(crate) mod create;
 pub(crate) mod kinds;
@@ -48,20 +58,65 @@ pub struct Texture<S, T = Vec4> {
 ///
 /// [`Texture::storage`] makes one, which follows that handle wherever it is pointed. Its texel format is
 /// part of the shader, and so cannot change.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let canvas = Texture2d::from_texels([2, 1], &[Vec4::ZERO; 2])?;
+/// let brush = canvas.storage()?;
+/// shader!(|| brush.store(uvec2(1, 0), Vec4::ONE)).eval(())?;
+/// assert_eq!(shader!(|| canvas.load(uvec2(1, 0))).eval(())?, Vec4::ONE);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 pub struct StorageTexture<S = D2, T = Vec4> {
     pub(crate) resource: Resource,
     kind: PhantomData<fn() -> (S, T)>,
 }
 
 /// A picture.
+///
+/// ```no_run
+/// # use tsl_runtime::prelude::*;
+/// let photo = Texture2d::from_srgb(&Image::open("photo.jpg")?);
+/// let mirrored = shader!(|uv: Vec2| photo.sample(uv.flipS()));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 pub type Texture2d = Texture<D2>;
 /// Pictures of one size, as layers.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let layers = Texture2dArray::from_texels([1, 1, 2], &[Vec4::X, Vec4::Y])?;
+/// assert_eq!(shader!(|layer: u32| layers.sample(vec2(0.5), layer)).eval(1)?, Vec4::Y);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 pub type Texture2dArray = Texture<D2Array>;
 /// A volume.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let volume = Texture3d::from_texels([1, 1, 2], &[Vec4::ZERO, Vec4::ONE])?;
+/// assert_eq!(shader!(|p: Vec3| volume.sample(p).r).eval(Vec3::splat(0.5))?, 0.5);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 pub type Texture3d = Texture<D3>;
 /// Six square faces, sampled by direction.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let sky = TextureCube::from_texels([1, 1], &[0.0, 1.0, 2.0, 3.0, 4.0, 5.0].map(Vec4::splat))?;
+/// assert_eq!(shader!(|direction: Vec3| sky.sample(direction).r).eval(Vec3::Y)?, 2.0);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 pub type TextureCube = Texture<Cube>;
 /// A depth buffer or a shadow map.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let shadow_map = DepthTexture::from_texels([1, 1], &[0.5])?;
+/// let lit = shader!(|depth: f32| shadow_map.sample_compare_level(vec2(0.5), depth));
+/// assert_eq!([lit.eval(0.25)?, lit.eval(0.75)?], [1.0, 0.0]);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 pub type DepthTexture = Texture<D2, Depth>;
 
 /// What a texture handle points at.
@@ -80,6 +135,15 @@ impl<S: Shape, T: Texel> Texture<S, T> {
     }
 
     /// Points this handle at the texels and the sampler that `other` has now. Nothing is rebuilt.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let picture = Texture2d::from_texels([1, 1], &[Vec4::X])?;
+    /// let show = shader!(|uv: Vec2| picture.sample(uv));
+    /// picture.point_at(&Texture2d::from_texels([1, 1], &[Vec4::Y])?);
+    /// assert_eq!(show.eval(Vec2::ZERO)?, Vec4::Y);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn point_at(&self, other: &Self) {
         self.resource.point_at(&other.resource);
     }
@@ -112,6 +176,15 @@ impl<S: Shape, T: Texel> Texture<S, T> {
     }
 
     /// A separate handle to the texels that this one has now, with another sampler.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let smooth = Texture2d::from_texels([2, 1], &[Vec4::ZERO, Vec4::ONE])?;
+    /// let blocky = smooth.with_sampler(Sampler::NEAREST);
+    /// let both = shader!(|uv: Vec2| (smooth.sample(uv).r, blocky.sample(uv).r));
+    /// assert_eq!(both.eval(vec2(0.625, 0.5))?, (0.75, 1.0));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[must_use]
     pub fn with_sampler(&self, sampler: Sampler) -> Self {
         Self {
@@ -187,6 +260,14 @@ impl<S: Shape, T: Texel> Texture<S, T> {
 impl<S: Shape<Coordinate = glam::Vec2>, T: Texel> Texture<S, T> {
     /// The same handle, but samples through it move their uv by `transform` first: to tile, shift or
     /// turn the picture. [`Mat3::from_scale_angle_translation`] makes such a matrix.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let shift = Uniform::new(Mat3::from_translation(vec2(0.5, 0.0)));
+    /// let ramp = Texture2d::from_texels([2, 1], &[Vec4::ZERO, Vec4::ONE])?.with_transform(&shift);
+    /// assert_eq!(shader!(|uv: Vec2| ramp.sample(uv).r).eval(vec2(0.25, 0.5))?, 1.0);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[must_use]
     pub fn with_transform(&self, transform: &Uniform<Mat3>) -> Self {
         Self { transform: Some(transform.clone()), ..self.clone() }

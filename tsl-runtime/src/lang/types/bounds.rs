@@ -7,6 +7,14 @@ use crate::lang::features::{F16Vec2, F16Vec3, F16Vec4};
 use crate::lang::{Is, Value};
 
 /// The types that go with a scalar or vector type.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// shader! {
+///     fn is_positive<V: Float>(v: V) -> V::Bools { v > 0.0 }
+/// }
+/// assert_eq!(is_positive(vec2(1.0, -1.0)), bvec2(true, false));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a scalar or a vector",
     label = "needs a scalar or a vector"
@@ -62,6 +70,14 @@ pub trait Vector:
 }
 
 /// A scalar or vector of floats or integers, of any width.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// shader! {
+///     fn square<V: Numeric>(x: V) -> V { x * x }
+/// }
+/// assert_eq!((square(3_u32), square(vec2(1.5, -2.0))), (9, vec2(2.25, 4.0)));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "expected a number or a vector of numbers, found `{Self}`",
     label = "needs numbers",
@@ -70,6 +86,14 @@ pub trait Vector:
 pub trait Numeric: Vector {}
 
 /// A scalar or vector of floats, `i32` or `i64`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// shader! {
+///     fn opposite<V: Signed>(x: V) -> V { -x }
+/// }
+/// assert_eq!((opposite(3_i32), opposite(Vec2::X)), (-3, Vec2::NEG_X));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "expected `f32`, `i32` or a vector of those, found `{Self}`",
     label = "needs a signed type"
@@ -77,6 +101,14 @@ pub trait Numeric: Vector {}
 pub trait Signed: Numeric {}
 
 /// `f32`, `Vec2`, `Vec3` or `Vec4`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// shader! {
+///     fn zigzag<V: Float>(x: V) -> V { abs(fract(x) - 0.5) }
+/// }
+/// assert_eq!((zigzag(1.25_f32), zigzag(vec2(0.0, 0.5))), (0.25, vec2(0.5, 0.0)));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "expected a float or a vector of floats, found `{Self}`",
     label = "needs floats",
@@ -86,6 +118,15 @@ pub trait Signed: Numeric {}
 pub trait Float: AnyFloat + Signed + Shape<Scalar = f32> {}
 
 /// A [`Float`], or a scalar or vector of `f16`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::features::*;
+/// shader! {
+///     fn root<V: AnyFloat>(x: V) -> V { sqrt(abs(x)) }
+/// }
+/// assert_eq!((root(-4.0_f32), root(f16::from_f32(9.0))), (2.0, f16::from_f32(3.0)));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "expected a float or a vector of floats, found `{Self}`",
     label = "needs floats",
@@ -95,6 +136,14 @@ pub trait Float: AnyFloat + Signed + Shape<Scalar = f32> {}
 pub trait AnyFloat: Signed {}
 
 /// A scalar or vector of `i32` or `u32`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// shader! {
+///     fn differing_bits<V: Integer>(a: V, b: V) -> V { count_one_bits(a ^ b) }
+/// }
+/// assert_eq!(differing_bits(uvec2(0b11, 0b11), uvec2(0b11, 0b00)), uvec2(0, 2));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "expected an integer or a vector of integers, found `{Self}`",
     label = "needs `i32`s or `u32`s"
@@ -102,6 +151,15 @@ pub trait AnyFloat: Signed {}
 pub trait Integer: AnyInteger + Numeric + Bits {}
 
 /// An [`Integer`], or a scalar or vector of `i64` or `u64`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::features::*;
+/// shader! {
+///     fn without<V: AnyInteger>(flags: V, unwanted: V) -> V { flags & !unwanted }
+/// }
+/// assert_eq!((without(0b111_u32, 0b010), without(u64::MAX, 1)), (0b101, u64::MAX - 1));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "expected an integer or a vector of integers, found `{Self}`",
     label = "needs integers"
@@ -109,6 +167,14 @@ pub trait Integer: AnyInteger + Numeric + Bits {}
 pub trait AnyInteger: Numeric + Bits {}
 
 /// `bool`, `BVec2`, `BVec3` or `BVec4`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// shader! {
+///     fn none<B: Boolean>(flags: B) -> bool { !any(flags) }
+/// }
+/// assert!(none(false) && !none(bvec2(false, true)));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "expected a `bool` or a vector of them, found `{Self}`",
     label = "needs `bool`s"
@@ -123,6 +189,14 @@ pub trait Boolean: Bits + Shape<Scalar = bool> {}
 pub trait Bits: Vector {}
 
 /// Combines component by component with a `B`: they are of one type, or one is the other's scalar.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// shader! {
+///     fn at_least<V: Float + Broadcast<B, Output = V>, B: Value>(x: V, low: B) -> V { max(x, low) }
+/// }
+/// assert_eq!(at_least(vec2(1.0, 3.0), 2.0_f32), vec2(2.0, 3.0));
+/// ```
 #[diagnostic::on_unimplemented(message = "`{Self}` and `{B}` do not combine")]
 pub trait Broadcast<B> {
     /// The wider of the two.
@@ -132,6 +206,15 @@ pub trait Broadcast<B> {
 }
 
 /// Either `V` or its scalar, and so something that `V::splat` takes.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// shader! {
+///     fn scaled<V: Float, B: Widen<V>>(x: V, factor: B) -> V { x * V::splat(factor) }
+/// }
+/// assert_eq!(scaled(Vec2::ONE, 2.0_f32), vec2(2.0, 2.0));
+/// assert_eq!(scaled(Vec2::ONE, vec2(2.0, 3.0)), vec2(2.0, 3.0));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "expected `{V}` or one of its components, found `{Self}`",
     label = "expected `{V}`"
@@ -142,6 +225,15 @@ pub trait Widen<V>: Value {
 }
 
 /// [`Broadcast`] seen from the right, which is the bound that builtins such as `max` ask for.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::With;
+/// shader! {
+///     fn at_least<V: Float, B: Value + With<V, Output = V>>(x: V, low: B) -> V { max(x, low) }
+/// }
+/// assert_eq!(at_least(vec2(1.0, 3.0), 2.0_f32), vec2(2.0, 3.0));
+/// ```
 // rustc waits for both types before it looks into this one, where it would take a generic function's
 // own `f32: Broadcast<V>` as the only possibility.
 #[diagnostic::on_unimplemented(

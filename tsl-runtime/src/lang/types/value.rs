@@ -12,6 +12,14 @@ use crate::lang::operators::first_own_equality;
 ///
 /// These are `f32`, `i32`, `u32` and `bool`, their vectors, the matrices, `Quat`, structs and enums declared in
 /// [`shader!`](crate::shader!), and arrays, tuples, `Option`s and `Result`s of all those. Do not implement it by hand.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// shader! {
+///     fn swapped<T: Value>(pair: [T; 2]) -> [T; 2] { [pair[1], pair[0]] }
+/// }
+/// assert_eq!(swapped([Some(1_u32), None]), [None, Some(1)]);
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a shader value",
     label = "shaders cannot hold this",
@@ -169,6 +177,14 @@ square_matrices!(Mat2 2, Mat3 3, Mat4 4);
 macro_rules! oblong_matrices {
     ($($ty:ident $columns:literal $rows:literal $column:ident: $($axis:ident)*;)*) => {$(
         #[doc = concat!("A matrix of ", $columns, " columns and ", $rows, " rows, which glam lacks.")]
+        ///
+        /// ```
+        /// # use tsl_runtime::prelude::*;
+        #[doc = concat!("let column = ", stringify!($column), "::ONE;")]
+        #[doc = concat!("let matrix = ", stringify!($ty), " { y_axis: column, ..Default::default() };")]
+        /// assert_eq!(shader!(|| matrix[1]).eval(())?, column);
+        /// # Ok::<(), tsl_runtime::Error>(())
+        /// ```
         #[derive(Clone, Copy, Debug, Default, PartialEq)]
         pub struct $ty {
             $(

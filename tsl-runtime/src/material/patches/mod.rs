@@ -50,6 +50,14 @@ macro_rules! uniforms {
 
 uniforms! {
     /// Multiplies the base colour.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::material::patches::*;
+    /// let night = Tint { color: Uniform::new(vec3(0.2, 0.3, 0.8)), ..Default::default() };
+    /// let material = Material::lambert().patch(night.patch()).build()?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     Tint "tint" {
         /// The colour to multiply by. The default is a warm orange.
         color: Vec3 = vec3(1.0, 0.55, 0.25),
@@ -58,6 +66,15 @@ uniforms! {
     }
 
     /// Swings the base colour to another and back.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::material::patches::*;
+    /// let alarm = Pulse::default();
+    /// let material = Material::basic().patch(alarm.patch()).build()?;
+    /// alarm.time.set(0.5);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     Pulse "pulse" {
         /// In seconds. At zero the base colour is unchanged.
         time: f32 = 0.0,
@@ -68,6 +85,15 @@ uniforms! {
     }
 
     /// Eats holes into the surface and its shadow, with a glow along their edges.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::material::patches::*;
+    /// let burn = Dissolve::default();
+    /// let material = Material::basic().patch(burn.patch()).build()?;
+    /// burn.amount.set(0.75);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     Dissolve "dissolve" {
         /// From 0 for untouched to 1 for gone. The default is 0.4.
         amount: f32 = 0.4,
@@ -80,6 +106,15 @@ uniforms! {
     }
 
     /// Bends what stands above the mesh's own y = 0, in gusts that travel over the world's xz plane.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::material::patches::*;
+    /// let gale = Wind { strength: Uniform::new(1.2), ..Default::default() };
+    /// let grass = Material::lambert().patch(gale.patch()).build()?;
+    /// gale.time.set(2.0);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     Wind "wind" {
         /// In seconds.
         time: f32 = 0.0,

@@ -10,6 +10,16 @@ use crate::material::{PatchSet, Slot};
 use crate::prelude::*;
 
 /// A vertex after both displacements of a [`PatchSet`].
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::material::*;
+/// let lift = Patch::new("lift").displace(shader!(|p: Position<Local>, _: Vertex| p + Direction::new(Vec3::Y)));
+/// let vertex = PatchSet::new(Model::Basic, [lift])?.vertex();
+/// let displaced: Displaced = vertex.eval((Vertex::default(), Vec3::X.into(), [Vec4::ZERO; 4]))?;
+/// assert_eq!(Vec3::from(displaced.position), Vec3::Y);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[shader_item]
 #[derive(Debug, PartialEq)]
 #[non_exhaustive]
@@ -26,6 +36,16 @@ pub struct Displaced {
 /// and an engine passes its own through the slots of a [`PatchSet`].
 ///
 /// Start from the default, which is what a replacement of each slot starts from, and assign fields.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::material::*;
+/// let diffuse_color = shader!(|shading: Shading| shading.color.rgb * (1.0 - shading.metalness));
+/// let mut alloy = Shading::default();
+/// alloy.metalness = 0.75;
+/// assert_eq!(diffuse_color.eval(alloy)?, Vec3::splat(0.25));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[shader_item]
 #[derive(Debug, PartialEq)]
 #[non_exhaustive]

@@ -29,6 +29,13 @@ pub struct Slopes {
 }
 
 /// One copy of an instanced mesh.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::render::*;
+/// let red_and_raised = Instance { transform: Mat4::from_translation(Vec3::Y), color: vec4(1.0, 0.0, 0.0, 1.0) };
+/// assert_eq!(Instance::from(Mat4::IDENTITY).color, Vec4::ONE);
+/// ```
 #[shader_item]
 #[derive(Debug, PartialEq)]
 pub struct Instance {

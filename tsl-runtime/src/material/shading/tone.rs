@@ -7,6 +7,15 @@ use crate::prelude::*;
 pub const BRIGHTEST: f32 = 65504.0;
 
 /// How light above 1 is brought into a display's range.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::render::*;
+/// let in_a_picture = |curve: ToneMapping| shader!(|uv: Vec2| vec4(tone_map(vec3(8.0 * uv.x), 1.0, curve), 1.0));
+/// assert_eq!(in_a_picture(ToneMapping::None).eval(Vec2::ONE)?.x, 8.0);
+/// assert_eq!(in_a_picture(ToneMapping::Linear).eval(Vec2::ONE)?.x, 1.0);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ToneMapping {
@@ -28,6 +37,12 @@ pub enum ToneMapping {
 }
 
 /// `light` times `exposure`, through a curve that is chosen while the shader is recorded.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::render::*;
+/// assert_eq!(tone_map(vec3(0.0, 0.5, 1.5), 2.0, ToneMapping::Reinhard), vec3(0.0, 0.5, 0.75));
+/// ```
 #[shader_item]
 #[inline(always)]
 pub fn tone_map(light: Vec3, exposure: f32, #[host] curve: ToneMapping) -> Vec3 {

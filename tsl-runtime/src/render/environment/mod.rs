@@ -57,6 +57,15 @@ pub struct Environment {
 
 impl Environment {
     /// From an equirectangular Radiance `.hdr`, PNG or JPEG file; see [`from_image`](Self::from_image).
+    ///
+    /// ```no_run
+    /// # use tsl_runtime::prelude::*;
+    /// # let gpu = Gpu::headless()?;
+    /// # use tsl_runtime::render::*;
+    /// # let mut scene = Scene::new(Camera::perspective(0.7, 1.0, 0.1, 20.0).looking(4.0 * Vec3::Z, Vec3::ZERO));
+    /// scene.environment = Some(Environment::open(&gpu, "studio.hdr")?);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn open(gpu: &Gpu, path: impl AsRef<Path>) -> Result<Self> {
         Self::from_image(gpu, &Image::open(path)?)
@@ -111,6 +120,16 @@ impl Environment {
     /// shows it. At roughness 1 that is the irradiance over pi.
     ///
     /// Its present intensity and rotation are constants of the shader.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # let gpu = Gpu::headless()?;
+    /// # use tsl_runtime::render::*;
+    /// # let environment = Environment::from_image(&gpu, &Image::from_fn(8, 4, |_, _| Vec4::ONE)?)?;
+    /// let light_from = environment.radiance()?;
+    /// let mirror = shader!(|ray: Vec3, normal: Vec3| light_from(reflect(ray, normal), 0.0));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     #[expect(clippy::type_complexity, reason = "an alias would hide the signature")]
     pub fn radiance(&self) -> Result<Shader<fn(Vec3, f32) -> Vec3>> {

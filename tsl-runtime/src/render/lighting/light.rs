@@ -63,6 +63,12 @@ impl Light {
     }
 
     /// Light from a point in a [`cone`](Self::cone) around `target`, in candela.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::render::*;
+    /// let torch = Light::spot(3.0 * Vec3::Y, Vec3::ZERO, Vec3::splat(20.0)).cone(0.4, 0.25).falloff(10.0, 2.0);
+    /// ```
     pub fn spot(position: Vec3, target: Vec3, color: Vec3) -> Self {
         Self { kind: Some(LampKind::Spot), position, target, ..Self::ambient(color) }
     }

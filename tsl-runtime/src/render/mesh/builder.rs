@@ -11,6 +11,15 @@ use crate::render::usage;
 use crate::{Buffer, Result};
 
 /// The slices of a [`Mesh`] that is not built yet. All but the indices have one element for each vertex.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::render::*;
+/// let corners = [Vec3::ZERO, Vec3::X, vec3(1.0, 1.0, 0.0), Vec3::Y];
+/// let square = Mesh::builder(&corners).indices(&[0, 1, 2, 0, 2, 3]).build()?;
+/// assert_eq!(square.normals()?, [Vec3::Z; 4]);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
 pub struct MeshBuilder<'a> {
@@ -58,6 +67,14 @@ impl<'a> MeshBuilder<'a> {
     }
 
     /// Makes a line from each vertex to the next.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::render::*;
+    /// let path = Mesh::builder(&[Vec3::ZERO, Vec3::X, Vec3::ONE]).line_strip().build()?;
+    /// assert_eq!(path.indices()?, [0, 1, 1, 2]);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn line_strip(self) -> Self {
         Self { is_strip: true, ..self.lines() }
     }

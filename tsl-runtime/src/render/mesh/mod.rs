@@ -54,6 +54,13 @@ pub struct Mesh {
 }
 
 /// What a mesh's vertices make.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::render::*;
+/// assert_eq!(Mesh::builder(&[Vec3::ZERO, Vec3::X]).lines().build()?.topology(), Topology::Lines);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Topology {
@@ -67,6 +74,14 @@ pub enum Topology {
 }
 
 /// The side of a point's square.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::render::*;
+/// let stars = Mesh::builder(&[Vec3::X, Vec3::Y]).points(PointSize::Pixels(3.0)).build()?;
+/// let snowflakes = stars.with_point_size(PointSize::World(0.05))?;
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum PointSize {
@@ -112,6 +127,15 @@ impl Mesh {
 
     /// The same mesh with a linear colour and a straight alpha for each vertex, for materials with
     /// `vertex_colors`.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::render::*;
+    /// let triangle = Mesh::builder(&[Vec3::ZERO, Vec3::X, Vec3::Y]).build()?;
+    /// let rainbow = triangle.with_colors(&[Vec3::X, Vec3::Y, Vec3::Z].map(|color| color.extend(1.0)))?;
+    /// let material = Material::basic().vertex_colors(true).build()?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn with_colors(&self, colors: &[Vec4]) -> Result<Self> {
         Ok(Self { colors: Some(self.per_vertex("colours", colors)?), ..self.clone() })
@@ -140,6 +164,16 @@ impl Mesh {
     }
 
     /// The same mesh with a value of a patch's `attribute` for each vertex.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::render::*;
+    /// let triangle = Mesh::builder(&[Vec3::ZERO, Vec3::X, Vec3::Y]).build()?;
+    /// let heat = Attribute::<f32>::per_vertex();
+    /// let warmed = triangle.with_attribute(&heat, &[0.0, 0.5, 1.0])?;
+    /// let swell = Patch::new("swell").displace(shader!(|p: Position<Local>, at: Vertex| p + at.normal * heat));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn with_attribute<T: Value>(&self, attribute: &Attribute<T>, values: &[T]) -> Result<Self> {
         Streams::check(attribute, false)?;

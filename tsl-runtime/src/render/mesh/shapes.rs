@@ -15,6 +15,13 @@ impl Mesh {
     ///
     /// As in the other shapes, both uv sets are the same, pictures are
     /// upright, and the segments must be from 1 to 2048.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::render::*;
+    /// assert!(Mesh::sphere(8)?.positions()?.iter().all(|position| position.is_normalized()));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn sphere(segments: u32) -> Result<Self> {
         grids(1, segments, 2, |_, uv| {
@@ -25,12 +32,26 @@ impl Mesh {
     }
 
     /// A square from -1 to 1 in x and y that faces +z, with this many segments along each side.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::render::*;
+    /// assert_eq!(Mesh::plane(3)?.vertex_count(), 4 * 4);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn plane(segments: u32) -> Result<Self> {
         grids(1, segments, 1, |_, uv| (on_face(Vec3::Z, uv) - Vec3::Z, Vec3::Z, uv))
     }
 
     /// A cube from -1 to 1, with this many segments along each edge.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::render::*;
+    /// assert!(Mesh::cube(1)?.positions()?.iter().all(|corner| corner.abs() == Vec3::ONE));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn cube(segments: u32) -> Result<Self> {
         let normals = [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y, Vec3::Z, Vec3::NEG_Z];
@@ -58,6 +79,14 @@ impl Mesh {
 
     /// A ring around y with an outer radius of 1. Its tube has this radius, which is above 0 and at most 0.5, and
     /// this many segments around it. The ring has twice as many.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::render::*;
+    /// let top = Mesh::torus(8, 0.25)?.positions()?.into_iter().fold(Vec3::MIN, Vec3::max);
+    /// assert!(top.abs_diff_eq(vec3(1.0, 0.25, 1.0), 1e-6));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn torus(segments: u32, tube_radius: f32) -> Result<Self> {
         if !(tube_radius > 0.0 && tube_radius <= 0.5) {

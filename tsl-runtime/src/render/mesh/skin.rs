@@ -19,6 +19,15 @@ impl Mesh {
     /// where the joints are.
     ///
     /// A vertex's weights are scaled to add up to one, and kept at 16 bits. If all are zero, it stays where it is.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::render::*;
+    /// let triangle = Mesh::builder(&[Vec3::ZERO, Vec3::X, Vec3::Y]).build()?;
+    /// let (on_first, on_both) = (Vec4::X, vec4(0.5, 0.5, 0.0, 0.0));
+    /// let skinned = triangle.with_skin(&[[0, 1, 0, 0]; 3], &[on_first, on_first, on_both])?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn with_skin(&self, joints: &[[u16; 4]], weights: &[Vec4]) -> Result<Self> {
         check_length("sets of joints", joints.len(), self.vertex_count(), "vertices")?;

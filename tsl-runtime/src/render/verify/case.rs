@@ -6,6 +6,13 @@ use super::Situation;
 use crate::material::Model;
 
 /// One combination that a [`Matrix`](super::Matrix) draws.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::render::verify::*;
+/// # let patches = [tsl_runtime::material::patches::Tint::default().patch()];
+/// let hardest = Matrix::new(patches).only(|case| case.shadows && case.instancing && case.non_uniform_scale);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Case {

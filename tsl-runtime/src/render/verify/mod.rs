@@ -45,6 +45,17 @@ use stage::{Props, Studio};
 ///
 /// Each case shows a sphere, a tilted cube and another sphere, at three roughnesses, twice: a
 /// directional light and a spot light move in between.
+///
+/// ```no_run
+/// # use tsl_runtime::prelude::*;
+/// # let gpu = Gpu::headless()?;
+/// # use tsl_runtime::render::verify::*;
+/// # let patches = [tsl_runtime::material::patches::Tint::default().patch()];
+/// let baseline = Image::open("tests/baseline.png")?;
+/// let report = Matrix::new(patches).pairwise().baseline(&baseline).tolerance(8, 0.01).run(&gpu)?;
+/// assert!(report.passed(), "{report}");
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone)]
 #[must_use]
 pub struct Matrix {
@@ -101,6 +112,14 @@ impl Matrix {
     }
 
     /// Gives a patch's attribute `value(index)` for each vertex or instance.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::render::verify::*;
+    /// # let patches = [tsl_runtime::material::patches::Tint::default().patch()];
+    /// let heat = Attribute::<f32>::per_vertex();
+    /// let matrix = Matrix::new(patches).attribute(&heat, |vertex| hash(vertex as u32));
+    /// ```
     pub fn attribute<T: Value>(
         mut self,
         attribute: &Attribute<T>,

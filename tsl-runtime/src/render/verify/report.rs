@@ -12,9 +12,32 @@ const RED: Pixel = [190, 20, 20, 255];
 const MAGENTA: Pixel = [255, 0, 255, 255];
 
 /// How each case of a [`Matrix`](super::Matrix) went. Printed, it counts each layer and lists failures.
+///
+/// ```no_run
+/// # use tsl_runtime::prelude::*;
+/// # let gpu = Gpu::headless()?;
+/// # use tsl_runtime::render::verify::*;
+/// # let patches = [tsl_runtime::material::patches::Tint::default().patch()];
+/// let report = Matrix::new(patches).baseline(&Image::open("tests/baseline.png")?).run(&gpu)?;
+/// if !report.passed() {
+///     report.sheet()?.save("what_changed.png")?;
+/// }
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 pub struct Report(pub(super) Vec<CaseResult>);
 
 /// What a case must pass, in order. One that fails a layer does not reach the next.
+///
+/// ```no_run
+/// # use tsl_runtime::prelude::*;
+/// # let gpu = Gpu::headless()?;
+/// # use tsl_runtime::render::verify::*;
+/// # let patches = [tsl_runtime::material::patches::Tint::default().patch()];
+/// // With no baseline, only the pictures may fail.
+/// let report = Matrix::new(patches).pairwise().run(&gpu)?;
+/// assert!(report.failures().all(|failure| failure.layer == Layer::Picture), "{report}");
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Layer {
@@ -29,6 +52,17 @@ pub enum Layer {
 }
 
 /// Why a case did not pass.
+///
+/// ```no_run
+/// # use tsl_runtime::prelude::*;
+/// # let gpu = Gpu::headless()?;
+/// # use tsl_runtime::render::verify::*;
+/// # let patches = [tsl_runtime::material::patches::Tint::default().patch()];
+/// for failure in Matrix::new(patches).run(&gpu)?.failures() {
+///     println!("{} fails at {}: {}", failure.case, failure.layer, failure.message);
+/// }
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Failure {

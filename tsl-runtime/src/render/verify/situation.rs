@@ -11,6 +11,13 @@ use crate::render::{Environment, Fog, Light, Mesh, MorphTarget, Object, Pose, Sc
 
 /// What a case of an [extended](super::Matrix::extended) matrix puts its patches under. Each changes between the
 /// case's two frames.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::render::verify::*;
+/// # let patches = [tsl_runtime::material::patches::Tint::default().patch()];
+/// let skinned = Matrix::extended(patches).only(|case| case.situation == Some(Situation::Skinning));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Situation {

@@ -24,6 +24,13 @@ impl Compiled {
     ///
     /// These are errors: both comparing with a depth texture and reading it; `sample_compare_level` in an
     /// array of cubes; `f16`; 64-bit integers; and atomics on an array of textures.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let compiled = RenderProgram::fullscreen(&shader!(|uv: Vec2| uv.xyxy)).compile()?;
+    /// assert!(compiled.glsl("fs_main")?.starts_with("#version 450"));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn glsl(&self, entry_point: &str) -> Result<String> {
         self.export().glsl(entry_point)
     }

@@ -21,6 +21,13 @@ impl Compiled {
     /// DirectX has no `num_workgroups`. If the program reads it, bind it as three `uint`s at
     /// `register(b0, space255)`. `vertex_index` and `instance_index` count from zero in each draw; see
     /// [`Export::first_indices`]. Immediates are at `register(b1, space255)`.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let compiled = RenderProgram::fullscreen(&shader!(|uv: Vec2| uv.xyxy)).compile()?;
+    /// assert!(compiled.hlsl()?.contains("SV_Target0"));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn hlsl(&self) -> Result<String> {
         self.export().hlsl()
     }

@@ -14,6 +14,13 @@ impl Compiled {
     /// buffer holds the size of each in bytes, as a `uint`. Immediates are the buffer after
     /// the place for that one, or the only buffer. Put vertex buffers after them all. Each
     /// `threadgroup` parameter of a kernel needs its `setThreadgroupMemoryLength`.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let compiled = RenderProgram::fullscreen(&shader!(|uv: Vec2| uv.xyxy)).compile()?;
+    /// assert!(compiled.msl()?.contains("[[color(0)]]"));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn msl(&self) -> Result<String> {
         self.export().msl()
     }

@@ -12,6 +12,14 @@ impl Compiled {
     /// SPIR-V 1.0 for Vulkan, with every entry point. Groups are descriptor sets. With subgroups it is 1.3.
     ///
     /// A vertex shader ends by negating y, which points down in Vulkan; [`Export`] gives the choice.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let compiled = RenderProgram::fullscreen(&shader!(|uv: Vec2| uv.xyxy)).compile()?;
+    /// let magic_number = 0x0723_0203;
+    /// assert_eq!(compiled.spirv()?[0], magic_number);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn spirv(&self) -> Result<Vec<u32>> {
         self.export().spirv()
     }
