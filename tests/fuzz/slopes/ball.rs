@@ -16,7 +16,7 @@ pub struct Ball {
     pub overflowed: bool,
     /// If it is a sum, its greatest term. WGSL lets a GPU regroup sums, and products too.
     pub greatest_term: f64,
-    /// If it is a product, that of its factors beyond 1.
+    /// If it is a product, that of its factors beyond 1. For a sum, the greatest such of a term.
     pub large_factors: f64,
 }
 
@@ -96,6 +96,7 @@ impl Add for Ball {
         let radius = self.radius + other.radius + if has_one_term { 0.0 } else { ROUNDING * scale };
         Self {
             greatest_term: scale,
+            large_factors: self.large_factors.max(other.large_factors),
             ..Self::rounded(middle, radius, scale, self.overflowed || other.overflowed)
         }
     }

@@ -44,9 +44,7 @@ fn a_lone_object_is_as_bright_with_a_shadow_as_without() -> Result<()> {
             scene.lights = vec![light];
             let plain = renderer.render(&scene, 32, 32)?;
             for shadow in shadows {
-                // A spot light takes a `width` only beside a sun that has it too.
-                let dark = Light::directional(Vec3::Z, Vec3::ZERO, Vec3::ZERO).shadow(shadow.size(1));
-                scene.lights = vec![light.shadow(shadow), dark];
+                scene.lights = vec![light.shadow(shadow)];
                 let image = renderer.render(&scene, 32, 32)?;
                 let loss = plain.pixels().zip(image.pixels()).map(|(a, b)| a.x - b.x).fold(0.0, f32::max);
                 if loss > 0.01 {

@@ -140,24 +140,31 @@ fn a_setting_that_a_shadow_cannot_honour_is_refused() {
         scene.lights = lights.to_vec();
         try_draw(&scene)
     };
-    let (point, spot) = (Light::point(Vec3::Y, Vec3::ONE), Light::spot(8.0 * Vec3::Y, Vec3::ZERO, Vec3::ONE));
-    let (small, sun) = (Shadow::default().size(4), Light::directional(Vec3::Y, Vec3::ZERO, Vec3::ONE));
-    let narrow = small.width(8.0);
-    refused(
-        with(&[sun.shadow(small), spot.shadow(narrow)]),
-        ErrorKind::Usage,
-        &["light 1", "`width` of 8", "27.7"],
-    );
-    refused(with(&[point.shadow(narrow)]), ErrorKind::Usage, &["`width`", "all directions"]);
-    // One `Shadow` for all lights, and a cone that is within the width.
-    assert!(with(&[spot.shadow(narrow), point.shadow(narrow), sun.shadow(narrow)]).is_ok());
-    assert!(with(&[spot.cone(0.4, 0.0).shadow(narrow)]).is_ok());
-
+    let (point, small) = (Light::point(Vec3::Y, Vec3::ONE), Shadow::default().size(4));
     refused(with(&[point.shadow(small.camera(facing([]).camera))]), ErrorKind::Usage, &["`camera`"]);
     refused(with(&[point.shadow(small.size(0))]), ErrorKind::Usage, &["light 0", "empty"]);
     refused(with(&[point.shadow(small.near(0.0))]), ErrorKind::Usage, &["light 0", "`near` above 0"]);
     refused(with(&[point.shadow(small.size(4096))]), ErrorKind::Limit, &["12288 x 8192"]);
     refused(with(&[point.shadow(small.size(u32::MAX))]), ErrorKind::Limit, &["shadow map"]);
-    refused(with(&[sun.shadow(small); 65]), ErrorKind::Limit, &["65 lights with a shadow"]);
-    assert!(with(&[sun.shadow(small); 64]).is_ok());
+}
+
+#[test]
+fn the_last_of_128_shadows_is_as_the_first() -> Result<()> {
+    let mut scene = facing([wall(Material::lambert()), block(vec3(0.1, 0.0, 1.0), 0.2)]);
+    let sun = Light::directional(vec3(2.0, 1.0, 3.0), Vec3::ZERO, Vec3::ONE);
+    let dark = Light::directional(Vec3::Y, Vec3::ZERO, Vec3::ZERO).shadow(Shadow::default().size(1));
+    let mut renderer = Renderer::new(gpu());
+    let mut draw = |lights: Vec<Light>| {
+        scene.lights = lights;
+        renderer.render(&scene, SIZE, SIZE)
+    };
+    let casts = sun.shadow(Shadow::default().size(64).width(3.0));
+    let alone = draw(vec![casts])?;
+    assert!(alone.pixels().zip(draw(vec![sun])?.pixels()).any(|(alone, plain)| plain.x - alone.x > 0.1));
+    for place in [63, 64, 127] {
+        let mut lights = vec![dark; 128];
+        lights[place] = casts;
+        draw(lights)?.pixels().zip(alone.pixels()).for_each(|(a, b)| close(a.truncate(), b.truncate()));
+    }
+    Ok(())
 }

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use crate::material::shading::lights::inputs::{Lamp, MAX_LIGHTS, MAX_SHADOWS, ShadowLens};
+use crate::material::shading::lights::inputs::{LENSES_IN_BUFFER, Lamp, MAX_LIGHTS, ShadowLens};
 use crate::{Buffer, Gpu, RenderRecorder, Result, UniformBuffer};
 
 /// More than frames in flight take.
@@ -14,7 +14,7 @@ const MOST_IDLE: usize = 8;
 #[derive(Clone)]
 pub(super) struct LampBuffers {
     pub lamps: UniformBuffer<[Lamp; MAX_LIGHTS]>,
-    pub lenses: UniformBuffer<[ShadowLens; MAX_SHADOWS]>,
+    pub lenses: [UniformBuffer<[ShadowLens; LENSES_IN_BUFFER]>; 2],
 }
 
 #[derive(Default)]
@@ -69,11 +69,15 @@ fn lenses_offset() -> u64 {
 
 impl PooledLamps {
     fn new(gpu: &Gpu) -> Result<Self> {
-        let size = lenses_offset() + MAX_SHADOWS as u64 * Buffer::<ShadowLens>::stride() as u64;
+        let lenses_size = LENSES_IN_BUFFER as u64 * Buffer::<ShadowLens>::stride() as u64;
+        let [middle, size] = [1, 2].map(|buffers| lenses_offset() + buffers * lenses_size);
         let raw = gpu.create_filled_buffer(size, wgpu::BufferUsages::UNIFORM, || vec![0; size as usize])?;
         let handles = LampBuffers {
             lamps: UniformBuffer::from_wgpu(gpu, raw.slice(..lenses_offset()))?,
-            lenses: UniformBuffer::from_wgpu(gpu, raw.slice(lenses_offset()..))?,
+            lenses: [
+                UniformBuffer::from_wgpu(gpu, raw.slice(lenses_offset()..middle))?,
+                UniformBuffer::from_wgpu(gpu, raw.slice(middle..))?,
+            ],
         };
         Ok(Self { raw, handles, held: Default::default(), lease: Arc::default() })
     }

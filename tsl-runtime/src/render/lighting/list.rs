@@ -5,7 +5,7 @@ use glam::{Mat3, Quat, UVec4, Vec3};
 use super::Light;
 use super::shadow::Viewpoint;
 use crate::material::shading::lights::inputs::{
-    EnvironmentLens, Lamp, LightSetup, MAX_LIGHTS, MAX_SHADOWS, ShadowLens,
+    EnvironmentLens, LENSES_IN_BUFFER, Lamp, LightSetup, MAX_LIGHTS, ShadowLens,
 };
 use crate::render::usage;
 use crate::{Error, ErrorKind, Result};
@@ -32,34 +32,29 @@ pub(in crate::render) struct CastShadow {
 
 impl LightList {
     pub fn new(lights: &[Light]) -> Result<Self> {
-        let count = |counts: fn(&&Light) -> bool| lights.iter().filter(counts).count();
-        for (count, which, limit) in [
-            (count(|light| light.kind.is_some()), "that are not ambient", MAX_LIGHTS),
-            (count(|light| light.shadow.is_some()), "with a shadow", MAX_SHADOWS),
-        ] {
-            if count > limit {
-                let message = format!("the scene has {count} lights {which}, and the limit is {limit}");
-                return Err(Error::new(ErrorKind::Limit, message));
-            }
+        let count = lights.iter().filter(|light| light.kind.is_some()).count();
+        if count > MAX_LIGHTS {
+            let message =
+                format!("the scene has {count} lights that are not ambient, and the limit is {MAX_LIGHTS}");
+            return Err(Error::new(ErrorKind::Limit, message));
         }
         let mut list = Self::default();
-        for index in 0..lights.len() {
-            list.add(lights, index).map_err(|error| error.about(format_args!("light {index}")))?;
+        for (index, light) in lights.iter().enumerate() {
+            list.add(light, index).map_err(|error| error.about(format_args!("light {index}")))?;
         }
+        list.setup.has_second_lenses = list.shadows.len() > LENSES_IN_BUFFER;
         list.lamps.sort_by_key(|lamp| lights[lamp.index as usize].kind);
         list.setup.pages = list.shadows.len();
         Ok(list)
     }
 
-    fn add(&mut self, lights: &[Light], index: usize) -> Result<()> {
-        let light = &lights[index];
+    fn add(&mut self, light: &Light, index: usize) -> Result<()> {
         let mut lamp = Lamp { index: index as u32, ..light.lamp()? };
         let Some(kind) = light.kind.map(|kind| kind as usize) else {
             self.ambient += light.color;
             return Ok(());
         };
         if let Some(shadow) = light.shadow {
-            shadow.check_width(light, lights)?;
             let (viewpoint, lens) = shadow.seen_from(light)?;
             lamp.shadow = self.shadows.len() as u32;
             self.shadows.push(CastShadow { light: index, viewpoint, lens });

@@ -53,8 +53,7 @@ impl Shadow {
         size: u32;
         /// The side of the square that a directional light's map covers. The default is 10.
         ///
-        /// A spot light's map covers its cone and a point light's everything. Asking for less there is an
-        /// error, unless a directional light of the scene has that width too, as when they share one `Shadow`.
+        /// Other lights have none: a spot light's map covers its cone, and a point light's everything.
         width: f32;
         /// The distance from the light at which casters start. The default is 0.5.
         near: f32;
@@ -74,27 +73,6 @@ impl Shadow {
         /// Takes the map with this camera, in place of one made from the light, `width`, `near` and `far`. It
         /// is not for point lights.
         camera: Camera;
-    }
-
-    /// Refuses a `width` that would do nothing for `light`, nor for any other of `lights`.
-    pub(super) fn check_width(&self, light: &Light, lights: &[Light]) -> Result<()> {
-        let Some(width) = self.width.filter(|_| self.camera.is_none()) else { return Ok(()) };
-        let takes_it = |light: &Light| {
-            light.kind == Some(LampKind::Directional)
-                && light.shadow.is_some_and(|own| own.width == self.width)
-        };
-        let cone_width = 2.0 * (0.5 * spot_angle(light)).tan() * light.position.distance(light.target);
-        match light.kind {
-            _ if lights.iter().any(takes_it) => Ok(()),
-            Some(LampKind::Point) => {
-                Err(usage("its shadow has a `width`, but a point light's map covers all directions"))
-            }
-            Some(LampKind::Spot) if width < cone_width => Err(usage(format!(
-                "its shadow has a `width` of {width}, but a spot light's map covers its cone, which is \
-                 {cone_width:.1} wide at its target: narrow the `cone`, or give the shadow a `camera`"
-            ))),
-            _ => Ok(()),
-        }
     }
 
     /// The lens is for a texture that holds this map alone.

@@ -72,7 +72,10 @@ impl SharedLight {
         let inputs = &*LIGHTS;
         draw.with(&inputs.ambient, self.ambient);
         if let Some(LampBuffers { lamps, lenses }) = &self.buffers {
-            draw.with(&inputs.ends, self.ends).with(&inputs.lamps, lamps).with(&inputs.lenses, lenses);
+            draw.with(&inputs.ends, self.ends).with(&inputs.lamps, lamps).with(&inputs.lenses[0], &lenses[0]);
+            if self.setup.has_second_lenses {
+                draw.with(&inputs.lenses[1], &lenses[1]);
+            }
         }
         for (page, input) in self.pages.iter().zip(&SHADOW_PAGES) {
             draw.with(&input.depths, page);

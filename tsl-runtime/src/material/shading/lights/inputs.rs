@@ -6,8 +6,8 @@ use crate::UniformBuffer;
 use crate::prelude::*;
 
 pub const MAX_LIGHTS: usize = 128;
-/// Their lenses must fit the 16 KiB that WebGL2 promises for a uniform buffer.
-pub const MAX_SHADOWS: usize = 64;
+/// So many fit the 16 KiB that WebGL2 promises for a uniform buffer. Any more are in a second one.
+pub const LENSES_IN_BUFFER: usize = MAX_LIGHTS / 2;
 /// In place of the number of a lamp's shadow.
 pub const NO_SHADOW: u32 = u32::MAX;
 
@@ -20,6 +20,7 @@ pub struct LightSetup {
     pub shadowed: [bool; 4],
     /// How many of [`SHADOW_PAGES`] are read.
     pub pages: usize,
+    pub has_second_lenses: bool,
     pub has_environment: bool,
     /// Whether lamps are among each draw's uniforms, and each shadow has a page to itself. That suits an
     /// engine that knows nothing of lights. Our renderer shares buffers between draws and packs its pages.
@@ -42,7 +43,7 @@ impl LightSetup {
 
     #[cfg(feature = "wgpu")]
     pub fn forget_shadows(&mut self) {
-        (self.shadowed, self.pages) = Default::default();
+        (self.shadowed, self.pages, self.has_second_lenses) = Default::default();
     }
 }
 
@@ -103,7 +104,7 @@ pub struct LightInputs {
     pub ends: Uniform<UVec4>,
     pub lamps_in_block: Uniform<[Lamp; MAX_LIGHTS]>,
     pub lamps: UniformBuffer<[Lamp; MAX_LIGHTS]>,
-    pub lenses: UniformBuffer<[ShadowLens; MAX_SHADOWS]>,
+    pub lenses: [UniformBuffer<[ShadowLens; LENSES_IN_BUFFER]>; 2],
     pub environment: TextureCube,
     pub environment_lens: Uniform<EnvironmentLens>,
 }
@@ -120,14 +121,14 @@ pub static LIGHTS: LazyLock<LightInputs> = LazyLock::new(|| LightInputs {
     ends: Uniform::default(),
     lamps_in_block: Uniform::new([Lamp::default(); MAX_LIGHTS]),
     lamps: UniformBuffer::new([Lamp::default(); MAX_LIGHTS]),
-    lenses: UniformBuffer::new([ShadowLens::default(); MAX_SHADOWS]),
+    lenses: [(); 2].map(|()| UniformBuffer::new([ShadowLens::default(); LENSES_IN_BUFFER])),
     environment: black_cube(),
     environment_lens: Uniform::default(),
 });
 
-pub static SHADOW_PAGES: [LazyLock<ShadowPage>; MAX_SHADOWS] =
+pub static SHADOW_PAGES: [LazyLock<ShadowPage>; MAX_LIGHTS] =
     [const { LazyLock::<ShadowPage>::new(|| ShadowPage { depths: empty_page(), lens: Uniform::default() }) };
-        MAX_SHADOWS];
+        MAX_LIGHTS];
 
 /// One that shadows nothing.
 pub fn empty_page() -> DepthTexture {

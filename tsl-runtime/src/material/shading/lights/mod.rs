@@ -9,7 +9,7 @@ use super::values::patched_light;
 use crate::material::spaces::unit_or;
 use crate::material::{DirectLight, PatchSet, Shading, Slot};
 use crate::prelude::*;
-use inputs::{LIGHTS, Lamp, LampKind, LightSetup, NO_SHADOW, SHADOW_PAGES};
+use inputs::{LENSES_IN_BUFFER, LIGHTS, Lamp, LampKind, LightSetup, NO_SHADOW, SHADOW_PAGES};
 
 /// The sum of the slot `light` over the direct lights. `reflect` is the model's reflectance for the way to one.
 #[shader_item]
@@ -95,7 +95,15 @@ fn lit(number: u32, at: shadow::ShadedPoint, #[host] kind: LampKind, #[host] set
             }
         }
     } else if number != NO_SHADOW {
-        let lens = inputs.lenses[number];
+        let lenses = host!(&inputs.lenses[0]);
+        let more_lenses = host!(&inputs.lenses[1]);
+        let lens = if host!(!setup.has_second_lenses) {
+            lenses[number]
+        } else if number < LENSES_IN_BUFFER {
+            lenses[number]
+        } else {
+            more_lenses[number - LENSES_IN_BUFFER]
+        };
         for (own, page) in host!(pages.clone()) {
             if host!(setup.pages == 1) {
                 share = shadow::filtered(page.depths, lens, at, is_cube);
