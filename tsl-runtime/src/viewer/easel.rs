@@ -186,11 +186,6 @@ impl<'a> Easel<'a> {
         self.showroom.scene.camera = frame.orbit(Showroom::camera(frame.aspect()), Vec3::ZERO);
         self.renderer.render_into(frame.encoder, &view, &self.showroom.scene)
     }
-
-    /// Drops what was made from code that has been edited.
-    pub fn refresh(&mut self) {
-        self.skin = None;
-    }
 }
 
 fn skin(picture: &PictureShader) -> Result<Material> {

@@ -1,7 +1,7 @@
 //! Follows live editing, and rebuilds the program for an edit that needs a restart.
 
 use super::restart::{self, Rebuild};
-use crate::live::{self, Live, Status};
+use crate::live::{self, Hold, Live, Status};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum EditStatus {
@@ -73,6 +73,11 @@ impl Edits {
     /// How many edits have reached the program.
     pub fn count(&self) -> u64 {
         self.live.as_ref().map_or(0, Live::edits)
+    }
+
+    /// Keeps edits out of a frame.
+    pub fn hold(&self) -> Option<Hold> {
+        self.live.as_ref().map(Live::hold)
     }
 
     /// Whether a newer program waits to take over.

@@ -94,7 +94,7 @@ impl<'a> Session<'a> {
 
     /// Brings the picture and the probe up to date. It says whether the panels have anything new.
     pub fn draw(&mut self) -> bool {
-        let likeness = self.likeness();
+        let (_same_code, likeness) = (self.edits.hold(), self.likeness());
         let has_lapsed = self.notice.take_if(|(_, end)| *end < Instant::now()).is_some();
         // Someone else may change a buffer or a texture, which only a running clock shows.
         let is_due = self.kept.clock.is_playing || self.drawn.as_ref() != Some(&likeness);
@@ -122,7 +122,6 @@ impl<'a> Session<'a> {
         let Keepsake { clock, outlook, focus, .. } = &mut self.kept;
         if is_edited {
             self.inspector = Inspector::default();
-            self.easel.refresh();
         }
         let (shader, seconds) =
             (self.easel.shader().filter(|_| outlook.prop.is_none()).cloned(), clock.seconds as f32);
