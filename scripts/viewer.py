@@ -17,7 +17,7 @@ SOURCE = Path("examples/viewed.rs").resolve()
 SCREEN, PICTURE = (800, 440), (480, 400)
 ERROR_RED = (255, 105, 110)
 # For a slow machine. Nothing waits this long unless it fails.
-PATIENCE = float(os.environ.get("PATIENCE", 120))
+PATIENCE = 60
 
 
 def srgb(*linear):
@@ -186,7 +186,7 @@ def shader():
         edit("let time =", "let extra = Uniform::new(0.0_f32);\n    let time =")
         edit("vec3(time / 20.0,", "vec3(extra + time / 20.0,")
         has_extra = lambda shot: any(shot[x, 176] != turned[x, 176] for x in range(600, 780))
-        shown.expect("a restart keeps camera, time and controls", lambda shot: has_extra(shot) and shot.grid() == turned.grid())
+        shown.expect("a restart keeps the camera and the time and the controls", lambda shot: has_extra(shot) and shot.grid() == turned.grid())
 
 
 def material():

@@ -38,5 +38,6 @@ pages! {
     swizzles
     traits
     tsl
+    viewer
     wgpu
 }

@@ -130,8 +130,8 @@ impl Arrivals {
         }
     }
 
-    /// Starts a colour or depth pass: admits what is ready, and forgets what nobody wants.
-    pub fn forget_unwanted(&mut self) {
+    /// Before a colour or depth pass, it admits what is ready, and forgets what nobody wants.
+    pub fn start_pass(&mut self) {
         self.drawn.retain(|_, material| material.strong_count() > 0);
         self.expected.retain(|_, expected| {
             expected.idle += 1;

@@ -106,7 +106,7 @@ impl Pipelines {
     }
 
     pub fn forget_dropped_materials(&mut self) {
-        self.arrivals.forget_unwanted();
+        self.arrivals.start_pass();
         self.passes.retain(|_, variants| {
             variants.retain(|_, (material, _)| material.strong_count() > 0);
             !variants.is_empty()

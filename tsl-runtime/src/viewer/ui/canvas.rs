@@ -59,7 +59,11 @@ fn problem(ui: &mut Ui, picture: Rect, heading: &str, message: &str) {
     card().stroke(Stroke::new(1.5, theme::BAD)).show(&mut inside, |ui| {
         ui.set_width(ui.available_width());
         ui.label(RichText::new(heading).size(15.0).color(theme::BAD));
-        egui::ScrollArea::vertical().show(ui, |ui| ui.monospace(message.trim_end()));
+        // rustc's messages point at columns, so they must not wrap.
+        let is_rustcs = message.contains(" --> ");
+        let text = egui::Label::new(RichText::new(message.trim_end()).monospace());
+        let area = egui::ScrollArea::new([is_rustcs, true]).max_height(0.4 * picture.height());
+        area.show(ui, |ui| ui.add(if is_rustcs { text.extend() } else { text.wrap() }));
     });
 }
 
