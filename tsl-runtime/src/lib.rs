@@ -109,6 +109,16 @@ pub use wgsl::Compiled;
 pub use wgsl::Export;
 
 /// The entry points, bindings and layouts of a [`Compiled`] program, as plain data.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let (time, lights) = (Uniform::new(0.0_f32), Buffer::new(&[Vec4::X]));
+/// let compiled = RenderProgram::fullscreen(&shader!(|_uv: Vec2| lights[0] * time)).compile()?;
+/// for binding in &compiled.interface().bindings {
+///     println!("@group({}) @binding({}) takes {:?}", binding.group, binding.binding, binding.kind);
+/// }
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 pub mod reflect {
     pub use crate::graph::{Dimension, Feature, Scalar, TextureClass, TextureType};
     pub use crate::wgsl::{

@@ -45,12 +45,28 @@ impl<T> fmt::Debug for Following<T> {
 }
 
 /// Keeps live edits from arriving until the result is dropped, so that all of a frame has the same code and numbers.
+///
+/// ```
+/// # let (draw_shadows, draw_colors) = (|| (), || ());
+/// let _hold = tsl_runtime::engine::hold();
+/// draw_shadows();
+/// draw_colors();
+/// ```
 #[inline]
 pub fn hold() -> Hold {
     crate::graph::hold()
 }
 
 /// A number that is another after each live edit but those of numbers alone. It is zero until the files are watched.
+///
+/// ```
+/// use tsl_runtime::engine::revision;
+///
+/// # let mut pipelines = vec![()];
+/// let built_at = revision();
+/// // In each frame.
+/// if revision() != built_at { pipelines.clear(); }
+/// ```
 #[inline]
 pub fn revision() -> u64 {
     crate::graph::revision()

@@ -74,6 +74,16 @@ impl Splice {
 
     /// As [`compile`](Self::compile). If `known` is of a splice with the same [`fingerprint`](Self::fingerprint),
     /// nothing is printed or validated, and the result shares its text and keeps it alive.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::engine::{Placement, Splice};
+    /// let splice = |gain: Uniform<f32>| Splice::new(&Placement::new()).fragment("paint", &shader!(|| vec4(gain)));
+    /// let known = splice(Uniform::new(1.0)).compile()?;
+    /// let other = splice(Uniform::new(2.0)).compile_like(&known)?;
+    /// assert_eq!(other.uniform_bytes()?[..4], 2.0_f32.to_le_bytes());
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn compile_like(&self, known: &Compiled) -> Result<Compiled> {
         let program = self.program()?;

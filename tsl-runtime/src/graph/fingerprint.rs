@@ -10,6 +10,14 @@ use super::{Block, Expr, Function, Stmt};
 ///
 /// It covers structure, names and constants. It leaves out the values of uniforms, which textures
 /// and buffers are bound, and source lines. Another version of this crate may give another one.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let scale = |factor: f32| shader!(|x: f32| x * factor);
+/// assert_eq!(scale(2.0).fingerprint()?, scale(2.0).fingerprint()?);
+/// assert_ne!(scale(2.0).fingerprint()?, scale(3.0).fingerprint()?);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Fingerprint(u128);
 

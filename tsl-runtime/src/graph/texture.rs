@@ -23,6 +23,16 @@ pub struct TextureType {
 }
 
 /// The shape of a texture, as in wgpu's `TextureViewDimension`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::reflect::*;
+/// # let sky = TextureCube::from_texels([1, 1], &[Vec4::ONE; 6])?;
+/// let compiled = shader!(|direction: Vec3| sky.sample(direction)).compile()?;
+/// let BindingKind::Texture { ty, .. } = compiled.binding_of(&sky).unwrap().kind else { unreachable!() };
+/// assert_eq!(ty.dimension, Dimension::Cube);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Dimension {
     /// A row of texels.
@@ -40,6 +50,16 @@ pub enum Dimension {
 }
 
 /// What a texture holds, and how shaders reach it.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::reflect::*;
+/// # let sky = TextureCube::from_texels([1, 1], &[Vec4::ONE; 6])?;
+/// let compiled = shader!(|direction: Vec3| sky.sample(direction)).compile()?;
+/// let BindingKind::Texture { ty, .. } = compiled.binding_of(&sky).unwrap().kind else { unreachable!() };
+/// assert!(matches!(ty.class, TextureClass::Color { multisampled: false, .. }));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TextureClass {

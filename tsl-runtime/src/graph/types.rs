@@ -14,6 +14,14 @@ use super::Feature;
 pub type Words = SmallVec<[u32; 4]>;
 
 /// The type of one component.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::reflect::Scalar;
+/// let compiled = RenderProgram::fullscreen(&shader!(|uv: Vec2| uv.x as u32)).compile()?;
+/// assert_eq!(compiled.interface().fragment.as_ref().unwrap().targets[0].scalar, Scalar::U32);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Scalar {

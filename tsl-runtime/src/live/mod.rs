@@ -70,6 +70,17 @@ struct Watching {
 ///
 /// # Errors
 /// If this program does not run from where cargo has built it.
+///
+/// ```no_run
+/// # use tsl_runtime::prelude::*;
+/// let _live = tsl_runtime::live::watch()?;
+/// let fade = shader!(|uv: Vec2| vec4(uv, 0.5, 1.0));
+/// for line in std::io::stdin().lines() {
+///     // Change the 0.5 above, save, and press Enter.
+///     println!("{}", fade.eval(Vec2::ZERO)?);
+/// }
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[track_caller]
 pub fn watch() -> Result<Live> {
     static WATCHING: Mutex<Weak<Watching>> = Mutex::new(Weak::new());
@@ -109,6 +120,16 @@ impl Live {
     /// Keeps edits from arriving until the result is dropped, so that all passes of a frame have the same code.
     ///
     /// A `Renderer` does so for its own frame, and a recorder for its pass.
+    ///
+    /// ```no_run
+    /// # let live = tsl_runtime::live::watch()?;
+    /// # let (simulate, draw) = (|| (), || ());
+    /// let hold = live.hold();
+    /// simulate();
+    /// draw();
+    /// drop(hold);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn hold(&self) -> Hold {
         crate::graph::hold()
     }

@@ -8,6 +8,16 @@ use std::time::Duration;
 use crate::graph::lock;
 
 /// How the running app relates to its source files.
+///
+/// ```no_run
+/// use tsl_runtime::live::Status;
+///
+/// # let live = tsl_runtime::live::watch()?;
+/// if let Status::NeedsRestart(reason) = live.status() {
+///     eprintln!("restart, because {reason}");
+/// }
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Status {

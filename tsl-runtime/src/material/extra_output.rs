@@ -36,6 +36,13 @@ pub struct ExtraOutput<T: OutputValue> {
 }
 
 /// What an [`ExtraOutput`] can hold: an `f32`, a `u32`, an `i32` or a vector of them.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::material::*;
+/// let uv: ExtraOutput<Vec2> = ExtraOutput::new("uv", shader!(|at: Surface, _: Shading| at.uv));
+/// let copy: ExtraOutput<u32> = ExtraOutput::new("copy", shader!(|at: Surface, _: Shading| at.instance));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "a target cannot hold a `{Self}`",
     note = "return an `f32`, a `u32`, an `i32` or a vector of them; `.to_vec3()` takes the space off a vector"

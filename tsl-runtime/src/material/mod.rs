@@ -2,6 +2,14 @@
 //!
 //! Start at [`Material`] and [`Patch`]. The `render` module draws them. A [`PatchSet`] takes patches to the
 //! shading of another engine.
+//!
+//! ```
+//! # use tsl_runtime::prelude::*;
+//! let stripes = Patch::new("stripes").keep(shader!(|keep: bool, at: Surface| keep && fract(8.0 * at.uv.y) < 0.5));
+//! let blinds = Material::lambert().double_sided(true).patch(stripes).build()?;
+//! assert!(blinds.wgsl()?.contains("discard"));
+//! # Ok::<(), tsl_runtime::Error>(())
+//! ```
 
 pub(crate) mod behind;
 mod builder;
@@ -87,6 +95,14 @@ pub(crate) struct CheckedCode {
 /// It covers the model, its features and maps, and each patch's id, version, place and code, with its
 /// constants and which handles it shares. It leaves out the values of uniforms and which texture a
 /// handle points at. Materials with equal keys share their pipelines.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let (red, blue) = (Material::basic().color(Vec3::X).build()?, Material::basic().color(Vec3::Z).build()?);
+/// assert_eq!(red.key(), blue.key());
+/// assert_ne!(red.key(), Material::lambert().build()?.key());
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Key(Fingerprint);
 
@@ -172,6 +188,13 @@ impl Material {
 
     /// Its key, and for each slot who runs there in which order, with which uniforms. Print it with
     /// `println!("{}", material.explain())`.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # let tint = tsl_runtime::material::patches::Tint::default().patch();
+    /// assert!(Material::basic().patch(tint).build()?.explain().contains("tint"));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[must_use]
     pub fn explain(&self) -> String {
         explain::Explanation(&self.0.recipe, self.checked().key).to_string()
@@ -179,6 +202,15 @@ impl Material {
 
     /// One of its own values, by the name of the builder's method, or a uniform that a patch
     /// [exposes](Patch::expose).
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let material = Material::basic().color(Vec3::X).build()?;
+    /// let color = material.uniform::<Vec3>("color")?;
+    /// assert_eq!(color.get(), Vec3::X);
+    /// color.set(Vec3::Y);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn uniform<T: Value>(&self, name: &str) -> Result<Uniform<T>> {
         self.0.recipe.patches.uniform(name)
@@ -186,6 +218,14 @@ impl Material {
 
     /// A builder with its patches and its present values. Whatever becomes of that, this material
     /// stays as it is.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let solid = Material::basic().build()?;
+    /// let ghost = solid.reconfigure().opacity(0.3).blend(true).build()?;
+    /// assert!(ghost.is_blended() && !solid.is_blended());
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn reconfigure(&self) -> MaterialBuilder {
         let Recipe { source, values, .. } = &*self.0.recipe;
         MaterialBuilder { settings: values.current(&source.settings), ..source.clone() }

@@ -51,11 +51,25 @@ macro_rules! slots {
 
 slots! {
     /// Moves a vertex before instancing. Normals, shadows and depth follow.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let inflate = shader!(|position: Position<Local>, at: Vertex| position + at.normal * 0.1);
+    /// let material = Material::lambert().patch(Patch::new("inflate").displace(inflate)).build()?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     Displace: displace,
     /// so given the mesh's own position.
     replace_displace(Position<Local>, Vertex);
 
     /// Moves a vertex in the world. Normals, shadows and depth follow.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let waves = shader!(|p: Position<World>, _: Vertex| p + Direction::new(Vec3::Y * sin(p.x)));
+    /// let material = Material::lambert().patch(Patch::new("waves").displace_world(waves)).build()?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     DisplaceWorld: displace_world,
     /// so given the result of `displace`, in the world.
     replace_displace_world(Position<World>, Vertex);
@@ -66,16 +80,39 @@ slots! {
     replace_vertex_normal(Normal<World>, Vertex);
 
     /// Discards the fragment if the slot ends as false. Shadows and depth follow.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let below_the_cut = shader!(|keep: bool, at: Surface| keep && at.position.y < 0.5);
+    /// let material = Material::basic().patch(Patch::new("cut").keep(below_the_cut)).build()?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     Keep: keep,
     /// given `true` in place of the alpha test.
     replace_keep(bool, Surface);
 
     /// Changes the normal that lighting uses.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let dented = shader!(|normal: Normal<World>, at: Surface| {
+    ///     Normal::<World>::new(normal.to_vec3() + 0.2 * mx_noise_vec3(8.0 * at.local.xyz))
+    /// });
+    /// let material = Material::phong().patch(Patch::new("dents").normal(dented)).build()?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     Normal: normal,
     /// given the geometry's normal in place of the normal map's.
     replace_normal(Normal<World>, Surface);
 
     /// Changes the base colour, which is linear, and its straight alpha.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let squares = shader!(|color: Vec4, at: Surface| color.setRGB(color.rgb * checker(4.0 * at.uv)));
+    /// let material = Material::basic().patch(Patch::new("squares").color(squares)).build()?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     Color: color,
     /// given white in place of the material's colour, map, and vertex and instance colours.
     replace_color(Vec4, Surface);
@@ -91,6 +128,13 @@ slots! {
     replace_metalness(f32, Surface);
 
     /// Changes the light that the surface gives off.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let rim = shader!(|light: Vec3, at: Surface| light + pow4(1.0 - at.normal.dot(at.view)));
+    /// let material = Material::lambert().patch(Patch::new("rim").emissive(rim)).build()?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     Emissive: emissive,
     /// given black in place of the material's value and map.
     replace_emissive(Vec3, Surface);
@@ -167,6 +211,14 @@ slots! {
 
     /// Changes what one direct light adds to the lit colour. It runs once for each light, also where the surface
     /// faces away from it.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::material::DirectLight;
+    /// let banded = shader!(|light: Vec3, _: Surface, _: DirectLight| posterize(light, 4.0));
+    /// let material = Material::lambert().patch(Patch::new("bands").light(banded)).build()?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     Light: light,
     /// given black in place of the model's reflection.
     replace_light(Vec3, Surface, DirectLight);
@@ -177,8 +229,22 @@ slots! {
     replace_indirect(Vec3, Surface, IndirectLight);
 
     /// Changes the lit colour, before tone mapping.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let grey = shader!(|lit: Vec4, _: Surface| lit.setRGB(vec3(luminance(lit.rgb))));
+    /// let material = Material::lambert().patch(Patch::new("grey").output(grey)).build()?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     Output: output,
     /// given the result of `color` in place of the lit colour.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let normals = shader!(|_: Vec4, at: Surface| vec4(pack_normal_to_rgb(at.normal.to_vec3()), 1.0));
+    /// let material = Material::basic().patch(Patch::new("normals").replace_output(normals)).build()?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     replace_output(Vec4, Surface);
 }
 

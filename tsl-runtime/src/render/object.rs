@@ -14,6 +14,15 @@ use crate::material::{Material, MeshInput};
 use crate::{Draw, Error, ErrorKind, Result, Uniform, Value};
 
 /// A mesh with a material, somewhere in the world.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::render::*;
+/// # let (ball, material) = (Mesh::sphere(4)?, Material::basic().build()?);
+/// let mut moon = Object::new(&ball, &material).at(Mat4::from_translation(vec3(0.0, 5.0, -20.0)));
+/// moon.casts_shadow = false;
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone)]
 #[must_use]
 pub struct Object {
@@ -72,6 +81,15 @@ impl Object {
     ///
     /// The value waits unused while its material does not [read](Material::reads) the uniform, so one loop can set
     /// it on objects of any material. Where that would be a mistake, use [`try_with`](Self::try_with).
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::render::*;
+    /// # let (ball, material) = (Mesh::sphere(4)?, Material::basic().build()?);
+    /// let color = material.uniform("color")?;
+    /// let balls = [Vec3::X, Vec3::Y].map(|own| Object::new(&ball, &material).with(&color, own));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn with<T: Value>(mut self, uniform: &Uniform<T>, value: T) -> Self {
         self.set(uniform, value);
         self

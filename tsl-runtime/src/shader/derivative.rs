@@ -10,6 +10,13 @@ macro_rules! derivatives {
             /// The shader that gives this one's gradient with respect to its first parameter.
             ///
             /// If there is no derivative, the new shader's first use gives the error.
+            ///
+            /// ```
+            /// # use tsl_runtime::prelude::*;
+            /// let bowl = shader!(|p: Vec2| p.x * p.x + 3.0 * p.y);
+            /// assert_eq!(bowl.gradient().eval(vec2(2.0, 0.0))?, vec2(4.0, 3.0));
+            /// # Ok::<(), tsl_runtime::Error>(())
+            /// ```
             #[must_use]
             pub fn gradient(&self) -> Shader<fn($first $(, $rest)*) -> $first>
             where
@@ -22,6 +29,13 @@ macro_rules! derivatives {
             /// column for each component of that parameter.
             ///
             /// If there is no derivative, the new shader's first use gives the error.
+            ///
+            /// ```
+            /// # use tsl_runtime::prelude::*;
+            /// let parabola = shader!(|t: f32| vec2(t, t * t));
+            /// assert_eq!(parabola.jacobian().eval(3.0)?, vec2(1.0, 6.0));
+            /// # Ok::<(), tsl_runtime::Error>(())
+            /// ```
             #[must_use]
             pub fn jacobian(&self) -> Shader<fn($first $(, $rest)*) -> R::Derivative>
             where

@@ -115,6 +115,13 @@ impl Cpu {
     }
 
     /// Stops when one invocation has taken more than this many turns, in all its loops together.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let count_down = shader!(|mut n: u32| while n > 0 { n -= 1; assert!(n < 1000); });
+    /// assert!(Cpu::new().loop_budget(100).eval(&count_down, 50).is_ok());
+    /// assert!(Cpu::new().loop_budget(100).eval(&count_down, 500).is_err());
+    /// ```
     #[must_use]
     pub fn loop_budget(mut self, turns: u32) -> Self {
         self.settings.loop_budget = turns;
@@ -130,6 +137,15 @@ impl Cpu {
     }
 
     /// Sends each line that `dbg!` prints to `log` instead of standard error.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let (sender, lines) = std::sync::mpsc::channel();
+    /// let cpu = Cpu::new().log(move |line| sender.send(line.to_owned()).unwrap());
+    /// cpu.eval(&shader!(|x: u32| dbg!(x + 1)), 2)?;
+    /// assert!(lines.recv().unwrap().contains("x + 1 = 3"));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[must_use]
     pub fn log(mut self, log: impl Fn(&str) + Send + Sync + 'static) -> Self {
         self.settings.log = Some(Arc::new(log));
@@ -144,6 +160,13 @@ impl Cpu {
     }
 
     /// Gives `varying` a value, in place of the one that a vertex shader would.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let height = Varying::<f32>::new();
+    /// assert_eq!(Cpu::new().varying(&height, 3.0).eval(&shader!(|| 2.0 * height), ())?, 6.0);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[must_use]
     pub fn varying<T: Value>(mut self, varying: &Varying<T>, value: T) -> Self {
         self.settings.given.push((varying.resource.clone(), words_of(&value)));
@@ -161,6 +184,12 @@ impl Cpu {
 
     /// Runs `shader` for each of `inputs`, on all cores. It is much faster than many calls of
     /// [`Self::eval`].
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// assert_eq!(Cpu::new().map(&shader!(|a: u32, b: u32| a * b), &[(2, 3), (4, 5)])?, [6, 20]);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn map<F: Signature>(&self, shader: &Shader<F>, inputs: &[F::Input]) -> Result<Vec<F::Output>> {
         let read = |mut words: &[u32]| F::Output::read(&mut words);
         let checked = |words: &[u32]| check_tags::<F::Output>(words).map(|()| read(words));
@@ -173,6 +202,13 @@ impl Cpu {
 
     /// Runs `shader` at the centre of each pixel, on all cores. The uv (0, 0) is the top left, and
     /// a discarded pixel is transparent black.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let image = Cpu::new().render(&shader!(|uv: Vec2| vec4(uv, 0.0, 1.0)), 2, 2)?;
+    /// assert_eq!(image.pixel(1, 0), vec4(0.75, 0.25, 0.0, 1.0));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn render(&self, shader: &Shader<fn(Vec2) -> Vec4>, width: u32, height: u32) -> Result<Image> {
         let mut pixels = vec![Vec4::ZERO; Image::pixel_count(width, height)?];

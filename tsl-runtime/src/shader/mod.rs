@@ -51,6 +51,17 @@ pub struct Shader<F: Signature> {
 }
 
 /// The type of a [`Shader`]: a `fn` of up to twelve [`Value`]s.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// use tsl_runtime::Signature;
+///
+/// fn lines_of_wgsl<F: Signature>(shader: &Shader<F>) -> tsl_runtime::Result<usize> {
+///     Ok(shader.wgsl()?.lines().count())
+/// }
+/// assert!(lines_of_wgsl(&shader!(|a: f32, b: u32| a * b as f32))? > 1);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 pub trait Signature: 'static {
     /// Its parameters as one value: `()`, the only one, or a tuple.
     type Input: Value;

@@ -63,6 +63,15 @@ pub(crate) struct Staged {
 }
 
 /// What a vertex shader returns: the clip position, or a pair of that and the varyings.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let position_alone = shader!(|p: Vec3| vec4(p, 1.0));
+/// let with_varyings = shader!(|p: Vec3| (vec4(p, 1.0), p.xy));
+/// RenderProgram::new(&position_alone, &shader!(|| Vec4::ONE)).compile()?;
+/// RenderProgram::new(&with_varyings, &shader!(|uv: Vec2| uv.xyxy)).compile()?;
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "a vertex shader cannot return `{Self}`",
     note = "return the clip position as a `Vec4`, or `(position, varyings)`"
@@ -73,6 +82,14 @@ pub trait VertexOutput: sealed::Output {
 }
 
 /// The signature of a fragment shader that takes the varyings `V`, or nothing.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let vertex = shader!(|p: Vec3| (vec4(p, 1.0), p.xy));
+/// RenderProgram::new(&vertex, &shader!(|uv: Vec2| uv.xyxy)).compile()?;
+/// RenderProgram::new(&vertex, &shader!(|| Vec4::ONE)).compile()?;
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "a fragment shader of type `{Self}` does not fit the vertex shader",
     note = "it must take what the vertex shader returns beside the position, `{V}`, or nothing"
@@ -229,11 +246,26 @@ impl RenderProgram {
     }
 
     /// A vertex shader alone, which draws nothing but depth.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let to_light = Uniform::new(Mat4::IDENTITY);
+    /// let shadow = RenderProgram::depth_only(&shader!(|position: Vec3| to_light * vec4(position, 1.0)));
+    /// assert!(shadow.compile()?.interface().fragment.is_none());
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn depth_only<V: Signature<Output: VertexOutput>>(vertex: &Shader<V>) -> Self {
         Self::join(vertex.recorded(), Ok(None))
     }
 
     /// Runs `fragment` on the whole viewport, with uv (0, 0) at its top left. Draw vertices `0..3`.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let vignette = RenderProgram::fullscreen(&shader!(|uv: Vec2| vec4(1.0 - length(uv - 0.5))));
+    /// assert!(vignette.compile()?.interface().vertex.as_ref().unwrap().buffers.is_empty());
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn fullscreen<F: Signature + FragmentSignature<Vec2>>(fragment: &Shader<F>) -> Self {
         static VERTEX: LazyLock<Arc<Function>> = LazyLock::new(|| cover_viewport(true));
         Self::join(Ok(&VERTEX), fragment.recorded().map(Some))
@@ -312,6 +344,14 @@ macro_rules! programs {
         impl $program {
             /// Leaves the first `count` bind groups to the app, at most 30. The program takes up to two
             /// after them.
+            ///
+            /// ```
+            /// # use tsl_runtime::prelude::*;
+            /// let time = Uniform::new(0.0_f32);
+            /// let program = RenderProgram::fullscreen(&shader!(|_uv: Vec2| vec4(time))).reserve_groups(2);
+            /// assert!(program.wgsl()?.contains("@group(2) @binding(0)"));
+            /// # Ok::<(), tsl_runtime::Error>(())
+            /// ```
             #[must_use]
             #[track_caller]
             pub fn reserve_groups(mut self, count: u32) -> Self {
@@ -373,6 +413,12 @@ impl<F: Signature> Shader<F> {
     /// A validated WGSL module with this shader as a function, and all that it uses.
     ///
     /// For entry points, make it part of a [`RenderProgram`] or a [`ComputeProgram`].
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// assert!(shader!(|x: f32| x.to_radians()).wgsl()?.contains("radians(x)"));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     pub fn wgsl(&self) -> Result<String> {
         Ok(self.compile()?.wgsl().to_owned())
     }

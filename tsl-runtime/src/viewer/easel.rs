@@ -24,6 +24,15 @@ pub(super) type PictureShader = Shader<fn(Vec2) -> Vec4>;
 /// | [`Material`] | On a mesh, in a showroom |
 /// | [`Scene`] | From its camera, widened or narrowed to fit the picture |
 /// | `FnMut(Frame) -> Result<()>` | As it records each [`Frame`] |
+///
+/// ```no_run
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::viewer::{self, Exhibit};
+/// # let is_lit = true;
+/// let (flat, lit) = (shader!(|uv: Vec2| vec4(uv, 0.0, 1.0)), Material::standard().build()?);
+/// viewer::show(if is_lit { Exhibit::from(lit) } else { Exhibit::from(flat) })?;
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 pub struct Exhibit<'a>(ExhibitKind<'a>);
 
 enum ExhibitKind<'a> {

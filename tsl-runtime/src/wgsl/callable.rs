@@ -29,6 +29,15 @@ pub struct WgslFunction {
 }
 
 /// A parameter of a [`WgslFunction`].
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::engine::{Placement, Splice};
+/// let paint = shader!(|tint: Vec4| if front_facing { tint } else { Vec4::ZERO });
+/// let function = Splice::new(&Placement::new()).fragment("paint", &paint).compile()?.function().unwrap();
+/// assert!(function.parameters.iter().map(|parameter| parameter.builtin).eq([None, Some("front_facing")]));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct WgslParameter {
@@ -41,6 +50,13 @@ pub struct WgslParameter {
 }
 
 /// A type as the module spells it.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let pair = shader!(|x: f32| (x, vec2(x))).compile()?.function().unwrap().result.unwrap();
+/// assert!(pair.fields.iter().map(|(_, ty)| &ty.name).eq(["f32", "vec2f"]));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct WgslType {
@@ -76,6 +92,15 @@ pub struct WgslVariable {
 }
 
 /// What a [`WgslVariable`] stands for.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::engine::VariableRole;
+/// let age = Attribute::<f32>::per_instance();
+/// let compiled = shader!(|p: Vec3| p * age).compile()?;
+/// assert!(matches!(compiled.variables()[0].role, VariableRole::Attribute { per_instance: true, .. }));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum VariableRole {
@@ -91,6 +116,15 @@ pub enum VariableRole {
 }
 
 /// What one location holds of a [`WgslVariable`].
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let is_wet = Varying::<bool>::new();
+/// let compiled = shader!(|p: Vec3| is_wet = p.y < 0.0).compile()?;
+/// let part = &compiled.variables()[0].parts[0];
+/// assert_eq!((part.ty, part.crossing, part.interpolate), ("bool", "u32", "flat"));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct VariablePart {

@@ -131,6 +131,15 @@ pub struct ComputeStage {
 }
 
 /// The type of a scalar or a vector at a stage boundary. A `bool` crosses as a `u32`, and an `f16` as an `f32`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::reflect::Scalar;
+/// let compiled = RenderProgram::fullscreen(&shader!(|uv: Vec2| uv as IVec2)).compile()?;
+/// let target = compiled.interface().fragment.as_ref().unwrap().targets[0];
+/// assert_eq!((target.scalar, target.count), (Scalar::I32, 2));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Components {
@@ -165,6 +174,14 @@ pub struct VertexBuffer {
 }
 
 /// One location of a [`VertexBuffer`].
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let compiled = RenderProgram::depth_only(&shader!(|model: Mat4| model[3])).compile()?;
+/// let columns = &compiled.interface().vertex.as_ref().unwrap().buffers[0].attributes;
+/// assert!(columns.iter().map(|column| column.offset).eq([0, 16, 32, 48]));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct VertexAttribute {
@@ -177,6 +194,15 @@ pub struct VertexAttribute {
 }
 
 /// The stages that use a binding.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let scale = Uniform::new(1.0_f32);
+/// let compiled = RenderProgram::new(&shader!(|p: Vec4| p * scale), &shader!(|| Vec4::ONE)).compile()?;
+/// let visibility = compiled.interface().uniforms.as_ref().unwrap().visibility;
+/// assert!(visibility.vertex && !visibility.fragment);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Visibility {
@@ -214,6 +240,15 @@ pub struct UniformBlock {
 }
 
 /// The immediates of a program, which other APIs call push constants.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::engine::Placement;
+/// let time = Uniform::new(0.0_f32);
+/// let compiled = shader!(|| sin(time)).compile_with(&Placement::new().immediate(&time))?;
+/// assert_eq!(compiled.interface().immediates.as_ref().unwrap().size, 4);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ImmediateBlock {
@@ -226,6 +261,15 @@ pub struct ImmediateBlock {
 }
 
 /// One uniform in a [`UniformBlock`] or an [`ImmediateBlock`].
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let view = Uniform::new(Mat3::IDENTITY);
+/// let compiled = shader!(|v: Vec3| view * v).compile()?;
+/// // Each column is padded to 16 bytes.
+/// assert_eq!(compiled.member_of(&view).unwrap().size, 48);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct UniformMember {
@@ -322,6 +366,15 @@ pub enum BindingKind {
 }
 
 /// What a program does with a resource.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::reflect::{Access, BindingKind};
+/// let count = Buffer::new(&[0_u32]);
+/// let kind = shader!(|| count[0] += 1).compile()?.interface().bindings[0].kind;
+/// assert!(matches!(kind, BindingKind::Buffer { access: Access::ReadWrite, .. }));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Access {

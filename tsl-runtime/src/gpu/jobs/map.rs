@@ -21,12 +21,27 @@ impl Gpu {
     /// Calls `shader` on each of `inputs`, in a compute pass, and waits for the results.
     ///
     /// Several parameters travel as a tuple. There may be any number of inputs.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # let gpu = Gpu::headless()?;
+    /// assert_eq!(gpu.map(&shader!(|a: u32, b: u32| a * b), &[(2, 3), (4, 5)])?, [6, 20]);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn map<F: Signature>(&self, shader: &Shader<F>, inputs: &[F::Input]) -> Result<Vec<F::Output>> {
         self.read_back(&|| self.start_map(&shader.function()?, inputs))
     }
 
     /// [`map`](Self::map) without blocking. It uses what the handles hold at this call.
+    ///
+    /// ```no_run
+    /// # use tsl_runtime::prelude::*;
+    /// # async fn in_a_browser() -> tsl_runtime::Result<()> {
+    /// let gpu = Gpu::headless_async().await?;
+    /// let squares = gpu.map_async(&shader!(|x: u32| x * x), &[1, 2, 3]).await?;
+    /// # Ok::<(), tsl_runtime::Error>(()) }
+    /// ```
     #[track_caller]
     pub fn map_async<F: Signature>(
         &self,

@@ -116,6 +116,18 @@ impl<S: Shape> Texture<S> {
     /// [`alpha`](Self::alpha) demands.
     ///
     /// It must have a format that can be drawn into.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # let gpu = Gpu::headless()?;
+    /// # use tsl_runtime::wgpu::TextureFormat;
+    /// let picture = Texture2d::blank_with_levels(&gpu, [64, 64], TextureFormat::Rgba8Unorm, 7)?;
+    /// let mut encoder = gpu.device().create_command_encoder(&Default::default());
+    /// gpu.fill(&mut encoder, &picture, &shader!(|uv: Vec2| vec4(checker(4.0 * uv))))?;
+    /// picture.generate_mipmaps(&gpu, &mut encoder)?;
+    /// gpu.queue().submit([encoder.finish()]);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn generate_mipmaps(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
         let texture = self.snapshot();

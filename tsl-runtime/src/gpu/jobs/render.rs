@@ -23,6 +23,13 @@ impl Gpu {
     /// uv (0, 0) is the top left corner and (1, 1) the bottom right. Each pixel is what the shader
     /// returned, unclamped, or zero if it discarded. Nothing is blended, so straight alpha stays
     /// straight.
+    ///
+    /// ```no_run
+    /// # use tsl_runtime::prelude::*;
+    /// # let gpu = Gpu::headless()?;
+    /// gpu.render(&shader!(|uv: Vec2| vec4(uv, 0.0, 1.0)), 640, 360)?.save("fade.png")?;
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn render(&self, shader: &Shader<fn(Vec2) -> Vec4>, width: u32, height: u32) -> Result<Image> {
         self.read_back(&|| self.start_render(&shader.function()?, [width, height]))
@@ -42,6 +49,18 @@ impl Gpu {
     /// Records a pass that replaces each texel of `target` by what `shader` returns there, as
     /// [`render`](Self::render) would, but for those that it discards. It neither submits nor blocks,
     /// and its pipeline is cached.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # let gpu = Gpu::headless()?;
+    /// # use tsl_runtime::wgpu::TextureFormat;
+    /// let target = Texture2d::blank(&gpu, [2, 2], TextureFormat::Rgba16Float)?;
+    /// let mut encoder = gpu.device().create_command_encoder(&Default::default());
+    /// gpu.fill(&mut encoder, &target, &shader!(|uv: Vec2| vec4(uv, 0.0, 1.0)))?;
+    /// gpu.queue().submit([encoder.finish()]);
+    /// assert_eq!(target.read(&gpu)?.pixel(1, 0), vec4(0.75, 0.25, 0.0, 1.0));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn fill<T: Texel + Value>(
         &self,

@@ -30,6 +30,15 @@ use crate::wgsl::with_stack;
 use crate::{ComputeProgram, RenderProgram, Result};
 
 /// A [`RenderProgram`] and a [`RenderState`], ready to draw on one device. Cheap to clone.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # let gpu = Gpu::headless()?;
+/// # use tsl_runtime::wgpu::TextureFormat;
+/// let program = RenderProgram::fullscreen(&shader!(|uv: Vec2| vec4(uv, 0.0, 1.0)));
+/// let pipeline: RenderPipeline = gpu.render_pipeline(&program, &RenderState::new(TextureFormat::Bgra8UnormSrgb))?;
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct RenderPipeline {
     pub(super) linked: Arc<Linked>,
@@ -38,6 +47,15 @@ pub struct RenderPipeline {
 }
 
 /// A [`ComputeProgram`], ready to dispatch on one device. Cheap to clone.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # let gpu = Gpu::headless()?;
+/// let ages = Buffer::<u32>::zeroed(64);
+/// let program = ComputeProgram::new(&shader!(|| ages[global_invocation_id.x] += 1), [64, 1, 1]);
+/// let pipeline: ComputePipeline = gpu.compute_pipeline(&program)?;
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct ComputePipeline {
     pub(super) linked: Arc<Linked>,

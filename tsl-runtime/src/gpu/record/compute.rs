@@ -21,12 +21,36 @@ const MAX_PARTS: u128 = 1 << 16;
 ///
 /// It never submits or blocks. Dropping it hands the uniforms of its dispatches to the queue, which
 /// the borrow of the pass makes happen before the encoder can be finished.
+///
+/// ```no_run
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::wgpu;
+/// # fn step(gpu: Gpu, mut encoder: wgpu::CommandEncoder, [push, collide]: [ComputePipeline; 2])
+/// #     -> tsl_runtime::Result<()> {
+/// let mut pass = encoder.begin_compute_pass(&Default::default());
+/// let mut recorder = gpu.record_compute(&mut pass);
+/// recorder.pipeline(&push).dispatch_invocations(1000, 1, 1)?;
+/// recorder.pipeline(&collide).dispatch_invocations(1000, 1, 1)?;
+/// # Ok::<(), tsl_runtime::Error>(()) }
+/// ```
 pub struct ComputeRecorder<'p, 'e> {
     pass: &'p mut wgpu::ComputePass<'e>,
     binder: Binder,
 }
 
 /// Dispatches of one pipeline. What it is given holds for all its dispatches, and for no others.
+///
+/// ```no_run
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::{ComputeRecorder, wgpu};
+/// # fn record(recorder: &mut ComputeRecorder, pipeline: ComputePipeline) -> tsl_runtime::Result<()> {
+/// # let stride = Uniform::new(0_u32);
+/// let mut dispatch = recorder.pipeline(&pipeline);
+/// for round in 0..4 {
+///     dispatch.with(&stride, 1 << round).dispatch_workgroups(16, 1, 1)?;
+/// }
+/// # Ok::<(), tsl_runtime::Error>(()) }
+/// ```
 #[must_use = "nothing runs until it is dispatched"]
 pub struct Dispatch<'d, 'e> {
     pass: &'d mut wgpu::ComputePass<'e>,
@@ -172,6 +196,16 @@ impl Dispatch<'_, '_> {
     ///
     /// It cannot be split, so none may exceed `max_compute_workgroups_per_dimension`. That is checked
     /// if the host has them. If only the GPU does, such a dispatch runs nothing.
+    ///
+    /// ```no_run
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::{ComputeRecorder, wgpu};
+    /// # fn record(recorder: &mut ComputeRecorder, pipeline: ComputePipeline) -> tsl_runtime::Result<()> {
+    /// // An earlier dispatch may change these counts.
+    /// let workgroups = Buffer::new(&[16_u32, 1, 1]);
+    /// recorder.pipeline(&pipeline).dispatch_indirect(&workgroups, 0)?;
+    /// # Ok::<(), tsl_runtime::Error>(()) }
+    /// ```
     #[track_caller]
     pub fn dispatch_indirect<'b>(&mut self, buffer: impl Into<BufferSource<'b>>, offset: u64) -> Result<()> {
         blame(|| {

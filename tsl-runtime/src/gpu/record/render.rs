@@ -24,12 +24,31 @@ use crate::{Error, Result};
 ///
 /// It never submits or blocks. Dropping it hands the uniforms of its draws to the queue, which the
 /// borrow of the pass makes happen before the encoder can be finished.
+///
+/// ```no_run
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::{RenderRecorder, wgpu};
+/// # fn record(recorder: &mut RenderRecorder, pipeline: RenderPipeline) -> tsl_runtime::Result<()> {
+/// recorder.pass().set_scissor_rect(0, 0, 320, 360);
+/// recorder.pipeline(&pipeline).draw(0..3, 0..1)?;
+/// # Ok::<(), tsl_runtime::Error>(()) }
+/// ```
 pub struct RenderRecorder<'p, 'e> {
     pass: &'p mut wgpu::RenderPass<'e>,
     state: State,
 }
 
 /// Draws with one pipeline. What it is given holds for all its draws, and for no others.
+///
+/// ```no_run
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::{RenderRecorder, wgpu};
+/// # fn record(recorder: &mut RenderRecorder, pipeline: RenderPipeline) -> tsl_runtime::Result<()> {
+/// let corners = Buffer::new(&[Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y]);
+/// let indices = Buffer::new(&[0, 1, 2, 0, 2, 3]);
+/// recorder.pipeline(&pipeline).vertex_buffer(0, &corners).index_buffer(&indices).draw_indexed(0..6, 0, 0..1)?;
+/// # Ok::<(), tsl_runtime::Error>(()) }
+/// ```
 #[must_use = "nothing is drawn until `draw` is called"]
 pub struct Draw<'d, 'e> {
     pass: &'d mut wgpu::RenderPass<'e>,
@@ -244,6 +263,16 @@ impl Draw<'_, '_> {
     ///
     /// A first instance other than 0 needs the feature `INDIRECT_FIRST_INSTANCE`. Arguments that the
     /// host has are checked. If only the GPU has them, bad ones draw nothing.
+    ///
+    /// ```no_run
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::{RenderRecorder, wgpu};
+    /// # fn record(recorder: &mut RenderRecorder, pipeline: RenderPipeline) -> tsl_runtime::Result<()> {
+    /// // Three vertices, and as many instances as a compute shader counts into the second word.
+    /// let arguments = Buffer::new(&[3_u32, 0, 0, 0]);
+    /// recorder.pipeline(&pipeline).draw_indirect(&arguments, 0)?;
+    /// # Ok::<(), tsl_runtime::Error>(()) }
+    /// ```
     #[track_caller]
     pub fn draw_indirect<'b>(&mut self, buffer: impl Into<BufferSource<'b>>, offset: u64) -> Result<()> {
         blame(|| {

@@ -19,6 +19,15 @@ static PASSED: Condvar = Condvar::new();
 static IS_GATED: AtomicBool = AtomicBool::new(false);
 
 /// While it lives, edits wait, for at most two seconds. Taking one never blocks.
+///
+/// ```
+/// # let (simulate, draw) = (|| (), || ());
+/// {
+///     let _hold = tsl_runtime::engine::hold();
+///     simulate();
+///     draw();
+/// }
+/// ```
 #[derive(Debug)]
 #[must_use = "edits wait only until it is dropped"]
 pub struct Hold(bool);

@@ -10,6 +10,14 @@ use crate::lang::{Value, read_checked};
 ///
 /// Its methods are those that a shader can call on a `T`. Where a signature in these docs says
 /// `Node<T>` or [`In<T>`](In), the shader's source says `T`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// // Here `v` is a `Node<Vec3>`, with the methods of glam's `Vec3`, and `get` gives a `Node<Option<f32>>`.
+/// let weighted = shader!(|v: Vec3, i: u32| v.abs().max_element() * [0.5, 2.0].get(i).copied().unwrap_or(1.0));
+/// assert_eq!(weighted.eval((vec3(1.0, -3.0, 2.0), 1))?, 6.0);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 pub struct Node<T> {
     pub(crate) handle: Handle,
     /// A handle means nothing on another thread.

@@ -84,12 +84,42 @@ shapes! {
     /// ```
     D1 D1 false 1 u32 f32;
     /// A picture.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let ids = Texture::<tsl_runtime::texture::D2, UVec4>::from_texels([1, 2], &[UVec4::X, UVec4::Y])?;
+    /// assert_eq!(shader!(|texel: UVec2| ids.load(texel)).eval(uvec2(0, 1))?, UVec4::Y);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     D2 D2 false 2 UVec2 Vec2;
     /// Pictures of one size, as layers.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let ids = Texture::<tsl_runtime::texture::D2Array, UVec4>::from_texels([1, 1, 2], &[UVec4::X, UVec4::Y])?;
+    /// assert_eq!(shader!(|layer: u32| ids.load(uvec2(0), layer)).eval(1)?, UVec4::Y);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     D2Array D2Array false 3 UVec2 Vec2;
     /// A volume.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// let voxels = Texture::<tsl_runtime::texture::D3, UVec4>::from_texels([1, 1, 2], &[UVec4::X, UVec4::Y])?;
+    /// assert_eq!(shader!(|voxel: UVec3| voxels.load(voxel)).eval(UVec3::Z)?, UVec4::Y);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     D3 D3 false 3 UVec3 Vec3;
     /// Six square faces, in the order +x, -x, +y, -y, +z, -z.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// use tsl_runtime::texture::{Cube, Depth};
+    ///
+    /// let around_a_lamp = Texture::<Cube, Depth>::from_texels([1, 1], &[1.0, 1.0, 1.0, 0.0, 1.0, 1.0])?;
+    /// assert_eq!(shader!(|direction: Vec3| around_a_lamp.sample_level(direction, 0)).eval(Vec3::NEG_Y)?, 0.0);
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     Cube Cube false 2 UVec2 Vec3;
     /// Cubes of one size, as layers.
     ///

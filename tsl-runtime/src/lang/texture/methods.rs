@@ -136,9 +136,26 @@ macro_rules! colors {
                 #[doc(alias = "textureSampleBias")]
                 fn sample_bias[](uv: Uv<$shape>, bias: f32) -> Vec4 = |_, a| Ok(TextureOp::SampleBias(a[0]));
                 /// In any stage, the filtered colour at this level.
+                ///
+                /// ```
+                /// # use tsl_runtime::prelude::*;
+                /// let stripes = Texture2d::from_texels([2, 1], &[Vec4::ZERO, Vec4::ONE])?.with_mipmaps()?;
+                /// let blurred = shader!(|level: f32| stripes.sample_level(vec2(0.25, 0.5), level).r);
+                /// assert_eq!([blurred.eval(0.0)?, blurred.eval(0.5)?, blurred.eval(1.0)?], [0.0, 0.25, 0.5]);
+                /// # Ok::<(), tsl_runtime::Error>(())
+                /// ```
                 #[doc(alias = "textureSampleLevel")]
                 fn sample_level[](uv: Uv<$shape>, level: f32) -> Vec4 = |_, a| Ok(TextureOp::SampleLevel(a[0]));
                 /// In any stage, the filtered colour for a pixel across which `uv` changes by so much.
+                ///
+                /// ```
+                /// # use tsl_runtime::prelude::*;
+                /// let stripes = Texture2d::from_texels([2, 1], &[Vec4::ZERO, Vec4::ONE])?.with_mipmaps()?;
+                /// // A pixel that covers both texels reads the second level.
+                /// let from_afar = shader!(|uv: Vec2| stripes.sample_grad(uv, Vec2::X, Vec2::Y).r);
+                /// assert_eq!(from_afar.eval(vec2(0.25, 0.5))?, 0.5);
+                /// # Ok::<(), tsl_runtime::Error>(())
+                /// ```
                 #[doc(alias = "textureSampleGrad")]
                 fn sample_grad[](uv: Uv<$shape>, dx: Uv<$shape>, dy: Uv<$shape>) -> Vec4 =
                     |_, a| Ok(TextureOp::SampleGrad(a[0], a[1]));
@@ -162,6 +179,13 @@ macro_rules! surfaces {
             methods! { $layer
                 /// One component of each of the four texels around `uv`, counter-clockwise from the
                 /// bottom left. `component` is a constant from 0 to 3.
+                ///
+                /// ```
+                /// # use tsl_runtime::prelude::*;
+                /// let four = Texture2d::from_texels([2, 2], &[1.0, 2.0, 3.0, 4.0].map(Vec4::splat))?;
+                /// assert_eq!(shader!(|uv: Vec2| four.gather(uv, 0)).eval(vec2(0.5, 0.5))?, vec4(3.0, 4.0, 2.0, 1.0));
+                /// # Ok::<(), tsl_runtime::Error>(())
+                /// ```
                 #[doc(alias = "textureGather")]
                 fn gather[N: Counter](uv: Uv<$shape>, component: N) -> T = gather;
             }
@@ -184,6 +208,13 @@ macro_rules! surfaces {
                 /// The four depths around `uv`, counter-clockwise from the bottom left.
                 fn gather[](uv: Uv<$shape>) -> Vec4 = |_, _| Ok(TextureOp::Gather(0));
                 /// For each depth of `gather`, 1 if `depth` passes the sampler's comparison, or else 0.
+                ///
+                /// ```
+                /// # use tsl_runtime::prelude::*;
+                /// let depths = DepthTexture::from_texels([2, 2], &[1.0, 0.0, 0.0, 0.0])?;
+                /// assert_eq!(shader!(|uv: Vec2| depths.gather_compare(uv, 0.5)).eval(vec2(0.5, 0.5))?, Vec4::W);
+                /// # Ok::<(), tsl_runtime::Error>(())
+                /// ```
                 #[doc(alias = "textureGatherCompare")]
                 fn gather_compare[](uv: Uv<$shape>, depth: f32) -> Vec4 = |_, a| Ok(TextureOp::GatherCompare(a[0]));
             }
@@ -242,6 +273,14 @@ macro_rules! offsets {
 
             /// The same texture, but the derivative of a sample is that of the linear filter itself:
             /// exact, and so with a step at the centre of each texel.
+            ///
+            /// ```
+            /// # use tsl_runtime::prelude::*;
+            /// let ramp = Texture2d::from_texels([2, 1], &[Vec4::ZERO, Vec4::ONE])?;
+            /// let height = shader!(|uv: Vec2| ramp.exact_slopes().sample_level(uv, 0.0).r);
+            /// assert_eq!(height.gradient().eval(vec2(0.3, 0.5))?, vec2(2.0, 0.0));
+            /// # Ok::<(), tsl_runtime::Error>(())
+            /// ```
             #[must_use]
             #[track_caller]
             pub fn exact_slopes(self) -> Self {

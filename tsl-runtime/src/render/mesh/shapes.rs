@@ -59,6 +59,13 @@ impl Mesh {
     }
 
     /// A closed cylinder of radius 1 from -1 to 1 in y, with this many segments along it and twice as many around.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::render::Mesh;
+    /// assert!(Mesh::cylinder(8)?.positions()?.iter().all(|position| position.y.abs() <= 1.0));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn cylinder(segments: u32) -> Result<Self> {
         grids(3, segments, 2, |part, uv| match part {
@@ -69,6 +76,13 @@ impl Mesh {
     }
 
     /// A closed cone with its tip at +y, which fits in a [`cylinder`](Self::cylinder) and has its segments.
+    ///
+    /// ```
+    /// # use tsl_runtime::prelude::*;
+    /// # use tsl_runtime::render::Mesh;
+    /// assert!(Mesh::cone(8)?.positions()?.iter().any(|position| position.abs_diff_eq(Vec3::Y, 1e-6)));
+    /// # Ok::<(), tsl_runtime::Error>(())
+    /// ```
     #[track_caller]
     pub fn cone(segments: u32) -> Result<Self> {
         grids(2, segments, 2, |part, uv| match part {

@@ -39,6 +39,15 @@ pub struct Probe {
 /// scalars and vectors.
 ///
 /// It prints as its value.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # let mut probe = tsl_runtime::viewer::Probe::new(&shader!(|uv: Vec2| uv.xyxy))?;
+/// probe.run([2, 2], [1, 0])?;
+/// let uv = &probe.locals()[0];
+/// assert_eq!((uv.name(), uv.value()), ("uv", Some(&[0.75, 0.25][..])));
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct ProbedLocal {
     name: String,
