@@ -67,6 +67,7 @@ fn shader_of(texture: &Resource, make: MakeOp, offset: [i8; 3]) -> Access {
         .filter(|_| !matches!(op, TextureOp::Size(_) | TextureOp::Levels | TextureOp::Layers));
     let texture = builder.resource(texture, "texture");
     let result = builder.texture(TextureCall {
+        in_any_stage: false,
         texture,
         op,
         coordinate,

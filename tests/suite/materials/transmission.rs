@@ -59,7 +59,7 @@ fn clear_glass_changes_nothing_in_any_target() -> Result<()> {
         let without = draw_into(renderer(), &scene, format, SIZE)?;
         scene.objects.insert(0, glass.clone());
         let with = draw_into(renderer(), &scene, format, SIZE)?;
-        scene.objects.remove(0);
+        _ = scene.objects.remove(0);
         // Beside the glass, the object and the background, and through it the object.
         for (x, y) in [(8, 6), (1, 1), (8, 9)] {
             assert!(with.pixel(x, y).abs_diff_eq(without.pixel(x, y), 8e-3), "{format:?} at {x}, {y}");
