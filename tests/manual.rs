@@ -38,6 +38,7 @@ pages! {
     swizzles
     traits
     tsl
+    tutorial
     viewer
     wgpu
 }
