@@ -1,4 +1,6 @@
 //! Gold and paint of five roughnesses, lit by an `.hdr` alone. The lower row has grooves in an occlusion map.
+//!
+//!     cargo run --example environment [-- OUT.png]
 
 use tsl_runtime::Result;
 use tsl_runtime::prelude::*;

@@ -1,4 +1,6 @@
 //! An avenue of columns in fog, under a hemisphere light.
+//!
+//!     cargo run --example fog [-- OUT.png]
 
 use tsl_runtime::Result;
 use tsl_runtime::prelude::*;

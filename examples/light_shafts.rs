@@ -1,4 +1,6 @@
 //! A patch marches through the sun's shadow map, and shows the dust that the sun reaches.
+//!
+//!     cargo run --example light_shafts [-- OUT.png]
 
 use tsl_runtime::Result;
 use tsl_runtime::prelude::*;

@@ -1,4 +1,6 @@
 //! Fireflies come out one by one, up to 128. Lights are data, so no new one builds a pipeline.
+//!
+//!     cargo run --example many_lights [-- OUT.png]
 
 use tsl_runtime::Result;
 use tsl_runtime::prelude::*;

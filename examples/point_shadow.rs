@@ -1,4 +1,6 @@
 //! A lamp in a cage throws shadows on all walls of a room.
+//!
+//!     cargo run --example point_shadow [-- OUT.png]
 
 use std::f32::consts::PI;
 

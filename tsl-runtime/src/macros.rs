@@ -6,10 +6,13 @@
 /// borrows what it captures: a Rust value becomes a constant, and a [`Uniform`](crate::Uniform),
 /// buffer or texture becomes a binding.
 ///
-/// With items, it declares functions, structs, impls and traits for shaders to use, in this crate
+/// With items, it declares functions, structs, enums, impls and traits for shaders to use, in this crate
 /// or another. A struct is also an ordinary `Copy` struct of the host, and plain Rust can call a
 /// function or a method, which then runs on the CPU. [`#[shader_item]`](macro@crate::shader_item) does
 /// the same, and rustfmt formats it.
+///
+/// A function without a body, under `#[wgsl(text)]`, is imported from that WGSL, and is then like any other.
+/// `#[glsl(text)]` does the same for GLSL, with the feature `glsl-in`.
 ///
 /// ```
 /// use tsl_runtime::prelude::*;

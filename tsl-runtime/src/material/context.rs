@@ -52,10 +52,10 @@ pub struct Vertex {
 pub struct Surface {
     /// Where it is, after displacement.
     pub position: Position<World>,
-    /// Where it is on the mesh, before displacement. A pattern made from this sticks to the object.
+    /// Where it is on the mesh, before any pose or displacement. A pattern made from this sticks to the object.
     pub local: Position<Local>,
-    /// In `keep` and `normal`, the geometry's normal, and after them the result of `normal`. On the
-    /// back of a double-sided material it is turned round.
+    /// In `keep` and `normal`, the geometry's normal, and after them the result of `normal`. On a
+    /// back face it is turned round.
     pub normal: Normal<World>,
     /// Towards the camera, or in a shadow pass towards the light.
     pub view: Normal<World>,
@@ -65,8 +65,8 @@ pub struct Surface {
     pub uv1: Vec2,
     /// The index of the instance, or zero.
     pub instance: u32,
-    /// Whether `view` is on the front side of its triangle. Shadow passes draw only the backs of a
-    /// material that is not double-sided.
+    /// Whether `view` is on the front side of its triangle. Unless a material is double-sided, shadow
+    /// passes draw only the faces that the camera would not.
     pub is_front: bool,
     /// The way in which u grows, at right angles to the geometry's normal. It is the mesh's tangent, or comes from
     /// the first uv set. On a back face it is turned round, as the normal is.

@@ -228,7 +228,7 @@ slots! {
     /// given black in place of the model's reflection.
     replace_indirect(Vec3, Surface, IndirectLight);
 
-    /// Changes the lit colour, before tone mapping.
+    /// Changes the lit colour, before fog and tone mapping.
     ///
     /// ```
     /// # use tsl_runtime::prelude::*;

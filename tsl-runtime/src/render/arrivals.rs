@@ -47,7 +47,7 @@ impl Renderer {
     /// Makes it build the pipelines of new materials in the background. Their objects are left out until
     /// those are ready, and everything else is drawn meanwhile.
     ///
-    /// What has been drawn never vanishes: if it needs another pipeline, as for one more light, the frame
+    /// What has been drawn never vanishes: if it needs another pipeline, as for a first shadow, the frame
     /// waits. [`render`](Self::render) always waits for the whole picture.
     ///
     /// ```

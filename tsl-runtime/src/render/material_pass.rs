@@ -69,8 +69,8 @@ impl MaterialPass {
 
     /// One that draws the shadow map of a directional or spot light that has a [`shadow`](Light::shadow).
     ///
-    /// Its target is a square of that shadow's `size`, cleared to a depth of 1. Cull the fronts of triangles,
-    /// unless the material [is double-sided](Material::is_double_sided).
+    /// Its target is a square of that shadow's `size`, cleared to a depth of 1. Cull the faces that the
+    /// material's [`side`](Material::side) names, unless that is both.
     ///
     /// ```
     /// # use tsl_runtime::prelude::*;

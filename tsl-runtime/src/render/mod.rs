@@ -1,7 +1,7 @@
 //! Draws [materials](crate::material) on meshes, with lights and shadows.
 //!
-//! A `Scene` is plain data: a camera, a list of lights and a list of objects. A `Renderer` draws
-//! it into an image, into a texture, or into the app's own passes. Those two need the feature `wgpu`.
+//! A `Scene` is plain data: a camera, lights, objects, and perhaps an environment and fog. A `Renderer`
+//! draws it into an image, into a texture, or into the app's own passes. Those two need the feature `wgpu`.
 //! Without it, a [`MaterialPass`] gives another engine what it takes to draw.
 //!
 //! ```

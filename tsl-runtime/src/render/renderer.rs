@@ -98,8 +98,8 @@ impl Renderer {
         async move { Ok(reading?.await.map_err(|error| error.or_at(at))?.unpremultiplied()) }
     }
 
-    /// Records the shadow passes, and a pass that clears `target` and draws `scene` into it. It neither
-    /// submits nor blocks.
+    /// Records all passes of a frame: shadows, what lies behind glass, and one that clears `target` and draws
+    /// `scene` into it. It neither submits nor blocks.
     ///
     /// ```
     /// # use tsl_runtime::prelude::*;
@@ -137,8 +137,9 @@ impl Renderer {
     /// the [extra outputs](Self::with_output), and if the first is `None`, nothing is lit.
     ///
     /// Each material sets its own culling and winding, and any depth settings that it has. A blended one also sets
-    /// its blending, and by default writes no depth. The rest is as `state` says, such as the blending of opaque objects, alpha to coverage,
-    /// and the depth comparison, which for reversed depth must be `Greater` or `GreaterEqual`.
+    /// its blending, and by default writes no depth. The rest is as `state` says, such as the blending of opaque
+    /// objects, alpha to coverage, and the depth comparison, which for reversed depth must be `Greater` or
+    /// `GreaterEqual`.
     ///
     /// # Errors
     /// If an object is blended, and the target holds sRGB without its format saying so. If shadows, or

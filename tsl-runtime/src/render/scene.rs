@@ -25,8 +25,8 @@ pub struct Scene {
     pub lights: Vec<Light>,
     /// Light from all around, beside that of `lights`. It starts as none.
     pub environment: Option<Environment>,
-    /// Drawn in this order, but blended ones come last, from back to front by the centres of their
-    /// meshes' bounds.
+    /// Opaque ones are drawn in this order, then those that read what lies behind, and last the blended ones,
+    /// from back to front by their centres.
     pub objects: Vec<Object>,
     /// The light where nothing is drawn, with straight alpha. It is exposed and tone mapped as objects
     /// are, and starts as opaque black.
