@@ -35,7 +35,8 @@ macro_rules! example {
     (exchange: $code:expr => $values:expr) => {
         example!(@doctest
             "let x = Buffer::new(&[3_u32, 7, 2, 6]);",
-            concat!("let exchange = shader!(|| { let i = local_invocation_index; x[i] = ", stringify!($code), "; });"),
+            "let exchange = shader!(|| {\n    let i = local_invocation_index;",
+            concat!("    x[i] = ", stringify!($code), ";\n});"),
             "Cpu::new().dispatch(&ComputeProgram::new(&exchange, [4, 1, 1]), [1, 1, 1])?;",
             concat!("assert_eq!(x.get()?, ", stringify!($values), ");")
         )

@@ -37,10 +37,25 @@ pub struct HeadedBuffer<H, T> {
 }
 
 /// The first part of a [`HeadedBuffer`].
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let scaled = tsl_runtime::features::HeadedBuffer::new(2.0_f32, &[3.0_f32]);
+/// shader!(|| scaled.header += 1.0).eval(())?;
+/// assert_eq!(scaled.get()?.0, 3.0);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Header<H>(Resource, PhantomData<H>);
 
 /// The elements of a [`HeadedBuffer`].
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// let scaled = tsl_runtime::features::HeadedBuffer::new(2.0_f32, &[3.0_f32, 4.0]);
+/// assert_eq!(shader!(|i: u32| scaled.header * scaled.tail[i]).eval(1)?, 8.0);
+/// # Ok::<(), tsl_runtime::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Tail<T>(Resource, PhantomData<T>);
 

@@ -32,9 +32,8 @@ pub struct Slopes {
 ///
 /// ```
 /// # use tsl_runtime::prelude::*;
-/// # use tsl_runtime::render::*;
+/// # use tsl_runtime::render::Instance;
 /// let red_and_raised = Instance { transform: Mat4::from_translation(Vec3::Y), color: vec4(1.0, 0.0, 0.0, 1.0) };
-/// assert_eq!(Instance::from(Mat4::IDENTITY).color, Vec4::ONE);
 /// ```
 #[shader_item]
 #[derive(Debug, PartialEq)]

@@ -13,6 +13,13 @@ const WIDEST_ANGLE: f32 = 3.0;
 
 /// How a light casts shadows: by a depth map of the casters' back faces, filtered with five samples. Change the
 /// fields that you need, as in `Shadow::default().size(2048)`.
+///
+/// ```
+/// # use tsl_runtime::prelude::*;
+/// # use tsl_runtime::render::*;
+/// let wide_and_soft = Shadow::default().size(2048).width(40.0).radius(3.0);
+/// let sun = Light::directional(vec3(10.0, 20.0, 5.0), Vec3::ZERO, Vec3::splat(3.0)).shadow(wide_and_soft);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Shadow {
