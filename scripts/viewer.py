@@ -139,12 +139,13 @@ def without_a_display():
 
 
 def shader():
+    subprocess.run([PROGRAM, "frame.png"], cwd=HOME, check=True)
     with window("shader") as shown:
         first = [srgb(0.5, 0.5, 0.5), srgb(1, 0, 0), srgb(0, 1, 0), srgb(0.25, 0.25, 0.75)]
         shown.settled("it shows the shader", lambda shot: all(near(shot.band(n), first[n]) for n in range(4)))
         shown.key("s")
         saved, frame = HOME / "viewed-1.png", HOME / "frame.png"
-        shown.expect("a key saves the frame", lambda _: saved.exists() and (not frame.exists() or saved.read_bytes() == frame.read_bytes()))
+        shown.expect("a key saves the frame", lambda _: saved.exists() and saved.read_bytes() == frame.read_bytes())
 
         shown.key("space")
         shown.expect("time runs", lambda shot: shot[20, 390][0] > first[3][0] + 2)

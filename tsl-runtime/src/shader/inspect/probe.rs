@@ -152,6 +152,7 @@ impl ProbedLocal {
 
     /// A shader that gives its last value at each pixel: a scalar as grey, and a vector as red, green and blue.
     /// Alpha is 1, and where it is not reached all is 0.
+    #[expect(clippy::type_complexity, reason = "a user must see the signature")]
     pub fn picture(&self) -> Result<Shader<fn(Vec2) -> Vec4>> {
         Ok(Shader::from_function(Ok(tap::picture_of(&self.root, self.site, &self.leaf)?)))
     }

@@ -27,7 +27,10 @@ pub(super) fn lay_out(root: &mut Ui, session: &mut Session<'_>) -> Rect {
         let side =
             egui::Panel::right("side").exact_size(PANEL_WIDTH).resizable(false).show_separator_line(false);
         side.frame(theme::panel(14, 12)).show(root, |ui| {
-            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            // A row that is too wide must not move the panel, and so resize the picture.
+            let mut inside = ui.new_child(egui::UiBuilder::new());
+            ui.expand_to_include_rect(ui.max_rect());
+            egui::ScrollArea::vertical().auto_shrink(false).show(&mut inside, |ui| {
                 props(ui, session);
                 dials::show(ui, &mut session.easel.controls.board());
                 locals::show(ui, session);
@@ -85,7 +88,7 @@ fn props(ui: &mut Ui, session: &mut Session<'_>) {
     let choices = Vec::from_iter(has_flat.then_some(None).into_iter().chain(Prop::ALL.map(Some)));
     let current = chosen.or(choices[0]);
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 4.0;
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (4.0, 2.0);
         let width = (ui.available_width() + 4.0) / choices.len() as f32 - 4.0;
         for choice in choices {
             let name = choice.map_or("Flat".to_owned(), |prop| format!("{prop:?}"));
