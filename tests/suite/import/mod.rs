@@ -16,6 +16,8 @@ use crate::language::gives;
 use crate::support::{blamed_line, gpu};
 use crate::wgsl::{has, lacks, photo, refused};
 
+type Curve = Shader<fn(f32) -> f32>;
+
 fn dispatch(program: &ComputeProgram, groups: u32) {
     let pipeline = gpu().compute_pipeline(program).unwrap();
     crate::gpu::compute_pass(gpu(), |recorder| {
@@ -25,7 +27,7 @@ fn dispatch(program: &ComputeProgram, groups: u32) {
 }
 
 /// `fn f(x: f32) -> f32` of a text that is made at run time.
-fn function_f(language: Language, text: &str) -> Result<Shader<fn(f32) -> f32>> {
+fn function_f(language: Language, text: &str) -> Result<Curve> {
     use tsl_runtime::__private::import::Supplied;
     let at = Location::caller();
     let mut code = Builder::new("shader", at);

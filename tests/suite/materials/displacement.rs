@@ -162,7 +162,22 @@ fn an_imported_displacement_bends_the_normals() {
     close(at(&image, 0.0625, 0.0625), vec3(-0.6, 0.0, 0.8));
 }
 
-/// `Vertex` and `Surface` as the first release had them. The wall has no `uv1`, and nothing reads that.
+#[test]
+fn imported_glsl_displaces_by_a_texture() {
+    const HEIGHTS: &str = "
+        uniform sampler2D heights;
+        float latest;
+        void look(vec3 p) { latest = texture2D(heights, p.xy * 0.25 + 0.5).r; }
+        vec3 raise(vec3 p) { look(p); p.z += 3.0 * latest; return p; }";
+    shader! { #[glsl(HEIGHTS)] fn raise(p: Position<Local>, heights: &Texture2d) -> Position<Local>; }
+    let ramp = Image::from_fn(16, 1, |x, _| Vec4::ONE.with_x(x as f32 / 16.0)).unwrap();
+    let heights = Texture2d::from_linear(&ramp);
+    let raise = Patch::new("raise").displace(shader!(|p: Position<Local>, _: Vertex| raise(p, heights)));
+    let image = draw(&facing([wall(showing_normals().patch(raise))]));
+    close(at(&image, 0.0625, 0.0625), vec3(-0.6, 0.0, 0.8));
+}
+
+/// `Vertex` and `Surface` as the first release had them. The mesh has no uvs, and nothing reads them.
 #[test]
 fn imported_wgsl_may_know_only_some_fields_of_a_context() {
     const RELEASED: &str = "
@@ -180,6 +195,8 @@ fn imported_wgsl_may_know_only_some_fields_of_a_context() {
     let patch = Patch::new("released")
         .displace(shader!(|p: Position<Local>, vertex: Vertex| shear(p, vertex)))
         .replace_output(shader!(|color: Vec4, at: Surface| shown(color, at)));
-    let image = draw(&facing([wall(Material::lambert().patch(patch))]));
+    let mesh =
+        Mesh::builder(&[vec3(-2.0, -2.0, 0.0), vec3(4.0, -2.0, 0.0), vec3(-2.0, 4.0, 0.0)]).build().unwrap();
+    let image = draw(&facing([Object::new(&mesh, &Material::lambert().patch(patch).build().unwrap())]));
     close(at(&image, 0.5625, 0.0625), vec3(-0.6, 0.8, 0.75 * 0.5625));
 }

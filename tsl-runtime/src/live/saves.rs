@@ -69,9 +69,9 @@ impl Saves {
                 Signal::Saved(paths) => {
                     let (known, others): (Vec<_>, Vec<_>) =
                         paths.into_iter().partition(|path| self.files.contains_key(&**path));
-                    self.has_stranger |= others
-                        .iter()
-                        .any(|path| path.extension().is_some_and(|it| it == "rs" || it == "wgsl"));
+                    self.has_stranger |= others.iter().any(|path| {
+                        path.extension().is_some_and(|it| it == "rs" || it == "wgsl" || it == "glsl")
+                    });
                     touched.extend(known);
                 }
                 Signal::Recorded(waiter) => {
