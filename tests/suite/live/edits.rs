@@ -56,6 +56,8 @@ fn shaders_follow_their_files_and_end_as_a_fresh_build() {
 
     files.replace(SCENE, "x * 2.0 - gain", "x * 3.0 - gain");
     app.shows("values", &[("plain", 8.0), ("caller", 16.0)]);
+    files.replace(SCENE, "x / 10.0", "x / 2.0");
+    app.shows("values", &[("baked", 11.5)]);
     files.fill(SCENE, "offset", "1.5");
     app.shows("values", &[("bent", 28.5), ("rust", 4.5)]);
     files.replace("knobs/src/lib.rs", "10.0", "20.0");

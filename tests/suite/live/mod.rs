@@ -9,7 +9,7 @@ const SCENE: &str = "app/src/scene.rs";
 const SHAPES: &str = "shapes/src/lib.rs";
 
 /// What the app's shaders give for 3, worked out from their source.
-const FIRST: [(&str, f32); 20] = [
+const FIRST: [(&str, f32); 21] = [
     ("plain", 6.5),
     ("caller", 13.0),
     ("bent", 9.5),
@@ -27,6 +27,7 @@ const FIRST: [(&str, f32); 20] = [
     ("generic", 12.0),
     ("random", 2.5),
     ("unrolled", 25.0),
+    ("baked", 2.3),
     ("early", 103.0),
     ("rust", 1.25),
     ("host", 7.0),

@@ -9,6 +9,9 @@ use super::orders;
 const VARIABLES: [&str; 6] =
     ["CARGO_PKG_", "CARGO_MANIFEST_", "CARGO_CRATE_NAME", "CARGO_BIN_NAME", "CARGO_PRIMARY_", "OUT_DIR"];
 
+/// Their shaders are a library's, also where they are a dependency by path.
+const OURS: [&str; 2] = ["tsl_runtime", "tsl_bevy"];
+
 static ARGUMENTS: LazyLock<Vec<String>> = LazyLock::new(|| {
     let expand = |argument: String| match argument
         .strip_prefix('@')
@@ -41,7 +44,7 @@ pub fn this_crate() -> Option<&'static str> {
         }
         let (name, is_linked) = (value_of("--crate-name")?, value_of("--emit")?.contains("link"));
         // Cargo caps the lints of all that is from a registry or from git.
-        (is_linked && value_of("--cap-lints").is_none() && name != "tsl_runtime").then_some(())?;
+        (is_linked && value_of("--cap-lints").is_none() && !OURS.contains(&name)).then_some(())?;
         let folder = std::env::current_dir().ok()?;
         let stem = folder.join(value_of("--out-dir")?).join(format!("{name}{}", extra_filename()));
         // Without it, the app says that it cannot follow this crate.

@@ -13,7 +13,7 @@ use super::orders::SiteOrder;
 use super::saves::Saves;
 use super::session::LiveSession;
 use super::sites::RecordingSites;
-use super::source::{Changes, Snapshot, SourceItem};
+use super::source::{Changes, Snapshot, SourceItem, run_by_host_code};
 use crate::graph::{Function, latest, lock, traced_functions};
 use crate::lang::trace::{Obtained, Trace, failed_traces};
 
@@ -47,10 +47,11 @@ impl RebuildJob<'_> {
         if project.built.len() > self.files.len() {
             return Err(Setback::Interrupted);
         }
+        let baked = run_by_host_code(self.files);
         let is_uniform = |path: &Arc<Path>, definition: &SourceItem, position: usize| {
             let mut numbers = lock(&self.session.numbers);
             let uniforms = numbers.of(path, definition);
-            numbers.read.contains(&uniforms[position])
+            numbers.read.contains(&uniforms[position]) && !baked.contains(&*definition.name)
         };
         let changes = Changes::between(&project.built, self.files, is_uniform, Project::shown);
         let order = |site: &_| SiteOrder::new(Clone::clone(site), &project, self.files, &changes);

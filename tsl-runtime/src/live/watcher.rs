@@ -12,7 +12,7 @@ use super::numbers::{NumberValue, set_numbers};
 use super::rebuild::{RebuildJob, Setback};
 use super::saves::Saves;
 use super::session::LiveSession;
-use super::source::{Snapshot, changed_numbers};
+use super::source::{Snapshot, changed_numbers, run_by_host_code};
 use crate::Compiled;
 use crate::graph::*;
 use crate::lang::trace::Trace;
@@ -115,6 +115,10 @@ impl SourceWatcher {
     /// Sets the uniforms, if that is all that it takes.
     fn apply_numbers(&mut self, files: &Snapshot) -> bool {
         let Some((changed, has_moved)) = changed_numbers(&self.applied, files) else { return false };
+        let baked = if changed.is_empty() { HashSet::new() } else { run_by_host_code(files) };
+        if changed.iter().any(|(_, definition, _)| baked.contains(&*definition.name)) {
+            return false;
+        }
         let (shown, mut numbers) = (lock(&self.session.shown).clone(), lock(&self.session.numbers));
         let values = Vec::from_iter(changed.iter().map(|&(path, definition, position)| {
             (numbers.of(path, definition)[position].clone(), definition.numbers[position].1)

@@ -215,3 +215,20 @@ pub fn changed_numbers<'a>(old: &'a Snapshot, new: &'a Snapshot) -> Option<(Vec<
     }
     Some((numbers, has_moved))
 }
+
+/// The names that `host!` code may call, directly or not. What it got from them is a constant of its shader.
+pub fn run_by_host_code(files: &Snapshot) -> HashSet<&str> {
+    let all = || files.values().filter_map(|text| text.outline()).flat_map(|outline| &outline.definitions);
+    let (mut open, mut run) =
+        (Vec::from_iter(all().flat_map(|definition| &definition.mentions[1])), HashSet::new());
+    let mut by_name = HashMap::<&str, Vec<_>>::new();
+    all().for_each(|definition| by_name.entry(&definition.name).or_default().push(definition));
+    while let Some(name) = open.pop() {
+        if run.insert(name.as_str()) {
+            open.extend(
+                by_name.get(name.as_str()).into_iter().flatten().flat_map(|called| &called.mentions[0]),
+            );
+        }
+    }
+    run
+}

@@ -5,9 +5,10 @@
 mod changes;
 mod files;
 mod outline;
+mod scan;
 mod tokens;
 
-pub use changes::{Changes, Reached, changed_numbers};
+pub use changes::{Changes, Reached, changed_numbers, run_by_host_code};
 pub use files::{FileText, Snapshot};
 pub use outline::{FileOutline, SourceItem, SourceItemKind};
 

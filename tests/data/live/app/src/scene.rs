@@ -76,7 +76,13 @@ pub fn curves(gain: &Uniform<f32>) -> Vec<(&'static str, Curve)> {
         ("plain", plain),
         ("caller", caller),
         ("bent", bent),
+        ("baked", shader!(|x: f32| tenth(x) + host!(tenth(20.0)))),
     ]
+}
+
+#[shader_item]
+fn tenth(x: f32) -> f32 {
+    x / 10.0
 }
 
 /// It is first recorded when it is asked for.
