@@ -61,7 +61,7 @@ fn main() {
     }
     if is_chosen("meadow") {
         let edits: [Edit; 2] = [
-            ("a number", "app/src/main.rs", "sky", |run| format!("sun + 0.0{run}")),
+            ("a number", "app/src/main.rs", "sky", |run| format!("sun + 0.{run}5")),
             ("a function", "app/src/main.rs", "sky", |run| {
                 format!("sun{}", " + 0.01 * lining".repeat(run as usize + 1))
             }),

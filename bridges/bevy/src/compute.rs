@@ -11,7 +11,7 @@ use bevy::render::render_resource::*;
 use bevy::render::renderer::{RenderContext, RenderGraphSystems};
 use bevy::render::{Extract, GpuResourceAppExt};
 use bevy::shader::ShaderCacheError;
-use tsl_runtime::engine::Placement;
+use tsl_runtime::engine::{Following, Placement, hold};
 use tsl_runtime::{ComputeProgram, Error, Result};
 
 use crate::bindings::{Bindings, Resolver, Unready, Uploader};
@@ -38,7 +38,7 @@ use crate::program::Program;
 pub struct ComputeJob {
     /// How many workgroups run along x, y and z.
     pub workgroups: [u32; 3],
-    program: Arc<Program>,
+    program: Following<Arc<Program>>,
     runs: Arc<AtomicU64>,
     most_runs: u64,
     rank: u64,
@@ -50,7 +50,8 @@ impl ComputeJob {
     pub fn new(program: &ComputeProgram, workgroups: [u32; 3]) -> Result<Self> {
         static MADE: AtomicU64 = AtomicU64::new(0);
         let (program, placement) = (program.clone(), Placement::new().uniforms(0, 0).bindings(0, 1));
-        let program = Program::new(placement, move |placement| program.clone().placed(placement).compile())?;
+        let compile = move |placement: &Placement| program.clone().placed(placement).compile();
+        let program = Program::following(placement, compile, |_| Ok(()))?;
         let rank = MADE.fetch_add(1, Ordering::Relaxed);
         Ok(Self { workgroups, program, runs: default(), most_runs: u64::MAX, rank })
     }
@@ -82,6 +83,7 @@ struct Jobs {
 
 struct Job {
     source: ComputeJob,
+    program: Arc<Program>,
     /// None if the device cannot run it.
     pipeline: Option<(CachedComputePipelineId, Bindings)>,
     fits: bool,
@@ -95,11 +97,12 @@ fn extract(
     mut gpu: Uploader,
 ) {
     let Jobs { by_entity, pipelines } = &mut *jobs;
-    let mut last = std::mem::take(by_entity);
+    let (mut last, _hold) = (std::mem::take(by_entity), hold());
     for (entity, source) in sources.iter().filter(|(_, source)| source.runs() < source.most_runs) {
-        let known = last.remove(&entity).filter(|job| Arc::ptr_eq(&job.source.program, &source.program));
+        let program = source.program.get();
+        let known = last.remove(&entity).filter(|job| Arc::ptr_eq(&job.program, &program));
         let mut job = known.unwrap_or_else(|| {
-            let pipeline = start(&source.program, &mut gpu).map(|(shader, bindings)| {
+            let pipeline = start(&program, &mut gpu).map(|(shader, bindings)| {
                 let queue = |(shader, layout): &(Handle<Shader>, BindGroupLayoutDescriptor)| {
                     cache.queue_compute_pipeline(ComputePipelineDescriptor {
                         label: Some("tsl_compute".into()),
@@ -113,7 +116,8 @@ fn extract(
             });
             Job {
                 source: source.clone(),
-                pipeline: gpu.failures.unless_repeated(pipeline, source.program.at, &mut None),
+                program: program.clone(),
+                pipeline: gpu.failures.unless_repeated(pipeline, program.at, &mut None),
                 fits: false,
                 failure: None,
             }
@@ -129,7 +133,7 @@ fn extract(
                 .failures
                 .unless_repeated(
                     check_limit("workgroups along an axis", count, most),
-                    source.program.at,
+                    program.at,
                     &mut job.failure,
                 )
                 .is_some();

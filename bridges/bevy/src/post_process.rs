@@ -12,7 +12,7 @@ use bevy::render::renderer::{CurrentView, RenderContext};
 use bevy::render::sync_world::RenderEntity;
 use bevy::render::view::ViewTarget;
 use bevy::render::{Extract, GpuResourceAppExt, Render, RenderSystems};
-use tsl_runtime::engine::Placement;
+use tsl_runtime::engine::{Following, Placement, hold};
 use tsl_runtime::{RenderProgram, Result, Texture2d, glam};
 
 use crate::bindings::{Bindings, Resolver, Uploader};
@@ -40,7 +40,7 @@ type Effect = tsl_runtime::Shader<fn(glam::Vec2) -> glam::Vec4>;
 #[derive(Component, Clone)]
 pub struct PostProcess {
     /// Each with whether it comes after tone mapping.
-    passes: Vec<(Arc<Program>, bool)>,
+    passes: Vec<(Following<Arc<Program>>, bool)>,
 }
 
 impl PostProcess {
@@ -55,10 +55,12 @@ impl PostProcess {
     pub fn then(mut self, effect: impl FnOnce(&Texture2d) -> Effect) -> Result<Self> {
         let program = RenderProgram::fullscreen(&effect(&Texture2d::external(Arc::new(External::Frame))));
         let placement = Placement::new().uniforms(0, 0).bindings(0, 1);
-        let program = Program::new(placement, move |placement| program.clone().placed(placement).compile())?;
-        if program.compiled.interface().fragment.as_ref().is_some_and(|stage| stage.writes_depth) {
-            return Err(usage("post-processing has no depth to set").here());
-        }
+        let compile = move |placement: &Placement| program.clone().placed(placement).compile();
+        let program =
+            Program::following(placement, compile, |compiled| match &compiled.interface().fragment {
+                Some(stage) if stage.writes_depth => Err(usage("post-processing has no depth to set")),
+                _ => Ok(()),
+            })?;
         let is_late = self.passes.last().is_some_and(|&(_, is_late)| is_late);
         self.passes.push((program, is_late));
         Ok(self)
@@ -101,11 +103,12 @@ fn extract(
     mut passes: ResMut<Passes>,
     mut gpu: Uploader,
 ) {
-    let mut last = std::mem::take(&mut passes.by_view);
+    let (mut last, _hold) = (std::mem::take(&mut passes.by_view), hold());
     for (view, camera, effect) in &cameras {
         let mut known = last.remove(&view).unwrap_or_default().into_iter();
         let size = camera.physical_target_size().unwrap_or(UVec2::ONE);
         let updated = effect.passes.iter().map(|(program, is_late)| {
+            let program = &program.get();
             let mut pass =
                 known.next().filter(|pass| Arc::ptr_eq(&pass.program, program)).unwrap_or_else(|| {
                     let bindings =

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::WgpuFeatures;
 use bevy::render::renderer::{RenderAdapterInfo, RenderDevice};
 use bevy::shader::ValidateShader;
-use tsl_runtime::engine::{Placement, Platform};
+use tsl_runtime::engine::{Following, Placement, Platform};
 use tsl_runtime::{Compiled, Error, ErrorKind, Result};
 
 type Compile = Box<dyn Fn(&Placement) -> Result<Compiled> + Send + Sync>;
@@ -26,18 +26,32 @@ pub struct Program {
 
 impl Program {
     /// `compile` must put all its bindings into one group.
-    #[track_caller]
     pub fn new(
+        at: &'static Location<'static>,
         placement: Placement,
         compile: impl Fn(&Placement) -> Result<Compiled> + Send + Sync + 'static,
     ) -> Result<Arc<Self>> {
         Ok(Arc::new(Self {
             compiled: compile(&placement)?,
-            at: Location::caller(),
+            at,
             placement,
             compile: Box::new(compile),
             for_opengl: default(),
         }))
+    }
+
+    /// As [`Self::new`], and again after each live edit. `check` may refuse what is compiled.
+    #[track_caller]
+    pub fn following(
+        placement: Placement,
+        compile: impl Fn(&Placement) -> Result<Compiled> + Clone + Send + Sync + 'static,
+        check: fn(&Compiled) -> Result<()>,
+    ) -> Result<Following<Arc<Self>>> {
+        let at = Location::caller();
+        Following::new(move || {
+            let program = Self::new(at, placement.clone(), compile.clone())?;
+            check(&program.compiled).map(|()| program).map_err(|error| error.at(at))
+        })
     }
 
     /// Its form for this device, which has all the features that it needs.

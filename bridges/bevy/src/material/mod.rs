@@ -15,9 +15,10 @@ use std::sync::Arc;
 use bevy::asset::{AssetEventSystems, UntypedAssetId, VisitAssetDependencies};
 use bevy::material::OpaqueRendererMethod;
 use bevy::mesh::MeshVertexAttribute;
+use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use bevy::render::RenderApp;
-use tsl_runtime::engine::{Bindable, HandleId};
+use tsl_runtime::engine::{Bindable, Following, HandleId, hold, revision};
 use tsl_runtime::material::{Model, Patch, PatchSet, Slot, Surface};
 use tsl_runtime::{Attribute, Error, ErrorKind, Result, Uniform, Value, glam};
 
@@ -46,6 +47,8 @@ pub struct TslMaterial {
     /// The material's own part of each slot. Change it as you would any `StandardMaterial`.
     pub base: StandardMaterial,
     stages: Arc<Stages>,
+    /// What live editing makes of `stages`.
+    newest: Following<Arc<Stages>>,
 }
 
 /// Starts a [`TslMaterial`] from a `StandardMaterial`.
@@ -95,10 +98,15 @@ impl TslMaterialBuilder {
     #[track_caller]
     pub fn build(self) -> Result<TslMaterial> {
         let at = Location::caller();
-        let patches = PatchSet::new(Model::Standard, self.patches)?;
-        check_slots(&self.base, &patches).map_err(|error| blame(error, at))?;
-        let stages = Stages::new(patches, &self.attributes).map_err(|error| blame(error, at))?;
-        Ok(TslMaterial { base: self.base, stages: Arc::new(stages) })
+        let Self { base, patches, attributes } = self;
+        let newest = Following::new(move || {
+            let stages = PatchSet::new(Model::Standard, patches.clone())
+                .and_then(|set| Stages::new(at, set, &attributes));
+            let is_ours = |error: &Error| error.location().is_none_or(|blamed| blamed.file() == file!());
+            stages.map(Arc::new).map_err(|error| if is_ours(&error) { error.at(at) } else { error })
+        })?;
+        check_slots(&base, &newest.get().patches).map_err(|error| blame(error, at))?;
+        Ok(TslMaterial { base, stages: newest.get(), newest })
     }
 }
 
@@ -157,10 +165,41 @@ impl fmt::Debug for TslMaterial {
     }
 }
 
+/// Changing the asset is what makes Bevy sort its objects again, and ask for new pipelines.
+fn follow_edits(
+    mut materials: ResMut<Assets<TslMaterial>>,
+    mut objects: Query<&mut MeshMaterial3d<TslMaterial>>,
+) {
+    if revision() == 0 {
+        return;
+    }
+    let _hold = hold();
+    let edited =
+        materials.iter().filter(|(_, material)| !Arc::ptr_eq(&material.stages, &material.newest.get()));
+    let edited = HashSet::<_>::from_iter(edited.map(|(id, _)| id));
+    if edited.is_empty() {
+        return;
+    }
+    // Their meshes may need slopes now.
+    objects
+        .iter_mut()
+        .filter(|object| edited.contains(&object.id()))
+        .for_each(|mut object| object.set_changed());
+    for id in edited {
+        if let Some(mut material) = materials.get_mut(id) {
+            material.stages = material.newest.get();
+        }
+    }
+}
+
 pub fn plugin(app: &mut App) {
     app.add_plugins(MaterialPlugin::<TslMaterial>::default()).init_resource::<slopes::Fitting>().add_systems(
         PostUpdate,
-        (slopes::add.before(AssetEventSystems), slopes::refit.after(AssetEventSystems)),
+        (
+            follow_edits.before(slopes::add),
+            slopes::add.before(AssetEventSystems),
+            slopes::refit.after(AssetEventSystems),
+        ),
     );
     if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
         prepare::install(render_app);

@@ -87,6 +87,7 @@ fn extract(
     mut materials: ResMut<Materials>,
     mut gpu: Uploader,
 ) {
+    let _hold = tsl_runtime::engine::hold();
     changes.removed.iter().for_each(|id| _ = materials.0.remove(id));
     for (id, material) in &changes.extracted {
         let last = materials.0.remove(id).filter(|last| Arc::ptr_eq(&last.material.stages, &material.stages));

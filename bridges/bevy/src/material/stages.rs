@@ -1,6 +1,7 @@
 //! Compiles patches to three functions, and writes the module whose entry points call them.
 
 use std::fmt::Write;
+use std::panic::Location;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
 
 use bevy::mesh::{Mesh, MeshVertexAttribute};
@@ -41,9 +42,12 @@ pub struct Needs {
 }
 
 impl Stages {
-    #[track_caller]
-    pub fn new(patches: PatchSet, attributes: &[(HandleId, MeshVertexAttribute)]) -> Result<Self> {
-        let program = compile(&patches)?;
+    pub fn new(
+        at: &'static Location<'static>,
+        patches: PatchSet,
+        attributes: &[(HandleId, MeshVertexAttribute)],
+    ) -> Result<Self> {
+        let program = compile(at, &patches)?;
         let slopes = patches.needs_slopes();
         let mut further = if slopes { SLOPES.to_vec() } else { Vec::new() };
         for variable in program.compiled.variables() {
@@ -73,8 +77,7 @@ fn refusal(message: String) -> Error {
     Error::new(ErrorKind::Material, message)
 }
 
-#[track_caller]
-fn compile(patches: &PatchSet) -> Result<Arc<Program>> {
+fn compile(made_at: &'static Location<'static>, patches: &PatchSet) -> Result<Arc<Program>> {
     // A scene's many materials have few different shaders, so each is printed and validated once.
     static KNOWN: LazyLock<Mutex<HashMap<Fingerprint, Weak<Program>>>> = LazyLock::new(Mutex::default);
     let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
@@ -95,7 +98,7 @@ fn compile(patches: &PatchSet) -> Result<Arc<Program>> {
     let placement =
         Placement::new().prefix(PREFIX).uniforms(group, FIRST_BINDING).bindings(group, FIRST_BINDING + 1);
     let fingerprint = splice(&placement).fingerprint()?;
-    let program = Program::new(placement, move |placement| {
+    let program = Program::new(made_at, placement, move |placement| {
         let splice = splice(placement);
         let like = known().get(&splice.fingerprint()?).and_then(Weak::upgrade);
         like.map_or_else(|| splice.compile(), |like| splice.compile_like(&like.compiled))
