@@ -121,7 +121,8 @@ fn searching_for_a_name_in_tsl_finds_ours() {
         if let Some((name, _)) = line.rust.split_once('(').filter(|(name, _)| !name.starts_with(&line.tsl)) {
             let alias = format!("alias = \"{}\"", line.tsl);
             let after = source.split_once(&alias).unwrap_or_else(|| panic!("{name} lacks {alias}")).1;
-            let declaration = after.lines().skip(1).find(|line| !line.trim().starts_with('#')).unwrap();
+            let declaration =
+                after.lines().skip(1).find(|line| !line.trim().starts_with(['#', '['])).unwrap();
             assert!(declaration.contains(name), "{alias} is on {declaration}");
         }
     }
