@@ -26,8 +26,8 @@ HOME = ROOT / "target" / "rebuild"
 CONSTANT = "2.51"
 # So many more copies of the lighting functions take the WGSL from 129 lines to 1,000.
 COPIES = 14
-# Spares the linker the debug information of this library and of its picture formats.
-LEAN = "".join(f"\n[profile.dev.package.{name}]\ndebug = false" for name in ["tsl-runtime", "image", "moxcms"])
+# The setting in the README's manifest, which spares the linker the debug information of dependencies.
+LEAN = '\n[profile.dev.package."*"]\ndebug = false'
 
 LAYER = """
 fn layer(n: VEC, v: VEC, c: VEC) -> VEC {

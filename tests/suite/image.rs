@@ -48,6 +48,44 @@ fn turns_a_photo_upright() {
 }
 
 #[test]
+fn all_orientations_in_both_byte_orders_are_as_the_image_crate_has_them() {
+    let stored = ImageBuffer::from_fn(3, 2, |x, y| Rgb([x as u16 * 257, y as u16 * 257, 0]));
+    for value in 0..10 {
+        // Another tag comes first.
+        let big = [
+            b"MM\0*\0\0\0\x08\0\x02\x01\0\0\x03\0\0\0\x01\0\x07\0\0\x01\x12\0\x03\0\0\0\x01\0",
+            &[value, 0, 0][..],
+        ];
+        let little = [b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0", &[value, 0, 0, 0][..]];
+        for exif in [big.concat(), little.concat()] {
+            let (mut file, mut expected) = (Vec::new(), image::DynamicImage::from(stored.clone()));
+            let mut encoder = image::codecs::png::PngEncoder::new(&mut file);
+            encoder.set_exif_metadata(exif).unwrap();
+            encoder.write_image(expected.as_bytes(), 3, 2, ExtendedColorType::Rgb16).unwrap();
+            image::metadata::Orientation::from_exif(value).inspect(|&turn| expected.apply_orientation(turn));
+
+            let found = Image::decode(&file).unwrap();
+            assert_eq!((found.width(), found.to_rgba8()), (expected.width(), expected.to_rgba8().into_raw()));
+        }
+    }
+}
+
+#[test]
+fn a_colour_jpeg_is_as_the_image_crate_has_it() {
+    let path = scratch("colours.jpg");
+    let ramp = Image::from_rgba8(
+        33,
+        17,
+        Vec::from_iter((0..33 * 17).flat_map(|n| [n % 33 * 7, n / 33 * 9, 90, 255].map(|c| c as u8))),
+    )
+    .unwrap();
+    ramp.save(&path).unwrap();
+    let theirs = image::open(&path).unwrap().into_rgba8().into_raw();
+    assert_eq!(Image::open(&path).unwrap().to_rgba8(), theirs);
+    assert!(theirs.iter().zip(ramp.to_rgba8()).all(|(read, written)| read.abs_diff(written) <= 8));
+}
+
+#[test]
 fn saves_computed_pixels_as_srgb_or_raw() {
     let pixels = vec![vec4(0.5, 0.002, 0.214, 0.5), vec4(-1.0, 7.0, f32::NAN, 1.0)];
     let image = Image::from_pixels(2, 1, pixels).unwrap();

@@ -1,14 +1,14 @@
 //! Pictures in host memory, and their files.
 
+mod codecs;
+mod orientation;
 mod radiance;
 
 use std::fmt;
-use std::io::{self, Cursor};
 use std::path::Path;
 use std::sync::Arc;
 
 use glam::Vec4;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits, RgbaImage};
 use rayon::prelude::*;
 
 use crate::{Error, ErrorKind, Result};
@@ -85,28 +85,12 @@ impl Image {
         }
     }
 
-    fn read(file: &[u8]) -> ImageResult<Self> {
+    fn read(file: &[u8]) -> codecs::Outcome<Self> {
         if radiance::is_one(file) {
-            let (width, height, pixels) = radiance::read(file).map_err(io::Error::other)?;
+            let (width, height, pixels) = radiance::read(file)?;
             return Ok(Self { width, height, pixels: Arc::new(Pixels::Radiance(pixels)) });
         }
-        let reader = ImageReader::new(Cursor::new(file)).with_guessed_format()?;
-        // The JPEG decoder paints what is missing grey, and reports nothing.
-        if reader.format() == Some(ImageFormat::Jpeg) && !has_jpeg_end(file) {
-            return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
-        }
-        let mut decoder = reader.into_decoder()?;
-        // `from_decoder` allocates whatever the header claims.
-        Limits::default().reserve(decoder.total_bytes())?;
-        let orientation = decoder.orientation()?;
-        let mut image = DynamicImage::from_decoder(decoder)?;
-        image.apply_orientation(orientation);
-        let (width, height, color) = (image.width(), image.height(), image.color());
-        let pixels = if color.bytes_per_pixel() == color.channel_count() {
-            Pixels::Bytes(image.into_rgba8().into_raw())
-        } else {
-            Pixels::Shorts(image.into_rgba16().into_raw())
-        };
+        let ([width, height], pixels) = codecs::decode(file)?;
         Ok(Self { width, height, pixels: Arc::new(pixels) })
     }
 
@@ -286,12 +270,9 @@ impl Image {
 
     #[track_caller]
     fn write(&self, path: &Path, bytes: Vec<u8>) -> Result<()> {
-        let image = RgbaImage::from_raw(self.width, self.height, bytes).expect("four bytes for each pixel");
         // Encoding in memory first leaves an existing file whole if the format refuses the image.
-        let mut file = Cursor::new(Vec::new());
-        let written = ImageFormat::from_path(path)
-            .and_then(|format| DynamicImage::from(image).write_to(&mut file, format))
-            .and_then(|()| Ok(std::fs::write(path, file.into_inner())?));
+        let written = codecs::encode(path, [self.width, self.height], &bytes)
+            .and_then(|file| Ok(std::fs::write(path, file)?));
         match written {
             Ok(()) => Ok(()),
             Err(cause) => Err(file_error(format!("cannot save `{}`: {cause}", path.display()))),
@@ -303,18 +284,6 @@ impl fmt::Debug for Image {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Image({} x {})", self.width, self.height)
     }
-}
-
-/// Whether the marker that ends a JPEG follows its headers, where a thumbnail has one of its own.
-fn has_jpeg_end(file: &[u8]) -> bool {
-    const START_OF_SCAN: u8 = 0xda;
-    let mut rest = file.get(2..).unwrap_or_default();
-    while let [0xff, marker @ 0xc0..=0xfe, high, low, ..] = *rest
-        && marker != START_OF_SCAN
-    {
-        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
-    }
-    rest.windows(2).any(|marker| marker == [0xff, 0xd9])
 }
 
 #[track_caller]

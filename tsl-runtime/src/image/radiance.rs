@@ -1,7 +1,6 @@
 //! Reads Radiance's `.hdr` files (Ward, "Real Pixels", 1991).
 //!
-//! The `image` crate refuses what other programs often write: the signature `#?RGBE`, carriage returns, and rows
-//! in another order.
+//! It takes what programs often write beside the standard: the signature `#?RGBE`, and carriage returns.
 
 use glam::{Vec4, vec3};
 
