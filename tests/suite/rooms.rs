@@ -28,7 +28,11 @@ const ROOMS: [(&str, &[&str], &[&str]); 19] = [
     ("material", &["library", "shader"], CORE),
     ("gpu", &["graph", "passes", "wgsl", "lang", "shader", "engine"], &["reflect"]),
     ("render", &["engine", "library", "material", "gpu"], CORE),
-    ("effects", &["material", "render"], &["graph", "wgsl", "lang", "shader", "prelude", "library", "gpu"]),
+    (
+        "effects",
+        &["engine", "material", "render"],
+        &["graph", "wgsl", "lang", "shader", "prelude", "library", "gpu"],
+    ),
     ("gltf", &["material", "render"], CORE),
     ("live", &["graph", "passes", "wgsl", "lang", "shader"], &[]),
     ("viewer", &["shader", "material", "gpu", "render", "live"], &["graph", "lang", "prelude", "library"]),

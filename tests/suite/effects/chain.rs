@@ -212,3 +212,14 @@ fn mistakes_are_errors_with_their_line() -> Result<()> {
     refused(effects.apply(&white, 4, 4), "", "own");
     Ok(())
 }
+
+#[test]
+fn a_picture_waits_for_its_materials_even_without_stalls() -> Result<()> {
+    use tsl_runtime::render::{Camera, Mesh, Object, Renderer, Scene};
+
+    let mut scene = Scene::new(Camera::orthographic(0.5, 0.5, 1.0, 3.0).looking(2.0 * Vec3::Z, Vec3::ZERO));
+    scene.objects.push(Object::new(&Mesh::plane(1)?, &Material::basic().color(Vec3::X).build()?));
+    let image = EffectChain::new(gpu()).render(&mut Renderer::new(gpu()).without_stalls(), &scene, 2, 2)?;
+    assert_pixels(&image, |_, _| vec4(1.0, 0.0, 0.0, 1.0));
+    Ok(())
+}

@@ -66,9 +66,8 @@ fn every_two_choices_meet_in_half_of_its_cases() -> Result<()> {
     let coated = broken.clone().clearcoat(shader!(|own: f32, _: Surface| own));
     for (patch, models, count) in [(broken, 5, 40), (rough, 2, 16), (coated, 1, 16)] {
         let cases: Vec<Case> = Matrix::extended([patch]).pairwise().run(gpu())?.cases().collect();
-        let pairs = |pair: fn(&Case) -> (Option<Model>, Option<Situation>, Option<bool>)| {
-            HashSet::<_>::from_iter(cases.iter().map(pair)).len()
-        };
+        type Pair = (Option<Model>, Option<Situation>, Option<bool>);
+        let pairs = |pair: fn(&Case) -> Pair| HashSet::<_>::from_iter(cases.iter().map(pair)).len();
         assert_eq!(cases.len(), count);
         assert_eq!(pairs(|case| (Some(case.model), case.situation, None)), 8 * models);
         assert_eq!(pairs(|case| (Some(case.model), None, Some(case.shadows))), 2 * models);

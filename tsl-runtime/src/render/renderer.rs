@@ -206,14 +206,19 @@ impl Renderer {
         )
     }
 
+    /// Gives the setting before. A picture must wait for its pipelines, since it has no next frame.
+    pub(crate) fn set_in_background(&mut self, in_background: bool) -> bool {
+        std::mem::replace(&mut self.pipelines.arrivals.in_background, in_background)
+    }
+
     #[track_caller]
     fn submit(&mut self, scene: &Scene, size: [u32; 2]) -> Result<Texture2d> {
         let target = Texture2d::blank(&self.gpu, size, LIGHT)?;
         let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
         let view = target.view(&self.gpu)?;
-        let in_background = std::mem::take(&mut self.pipelines.arrivals.in_background);
+        let in_background = self.set_in_background(false);
         let recorded = self.render_into(&mut encoder, &view, scene);
-        self.pipelines.arrivals.in_background = in_background;
+        self.set_in_background(in_background);
         // Even after an error, so that the shadow maps hold what we remember of them.
         self.gpu.queue().submit([encoder.finish()]);
         recorded.map(|()| target)

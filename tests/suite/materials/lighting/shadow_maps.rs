@@ -83,10 +83,10 @@ fn maps_that_share_a_texture_or_need_several_are_as_each_alone() -> Result<()> {
     });
     let (mut renderer, mut sum) = (Renderer::new(gpu()), vec![Vec3::ZERO; points().count()]);
     scene.objects[1].material = Material::basic().color(Vec3::ZERO).build()?;
-    for alone in 0..lights.len() {
+    for alone in lights {
         // The others are dark and have maps of one texel, so that one program serves.
         let dark = Light::point(Vec3::Y, Vec3::ZERO).shadow(Shadow::default().size(1));
-        scene.lights = vec![lights[alone], dark];
+        scene.lights = vec![alone, dark];
         let image = renderer.render(&scene, SIZE, SIZE)?;
         sum.iter_mut().zip(image.pixels()).for_each(|(sum, pixel)| *sum += pixel.truncate());
     }

@@ -33,8 +33,7 @@ impl EffectChain {
         width: u32,
         height: u32,
     ) -> Result<Image> {
-        let drawn =
-            self.submit([width, height], |this, encoder, view| this.draw(encoder, view, renderer, scene));
+        let drawn = self.submit_scene(renderer, scene, [width, height]);
         Ok(drawn?.read(&self.gpu)?.unpremultiplied())
     }
 
@@ -47,8 +46,7 @@ impl EffectChain {
         width: u32,
         height: u32,
     ) -> impl Future<Output = Result<Image>> + use<> {
-        let drawn =
-            self.submit([width, height], |this, encoder, view| this.draw(encoder, view, renderer, scene));
+        let drawn = self.submit_scene(renderer, scene, [width, height]);
         read_async(&self.gpu, drawn)
     }
 
@@ -120,6 +118,14 @@ impl EffectChain {
         blamed(self.process(encoder, target, picture))
     }
 
+    #[track_caller]
+    fn submit_scene(&mut self, renderer: &mut Renderer, scene: &Scene, size: [u32; 2]) -> Result<Texture2d> {
+        let in_background = renderer.set_in_background(false);
+        let drawn = self.submit(size, |this, encoder, view| this.draw(encoder, view, renderer, scene));
+        renderer.set_in_background(in_background);
+        drawn
+    }
+
     fn draw(
         &mut self,
         encoder: &mut CommandEncoder,
@@ -127,6 +133,7 @@ impl EffectChain {
         renderer: &mut Renderer,
         scene: &Scene,
     ) -> Result<()> {
+        let _hold = crate::engine::hold();
         let format = self.prepare(target, scene.exposure)?;
         let mut picture = Picture::new(&self.color.texture).tone_mapping(scene.tone_mapping);
         if self.depth.is_some() {
@@ -143,6 +150,7 @@ impl EffectChain {
         target: &TextureView,
         picture: &Picture,
     ) -> Result<()> {
+        let _hold = crate::engine::hold();
         let format = self.prepare(target, picture.exposure)?;
         let size = self.color.texture.extent();
         let mut outputs = self.outputs.iter().map(|output| output.name_and_size());

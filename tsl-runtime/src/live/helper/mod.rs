@@ -18,10 +18,13 @@ const ANSWER_MARK: u8 = 0xff;
 /// The float literals that are uniforms: the file, line, column and bits of each.
 type NumberPlaces = Vec<(String, [u32; 3])>;
 
+/// A capture's name and path, and then its type and what it gave.
+type SentCapture = ((String, HostPath), (&'static str, Obtained));
+
 /// What the app sends for one shader.
 struct RecordingRequest {
     door: u32,
-    captures: Vec<((String, HostPath), (&'static str, Obtained))>,
+    captures: Vec<SentCapture>,
     paths: Vec<HostPath>,
 }
 

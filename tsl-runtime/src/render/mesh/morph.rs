@@ -108,7 +108,7 @@ impl Mesh {
             let given = targets.len();
             let message =
                 format!("{given} morph targets of {count} vertices are over {MOST_OFFSETS} offsets");
-            return Err(usage(message).here());
+            return Err(crate::Error::new(crate::ErrorKind::Limit, message).here());
         }
         for (index, target) in targets.iter().enumerate() {
             target.check(index, count)?;
