@@ -14,5 +14,5 @@ fn main() {
     shader!(|v: Vec2| v.as_ivec3());
     shader!(|v: Vec3| v.max(v.xy));
     shader!(|v: Vec3| v.lenght());
-    shader!(|ball: Ball| ball.area());
+    shader!(|ball: Ball| ball.girth());
 }

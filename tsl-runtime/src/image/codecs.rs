@@ -14,13 +14,13 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 use super::Pixels;
 use super::orientation::Orientation;
 
-pub(super) type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+pub(super) type FileResult<T> = Result<T, Box<dyn std::error::Error>>;
 
 /// Of a file's decoded samples. A header can claim any size.
 const MOST_BYTES: usize = 512 << 20;
 
 /// The size and the pixels, once they are upright.
-pub(super) fn decode(file: &[u8]) -> Outcome<([u32; 2], Pixels)> {
+pub(super) fn decode(file: &[u8]) -> FileResult<([u32; 2], Pixels)> {
     match file {
         [0x89, b'P', b'N', b'G', ..] => decode_png(file),
         [0xff, 0xd8, 0xff, ..] => decode_jpeg(file),
@@ -28,7 +28,7 @@ pub(super) fn decode(file: &[u8]) -> Outcome<([u32; 2], Pixels)> {
     }
 }
 
-fn decode_png(file: &[u8]) -> Outcome<([u32; 2], Pixels)> {
+fn decode_png(file: &[u8]) -> FileResult<([u32; 2], Pixels)> {
     let mut decoder = png::Decoder::new_with_limits(Cursor::new(file), png::Limits { bytes: MOST_BYTES });
     decoder.set_transformations(Transformations::EXPAND);
     let mut reader = decoder.read_info()?;
@@ -46,7 +46,7 @@ fn decode_png(file: &[u8]) -> Outcome<([u32; 2], Pixels)> {
     Ok((orientation.size(size), pixels))
 }
 
-fn decode_jpeg(file: &[u8]) -> Outcome<([u32; 2], Pixels)> {
+fn decode_jpeg(file: &[u8]) -> FileResult<([u32; 2], Pixels)> {
     // The decoder paints what is missing grey, and reports nothing.
     if !has_jpeg_end(file) {
         return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
@@ -64,7 +64,7 @@ fn decode_jpeg(file: &[u8]) -> Outcome<([u32; 2], Pixels)> {
     Ok((orientation.size(size), Pixels::Bytes(orientation.apply(size, rgba))))
 }
 
-fn within_limit(bytes: Option<usize>) -> Outcome<usize> {
+fn within_limit(bytes: Option<usize>) -> FileResult<usize> {
     Ok(bytes.filter(|&bytes| bytes <= MOST_BYTES).ok_or("its pixels are over the limit of 512 MiB")?)
 }
 
@@ -97,7 +97,7 @@ fn to_rgba<T: Copy>(samples: Vec<T>, channels: usize, opaque: T) -> Vec<T> {
 }
 
 /// A file in the format that the extension of `path` names.
-pub(super) fn encode(path: &Path, [width, height]: [u32; 2], rgba: &[u8]) -> Outcome<Vec<u8>> {
+pub(super) fn encode(path: &Path, [width, height]: [u32; 2], rgba: &[u8]) -> FileResult<Vec<u8>> {
     let mut file = Vec::new();
     match &path.extension().unwrap_or_default().to_string_lossy().to_lowercase()[..] {
         "png" | "apng" => {

@@ -85,7 +85,7 @@ impl Image {
         }
     }
 
-    fn read(file: &[u8]) -> codecs::Outcome<Self> {
+    fn read(file: &[u8]) -> codecs::FileResult<Self> {
         if radiance::is_one(file) {
             let (width, height, pixels) = radiance::read(file)?;
             return Ok(Self { width, height, pixels: Arc::new(Pixels::Radiance(pixels)) });

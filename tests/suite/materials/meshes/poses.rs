@@ -190,7 +190,7 @@ fn what_does_not_fit_is_refused() -> Result<()> {
     refused(triangle.with_morph_targets(&[MorphTarget::new(&[Vec3::X])]), usage, &["morph target 0"]);
     refused(triangle.with_morph_targets(&[MorphTarget::new(&[Vec3::NAN; 3])]), usage, &["position 0"]);
     let (ball, still) = (Mesh::sphere(ROWS)?, vec![MorphTarget::new(&[]); 50_000]);
-    refused(ball.with_morph_targets(&still), usage, &["50000 morph targets"]);
+    refused(ball.with_morph_targets(&still), ErrorKind::Limit, &["50000 morph targets"]);
     refused(Pose::new(&[Mat4::NAN], &[]), usage, &["joint 0"]);
     refused(Pose::new(&[], &[0.0, f32::INFINITY]), usage, &["weight 1"]);
 
