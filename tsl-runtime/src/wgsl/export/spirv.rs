@@ -36,6 +36,9 @@ impl Export<'_> {
             options.lang_version = (1, 3);
         }
         let mut words = self.translate("SPIR-V", || spv::write_vec(naga, info, &options, None))?;
+        if interface.features.contains(&Feature::F16) {
+            declare_extension(&mut words, b"SPV_KHR_16bit_storage\0\0\0");
+        }
         if self.loads_bgra() {
             words.splice(HEADER..HEADER, [2 << 16 | CAPABILITY, STORAGE_IMAGE_READ_WITHOUT_FORMAT]);
         }
@@ -79,6 +82,7 @@ const HEADER: usize = 5;
 /// Where the header has the first id that is not in use.
 const BOUND: usize = 3;
 
+const EXTENSION: u32 = 10;
 const CAPABILITY: u32 = 17;
 const TYPE_IMAGE: u32 = 25;
 const TYPE_ARRAY: u32 = 28;
@@ -98,6 +102,17 @@ const BUILT_IN: u32 = 11;
 const SAMPLE_MASK: u32 = 20;
 /// What an image type says of itself when it is used without a sampler.
 const STORAGE: u32 = 2;
+
+/// Adds it after the capabilities, unless it is there. naga 31 forgets one for an `f16` that is only converted to.
+fn declare_extension(words: &mut Vec<u32>, padded_name: &[u8]) {
+    let name = padded_name.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes));
+    let instruction = Vec::from_iter([(name.len() as u32 + 1) << 16 | EXTENSION].into_iter().chain(name));
+    if !words.windows(instruction.len()).any(|there| there == instruction) {
+        let capabilities = words[HEADER..].chunks(2).take_while(|pair| pair[0] & 0xffff == CAPABILITY);
+        let end = HEADER + 2 * capabilities.count();
+        words.splice(end..end, instruction);
+    }
+}
 
 /// Corrects two things that naga 31 writes and Vulkan forbids: a sample mask that is no array
 /// (<https://github.com/gfx-rs/wgpu/issues/7311>), and asking a storage image for its size at a level.
