@@ -30,7 +30,7 @@ impl PatchSet {
         }
     }
 
-    #[expect(clippy::mutable_key_type, reason = "an output is hashed by its identity")]
+    #[allow(clippy::mutable_key_type, reason = "an output is hashed by its identity")]
     pub(super) fn check_replacements(&self) -> Result<()> {
         let mut owners = HashMap::new();
         for (patch, step) in self.all_steps().filter(|(_, step)| step.replaces) {

@@ -192,7 +192,7 @@ impl PatchSet {
     }
 
     /// The extra outputs that patches change, each once.
-    #[expect(clippy::mutable_key_type, reason = "an output is hashed by its identity")]
+    #[allow(clippy::mutable_key_type, reason = "an output is hashed by its identity")]
     pub(super) fn outputs(&self) -> Vec<AnyOutput> {
         let mut seen = HashSet::new();
         let outputs = self.all_steps().filter_map(|(_, step)| step.output.as_ref());
