@@ -154,7 +154,7 @@ impl Gpu {
     }
 
     /// Makes a pipeline again after each edit of its shaders, and before that is shown. OpenGL has one context, which
-    /// another thread would take from the app.
+    /// another thread would take from the app, so there only its WGSL is checked beforehand.
     fn follower<P: Clone + Send + 'static, S: Clone + Send + Sync + 'static>(
         &self,
         linked: &Linked,
@@ -165,7 +165,14 @@ impl Gpu {
         let remake = || {
             let (gpu, staged, state, layouts) =
                 (self.clone(), staged.clone(), state.clone(), linked.module.app_layouts.clone());
+            let check = self.is_opengl().then(|| {
+                let (staged, dialect) = (staged.clone(), self.dialect());
+                Follower::new(&linked.basis, || {
+                    move || crate::wgsl::compile(&staged.latest().program, dialect).map(drop)
+                })
+            });
             move || {
+                let _kept = &check;
                 let mut linked = gpu.link(&staged, &layouts)?;
                 // The first pipeline alone follows.
                 Arc::get_mut(&mut linked).into_iter().for_each(|linked| linked.basis = Default::default());
